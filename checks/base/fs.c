@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "base/fs.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/str.h"
+
+char *path_join(struct arena *arena, const char *dir, const char *name)
+{
+	if (*name == '/' || !*dir)
+		return arena_strdup(arena, name);
+	return arena_printf(arena, "%s%s%s", dir, str_ends(dir, "/") ? "" : "/", name);
+}
+
+const char *path_base(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+char *path_dir(struct arena *arena, const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	if (!slash)
+		return arena_strdup(arena, ".");
+	return arena_strndup(arena, path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+char *path_normal(struct arena *arena, const char *path)
+{
+	SCRATCH(scratch);
+	struct strv parts = str_split(scratch, path, "/"), kept = { 0 };
+
+	vec_each(part, &parts) {
+		if (str_eq(*part, "..") && kept.n && !str_eq(kept.at[kept.n - 1], ".."))
+			kept.n--;
+		else if (!str_eq(*part, "."))
+			strv_push(scratch, &kept, *part);
+	}
+	return arena_printf(arena, "%s%s",
+			    *path == '/' ? "/" :
+			    kept.n	 ? "" :
+					   ".",
+			    strv_join(scratch, &kept, "/"));
+}
+
+char *path_real(struct arena *arena, const char *path, struct error *err)
+{
+	char resolved[PATH_MAX];
+
+	if (!realpath(path, resolved)) {
+		error_errno(err, "%s", path);
+		return NULL;
+	}
+	return arena_strdup(arena, resolved);
+}
+
+const char *path_below(const char *path, const char *dir)
+{
+	const char *rest = str_after(path, dir);
+
+	if (!rest || str_ends(dir, "/"))
+		return rest;
+	return *rest == '/' ? rest + 1 : NULL;
+}
+
+bool fs_exists(const char *path)
+{
+	return access(path, F_OK) == 0;
+}
+
+bool fs_is_dir(const char *path)
+{
+	struct stat info;
+
+	return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool fs_is_file(const char *path)
+{
+	struct stat info;
+
+	return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+/* Reads to the end, whatever the size said: pipes and sysfs files have none. */
+static char *read_all(struct arena *arena, int fd, size_t *size)
+{
+	struct stat info;
+	size_t capacity =
+		fstat(fd, &info) == 0 && info.st_size > 0 ? (size_t)info.st_size + 2 : 4096;
+	char *data = arena_alloc(arena, capacity);
+
+	for (*size = 0;;) {
+		ssize_t got = read(fd, data + *size, capacity - *size - 1);
+
+		if (got < 0 && errno == EINTR)
+			continue;
+		if (got <= 0)
+			return got ? NULL : data;
+		*size += (size_t)got;
+		if (*size + 1 == capacity) {
+			capacity *= 2;
+			data = memcpy(arena_alloc(arena, capacity), data, *size);
+		}
+	}
+}
+
+char *fs_read(struct arena *arena, const char *path, size_t *size, struct error *err)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	size_t ignored;
+	char *data = fd < 0 ? NULL : read_all(arena, fd, size ? size : &ignored);
+
+	if (!data)
+		error_errno(err, "cannot read %s", path);
+	if (fd >= 0)
+		close(fd);
+	return data;
+}
+
+static bool write_all(int fd, const char *data, size_t size)
+{
+	while (size) {
+		ssize_t done = write(fd, data, size);
+
+		if (done < 0 && errno == EINTR)
+			continue;
+		if (done < 0)
+			return false;
+		data += done;
+		size -= (size_t)done;
+	}
+	return true;
+}
+
+bool fs_write_mode(const char *path, const void *data, size_t size, mode_t mode, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *dir = path_dir(scratch, path);
+	char *temporary = path_join(scratch, dir, ".perfvet-XXXXXX");
+	bool written;
+	int fd;
+
+	if (!fs_mkdirs(dir, err))
+		return false;
+	fd = mkostemp(temporary, O_CLOEXEC);
+	if (fd < 0)
+		return error_errno(err, "cannot write %s", path);
+	written = write_all(fd, data, size) && fchmod(fd, mode) == 0;
+	if (close(fd) == 0 && written && rename(temporary, path) == 0)
+		return true;
+	error_errno(err, "cannot write %s", path);
+	unlink(temporary);
+	return false;
+}
+
+bool fs_write(const char *path, const void *data, size_t size, struct error *err)
+{
+	return fs_write_mode(path, data, size, 0644, err);
+}
+
+bool fs_write_text(const char *path, const char *text, struct error *err)
+{
+	return fs_write(path, text, strlen(text), err);
+}
+
+bool fs_copy(const char *from, const char *to, struct error *err)
+{
+	SCRATCH(scratch);
+	size_t size;
+	const char *data = fs_read(scratch, from, &size, err);
+
+	return data && fs_write_mode(to, data, size, access(from, X_OK) == 0 ? 0755 : 0644, err);
+}
+
+bool fs_mkdirs(const char *path, struct error *err)
+{
+	if (fs_is_dir(path))
+		return true;
+
+	SCRATCH(scratch);
+	const char *parent = path_dir(scratch, path);
+
+	if (!str_eq(parent, path) && !fs_mkdirs(parent, err))
+		return false;
+	if (mkdir(path, 0777) == 0 || (errno == EEXIST && fs_is_dir(path)))
+		return true;
+	return error_errno(err, "cannot create the folder %s", path);
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *where)
+{
+	(void)info;
+	(void)type;
+	(void)where;
+	return remove(path) != 0 && errno != ENOENT ? -1 : 0;
+}
+
+bool fs_remove(const char *path, struct error *err)
+{
+	if (nftw(path, remove_entry, 32, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
+		return error_errno(err, "cannot remove %s", path);
+	return true;
+}
+
+bool fs_list(struct arena *arena, const char *dir, struct strv *names, struct error *err)
+{
+	DIR *stream = opendir(dir);
+	const struct dirent *entry;
+
+	*names = (struct strv){ 0 };
+	if (!stream)
+		return error_errno(err, "cannot list %s", dir);
+	while ((entry = readdir(stream)))
+		if (!str_eq(entry->d_name, ".") && !str_eq(entry->d_name, ".."))
+			strv_push(arena, names, arena_strdup(arena, entry->d_name));
+	closedir(stream);
+	strv_sort(names);
+	return true;
+}
+
+static void remove_temp_dir(void *path)
+{
+	struct error ignored;
+
+	fs_remove(path, &ignored);
+}
+
+char *fs_temp_dir(struct arena *arena, const char *parent, struct error *err)
+{
+	char *path;
+
+	if (!parent)
+		parent = getenv("TMPDIR");
+	if (!parent || !*parent)
+		parent = "/tmp";
+	if (!fs_mkdirs(parent, err))
+		return NULL;
+	path = path_join(arena, parent, "perfvet-XXXXXX");
+	if (!mkdtemp(path)) {
+		error_errno(err, "cannot create a folder in %s", parent);
+		return NULL;
+	}
+	arena_defer(arena, remove_temp_dir, path);
+	return path;
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Files, folders and paths.
+ */
+#ifndef PERFVET_BASE_FS_H
+#define PERFVET_BASE_FS_H
+
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/vec.h"
+
+/* An absolute @name stands alone. */
+char *path_join(struct arena *arena, const char *dir, const char *name);
+const char *path_base(const char *path);
+/* "." for a bare name. */
+char *path_dir(struct arena *arena, const char *path);
+/* Drops "." and resolves ".." in the text alone; symlinks are not looked at. */
+char *path_normal(struct arena *arena, const char *path);
+/* Absolute, with symlinks resolved. */
+char *path_real(struct arena *arena, const char *path, struct error *err);
+/* The rest of @path below @dir, or NULL if it is elsewhere. */
+const char *path_below(const char *path, const char *dir);
+
+bool fs_exists(const char *path);
+bool fs_is_dir(const char *path);
+bool fs_is_file(const char *path);
+
+/* NUL-terminated. @size may be NULL. */
+char *fs_read(struct arena *arena, const char *path, size_t *size, struct error *err);
+/* All or nothing, by rename, so a hard link to the old file keeps its content. Makes the folder. */
+bool fs_write_mode(const char *path, const void *data, size_t size, mode_t mode, struct error *err);
+bool fs_write(const char *path, const void *data, size_t size, struct error *err);
+bool fs_write_text(const char *path, const char *text, struct error *err);
+bool fs_copy(const char *from, const char *to, struct error *err);
+bool fs_mkdirs(const char *path, struct error *err);
+/* A whole tree, without following symlinks. A missing path is no error. */
+bool fs_remove(const char *path, struct error *err);
+/* The sorted names in a folder. */
+bool fs_list(struct arena *arena, const char *dir, struct strv *names, struct error *err);
+/* A new folder in @parent (NULL: $TMPDIR), removed when @arena is freed. */
+char *fs_temp_dir(struct arena *arena, const char *parent, struct error *err);
+
+#endif

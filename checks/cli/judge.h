@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What every judging command shares: its flags, and the way from a result to a
+ * report and an exit code.
+ */
+#ifndef PERFVET_CLI_JUDGE_H
+#define PERFVET_CLI_JUDGE_H
+
+#include "cache/cache.h"
+#include "cli/args.h"
+#include "finding/result.h"
+
+extern const struct flag judge_flags[];
+
+/* Called by main() before the command, so that a bad flag costs no work. */
+bool judge_begin(const struct args *args, struct error *err);
+/* The cache, as --no-cache wants it. */
+struct cache *judge_cache(struct arena *arena, const struct args *args, struct error *err);
+/* Applies waivers and --strict, renders, and returns what the command should. */
+int judge_finish(const struct args *args, struct result *result, struct error *err);
+
+#endif

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "finding/result.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/str.h"
+
+struct result *result_new(struct arena *arena)
+{
+	struct result *result = arena_make(arena, struct result);
+
+	result->arena = arena;
+	result->sections = json_keep(arena, json_object());
+	return result;
+}
+
+struct finding *result_add(struct result *result, const struct finding *finding)
+{
+	struct finding copy = finding_copy(result->arena, finding);
+	struct finding *added = vec_add(result->arena, &result->findings);
+
+	*added = copy;
+	return added;
+}
+
+void result_add_patch(struct result *result, const struct result_patch *patch)
+{
+	struct arena *arena = result->arena;
+
+	*vec_add(arena, &result->patches) = (struct result_patch){
+		.number = patch->number,
+		.subject = arena_strdup(arena, patch->subject),
+		.mail_subject = arena_strdup(arena, patch->mail_subject),
+		.author = arena_strdup(arena, patch->author),
+		.message_id = arena_strdup(arena, patch->message_id),
+		.commit = arena_strdup(arena, patch->commit),
+	};
+}
+
+void result_cover(struct result *result, enum coverage_kind kind, const struct coverage *entry)
+{
+	struct arena *arena = result->arena;
+
+	vec_each(known, &result->coverage[kind])
+		if (str_eq(known->what, entry->what) && str_eq(known->stage, entry->stage) &&
+		    str_eq(known->target, entry->target) && str_eq(known->why, entry->why) &&
+		    known->patch == entry->patch)
+			return;
+	*vec_add(arena, &result->coverage[kind]) = (struct coverage){
+		.stage = arena_strdup(arena, entry->stage),
+		.what = arena_strdup(arena, entry->what),
+		.why = arena_strdup(arena, entry->why),
+		.target = arena_strdup(arena, entry->target),
+		.file = arena_strdup(arena, entry->file),
+		.patch = entry->patch,
+	};
+}
+
+void result_checked(struct result *result, const char *stage, const char *what)
+{
+	result_cover(result, CHECKED, &(struct coverage){ .stage = stage, .what = what });
+}
+
+void result_unchecked(struct result *result, const char *stage, const char *what, const char *why)
+{
+	result_cover(result, UNCHECKED,
+		     &(struct coverage){ .stage = stage, .what = what, .why = why });
+}
+
+void result_not_applicable(struct result *result, const char *stage, const char *what,
+			   const char *why)
+{
+	result_cover(result, NOT_APPLICABLE,
+		     &(struct coverage){ .stage = stage, .what = what, .why = why });
+}
+
+void result_note(struct result *result, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	result_append(result, "notes", json_text(arena_vprintf(result->arena, format, args)));
+	va_end(args);
+}
+
+void result_append(struct result *result, const char *section, json_t *item)
+{
+	json_t *array = json_object_get(result->sections, section);
+
+	if (!array) {
+		array = json_array();
+		json_object_set_new(result->sections, section, array);
+	}
+	for (size_t i = 0; i < json_array_size(array); i++) {
+		if (json_equal(json_array_get(array, i), item)) {
+			json_decref(item);
+			return;
+		}
+	}
+	json_array_append_new(array, item);
+}
+
+void result_absorb_evidence(struct result *result, const struct result *from)
+{
+	const char *name;
+	json_t *section;
+
+	for (enum coverage_kind kind = 0; kind < COVERAGE_KINDS; kind++)
+		vec_each(entry, &from->coverage[kind])
+			result_cover(result, kind, entry);
+	json_object_foreach(from->sections, name, section) {
+		if (!json_is_array(section) && !json_object_get(result->sections, name))
+			json_object_set_new(result->sections, name, json_deep_copy(section));
+		for (size_t i = 0; i < json_array_size(section); i++)
+			result_append(result, name, json_deep_copy(json_array_get(section, i)));
+	}
+}
+
+void result_absorb(struct result *result, const struct result *from)
+{
+	vec_each(finding, &from->findings)
+		result_add(result, finding);
+	result_absorb_evidence(result, from);
+}
+
+static int order_numbers(unsigned int left, unsigned int right)
+{
+	return (left > right) - (left < right);
+}
+
+static int order_texts(const char *left, const char *right)
+{
+	return strcmp(left ? left : "", right ? right : "");
+}
+
+static int order_findings(const void *first, const void *second)
+{
+	const struct finding *a = first, *b = second;
+	const int orders[] = {
+		order_numbers(a->status, b->status),
+		order_numbers(a->introduced_by, b->introduced_by),
+		order_texts(a->file, b->file),
+		order_numbers(a->line, b->line),
+		order_numbers(a->column, b->column),
+		order_texts(a->rule, b->rule),
+		order_texts(a->target, b->target),
+		order_texts(a->symbol, b->symbol),
+		order_texts(a->message, b->message),
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(orders); i++)
+		if (orders[i])
+			return orders[i];
+	return 0;
+}
+
+void result_sort(struct result *result)
+{
+	if (result->findings.n)
+		qsort(result->findings.at, result->findings.n, sizeof(struct finding),
+		      order_findings);
+}
+
+enum verdict result_verdict(const struct result *result)
+{
+	vec_each(finding, &result->findings)
+		if (finding_fails(finding))
+			return VERDICT_FAIL;
+	if (result->coverage[UNCHECKED].n || (result->strict && result->coverage[NOT_APPLICABLE].n))
+		return VERDICT_INCOMPLETE;
+	return VERDICT_PASS;
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+	static const char *const names[] = { "pass", "fail", "incomplete" };
+
+	return names[verdict];
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The base kernel: a pristine copy, in the cache, of a folder, a git commit, a
+ * tarball or Debian's linux-source package. The user's tree is only ever read.
+ */
+#ifndef PERFVET_KERNEL_SOURCE_H
+#define PERFVET_KERNEL_SOURCE_H
+
+#include "cache/cache.h"
+
+struct source {
+	const char *
+		description; /* for people: "linux-source-6.12 6.12.1-1", "~/linux at 1a2b3c4d5e6f" */
+	const char *debian_version; /* of the package, or NULL */
+	const char *commit; /* the full hash, or NULL */
+	const char *family; /* names the slots that this base shares with its earlier states */
+	const char *root; /* the copy; never written */
+	struct digest id; /* changes whenever the content does */
+};
+
+/* The top of the kernel git checkout that holds @path, or NULL. */
+char *source_checkout(struct arena *arena, const char *path);
+
+/*
+ * @spec is what --kernel takes. For a checkout, @commit is the base (NULL: HEAD).
+ * The copy stays as it is until @arena is freed.
+ */
+struct source *source_open(struct arena *arena, struct cache *cache, const char *spec,
+			   const char *commit, struct error *err);
+
+#endif

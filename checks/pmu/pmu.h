@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The pmu stage: every PMU driver of a source tree, held to the core's contract.
+ */
+#ifndef PERFVET_PMU_PMU_H
+#define PERFVET_PMU_PMU_H
+
+#include "cache/cache.h"
+#include "finding/result.h"
+
+struct pmu_stage;
+
+/* Adds all that the findings depend on besides the tree and perfvet: the rules, and spatch. */
+bool pmu_hash(struct hasher *hasher, struct error *err);
+
+/* Lives as long as @arena. */
+struct pmu_stage *pmu_open(struct arena *arena, struct cache *cache, const char *tree,
+			   struct error *err);
+
+/*
+ * Adds the findings, coverage and "pmus" of the whole tree as it is now. @changed lists the
+ * paths, relative to it, that were written or deleted since the last call; it is NULL
+ * the first time. A tool that is missing or silent is unchecked, and no error.
+ */
+bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct result *result,
+		 struct error *err);
+
+#endif

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A stack of patches, read from whatever --series names.
+ */
+#ifndef PERFVET_SERIES_SERIES_H
+#define PERFVET_SERIES_SERIES_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+struct hunk {
+	unsigned int old_start, old_count, new_start, new_count; /* as the patch says */
+	const char *text; /* from its "@@" line on */
+};
+
+struct patch_file {
+	const char *old_path, *new_path; /* NULL for a new, or a deleted, file */
+	bool binary;
+	VEC(struct hunk) hunks;
+};
+
+struct manifest_config {
+	const char *arch; /* NULL for all */
+	const char *line; /* "CONFIG_FOO=y" */
+};
+
+/* What a series folder promises in its "manifest". */
+struct manifest {
+	const char *path;
+	const char *tested_on; /* Debian's version, or NULL */
+	struct strv contracts; /* absolute paths */
+	VEC(struct manifest_config) configs;
+	bool boot_all; /* every boot scenario is mandatory */
+};
+
+struct patch {
+	unsigned int number; /* from 1, over the whole stack */
+	const char *subject; /* without [PATCH ...]; the file's name for a plain diff */
+	const char *mail_subject, *author, *message_id, *commit; /* each may be NULL */
+	const char *origin; /* the file or range that it came from */
+	const struct manifest *manifest; /* of its folder, or NULL */
+	const char *diff;
+	size_t diff_size;
+	VEC(struct patch_file) files;
+};
+
+struct series {
+	VEC(struct patch) patches;
+	/* The commit that the first patch applies to, if the repository has it; else NULL. */
+	const char *base;
+	struct strv notes; /* for the report: "took v2 and left v1", ... */
+};
+
+/*
+ * Appends the patches of @spec: a file, "-", a folder, or a range of the git checkout
+ * @repo (may be NULL). A NULL @spec is the branch of @repo against its upstream.
+ */
+bool series_load(struct arena *arena, struct series *series, const char *spec, const char *repo,
+		 struct error *err);
+
+#endif
