@@ -1,44 +1,96 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "report/report.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "base/fs.h"
-#include "base/str.h"
+#include "report/text.h"
+
+struct format {
+	const char *name, *file;
+	void (*render)(struct buf *out, const struct view *view,
+		       const struct report_options *options);
+};
+
+static int append(const char *data, size_t size, void *out)
+{
+	buf_add(out, data, size);
+	return 0;
+}
+
+void report_put_json(struct buf *out, json_t *value)
+{
+	json_dump_callback(value, append, out, JSON_INDENT(1) | JSON_ENSURE_ASCII);
+	buf_putc(out, '\n');
+	json_decref(value);
+}
+
+static void json_render(struct buf *out, const struct view *view,
+			const struct report_options *options)
+{
+	(void)options;
+	report_put_json(out, result_to_json(view->result));
+}
+
+static const struct format formats[] = {
+	{ "text", "report.txt", text_render },
+	{ "json", "result.json", json_render },
+};
+
+static const struct format *find_format(const char *name, struct error *err)
+{
+	SCRATCH(scratch);
+	struct strv names = { 0 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		if (str_eq(formats[i].name, name))
+			return &formats[i];
+		strv_push(scratch, &names, formats[i].name);
+	}
+	error_set(err, "unknown format '%s'; the formats are %s", name,
+		  strv_join(scratch, &names, ", "));
+	return NULL;
+}
 
 bool report_check_format(const char *format, struct error *err)
 {
-	return str_eq(format, "text") || str_eq(format, "json") ||
-	       error_set(err, "unknown format '%s'", format);
+	return find_format(format, err) != NULL;
 }
 
-bool report_render(FILE *out, const char *format, const struct result *result,
+bool report_wants_colour(FILE *out)
+{
+	const char *refusal = getenv("NO_COLOR");
+
+	return isatty(fileno(out)) && !(refusal && *refusal) && !str_eq(getenv("TERM"), "dumb");
+}
+
+bool report_render(FILE *out, const char *name, const struct result *result,
 		   const struct report_options *options, struct error *err)
 {
 	SCRATCH(scratch);
+	const struct format *format = find_format(name, err);
+	struct report_options chosen = *options;
+	struct buf report = { .arena = scratch };
 
-	(void)options;
-	if (str_eq(format, "json")) {
-		json_dumpf(json_keep(scratch, result_to_json(result)), out, JSON_INDENT(1));
-	} else {
-		vec_each(finding, &result->findings)
-			fprintf(out, "%s:%u: %s: %s [%s]\n", finding->file ? finding->file : "",
-				finding->line, severity_name(finding->severity), finding->message,
-				finding->rule);
-		vec_each(entry, &result->coverage[UNCHECKED])
-			fprintf(out, "unchecked: %s: %s\n", entry->what, entry->why);
-		fprintf(out, "%s\n", verdict_name(result_verdict(result)));
-	}
-	return fflush(out) == 0 || error_errno(err, "cannot write the report");
+	if (!format)
+		return false;
+	chosen.colour = report_wants_colour(out);
+	format->render(&report, view_new(scratch, result), &chosen);
+	return (fputs(buf_str(&report), out) >= 0 && fflush(out) == 0) ||
+	       error_errno(err, "cannot write the report");
 }
 
 bool report_write_all(const char *dir, const struct result *result,
 		      const struct report_options *options, struct error *err)
 {
-	SCRATCH(scratch);
-	FILE *out =
-		fs_mkdirs(dir, err) ? fopen(path_join(scratch, dir, "result.json"), "we") : NULL;
-	bool ok = out && report_render(out, "json", result, options, err);
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		SCRATCH(scratch);
+		struct buf report = { .arena = scratch };
 
-	if (out)
-		fclose(out);
-	return ok;
+		formats[i].render(&report, view_new(scratch, result), options);
+		if (!fs_write_text(path_join(scratch, dir, formats[i].file), buf_str(&report), err))
+			return false;
+	}
+	return true;
 }

@@ -7,10 +7,12 @@
 
 #include <stdio.h>
 
+#include "base/str.h"
 #include "finding/result.h"
 
 struct report_options {
 	bool verbose; /* list existing findings, and all that was checked */
+	bool colour; /* report_render() decides, for text on a terminal */
 };
 
 /* Fails, naming the formats, if @format is none of them. */
@@ -20,5 +22,10 @@ bool report_render(FILE *out, const char *format, const struct result *result,
 /* Every format, as files in @dir. */
 bool report_write_all(const char *dir, const struct result *result,
 		      const struct report_options *options, struct error *err);
+
+/* On a terminal, unless NO_COLOR is set. */
+bool report_wants_colour(FILE *out);
+/* Adds @value in ASCII, so that it holds no control for a terminal, and drops the reference. */
+void report_put_json(struct buf *out, json_t *value);
 
 #endif
