@@ -6,7 +6,9 @@ size_t prose_width(const char *text)
 	size_t width = 0;
 
 	for (; *text; text++) {
-		if (*text == '\t')
+		if (*text == '\n')
+			width = 0;
+		else if (*text == '\t')
 			width = (width | 7) + 1;
 		else if ((*text & 0xc0) != 0x80)
 			width++;

@@ -7,7 +7,7 @@
 
 #include "base/str.h"
 
-/* Characters, not bytes; a tab runs to the next multiple of eight. */
+/* Of the last line, in characters; a tab runs to the next multiple of eight. */
 size_t prose_width(const char *text);
 /* One line: @prefix, which is ours, then the formatted text with its controls spelled out. */
 void prose_line(struct buf *out, const char *prefix, const char *format, ...) PRINTF_LIKE(3, 4);

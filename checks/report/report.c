@@ -2,15 +2,15 @@
 #include "report/report.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/fs.h"
-#include "report/text.h"
+#include "report/formats.h"
 
 struct format {
 	const char *name, *file;
-	void (*render)(struct buf *out, const struct view *view,
-		       const struct report_options *options);
+	renderer *render;
 };
 
 static int append(const char *data, size_t size, void *out)
@@ -36,6 +36,12 @@ static void json_render(struct buf *out, const struct view *view,
 static const struct format formats[] = {
 	{ "text", "report.txt", text_render },
 	{ "json", "result.json", json_render },
+	{ "mail", "review.eml", mail_render },
+	{ "html", "report.html", html_render },
+	{ "sarif", "report.sarif", sarif_render },
+	{ "junit", "junit.xml", junit_render },
+	{ "patchwork", "patchwork.json", patchwork_render },
+	{ "brief", "brief.txt", brief_render },
 };
 
 static const struct format *find_format(const char *name, struct error *err)
@@ -81,6 +87,36 @@ bool report_render(FILE *out, const char *name, const struct result *result,
 	       error_errno(err, "cannot write the report");
 }
 
+/* A mail that an earlier run left in @dir must not be sent with this run's. */
+static bool remove_mails(const char *dir, struct error *err)
+{
+	SCRATCH(scratch);
+	struct strv names = { 0 };
+
+	if (!fs_mkdirs(dir, err) || !fs_list(scratch, dir, &names, err))
+		return false;
+	vec_each(name, &names)
+		if (strspn(*name, "0123456789") >= 4 &&
+		    str_eq(*name + strspn(*name, "0123456789"), ".eml") &&
+		    !fs_remove(path_join(scratch, dir, *name), err))
+			return false;
+	return true;
+}
+
+static bool write_mails(const char *parent, const struct result *result, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *dir = path_join(scratch, parent, "mail");
+	struct map mails = mail_messages(view_new(scratch, result));
+
+	if (!remove_mails(dir, err))
+		return false;
+	vec_each(mail, &mails.entries)
+		if (!fs_write_text(path_join(scratch, dir, mail->key), mail->value, err))
+			return false;
+	return true;
+}
+
 bool report_write_all(const char *dir, const struct result *result,
 		      const struct report_options *options, struct error *err)
 {
@@ -92,5 +128,5 @@ bool report_write_all(const char *dir, const struct result *result,
 		if (!fs_write_text(path_join(scratch, dir, formats[i].file), buf_str(&report), err))
 			return false;
 	}
-	return true;
+	return write_mails(dir, result, err);
 }

@@ -12,6 +12,8 @@
 
 struct report_options {
 	bool verbose; /* list existing findings, and all that was checked */
+	const char *url; /* where the HTML report will be, for patchwork; may be NULL */
+	unsigned int patch; /* the one patch that the result was narrowed to, or 0 */
 	bool colour; /* report_render() decides, for text on a terminal */
 };
 

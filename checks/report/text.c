@@ -149,3 +149,22 @@ void text_render(struct buf *out, const struct view *view, const struct report_o
 	remarks(&text);
 	summary(&text);
 }
+
+void brief_render(struct buf *out, const struct view *view, const struct report_options *options)
+{
+	const struct result *result = view->result;
+
+	(void)options;
+	vec_each(item, &view->items[KIND_OPEN]) {
+		const struct finding *finding = item->finding;
+
+		prose_line(out, finding_fails(finding) ? "ERROR: " : "NOTE: ", "%s: %s [%s]",
+			   finding_place(view->arena, finding), finding->message, finding->rule);
+	}
+	vec_each(gap, &result->coverage[UNCHECKED])
+		prose_line(out, "ERROR: unchecked: ", "%s", coverage_line(view->arena, gap));
+	if (result->strict)
+		vec_each(gap, &result->coverage[NOT_APPLICABLE])
+			prose_line(out, "ERROR: not applicable: ", "%s",
+				   coverage_line(view->arena, gap));
+}

@@ -6,8 +6,7 @@
 #ifndef PERFVET_REPORT_TEXT_H
 #define PERFVET_REPORT_TEXT_H
 
-#include "report/report.h"
-#include "report/view.h"
+#include "report/formats.h"
 
 #define TEXT_WIDTH 100
 
@@ -18,8 +17,6 @@ struct text {
 };
 
 enum ink { INK_BOLD, INK_RED, INK_YELLOW, INK_GREEN, INK_CYAN };
-
-void text_render(struct buf *out, const struct view *view, const struct report_options *options);
 
 /* @words made printable, and coloured if that is wanted. */
 const char *text_paint(const struct text *text, enum ink ink, const char *words);

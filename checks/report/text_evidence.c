@@ -7,11 +7,6 @@
 
 #define STATUS_WIDTH 9
 
-static const char *status_word(const char *status)
-{
-	return str_eq(status, "not_applicable") ? "n/a" : status;
-}
-
 static void cell(const struct text *text, const char *words, size_t width)
 {
 	const char *shown = str_printable(text->view->arena, words);
@@ -60,8 +55,9 @@ static void contract_detail(const struct text *text, const json_t *entry, size_t
 	struct strv pahole = json_get_strv(arena, entry, "pahole");
 	const char *basis = contract_basis(arena, entry);
 	bool verbose = text->options->verbose;
-	bool shown =
-		verbose || !text->view->review || json_is_true(json_object_get(entry, "promised"));
+	bool shown = verbose || !text->view->review ||
+		     json_is_true(json_object_get(entry, "promised")) ||
+		     str_eq(field(entry, "status"), "fails");
 	bool assumed = targets > 1 && basis && strstr(basis, "assum");
 	const json_t *statement;
 	size_t i;

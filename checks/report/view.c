@@ -12,6 +12,11 @@ const char *field(const json_t *object, const char *key)
 	return text ? text : "";
 }
 
+const char *status_word(const char *status)
+{
+	return str_eq(status, "not_applicable") ? "n/a" : status;
+}
+
 const char *counted(struct arena *arena, size_t count, const char *noun)
 {
 	const char *ending = str_ends(noun, "ch") ? "es" : "s";
@@ -299,7 +304,7 @@ struct view *view_narrow(const struct view *view, unsigned int number, const cha
 		if ((!stage || str_eq(stage, finding_stage(finding))) &&
 		    finding_concerns(view, finding, number))
 			vec_push(view->arena, &part->findings, *finding);
-	for (enum coverage_kind kind = UNCHECKED; kind < COVERAGE_KINDS; kind++)
+	for (enum coverage_kind kind = 0; kind < COVERAGE_KINDS; kind++)
 		vec_each(entry, &result->coverage[kind])
 			if ((!stage || str_eq(stage, entry->stage)) &&
 			    (entry->patch == number || !view_patch(view, entry->patch)))

@@ -76,6 +76,8 @@ const char *contract_basis(struct arena *arena, const json_t *entry);
 
 /* A string of a section's entry, or "" for anything else. */
 const char *field(const json_t *object, const char *key);
+/* A status of a contract or a statement, short enough for a table. */
+const char *status_word(const char *status);
 /* "1 error", "2 errors" */
 const char *counted(struct arena *arena, size_t count, const char *noun);
 

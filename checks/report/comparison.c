@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "report/comparison.h"
+
+#include "report/text.h"
+
+void comparison_text(struct buf *out, const struct comparison *comparison,
+		     const struct result *newer, const struct report_options *options)
+{
+	static const char *const titles[] = { "Fixed", "Now waived", "Still there",
+					      "Not checked again", "Added" };
+	struct arena *arena = out->arena;
+	const struct text text = { out, view_new(arena, newer), options };
+	struct strv counts = { 0 };
+
+	for (enum fate fate = 0; fate < FATES; fate++) {
+		size_t count = comparison->findings[fate].n;
+
+		if (count)
+			text_heading(&text, titles[fate]);
+		if (count || fate == FATE_FIXED || fate == FATE_ADDED)
+			strv_push(arena, &counts,
+				  arena_printf(arena, "%zu %s", count, fate_name(fate)));
+		vec_each(finding, &comparison->findings[fate]) {
+			struct item item = { .finding = *finding };
+
+			if (item.finding->target)
+				strv_push(arena, &item.targets, item.finding->target);
+			text_item(&text, &item, fate != FATE_ADDED);
+		}
+	}
+	text_heading(&text, strv_join(arena, &counts, ", "));
+	buf_printf(out, "The newer result: %s (%s)\n", verdict_name(text.view->verdict),
+		   view_headline(text.view));
+}
+
+void comparison_json(struct buf *out, const struct comparison *comparison,
+		     const struct result *newer)
+{
+	json_t *root = json_pack("{s:i, s:s, s:s}", "schema", RESULT_SCHEMA, "verdict",
+				 verdict_name(comparison->verdict), "newer_verdict",
+				 verdict_name(result_verdict(newer)));
+
+	for (enum fate fate = 0; fate < FATES; fate++) {
+		json_t *findings = json_array();
+
+		vec_each(finding, &comparison->findings[fate])
+			json_array_append_new(findings, finding_to_json(*finding));
+		json_object_set_new(root, fate_name(fate), findings);
+	}
+	report_put_json(out, root);
+}

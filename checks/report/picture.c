@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "report/picture.h"
+
+#include <string.h>
+
+#include "report/markup.h"
+#include "report/view.h"
+
+/* In pixels. */
+#define MARGIN 104
+#define BYTE_WIDTH 16
+#define ROW_HEIGHT 26
+#define LINE_GAP 5
+#define CHAR_WIDTH 7
+
+/* In bytes. A longer cacheline takes several rows. */
+#define ROW_BYTES 64
+#define MAX_LINE_SIZE 1024
+#define MAX_DRAWN 32768
+
+static const char style[] =
+	"<style>.struct{font:11.5px ui-monospace,'DejaVu Sans Mono',monospace;--paper:#fff;"
+	"--ink:#1f2328;--dim:#59636e;--member:#e6eaef;--marked:#ffd970;--changed:#b3d9ff;"
+	"--hole:#c93c37}"
+	"@media(prefers-color-scheme:dark){.struct{--paper:#0d1117;--ink:#e6edf3;--dim:#9ba6b2;"
+	"--member:#2a313c;--marked:#775400;--changed:#1b4a82;--hole:#ff8a80}}"
+	".struct text{fill:var(--ink);pointer-events:none}.struct .dim{fill:var(--dim)}"
+	".struct .head{font-size:13px;font-weight:700}.struct .paper{fill:var(--paper)}"
+	".struct .member{fill:var(--member)}.struct .changed{fill:var(--changed)}"
+	".struct .marked{fill:var(--marked);stroke:var(--ink)}"
+	".struct .hole{fill:none;stroke:var(--hole);stroke-dasharray:3 2}</style>\n";
+
+/* In the order of drawing, so that in a union the member of most interest is on top. */
+enum role { ROLE_HOLE, ROLE_MEMBER, ROLE_CHANGED, ROLE_MARKED, ROLES };
+
+static const char *const role_classes[] = { "hole", "member", "changed", "marked" };
+
+struct span {
+	const char *name;
+	long start, end;
+	enum role role;
+};
+
+struct side {
+	const char *title;
+	long size, alignment;
+	VEC(struct span) spans;
+};
+
+struct canvas {
+	struct buf svg;
+	long line_size, row_bytes, y;
+	bool folded;
+};
+
+static long bounded(const json_t *object, const char *key)
+{
+	json_int_t value = json_get_int(object, key);
+
+	return value < 0 ? 0 : value > INT32_MAX / 2 ? INT32_MAX / 2 : (long)value;
+}
+
+/* A contract may name a part of a member: "hw.state", "slots[3]". */
+static bool is_marked(const struct strv *marked, const char *name)
+{
+	vec_each(path, marked) {
+		const char *rest = str_after(*path, name);
+
+		if (*name && rest && (!*rest || *rest == '.' || *rest == '['))
+			return true;
+	}
+	return false;
+}
+
+static bool has_twin(const json_t *other, const json_t *member)
+{
+	const json_t *twin;
+	size_t i;
+
+	json_array_foreach(json_object_get(other, "members"), i, twin)
+		if (str_eq(field(twin, "name"), field(member, "name")) &&
+		    bounded(twin, "size") == bounded(member, "size"))
+			return true;
+	return false;
+}
+
+static void add_span(struct arena *arena, struct side *side, const json_t *item, const char *name,
+		     enum role role)
+{
+	long start = bounded(item, "offset");
+
+	*vec_add(arena, &side->spans) =
+		(struct span){ name, start, start + bounded(item, "size"), role };
+}
+
+static struct side read_side(struct arena *arena, const json_t *entry, const char *key,
+			     const char *other_key)
+{
+	const json_t *own = json_object_get(entry, key), *other = json_object_get(entry, other_key);
+	struct side side = { key, bounded(own, "size"), bounded(own, "alignment"), { 0 } };
+	struct strv marked = json_get_strv(arena, entry, "marked");
+	const json_t *item;
+	size_t i;
+
+	if (!json_is_object(other))
+		side.title = "layout";
+	json_array_foreach(json_object_get(own, "holes"), i, item)
+		add_span(arena, &side, item, "hole", ROLE_HOLE);
+	json_array_foreach(json_object_get(own, "members"), i, item) {
+		enum role role = ROLE_MEMBER;
+
+		if (is_marked(&marked, field(item, "name")))
+			role = ROLE_MARKED;
+		else if (json_is_object(other) && !has_twin(other, item))
+			role = ROLE_CHANGED;
+		add_span(arena, &side, item, field(item, "name"), role);
+	}
+	return side;
+}
+
+static void draw_text(struct canvas *canvas, long x, const char *class, const char *words)
+{
+	buf_printf(&canvas->svg, "<text x=\"%ld\" y=\"%ld\" class=\"%s\">%s</text>\n", x,
+		   canvas->y + ROW_HEIGHT / 2 + 3, class, markup_escape(canvas->svg.arena, words));
+}
+
+static void draw_box(struct canvas *canvas, long x, long width, enum role role, const char *label,
+		     const char *tip)
+{
+	struct arena *arena = canvas->svg.arena;
+	long room = (width - 6) / CHAR_WIDTH;
+
+	buf_printf(&canvas->svg,
+		   "<rect x=\"%ld\" y=\"%ld\" width=\"%ld\" height=\"%d\" rx=\"2\" class=\"%s\">"
+		   "<title>%s</title></rect>\n",
+		   x, canvas->y, width - 2, ROW_HEIGHT - 2, role_classes[role],
+		   markup_escape(arena, tip));
+	if ((long)strlen(label) > room)
+		label = room > 1 ? arena_printf(arena, "%.*s\xe2\x80\xa6", (int)room - 1, label) :
+				   "";
+	if (*label)
+		draw_text(canvas, x + 3, role == ROLE_HOLE ? "dim" : "name", label);
+}
+
+static void draw_row(struct canvas *canvas, const struct side *side, long first)
+{
+	struct arena *arena = canvas->svg.arena;
+	long last = first + canvas->row_bytes;
+
+	for (enum role role = 0; role < ROLES; role++) {
+		long covered = first;
+
+		vec_each(span, &side->spans) {
+			long start = span->start > covered ? span->start : covered;
+			long end = span->end < last ? span->end : last;
+
+			if (span->role != role || start >= end)
+				continue;
+			covered = end;
+			draw_box(canvas, MARGIN + (start - first) * BYTE_WIDTH,
+				 (end - start) * BYTE_WIDTH, role,
+				 arena_printf(arena, "%s%s", start > span->start ? "+" : "",
+					      span->name),
+				 arena_printf(arena, "%s: %ld bytes at %ld", span->name,
+					      span->end - span->start, span->start));
+		}
+	}
+	canvas->y += ROW_HEIGHT;
+}
+
+static bool of_interest(const struct side *side, long first, long last)
+{
+	vec_each(span, &side->spans)
+		if (span->role >= ROLE_CHANGED && span->start < last && span->end > first)
+			return true;
+	return false;
+}
+
+static void draw_fold(struct canvas *canvas, long first_line, long end_line)
+{
+	if (first_line >= end_line)
+		return;
+	draw_text(
+		canvas, MARGIN, "dim",
+		arena_printf(canvas->svg.arena, "\xe2\x8b\xaf %s not shown",
+			     counted(canvas->svg.arena, (size_t)(end_line - first_line), "line")));
+	canvas->y += ROW_HEIGHT;
+	canvas->folded = true;
+}
+
+static void draw_side(struct canvas *canvas, const struct side *side, const struct side *other,
+		      bool focus)
+{
+	struct arena *arena = canvas->svg.arena;
+	long size = canvas->line_size, lines = (side->size + size - 1) / size, next = 0;
+
+	draw_text(canvas, 8, "head",
+		  arena_printf(arena, "%s: %ld bytes in %s, aligned to %ld%s", side->title,
+			       side->size, counted(arena, (size_t)lines, "line"), side->alignment,
+			       side->alignment && side->alignment < size ?
+				       " (drawn from a line's start; it may begin inside one)" :
+				       ""));
+	canvas->y += ROW_HEIGHT;
+	for (long line = 0; line < lines && line * size < MAX_DRAWN; line++) {
+		long first = line * size;
+
+		if (focus && !of_interest(side, first - size, first + 2 * size) &&
+		    !of_interest(other, first, first + size))
+			continue;
+		draw_fold(canvas, next, line);
+		next = line + 1;
+		draw_text(canvas, 8, "dim", arena_printf(arena, "line %ld @%ld", line, first));
+		for (long at = first; at < first + size && at < side->size; at += canvas->row_bytes)
+			draw_row(canvas, side, at);
+		canvas->y += LINE_GAP;
+	}
+	draw_fold(canvas, next, lines);
+	canvas->y += LINE_GAP;
+}
+
+static void draw_legend(struct canvas *canvas)
+{
+	static const char *const labels[] = { "hole", "member", "added, removed or resized",
+					      "named by a contract" };
+	long x = MARGIN;
+
+	draw_text(canvas, 8, "dim", "key");
+	for (int role = ROLES - 1; role >= 0; role--) {
+		long width = (long)strlen(labels[role]) * CHAR_WIDTH + 12;
+
+		draw_box(canvas, x, width, (enum role)role, labels[role], labels[role]);
+		x += width + 8;
+	}
+	canvas->y += ROW_HEIGHT + LINE_GAP;
+}
+
+bool picture_draw(struct buf *out, const json_t *entry, bool focus)
+{
+	struct side before = read_side(out->arena, entry, "before", "after");
+	struct side after = read_side(out->arena, entry, "after", "before");
+	struct canvas canvas = { .svg.arena = out->arena, .y = LINE_GAP };
+	const long width = MARGIN + ROW_BYTES * BYTE_WIDTH + 8;
+
+	canvas.line_size = bounded(entry, "line_size");
+	if (canvas.line_size < 8 || canvas.line_size > MAX_LINE_SIZE)
+		return false;
+	canvas.row_bytes = canvas.line_size < ROW_BYTES ? canvas.line_size : ROW_BYTES;
+	focus &= of_interest(&before, 0, MAX_DRAWN) || of_interest(&after, 0, MAX_DRAWN);
+	if (before.size)
+		draw_side(&canvas, &before, &after, focus);
+	if (after.size)
+		draw_side(&canvas, &after, &before, focus);
+	draw_legend(&canvas);
+	buf_printf(out,
+		   "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"struct\" role=\"img\" "
+		   "width=\"%ld\" height=\"%ld\" viewBox=\"0 0 %ld %ld\">\n",
+		   width, canvas.y, width, canvas.y);
+	markup_add(out, "<title>struct %s by cacheline</title>\n", field(entry, "struct"));
+	buf_printf(out, "%s<rect class=\"paper\" width=\"%ld\" height=\"%ld\"/>\n%s</svg>\n", style,
+		   width, canvas.y, buf_str(&canvas.svg));
+	return focus && canvas.folded;
+}
