@@ -4,11 +4,15 @@
 #include "base/fs.h"
 #include "base/jobs.h"
 #include "base/progress.h"
-#include "report/report.h"
+#include "finding/merge.h"
+#include "finding/waiver.h"
 
 const struct flag judge_flags[] = {
-	{ "format", "FORMAT", "text (default), json, mail, html, sarif or junit", 0, false },
+	{ "format", "FORMAT", "text (default), json, mail, html, sarif, junit, patchwork or brief",
+	  0, false },
 	{ "out", "DIR", "also write every format, and the logs, there", 0, false },
+	{ "waivers", "FILE", "silence the findings that it lists", 0, true },
+	{ "shard", "K/N", "mark the result as one of N that 'report' must merge", 0, false },
 	{ "strict", NULL, "count what is not applicable as unchecked", 0, false },
 	{ "no-cache", NULL, "use no result of an earlier run", 0, false },
 	{ "jobs", "N", "run N jobs at once (default: make's, else one a CPU)", 'j', false },
@@ -22,7 +26,32 @@ static const char *format_of(const struct args *args)
 	return args_has(args, "format") ? args_get(args, "format") : "text";
 }
 
-bool judge_begin(const struct args *args, struct error *err)
+/* Read once, before the work: a bad waiver should cost no build, and a pipe reads only once. */
+static struct {
+	struct waivers waivers;
+	uint64_t shard, shards;
+} terms;
+
+static bool read_terms(struct arena *arena, const struct args *args, struct error *err)
+{
+	struct strv paths = args_all(arena, args, "waivers"), numbers;
+	const char *shard = args_get(args, "shard");
+
+	vec_each(path, &paths)
+		if (!waivers_load(arena, *path, &terms.waivers, err))
+			return false;
+	if (!shard)
+		return true;
+	numbers = str_split(arena, shard, "/");
+	if (numbers.n != 2 || !str_to_u64(numbers.at[0], &terms.shard) ||
+	    !str_to_u64(numbers.at[1], &terms.shards) || !terms.shard ||
+	    terms.shard > terms.shards || terms.shards > MAX_SHARDS)
+		return error_set(err, "--shard takes K/N with 1 <= K <= N <= %d, not '%s'",
+				 MAX_SHARDS, shard);
+	return true;
+}
+
+bool judge_begin(struct arena *arena, const struct args *args, struct error *err)
 {
 	unsigned int jobs = 0;
 
@@ -31,7 +60,7 @@ bool judge_begin(const struct args *args, struct error *err)
 		return false;
 	if (jobs)
 		jobs_set(jobs);
-	return report_check_format(format_of(args), err) &&
+	return report_check_format(format_of(args), err) && read_terms(arena, args, err) &&
 	       (!args_has(args, "out") || fs_mkdirs(args_get(args, "out"), err));
 }
 
@@ -40,17 +69,32 @@ struct cache *judge_cache(struct arena *arena, const struct args *args, struct e
 	return cache_open(arena, !args_has(args, "no-cache"), err);
 }
 
-int judge_finish(const struct args *args, struct result *result, struct error *err)
+void judge_settle(const struct args *args, struct result *result)
 {
-	const struct report_options options = { .verbose = args_has(args, "verbose") };
-
-	progress_clear();
 	result->strict |= args_has(args, "strict");
+	waivers_apply(&terms.waivers, result);
+	if (terms.shards)
+		merge_mark_shard(result, (unsigned int)terms.shard, (unsigned int)terms.shards);
 	result_sort(result);
-	if (!report_render(stdout, format_of(args), result, &options, err))
-		return COMMAND_FAILED;
-	if (args_has(args, "out") &&
-	    !report_write_all(args_get(args, "out"), result, &options, err))
+}
+
+int judge_report(const struct args *args, const struct result *result,
+		 struct report_options options, struct error *err)
+{
+	const char *dir = args_get(args, "out");
+	bool saved;
+
+	options.verbose = args_has(args, "verbose");
+	progress_clear();
+	/* The files come first, as a pager that quits would end us. */
+	saved = !dir || report_write_all(dir, result, &options, err);
+	if (!report_render(stdout, format_of(args), result, &options, err) || !saved)
 		return COMMAND_FAILED;
 	return (int)result_verdict(result);
+}
+
+int judge_finish(const struct args *args, struct result *result, struct error *err)
+{
+	judge_settle(args, result);
+	return judge_report(args, result, (struct report_options){ 0 }, err);
 }

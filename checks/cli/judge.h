@@ -8,15 +8,19 @@
 
 #include "cache/cache.h"
 #include "cli/args.h"
-#include "finding/result.h"
+#include "report/report.h"
 
 extern const struct flag judge_flags[];
 
 /* Called by main() before the command, so that a bad flag costs no work. */
-bool judge_begin(const struct args *args, struct error *err);
+bool judge_begin(struct arena *arena, const struct args *args, struct error *err);
 /* The cache, as --no-cache wants it. */
 struct cache *judge_cache(struct arena *arena, const struct args *args, struct error *err);
 /* Applies waivers and --strict, renders, and returns what the command should. */
 int judge_finish(const struct args *args, struct result *result, struct error *err);
+/* The two halves of that, for a command with something to do in between. */
+void judge_settle(const struct args *args, struct result *result);
+int judge_report(const struct args *args, const struct result *result,
+		 struct report_options options, struct error *err);
 
 #endif

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* perfvet compare: what one version of a series fixed and added since another. */
+#include "cli/commands.h"
+#include "report/comparison.h"
+
+static const struct flag flags[] = {
+	{ "format", "FORMAT", "text (default) or json", 0, false },
+	{ 0 },
+};
+
+static int run(struct arena *arena, const struct args *args, struct error *err)
+{
+	const struct report_options options = { .colour = report_wants_colour(stdout) };
+	const struct result *older = result_load(arena, args->operands.at[0], err);
+	const struct result *newer = older ? result_load(arena, args->operands.at[1], err) : NULL;
+	const char *format = args_get(args, "format");
+	struct buf out = { .arena = arena };
+	struct comparison comparison;
+
+	if (!newer)
+		return COMMAND_FAILED;
+	comparison = compare_results(arena, older, newer);
+	if (!format || str_eq(format, "text")) {
+		comparison_text(&out, &comparison, newer, &options);
+	} else if (str_eq(format, "json")) {
+		comparison_json(&out, &comparison, newer);
+	} else {
+		error_set(err, "unknown format '%s'; compare writes text or json", format);
+		return COMMAND_FAILED;
+	}
+	fputs(buf_str(&out), stdout);
+	return (int)comparison.verdict;
+}
+
+const struct command cmd_compare = {
+	.name = "compare",
+	.operands = "OLD.json NEW.json",
+	.min_operands = 2,
+	.max_operands = 2,
+	.summary = "show what a series fixed and added since its last version",
+	.flags = flags,
+	.run = run,
+};

@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "finding/merge.h"
+
+#include <stdlib.h>
+
+#include "base/map.h"
+#include "base/str.h"
+#include "finding/command.h"
+#include "finding/waiver.h"
+
+/* The stage of the gaps that merging itself finds. */
+#define STAGE "report"
+
+static json_t *run_of(const struct result *result)
+{
+	return json_object_get(result->sections, "run");
+}
+
+void merge_mark_shard(struct result *result, unsigned int index, unsigned int count)
+{
+	if (!json_is_object(run_of(result)))
+		json_object_set_new(result->sections, "run", json_object());
+	json_object_set_new(run_of(result), "shards",
+			    json_pack("{s:i, s:[i]}", "count", count, "held", index));
+}
+
+static bool same_value(const json_t *left, const json_t *right, const char *key)
+{
+	left = json_object_get(left, key);
+	right = json_object_get(right, key);
+	return left == right || json_equal(left, right);
+}
+
+static bool same_base(const json_t *left, const json_t *right)
+{
+	left = json_object_get(left, "base");
+	right = json_object_get(right, "base");
+	/* A checkout's description holds its path, which differs from runner to runner. */
+	if (json_get_str(left, "commit"))
+		return same_value(left, right, "commit");
+	return same_value(left, right, "description") && same_value(left, right, "release");
+}
+
+static json_int_t shard_count(const json_t *run)
+{
+	return json_get_int(json_object_get(run, "shards"), "count");
+}
+
+static bool belong_together(const struct shard *first, const struct shard *other, struct error *err)
+{
+	const json_t *left = run_of(first->result), *right = run_of(other->result);
+	const char *differs = NULL;
+
+	if (!same_value(left, right, "series") ||
+	    first->result->patches.n != other->result->patches.n)
+		differs = "series";
+	else if (!same_base(left, right))
+		differs = "base kernels";
+	else if (shard_count(left) != shard_count(right))
+		differs = "sets of shards";
+	return !differs || error_set(err,
+				     "%s and %s are of different %s, so they cannot be merged; "
+				     "'perfvet compare' sets two runs side by side",
+				     first->name, other->name, differs);
+}
+
+/* A multiset union: what every shard repeats stands once, and a shard's own twins stay. */
+static void merge_findings(struct result *merged, struct map *taken, const struct result *from)
+{
+	struct arena *arena = merged->arena;
+	struct map own = { 0 };
+
+	vec_each(finding, &from->findings) {
+		char *text = json_dumps(json_keep(arena, finding_to_json(finding)), JSON_COMPACT);
+		const char *key = arena_strdup(arena, text);
+
+		free(text);
+		while (map_has(&own, key))
+			key = arena_printf(arena, "%s+", key);
+		map_put(arena, &own, key, NULL);
+		if (!map_has(taken, key))
+			result_add(merged, finding);
+		map_put(arena, taken, key, NULL);
+	}
+}
+
+static bool lists(const struct result *result, enum coverage_kind kind, const struct coverage *gap)
+{
+	vec_each(entry, &result->coverage[kind])
+		if (str_eq(entry->stage, gap->stage) && str_eq(entry->what, gap->what))
+			return true;
+	return false;
+}
+
+/* What one shard's targets could not reach, such as arm64 code on x86_64, another may have. */
+static bool filled(const struct coverage *gap, const struct shard *shards, size_t count)
+{
+	for (size_t i = 0; i < count && !gap->target; i++)
+		if (lists(shards[i].result, CHECKED, gap) &&
+		    !lists(shards[i].result, UNCHECKED, gap) &&
+		    !lists(shards[i].result, NOT_APPLICABLE, gap))
+			return true;
+	return false;
+}
+
+static bool is_shard_gap(const struct coverage *entry)
+{
+	return str_eq(entry->stage, STAGE) && str_starts(entry->what, "shard ");
+}
+
+static void merge_coverage(struct result *merged, const struct result *from,
+			   const struct shard *shards, size_t count)
+{
+	for (enum coverage_kind kind = 0; kind < COVERAGE_KINDS; kind++)
+		vec_each(entry, &from->coverage[kind])
+			if (kind == CHECKED ||
+			    !((shard_count(run_of(from)) && is_shard_gap(entry)) ||
+			      filled(entry, shards, count)))
+				result_cover(merged, kind, entry);
+}
+
+static bool array_has(const json_t *array, const json_t *value)
+{
+	for (size_t i = 0; i < json_array_size(array); i++)
+		if (json_equal(json_array_get(array, i), value))
+			return true;
+	return false;
+}
+
+static void unite_lists(json_t *into, const json_t *from)
+{
+	json_t *item;
+	size_t i;
+
+	json_array_foreach(from, i, item)
+		if (!array_has(into, item))
+			json_array_append(into, item);
+}
+
+/* Adds the keys that @into lacks, and unites the lists that both have. */
+static void unite(json_t *into, json_t *from)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(from, key, value) {
+		json_t *known = json_object_get(into, key);
+
+		if (!known)
+			json_object_set_new(into, key, json_deep_copy(value));
+		else if (json_is_object(known))
+			unite(known, value);
+		else
+			unite_lists(known, value);
+	}
+}
+
+static void merge_sections(struct result *merged, const struct result *from)
+{
+	json_t *sections = json_keep(merged->arena, json_copy(from->sections));
+	const json_t *waiver;
+	size_t i;
+
+	json_array_foreach(json_object_get(sections, "waivers"), i, waiver)
+		waivers_record(merged, waiver);
+	json_object_del(sections, "waivers");
+	unite(merged->sections, sections);
+}
+
+/* The first shard's command, with the targets of all where its own stood. */
+static void merge_commands(struct result *merged)
+{
+	struct arena *arena = merged->arena;
+	json_t *run = run_of(merged);
+	const char *command = json_get_str(run, "command");
+	struct strv words = command_words(arena, command ? command : ""), kept = { 0 };
+	struct strv targets = json_get_strv(arena, run, "targets"), flags = { 0 };
+
+	vec_each(target, &targets)
+		strv_add(arena, &flags, "--target", str_shell_quote(arena, *target));
+	for (size_t i = 0; i < words.n; i++) {
+		if (str_eq(words.at[i], "--shard")) {
+			i++;
+		} else if (str_eq(words.at[i], "--target")) {
+			vec_each(flag, &flags)
+				strv_push(arena, &kept, *flag);
+			flags.n = 0;
+			i++;
+		} else {
+			strv_push(arena, &kept, words.at[i]);
+		}
+	}
+	vec_each(flag, &flags)
+		strv_push(arena, &kept, *flag);
+	if (command)
+		json_object_set_new(run, "command", json_text(strv_join(arena, &kept, " ")));
+}
+
+static bool note_missing_shards(struct result *merged, const char *name, struct error *err)
+{
+	const json_t *shards = json_object_get(run_of(merged), "shards");
+	json_int_t count = json_get_int(shards, "count");
+	struct arena *arena = merged->arena;
+	bool whole = true;
+
+	if (shards && (count < 1 || count > MAX_SHARDS))
+		return error_set(
+			err, "%s: the count of its shards is wrong; check that shard again", name);
+	for (json_int_t index = 1; index <= count; index++) {
+		if (array_has(json_object_get(shards, "held"),
+			      json_keep(arena, json_integer(index))))
+			continue;
+		result_unchecked(
+			merged, STAGE, arena_printf(arena, "shard %lld of %lld", index, count),
+			"its result is missing; run that job again, and name its result too");
+		whole = false;
+	}
+	if (whole)
+		json_object_del(run_of(merged), "shards");
+	return true;
+}
+
+struct result *merge_results(struct arena *arena, const struct shard *shards, size_t count,
+			     struct error *err)
+{
+	struct result *merged = result_new(arena);
+	struct map taken = { 0 };
+
+	vec_each(patch, &shards[0].result->patches)
+		result_add_patch(merged, patch);
+	for (size_t i = 0; i < count; i++) {
+		if (!belong_together(&shards[0], &shards[i], err))
+			return NULL;
+		merged->strict |= shards[i].result->strict;
+		merge_findings(merged, &taken, shards[i].result);
+		merge_coverage(merged, shards[i].result, shards, count);
+		merge_sections(merged, shards[i].result);
+	}
+	if (count > 1)
+		merge_commands(merged);
+	return note_missing_shards(merged, shards[0].name, err) ? merged : NULL;
+}
+
+void merge_expect_target(struct result *result, const char *target)
+{
+	struct strv targets = json_get_strv(result->arena, run_of(result), "targets");
+
+	if (!strv_has(&targets, target))
+		result_unchecked(result, STAGE, arena_printf(result->arena, "target %s", target),
+				 "no result holds it; check that target, and name its result too");
+}
