@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/// Frame the output of another rule file, so that one spatch can serve many
+/// files: say where each file's output starts, which functions were parsed,
+/// and that the file was finished.  spatch exits 0 after skipping a function
+/// or timing out, so this is the only evidence of what it looked at.
+///
+//# perfvet puts the other file's rules in place of the RULES line.
+//
+// Confidence: High
+
+@initialize:python@
+@@
+
+def frame_function(places: tuple) -> bool:
+    print("@function", places[0].line)
+    return False
+
+@script:python frame_start@
+@@
+print("@start", cocci.files()[0], flush=True)
+
+@frame_function@
+identifier f;
+position p : script:python() { frame_function(p) };
+@@
+* f@p(...) { ... }
+
+// RULES
+
+@script:python frame_end@
+@@
+print("@end", flush=True)

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Kernel macros that spatch must know to parse a file without its headers.
+ * Given as --macro-file-builtins, this replaces Coccinelle's standard.h, which
+ * expands some function-like macros and so hides their calls.  Hints work with
+ * every spatch, whether or not it has a keyword for the same construct.
+ */
+
+/* Statements that take a body. */
+#define scoped_guard(...) YACFE_ITERATOR
+#define scoped_cond_guard(...) YACFE_ITERATOR
+
+/* Strings. */
+#define KBUILD_MODNAME YACFE_STRING
+#define KBUILD_BASENAME YACFE_STRING
+
+/* Annotations. */
+#define __init
+#define __exit
+#define __initdata
+#define __initconst
+#define __exitdata
+#define __ref
+#define __refdata
+#define __read_mostly
+#define __ro_after_init
+#define __cpuinit
+#define __meminit
+#define __init_or_module
+#define __user
+#define __kernel
+#define __iomem
+#define __percpu
+#define __rcu
+#define __force
+#define __bitwise
+#define __private
+#define __nocast
+#define __maybe_unused
+#define __always_unused
+#define __used
+#define __weak
+#define __packed
+#define __cold
+#define __pure
+#define __noreturn
+#define __must_check
+#define __visible
+#define __sched
+#define __kprobes
+#define __deprecated
+#define __attribute_const__
+#define __latent_entropy
+#define __randomize_layout
+#define __nonstring
+#define __cacheline_aligned
+#define __cacheline_aligned_in_smp
+#define ____cacheline_aligned
+#define ____cacheline_aligned_in_smp
+#define ____cacheline_internodealigned_in_smp
+#define __page_aligned_bss
+#define __no_kcsan
+#define __no_sanitize_address
+#define __bpf_kfunc
+#define asmlinkage
+#define notrace
+#define noinline
+#define noinline_for_stack
+#define noinstr
+#define __always_inline inline
+#define nokprobe_inline inline
+#define __free(x)
+#define __cleanup(x)
+#define __aligned(x)
+#define __section(x)
+#define __counted_by(x)
+#define __acquires(x)
+#define __releases(x)
+#define __must_hold(x)
+#define __printf(a, b)
