@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# What the bundled series touches compiles, with no W=1 warning, in the
-# configurations that no target has.
+# What the bundled series touches compiles, with no W=1 warning of its own, in
+# the configurations that no target has.
 
 load ../lib/common
 
@@ -52,11 +52,22 @@ configure() {
 	kbuild prepare W=1
 }
 
+# Prints the warnings in $output that are about a line that the series adds. Stock has others.
+our_warnings() {
+	local file line rest
+
+	while IFS=: read -r file line rest; do
+		if grep -qxF -- "+$(sed -n "${line}p" "$file")" "$ROOT"/kernel-patches/6.12/*.patch; then
+			echo "$file:$line:$rest"
+		fi
+	done < <(grep '^/.*: warning: ' <<<"$output")
+}
+
 compiles_quietly() {
 	local object
 
 	run -0 kbuild W=1 "$@"
-	lacks "$output" warning
+	lacks "$(our_warnings)" warning
 	for object; do
 		[[ -s $OBJECTS/$object ]]
 	done
@@ -85,4 +96,11 @@ compiles_quietly() {
 @test "users of the changed headers compile without PERF_EVENTS" {
 	configure arm64 PERF_EVENTS=n PERF_TEST_PMU=n PERF_TEST_CLIENT=n BPF_SYSCALL=y
 	compiles_quietly kernel/{cpu,fork}.o kernel/bpf/{arraymap,verifier}.o
+}
+
+@test "a warning on a line of the series is noticed" {
+	configure x86_64 PERF_TEST_PMU=y
+	sed '/\.filter_match\t=/d' "$SOURCE/drivers/perf/test_pmu.c" >"$SOURCE/drivers/perf/unhooked.c"
+	run -0 kbuild W=1 drivers/perf/unhooked.o
+	contains "$(our_warnings)" test_pmu_filter_match
 }
