@@ -29,7 +29,7 @@ static const char head[] =
 	".pass,.holds,.filtered{color:var(--good)}.note{color:var(--info)}\n"
 	".fail,.fails,.error,.missing{color:var(--bad);font-weight:700}\n"
 	".incomplete,.unchecked,.warning{color:var(--gap);font-weight:700}\n"
-	"dt,small,.dim,.skip,.not_applicable{color:var(--dim)}\n</style>\n";
+	"dt,small,.dim,.skip{color:var(--dim)}\n</style>\n";
 
 static void verdict(struct buf *out, const struct view *view)
 {

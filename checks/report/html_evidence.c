@@ -5,7 +5,7 @@
 
 static void status_cell(struct buf *out, const char *status, const char *remark)
 {
-	markup_add(out, "<td><span class=\"%s\">%s</span>", status, status_word(status));
+	markup_add(out, "<td><span class=\"%s\">%s</span>", status, status);
 	if (remark)
 		markup_add(out, "<br><small>%s</small>", remark);
 	buf_puts(out, "</td>");
@@ -55,7 +55,7 @@ static void statements(struct buf *out, const json_t *entry)
 	markup_add(out, " (%s)</summary>\n<table>\n", field(entry, "contract"));
 	json_array_foreach(list, i, statement) {
 		buf_puts(out, "<tr>");
-		status_cell(out, field(statement, "status"), NULL);
+		status_cell(out, status_word(statement), NULL);
 		markup_add(out, "<td><code>%s</code></td><td>%s</td></tr>\n",
 			   field(statement, "text"), field(statement, "reason"));
 	}
@@ -83,7 +83,7 @@ static void contracts(struct buf *out, const struct view *view)
 
 		markup_add(out, "<tr><td>%s</td>", row->key);
 		for (i = 0; i < table.targets.n; i++)
-			status_cell(out, field(entries[i], "status"),
+			status_cell(out, status_word(entries[i]),
 				    contract_basis(out->arena, entries[i]));
 		buf_puts(out, "</tr>\n");
 	}

@@ -159,8 +159,8 @@ static void draw_row(struct canvas *canvas, const struct side *side, long first)
 			covered = end;
 			draw_box(canvas, MARGIN + (start - first) * BYTE_WIDTH,
 				 (end - start) * BYTE_WIDTH, role,
-				 arena_printf(arena, "%s%s", start > span->start ? "+" : "",
-					      span->name),
+				 arena_printf(arena, "%s%s", span->name,
+					      start > span->start ? " (continued)" : ""),
 				 arena_printf(arena, "%s: %ld bytes at %ld", span->name,
 					      span->end - span->start, span->start));
 		}

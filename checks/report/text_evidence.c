@@ -42,7 +42,7 @@ static void contract_row(const struct text *text, const struct contract_table *t
 
 	cell(text, row->key, width);
 	for (size_t i = 0; i < table->targets.n; i++)
-		cell(text, entries[i] ? status_word(field(entries[i], "status")) : "-",
+		cell(text, entries[i] ? status_word(entries[i]) : "-",
 		     wider(STATUS_WIDTH, table->targets.at[i]));
 	if (table->targets.n == 1 && contract_basis(text->view->arena, entries[0]))
 		cell(text, contract_basis(text->view->arena, entries[0]), 0);
@@ -57,7 +57,7 @@ static void contract_detail(const struct text *text, const json_t *entry, size_t
 	bool verbose = text->options->verbose;
 	bool shown = verbose || !text->view->review ||
 		     json_is_true(json_object_get(entry, "promised")) ||
-		     str_eq(field(entry, "status"), "fails");
+		     str_eq(status_word(entry), "fails");
 	bool assumed = targets > 1 && basis && strstr(basis, "assum");
 	const json_t *statement;
 	size_t i;
@@ -69,7 +69,7 @@ static void contract_detail(const struct text *text, const json_t *entry, size_t
 		   basis ? basis : "");
 	json_array_foreach(json_object_get(entry, "statements"), i, statement) {
 		buf_puts(text->out, "  ");
-		cell(text, status_word(field(statement, "status")), STATUS_WIDTH);
+		cell(text, status_word(statement), STATUS_WIDTH);
 		prose_line(text->out, " ", "%s", field(statement, "text"));
 	}
 	if (shown)

@@ -12,8 +12,12 @@ const char *field(const json_t *object, const char *key)
 	return text ? text : "";
 }
 
-const char *status_word(const char *status)
+const char *status_word(const json_t *entry)
 {
+	const char *status = field(entry, "status");
+
+	if (str_eq(status, "fails") && str_eq(field(entry, "severity"), "note"))
+		return "note";
 	return str_eq(status, "not_applicable") ? "n/a" : status;
 }
 
@@ -357,8 +361,8 @@ const char *contract_basis(struct arena *arena, const json_t *entry)
 	json_int_t line = json_get_int(entry, "line_size");
 	json_int_t alignment = json_get_int(entry, "alignment");
 
-	if (!line || !alignment)
-		return NULL;
+	if (json_get_str(entry, "why") || !line || !alignment)
+		return json_get_str(entry, "why");
 	return arena_printf(arena, "%lld-byte lines, aligned to %lld (%s)", line, alignment,
 			    field(entry, "alignment_from"));
 }

@@ -71,13 +71,13 @@ struct contract_table {
 };
 
 struct contract_table view_contracts(const struct view *view);
-/* "64-byte lines, aligned to 8 (inferred)"; NULL if nothing was measured. */
+/* "64-byte lines, aligned to 8 (inferred)"; else why it was not judged, or NULL. */
 const char *contract_basis(struct arena *arena, const json_t *entry);
 
 /* A string of a section's entry, or "" for anything else. */
 const char *field(const json_t *object, const char *key);
-/* A status of a contract or a statement, short enough for a table. */
-const char *status_word(const char *status);
+/* The status of a contract or a statement, for a table. A breach that fails nothing is "note". */
+const char *status_word(const json_t *entry);
 /* "1 error", "2 errors" */
 const char *counted(struct arena *arena, size_t count, const char *noun);
 
