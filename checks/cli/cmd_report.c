@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perfvet report: saved results, merged and rendered again. */
-#include <limits.h>
-
 #include "base/fs.h"
 #include "cli/commands.h"
 #include "cli/judge.h"
@@ -10,7 +8,7 @@
 
 static const struct flag flags[] = {
 	{ "target", "T", "do not pass unless a result holds this target", 0, true },
-	{ "patch", "N", "answer for this patch alone", 0, false },
+	{ "patch", "N", "answer for one patch, by its number or its full commit", 0, false },
 	{ "url", "URL", "where the HTML report will be, for patchwork", 0, false },
 	{ 0 },
 };
@@ -30,27 +28,40 @@ static struct result *load_all(struct arena *arena, const struct strv *paths, st
 	return merge_results(arena, shards, paths->n, err);
 }
 
+/* 0 if @name is neither the number nor the commit of a patch. */
+static unsigned int find_patch(const struct result *result, const char *name)
+{
+	uint64_t number;
+
+	vec_each(patch, &result->patches)
+		if (str_eq(patch->commit, name) ||
+		    (str_to_u64(name, &number) && number == patch->number))
+			return patch->number;
+	return 0;
+}
+
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {
 	struct report_options options = { .url = args_get(args, "url") };
 	struct strv targets = args_all(arena, args, "target");
 	struct result *result = load_all(arena, &args->operands, err);
-	const struct view *view;
+	const char *patch = args_get(args, "patch");
 
-	if (!result || !args_number(args, "patch", 1, UINT_MAX, &options.patch, err))
+	if (!result)
 		return COMMAND_FAILED;
 	vec_each(target, &targets)
 		merge_expect_target(result, *target);
 	judge_settle(args, result);
-	if (!options.patch)
+	if (!patch)
 		return judge_report(args, result, options, err);
-	view = view_new(arena, result);
-	if (!view_patch(view, options.patch)) {
-		error_set(err, "there is no patch %u: %s has %s", options.patch,
-			  args->operands.at[0], counted(arena, result->patches.n, "patch"));
+	options.patch = find_patch(result, patch);
+	if (!options.patch) {
+		error_set(err, "there is no patch %s: %s has %s", patch, args->operands.at[0],
+			  counted(arena, result->patches.n, "patch"));
 		return COMMAND_FAILED;
 	}
-	return judge_report(args, view_narrow(view, options.patch, NULL)->result, options, err);
+	return judge_report(args, view_narrow(view_new(arena, result), options.patch, NULL)->result,
+			    options, err);
 }
 
 const struct command cmd_report = {

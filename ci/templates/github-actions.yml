@@ -1,0 +1,114 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Copy to .github/workflows/perfvet.yml in a kernel repository, and set the repository variables
+# PERFVET_REPOSITORY (OWNER/NAME) and PERFVET_REF (a commit). Require the job "report".
+name: perfvet
+
+on: pull_request
+
+permissions:
+  contents: read
+
+concurrency:
+  group: perfvet-${{ github.ref }}
+  cancel-in-progress: true
+
+env:
+  # Further flags for "perfvet check", such as "--only layout,pmu,sparse".
+  PERFVET_FLAGS: ${{ vars.PERFVET_FLAGS }}
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  check:
+    strategy:
+      fail-fast: false
+      matrix:
+        target: [x86_64, i386, arm64, s390]
+    runs-on: ubuntu-latest
+    container:
+      image: debian:12
+      # The sandbox needs user namespaces and a /proc of its own.
+      options: >-
+        --security-opt seccomp=unconfined
+        --security-opt apparmor=unconfined
+        --security-opt systempaths=unconfined
+    env:
+      TARGET: ${{ matrix.target }}
+      COMMITS: ${{ github.event.pull_request.commits }}
+      PERFVET_CACHE: /var/cache/perfvet
+    steps:
+      - name: Prepare
+        id: prepare
+        run: |
+          apt-get update -q && apt-get install -qy ca-certificates git make zstd
+          echo "depth=$((COMMITS + 1))" >>"$GITHUB_OUTPUT"
+      - uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.head.sha }}
+          fetch-depth: ${{ steps.prepare.outputs.depth }}
+          path: linux
+          persist-credentials: false
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.PERFVET_REPOSITORY }}
+          ref: ${{ vars.PERFVET_REF }}
+          path: perfvet
+          persist-credentials: false
+      - name: Install perfvet
+        run: make -C perfvet -j"$(nproc)" setup install TARGETS="$TARGET"
+      - uses: actions/cache@v4
+        with:
+          path: ${{ env.PERFVET_CACHE }}
+          key: perfvet-${{ matrix.target }}-${{ github.event.pull_request.base.sha }}
+          restore-keys: perfvet-${{ matrix.target }}-
+      - name: Check
+        env:
+          SHARD_INDEX: ${{ strategy.job-index }}
+          SHARD_COUNT: ${{ strategy.job-total }}
+        # The verdict is left to "report". A job that fails would not save its cache.
+        run: |
+          read -ra flags <<<"$PERFVET_FLAGS"
+          shard=$((SHARD_INDEX + 1))
+          perfvet check --sandbox --kernel linux --series "HEAD~$COMMITS..HEAD" \
+            --target "$TARGET" --shard "$shard/$SHARD_COUNT" --out "shards/$shard" "${flags[@]}" ||
+            test -s "shards/$shard/result.json"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: perfvet-shard-${{ strategy.job-index }}
+          path: |
+            shards
+            !shards/**/vmlinux
+            !shards/**/image
+
+  report:
+    needs: check
+    # A skipped job counts as passed, so this one runs whatever became of the shards.
+    if: ${{ always() }}
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - name: Prepare
+        run: apt-get update -q && apt-get install -qy ca-certificates git make
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.PERFVET_REPOSITORY }}
+          ref: ${{ vars.PERFVET_REF }}
+          path: perfvet
+          persist-credentials: false
+      - name: Install perfvet
+        run: make -C perfvet -j"$(nproc)" setup all
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: perfvet-shard-*
+          merge-multiple: true
+          path: shards
+      - name: Merge
+        run: perfvet/build/perfvet report --out review shards/*/result.json
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: perfvet-review
+          path: review
