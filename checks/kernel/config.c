@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/config.h"
+
+#include <string.h>
+
+#include "base/data.h"
+#include "base/fs.h"
+#include "base/progress.h"
+#include "base/str.h"
+#include "kernel/objtree.h"
+
+#define UNSET " is not set"
+
+static bool append_fragment(struct buf *out, const char *name, bool optional, struct error *err)
+{
+	const char *dir = data_path(out->arena, "ci/targets", err), *path, *text;
+
+	if (!dir)
+		return false;
+	path = arena_printf(out->arena, "%s/%s.config", dir, name);
+	if (optional && !fs_exists(path))
+		return true;
+	text = fs_read(out->arena, path, NULL, err);
+	if (text)
+		buf_printf(out, "%s\n", text);
+	return text != NULL;
+}
+
+static bool append_target(struct buf *out, const struct target *target, struct error *err)
+{
+	const char *arch = target->arch->name;
+
+	if (target->kind == CONFIG_ALL_MODULES)
+		return append_fragment(out, "allmodconfig", false, err);
+	if (target->kind == CONFIG_DEFAULT)
+		buf_puts(out, "CONFIG_PERF_EVENTS=y\n");
+	if (target->kind == CONFIG_DEFAULT || target->kind == CONFIG_FILE) {
+		buf_puts(out, "# CONFIG_WERROR" UNSET "\n");
+		return true;
+	}
+	if (!append_fragment(out, "common", false, err) || !append_fragment(out, arch, false, err))
+		return false;
+	return target->kind != CONFIG_DEBUG ||
+	       (append_fragment(out, "debug", false, err) &&
+		append_fragment(out, arena_printf(out->arena, "%s-debug", arch), true, err));
+}
+
+char *config_fragment(struct arena *arena, const struct target *target, const struct strv *extra,
+		      struct error *err)
+{
+	struct buf out = { .arena = arena };
+
+	if (!append_target(&out, target, err))
+		return NULL;
+	vec_each(line, extra)
+		buf_printf(&out, "%s\n", *line);
+	return buf_str(&out);
+}
+
+/* Maps each symbol to its value, or to NULL where it is said not to be set. The last wins. */
+static struct map parse_config(struct arena *arena, const char *text)
+{
+	struct strv lines = str_lines(arena, text);
+	struct map config = { 0 };
+
+	vec_each(line, &lines) {
+		const char *equals = strchr(*line, '=');
+
+		if (str_starts(*line, "CONFIG_") && equals)
+			map_put(arena, &config, arena_strndup(arena, *line, (size_t)(equals - *line)),
+				str_eq(equals + 1, "n") ? NULL : equals + 1);
+		else if (str_starts(*line, "# CONFIG_") && str_ends(*line, UNSET))
+			map_put(arena, &config,
+				arena_strndup(arena, *line + 2, strcspn(*line + 2, " ")), NULL);
+	}
+	return config;
+}
+
+bool config_definers(struct arena *arena, struct cache *cache, const struct view *view,
+		     const char *symbol, struct strv *paths, struct error *err)
+{
+	return view_search(arena, cache, view,
+			   arena_printf(arena, "^[ \t]*(menu)?config[ \t]+%s[ \t]*$",
+					symbol + strlen("CONFIG_")),
+			   (const char *const[]){ "Kconfig*", NULL }, paths, err);
+}
+
+/* An option that this kernel does not have at all is no loss. */
+static bool find_dropped(struct arena *arena, const struct kbuild *kbuild, const char *text,
+			 struct strv *dropped, struct error *err)
+{
+	struct map wanted = parse_config(arena, kbuild->fragment), got = parse_config(arena, text);
+
+	vec_each(entry, &wanted.entries) {
+		struct strv definers;
+
+		if (str_eq(entry->value, map_get(&got, entry->key)))
+			continue;
+		if (!config_definers(arena, kbuild->workspace->cache, &kbuild->workspace->view,
+				     entry->key, &definers, err))
+			return false;
+		if (definers.n)
+			strv_push(arena, dropped,
+				  arena_printf(arena, "%s=%s", entry->key,
+					       entry->value ? (const char *)entry->value : "n"));
+	}
+	return true;
+}
+
+static bool make_config(struct arena *arena, struct kbuild *kbuild, const char *goal,
+			struct error *err)
+{
+	struct proc make = { 0 };
+
+	strv_push(arena, &make.argv, goal);
+	return objtree_make(arena, kbuild, &make, err);
+}
+
+static char *starting_config(struct arena *arena, struct kbuild *kbuild, const char *path,
+			     struct error *err)
+{
+	const struct target *target = kbuild->target;
+	const char *goal = target->kind == CONFIG_DEFAULT     ? target->config :
+			   target->kind == CONFIG_ALL_MODULES ? "allmodconfig" :
+								"tinyconfig";
+
+	if (target->kind == CONFIG_FILE)
+		return fs_read(arena, target->config, NULL, err);
+	return make_config(arena, kbuild, goal, err) ? fs_read(arena, path, NULL, err) : NULL;
+}
+
+static json_t *generate(struct arena *arena, struct kbuild *kbuild, struct error *err)
+{
+	struct strv dropped = { 0 };
+	const char *path, *text;
+
+	if (!objtree_open(kbuild, err))
+		return NULL;
+	progress("%s: configuring", kbuild->target->name);
+	path = path_join(arena, kbuild->dir, ".config");
+	text = starting_config(arena, kbuild, path, err);
+	if (!text || !fs_write_text(path, arena_printf(arena, "%s\n%s", text, kbuild->fragment), err) ||
+	    !make_config(arena, kbuild, "olddefconfig", err) || !objtree_seal(kbuild, err))
+		return NULL;
+	text = fs_read(arena, path, NULL, err);
+	if (!text || !find_dropped(arena, kbuild, text, &dropped, err))
+		return NULL;
+	return json_keep(arena, json_pack("{s:o, s:o}", "text", json_text(text), "dropped",
+					  json_texts(&dropped)));
+}
+
+static bool is_config_input(const struct kbuild *kbuild, const char *path)
+{
+	return path_kind(path) == PATH_KCONFIG &&
+	       !path_is_other_arch(path, kbuild->target->arch->folder);
+}
+
+bool kbuild_configure(struct kbuild *kbuild, struct error *err)
+{
+	struct cache *cache = kbuild->workspace->cache;
+	struct arena *arena;
+	struct hasher hasher;
+	struct digest key;
+	json_t *made;
+	SCRATCH(scratch);
+
+	if (kbuild->failure &&
+	    digest_eq(&kbuild->failed_state, &kbuild->workspace->view.overlay->digest))
+		return error_set(err, "make failed for %s:\n%s", kbuild->target->name,
+				 str_trim(scratch, str_tail(kbuild->failure, 12)));
+	kbuild->failure = NULL;
+	hasher_init(&hasher, "config");
+	hasher_str(&hasher, kbuild->id.hex);
+	objtree_hash_overlay(kbuild, &hasher, is_config_input);
+	key = hasher_finish(&hasher);
+	if (digest_eq(&key, &kbuild->config_key))
+		return true;
+
+	made = cache_get_json(scratch, cache, &key);
+	if (!made) {
+		made = generate(scratch, kbuild, err);
+		if (!made)
+			return false;
+		cache_put_json(cache, &key, made);
+	}
+	arena_free(kbuild->config_arena);
+	arena = kbuild->config_arena = arena_new();
+	kbuild->config_text = arena_strdup(arena, json_get_str(made, "text"));
+	kbuild->config = parse_config(arena, kbuild->config_text);
+	kbuild->dropped = json_get_strv(arena, made, "dropped");
+	kbuild->config_key = key;
+	return true;
+}
+
+bool config_install(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *path = path_join(scratch, kbuild->dir, ".config");
+
+	return str_eq(fs_read(scratch, path, NULL, err), kbuild->config_text) ||
+	       fs_write_text(path, kbuild->config_text, err);
+}
+
+const char *kbuild_config(const struct kbuild *kbuild, const char *symbol)
+{
+	return map_get(&kbuild->config, symbol);
+}

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kernel/link.h"
+
+#include <string.h>
+
+#include "base/fs.h"
+#include "base/progress.h"
+#include "base/str.h"
+#include "kernel/config.h"
+#include "kernel/objtree.h"
+
+struct counter {
+	const char *target;
+	size_t steps;
+};
+
+static bool count_steps(void *context, const char *data, size_t size)
+{
+	struct counter *counter = context;
+
+	for (size_t i = 0; i < size; i++)
+		counter->steps += data[i] == '\n';
+	progress_tick("%s: building the kernel, %zu steps done", counter->target, counter->steps);
+	return true;
+}
+
+/* vmlinux.a is a thin archive: it names its members, and holds nothing else of them. */
+static char *list_objects(struct arena *arena, const struct kbuild *kbuild, struct error *err)
+{
+	struct proc ar = { .cwd = kbuild->dir };
+
+	strv_add(arena, &ar.argv, "ar", "t", "vmlinux.a");
+	return proc_check(arena, &ar, err) ? ar.out : NULL;
+}
+
+static bool build(struct kbuild *kbuild, const struct linked *linked, const char *list,
+		  struct error *err)
+{
+	const char *image = kbuild->target->arch->image, *objects;
+	struct counter counter = { .target = kbuild->target->name };
+	struct proc make = { .watch = count_steps, .context = &counter };
+	SCRATCH(scratch);
+
+	if (!kbuild_configure(kbuild, err) || !objtree_open(kbuild, err) ||
+	    !config_install(kbuild, err))
+		return false;
+	progress("%s: building the kernel", kbuild->target->name);
+	strv_push(scratch, &make.argv, image ? path_base(image) : "vmlinux");
+	if (strstr(kbuild->config_text, "=m\n"))
+		strv_push(scratch, &make.argv, "modules");
+	if (!objtree_make(scratch, kbuild, &make, err) || !objtree_seal(kbuild, err))
+		return false;
+	objects = list_objects(scratch, kbuild, err);
+	return objects && fs_write_text(list, objects, err) &&
+	       fs_write_text(linked->log, objtree_relative(scratch, kbuild, make.out), err) &&
+	       fs_write_text(linked->config, kbuild->config_text, err) &&
+	       fs_copy(path_join(scratch, kbuild->dir, "vmlinux"), linked->vmlinux, err) &&
+	       (!image || fs_copy(path_join(scratch, kbuild->dir, image), linked->image, err));
+}
+
+static bool folder_digest(const char *dir, struct digest *digest, struct error *err)
+{
+	struct hasher hasher;
+
+	hasher_init(&hasher, "kernel files");
+	if (!hasher_path(&hasher, dir, err))
+		return false;
+	*digest = hasher_finish(&hasher);
+	return true;
+}
+
+bool link_kernel(struct arena *arena, struct kbuild *kbuild, struct linked *linked,
+		 struct error *err)
+{
+	struct cache *cache = kbuild->workspace->cache;
+	const char *slot, *dir, *list, *recorded, *objects;
+	struct digest key, content;
+	struct hasher hasher;
+
+	kbuild_hash_state(kbuild, &hasher, "kernel 1");
+	key = hasher_finish(&hasher);
+	slot = cache_slot(arena, cache, arena_printf(arena, "kernel-%.16s", key.hex), err);
+	if (!slot)
+		return false;
+	dir = path_join(arena, slot, "files");
+	list = path_join(arena, dir, "objects");
+	*linked = (struct linked){
+		.vmlinux = path_join(arena, dir, "vmlinux"),
+		.config = path_join(arena, dir, "config"),
+		.image = path_join(arena, dir, kbuild->target->arch->image ? "image" : "vmlinux"),
+		.log = path_join(arena, dir, "build.log"),
+	};
+
+	recorded = cache_get(arena, cache, &key, NULL);
+	if (recorded && folder_digest(dir, &content, err) && str_eq(recorded, content.hex)) {
+		progress("%s: the kernel is built already", kbuild->target->name);
+	} else {
+		if (!fs_remove(dir, err) || !build(kbuild, linked, list, err) ||
+		    !folder_digest(dir, &content, err))
+			return false;
+		cache_put(cache, &key, content.hex, strlen(content.hex));
+	}
+	objects = fs_read(arena, list, NULL, err);
+	if (objects)
+		linked->objects = str_lines(arena, objects);
+	return objects != NULL;
+}

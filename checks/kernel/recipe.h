@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Recipes: whether a config builds a file, and kbuild's own command for it. With
+ * them perfvet starts the compiler and sparse itself, and saves seconds of make.
+ */
+#ifndef PERFVET_KERNEL_RECIPE_H
+#define PERFVET_KERNEL_RECIPE_H
+
+#include "kernel/kbuild.h"
+
+struct recipe {
+	const char *file; /* relative to the kernel root */
+	struct strv compiler;
+	struct strv flags; /* with W=1; without -Werror and the dependency file */
+	struct strv checker_flags;
+	struct strv module; /* the objects of its module; none if it is built in */
+	struct strv doc_check; /* kernel-doc's command without the file; may be empty */
+};
+
+/* Prepares the tree, and asks kbuild about those of @files that it has not been asked about. */
+bool recipe_survey(struct kbuild *kbuild, const struct strv *files, struct error *err);
+/* After a survey; NULL if the config leaves @file out. It lasts until the next survey. */
+const struct recipe *recipe_of(const struct kbuild *kbuild, const char *file);
+/* The compiler and the flags. */
+struct strv recipe_command(struct arena *arena, const struct recipe *recipe);
+
+/*
+ * A short cut that needs no prepared tree: true if the Makefile beside @file plainly leaves it
+ * out, and then *@symbol is the option that it waits for, or NULL. False says nothing.
+ */
+bool recipe_ruled_out(struct arena *arena, struct kbuild *kbuild, const char *file,
+		      const char **symbol);
+
+#endif

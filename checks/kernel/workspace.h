@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A work tree that is opened, and moved to a patch, only when something needs
+ * real files. A run whose results are all cached never touches it.
+ */
+#ifndef PERFVET_KERNEL_WORKSPACE_H
+#define PERFVET_KERNEL_WORKSPACE_H
+
+#include "kernel/view.h"
+#include "kernel/worktree.h"
+
+struct workspace {
+	struct arena *arena;
+	struct cache *cache;
+	const char *name;
+	bool sandbox; /* whatever runs a patch's Makefiles runs under bubblewrap */
+	struct view view; /* where it should be: set .overlay to move it */
+
+	struct worktree *tree; /* NULL until it is needed */
+	struct digest laid; /* of the overlay that the tree holds */
+	/* Every path rewritten so far, oldest first. A reader remembers how far it got. */
+	struct strv changes;
+};
+
+/* Brings the tree to the view. */
+bool workspace_sync(struct workspace *workspace, struct error *err);
+
+#endif

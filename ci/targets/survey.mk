@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# perfvet reads this after the kernel's scripts/Makefile.build, to learn which of
+# the files in perfvet-wanted the config builds, and with which commands. Instead
+# of an object it writes OBJECT.recipe: words that end in NUL, in sections that
+# end in "@@". The shell splits them, as it would for the compiler.
+
+perfvet-self := $(lastword $(MAKEFILE_LIST))
+perfvet-wanted := $(file <perfvet-wanted)
+# The only common case of sources that another folder's Makefile builds.
+perfvet-folders := $(perfvet-wanted) $(if $(filter virt/%,$(perfvet-wanted)),arch/$(SRCARCH)/kvm/)
+
+perfvet-root := $(abspath .)
+perfvet-stem = $(patsubst $(perfvet-root)/%.o,%,$(abspath $(1)))
+perfvet-listed := $(sort $(filter %.o,$(real-obj-y) $(real-obj-m) $(lib-y) $(extra-y) \
+	$(always-y) $(filter-out $(multi-obj-m),$(targets))))
+perfvet-objects = $(foreach o,$(perfvet-listed), \
+	$(if $(filter $(call perfvet-stem,$o).$(1),$(perfvet-wanted)), \
+	$(if $(wildcard $(srctree)/$(call perfvet-stem,$o).$(2)),,$o)))
+perfvet-c := $(call perfvet-objects,c,S)
+perfvet-asm := $(call perfvet-objects,S,c)
+perfvet-subdirs := $(foreach d,$(subdir-ym),$(if $(filter $d/%,$(perfvet-folders)),$d))
+
+perfvet-module = $(if $(part-of-module),$(foreach m,$(modname-multi), \
+	$(addprefix $(obj)/,$(call real-search,$m.o,.o,-objs -y -m))) $@)
+perfvet-write = @mkdir -p $(@D) && printf '%s\0' $(CC) @@ $(1) @@ $(CHECKFLAGS) @@ \
+	$(perfvet-module) @@ $(2) @@ >$@.recipe
+
+.PHONY: perfvet-survey perfvet-source $(addprefix perfvet-in-,$(perfvet-subdirs))
+perfvet-survey: $(perfvet-c) $(perfvet-asm) $(addprefix perfvet-in-,$(perfvet-subdirs))
+	@:
+
+# These are kbuild's own targets, so their variables apply, and the headers that
+# they wait for get generated. "perfvet-source" stands for the file in $<.
+$(perfvet-c): $(obj)/%.o: perfvet-source
+	$(call perfvet-write,$(c_flags),$(cmd_checkdoc))
+
+$(perfvet-asm): $(obj)/%.o: perfvet-source
+	$(call perfvet-write,$(a_flags))
+
+$(addprefix perfvet-in-,$(perfvet-subdirs)): perfvet-in-%:
+	@$(MAKE) -f $(srctree)/scripts/Makefile.build -f $(perfvet-self) obj=$* \
+		need-builtin=$(if $(filter $*/built-in.a,$(subdir-builtin)),1) \
+		need-modorder=$(if $(filter $*/modules.order,$(subdir-modorder)),1) perfvet-survey
