@@ -67,7 +67,8 @@ static struct map parse_config(struct arena *arena, const char *text)
 		const char *equals = strchr(*line, '=');
 
 		if (str_starts(*line, "CONFIG_") && equals)
-			map_put(arena, &config, arena_strndup(arena, *line, (size_t)(equals - *line)),
+			map_put(arena, &config,
+				arena_strndup(arena, *line, (size_t)(equals - *line)),
 				str_eq(equals + 1, "n") ? NULL : equals + 1);
 		else if (str_starts(*line, "# CONFIG_") && str_ends(*line, UNSET))
 			map_put(arena, &config,
@@ -137,9 +138,11 @@ static json_t *generate(struct arena *arena, struct kbuild *kbuild, struct error
 	if (!objtree_open(kbuild, err))
 		return NULL;
 	progress("%s: configuring", kbuild->target->name);
+	objtree_stamp(kbuild, "prepare", NULL);
 	path = path_join(arena, kbuild->dir, ".config");
 	text = starting_config(arena, kbuild, path, err);
-	if (!text || !fs_write_text(path, arena_printf(arena, "%s\n%s", text, kbuild->fragment), err) ||
+	if (!text ||
+	    !fs_write_text(path, arena_printf(arena, "%s\n%s", text, kbuild->fragment), err) ||
 	    !make_config(arena, kbuild, "olddefconfig", err) || !objtree_seal(kbuild, err))
 		return NULL;
 	text = fs_read(arena, path, NULL, err);

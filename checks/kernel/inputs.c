@@ -5,9 +5,8 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "base/word.h"
 #include "kernel/objtree.h"
-
-#define IDENTIFIER "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 struct known_file {
 	bool valid;
@@ -18,7 +17,7 @@ struct known_file {
 static void hash_options(const struct kbuild *kbuild, struct hasher *hasher, char *text)
 {
 	while ((text = strstr(text, "CONFIG_"))) {
-		size_t length = strspn(text, IDENTIFIER);
+		size_t length = word_length(text);
 		char saved = text[length];
 
 		text[length] = '\0';
@@ -80,8 +79,8 @@ static struct digest command_key(const struct kbuild *kbuild, const struct input
 	hasher_init(&hasher, "inputs 1");
 	hasher_str(&hasher, kbuild->toolchain.id.hex);
 	hasher_str(&hasher, kbuild->target->name);
-	hasher_str(&hasher, objtree_relative(scratch, kbuild,
-					     strv_join(scratch, &inputs->command, "\n")));
+	hasher_str(&hasher,
+		   objtree_relative(scratch, kbuild, strv_join(scratch, &inputs->command, "\n")));
 	hasher_str(&hasher, input);
 	if (input)
 		hash_options(kbuild, &hasher, arena_strdup(scratch, input));

@@ -107,7 +107,9 @@ static json_t *recorded_inputs(const struct kbuild *kbuild)
 
 static bool is_prepare_input(const struct kbuild *kbuild, const char *path)
 {
+	const struct view *view = &kbuild->workspace->view;
 	enum path_kind kind = path_kind(path);
+	SCRATCH(scratch);
 
 	if (map_has(&kbuild->prepare_inputs, path))
 		return true;
@@ -115,9 +117,8 @@ static bool is_prepare_input(const struct kbuild *kbuild, const char *path)
 		return false;
 	/* kbuild wraps the generic header of each asm header that an architecture lacks. */
 	if (str_starts(path, "arch/") && path_is_public_header(path))
-		return view_has(&kbuild->workspace->view, path) !=
-		       view_has(&(struct view){ kbuild->workspace->view.source, &(struct overlay){ 0 } },
-				path);
+		return view_has(view, path) !=
+		       fs_exists(path_join(scratch, view->source->root, path));
 	return kind == PATH_GENERATOR ||
 	       (kind == PATH_KCONFIG && !str_starts(path_base(path), "Kconfig"));
 }
@@ -179,7 +180,8 @@ bool kbuild_prepare(struct kbuild *kbuild, struct error *err)
 	text = fs_read(scratch, path_join(scratch, kbuild->dir, "include/config/kernel.release"),
 		       NULL, err);
 	if (text)
-		kbuild->release = arena_strndup(kbuild->memo_arena, text, strspn(text, "0123456789."));
+		kbuild->release =
+			arena_strndup(kbuild->memo_arena, text, strspn(text, "0123456789."));
 	return text != NULL;
 }
 
@@ -208,7 +210,8 @@ bool kbuild_accepts_checker(struct kbuild *kbuild, bool *accepts, struct error *
 	if (!make.out) {
 		strv_add(scratch, &make.argv, "C=2",
 			 arena_printf(scratch, "CHECK=%s", strv_join(scratch, &checker, " ")),
-			 "--eval=perfvet-%: ; @echo checking=$(KBUILD_CHECKSRC)", "perfvet-checker");
+			 "--eval=perfvet-%: ; @echo checking=$(KBUILD_CHECKSRC)",
+			 "perfvet-checker");
 		if (!kbuild_prepare(kbuild, err) || !objtree_make(scratch, kbuild, &make, err) ||
 		    !objtree_seal(kbuild, err))
 			return false;

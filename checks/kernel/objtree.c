@@ -66,7 +66,8 @@ bool objtree_open(struct kbuild *kbuild, struct error *err)
 				 "kbuild cannot work in %s; set PERFVET_CACHE to a path without "
 				 "spaces or other special characters",
 				 dir);
-	kbuild->stamp = json_keep(kbuild->arena, json_load_file(stamp_path(scratch, kbuild), 0, NULL));
+	kbuild->stamp =
+		json_keep(kbuild->arena, json_load_file(stamp_path(scratch, kbuild), 0, NULL));
 	if (json_get_int(kbuild->stamp, "seal") == signature(dir) && json_is_object(kbuild->stamp))
 		return fs_mkdirs(dir, err);
 	kbuild->stamp = json_keep(kbuild->arena, json_object());
@@ -136,7 +137,7 @@ void objtree_enter(struct arena *arena, const struct kbuild *kbuild, struct proc
 const char *machine_trouble(const char *output)
 {
 	static const char *const signs[] = {
-		"No space left on device", "Disk quota exceeded", "Cannot allocate memory",
+		"No space left on device",  "Disk quota exceeded",	"Cannot allocate memory",
 		"Killed signal terminated", "out of memory allocating", "File size limit exceeded",
 	};
 
@@ -199,9 +200,9 @@ bool objtree_make(struct arena *arena, struct kbuild *kbuild, struct proc *make,
 	strv_push_all(arena, &make->argv, arguments.at);
 	/* What an outer make, a git hook or the user's own kernel build has exported. */
 	strv_add(arena, &make->env, arena_printf(arena, "MAKEFLAGS=%s", jobs_makeflags(arena)),
-		 "MAKELEVEL", "MAKEOVERRIDES", "MAKEFILES", "MFLAGS", "CFLAGS", "CPPFLAGS", "LDFLAGS",
-		 "KBUILD_OUTPUT", "KBUILD_EXTMOD", "KBUILD_EXTRA_WARN", "KBUILD_CHECKSRC",
-		 "KBUILD_VERBOSE", "KCONFIG_CONFIG", "KCONFIG_ALLCONFIG", "sub_make_done", "GIT_DIR",
-		 "GIT_WORK_TREE", "GIT_INDEX_FILE");
+		 "MAKELEVEL", "MAKEOVERRIDES", "MAKEFILES", "MFLAGS", "CFLAGS", "CPPFLAGS",
+		 "LDFLAGS", "KBUILD_OUTPUT", "KBUILD_EXTMOD", "KBUILD_EXTRA_WARN",
+		 "KBUILD_CHECKSRC", "KBUILD_VERBOSE", "KCONFIG_CONFIG", "KCONFIG_ALLCONFIG",
+		 "sub_make_done", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE");
 	return objtree_run_make(arena, kbuild, make, err);
 }

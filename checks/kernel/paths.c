@@ -61,9 +61,9 @@ bool path_is_public_header(const char *path)
 bool path_is_perf(const char *path)
 {
 	return path_kind(path) != PATH_OTHER &&
-	       MATCHES(path, "kernel/events/*", "drivers/perf/*", "arch/*/events/*", "arch/*/perf/*",
-		       "arch/*/kernel/perf_*", "include/linux/perf/*", "*include/*/perf_*.h",
-		       "*include/*/hw_breakpoint.h");
+	       MATCHES(path, "kernel/events/*", "drivers/perf/*", "arch/*/events/*",
+		       "arch/*/perf/*", "arch/*/kernel/perf_*", "include/linux/perf/*",
+		       "*include/*/perf_*.h", "*include/*/hw_breakpoint.h");
 }
 
 bool path_is_other_arch(const char *path, const char *folder)

@@ -132,7 +132,8 @@ bool recipe_survey(struct kbuild *kbuild, const struct strv *files, struct error
 	}
 	vec_each(file, files)
 		if (can_have_recipe(*file) && !map_has(&kbuild->recipes, *file))
-			map_put(kbuild->memo_arena, &kbuild->recipes, *file, read_recipe(kbuild, *file));
+			map_put(kbuild->memo_arena, &kbuild->recipes, *file,
+				read_recipe(kbuild, *file));
 	return true;
 }
 

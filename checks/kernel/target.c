@@ -35,7 +35,8 @@ const char *arch_cross_prefix(struct arena *arena, const struct arch *arch)
 {
 	struct utsname host;
 
-	if (uname(&host) == 0 && str_starts(arch->triplet, arena_printf(arena, "%s-", host.machine)))
+	if (uname(&host) == 0 &&
+	    str_starts(arch->triplet, arena_printf(arena, "%s-", host.machine)))
 		return "";
 	return arena_printf(arena, "%s-", arch->triplet);
 }

@@ -60,9 +60,9 @@ static void read_relocations(const struct reader *reader, Elf_Scn *section, cons
 			continue;
 		name = elf_strptr(reader->elf, table_header.sh_link, symbol.st_name);
 		if (name && !json_get_int(reader->symbols, name))
-			json_object_set_new(reader->symbols, name,
-					    json_integer(line_at(reader, header->sh_info,
-								 entry.r_offset)));
+			json_object_set_new(
+				reader->symbols, name,
+				json_integer(line_at(reader, header->sh_info, entry.r_offset)));
 	}
 }
 

@@ -86,11 +86,12 @@ static struct strv task_command(const struct batch *batch, const struct task *ta
 		strv_push_all(arena, &command, task->recipe->doc_check.at);
 		break;
 	}
-	strv_push(arena, &command, path_join(arena, kbuild_source(batch->kbuild), task->unit->file));
+	strv_push(arena, &command,
+		  path_join(arena, kbuild_source(batch->kbuild), task->unit->file));
 	return command;
 }
 
-static void key_task(const struct batch *batch, struct task *task, const struct inputs *inputs)
+static void key_task(struct task *task, const struct inputs *inputs)
 {
 	struct hasher hasher;
 
@@ -128,7 +129,7 @@ static bool key_tasks(struct batch *batch, struct error *err)
 		return false;
 	vec_each(task, &batch->tasks)
 		if (task->recipe)
-			key_task(batch, task, map_get(&by_file, task->unit->file));
+			key_task(task, map_get(&by_file, task->unit->file));
 	return true;
 }
 
@@ -154,7 +155,8 @@ static void finish_task(struct batch *batch, const struct task *task, const stru
 
 	unit->output = objtree_relative(arena, batch->kbuild, proc->out);
 	unit->trouble = trouble_of(arena, proc, program);
-	if (!unit->trouble && unit->tool == UNIT_COMPILE && !proc->status && !fs_exists(task->object))
+	if (!unit->trouble && unit->tool == UNIT_COMPILE && !proc->status &&
+	    !fs_exists(task->object))
 		unit->trouble = arena_printf(arena, "%s wrote no object file", program);
 	if (unit->trouble)
 		return;
@@ -162,7 +164,8 @@ static void finish_task(struct batch *batch, const struct task *task, const stru
 					    json_text(unit->output)));
 	if (unit->tool == UNIT_COMPILE && !proc->status) {
 		json_object_set_new(answer, "module", json_texts(&task->recipe->module));
-		json_object_set_new(answer, "undefined", undefined_symbols(task->object, unit->file));
+		json_object_set_new(answer, "undefined",
+				    undefined_symbols(task->object, unit->file));
 	}
 	if (task->keyed)
 		cache_put_json(batch->kbuild->workspace->cache, &task->key, answer);
@@ -195,8 +198,8 @@ static bool run_tasks(struct batch *batch, struct error *err)
 		vec_push(arena, &started, *task);
 	}
 	if (started.n)
-		progress_tick("%s: %zu runs of the compiler and sparse", batch->kbuild->target->name,
-			      started.n);
+		progress_tick("%s: %zu runs of the compiler and sparse",
+			      batch->kbuild->target->name, started.n);
 	if (!proc_run_all(arena, procs, started.n, err))
 		return false;
 	for (size_t i = 0; i < started.n; i++)

@@ -94,7 +94,8 @@ static bool file_matches(const struct view *view, const char *path, const char *
 }
 
 bool view_search(struct arena *arena, struct cache *cache, const struct view *view,
-		 const char *pattern, const char *const *globs, struct strv *paths, struct error *err)
+		 const char *pattern, const char *const *globs, struct strv *paths,
+		 struct error *err)
 {
 	struct strv flags = { 0 }, found;
 	regex_t regex;

@@ -27,7 +27,8 @@ bool view_search(struct arena *arena, struct cache *cache, const struct view *vi
 		 struct error *err);
 /* The lines that "grep -r @flags @pattern" prints in the base, without their "./". Cached. */
 bool base_grep(struct arena *arena, struct cache *cache, const struct source *source,
-	       const struct strv *flags, const char *pattern, struct strv *lines, struct error *err);
+	       const struct strv *flags, const char *pattern, struct strv *lines,
+	       struct error *err);
 
 /* NULL if the overlay leaves @path as the base has it. */
 const struct overlay_file *overlay_find(const struct overlay *overlay, const char *path);

@@ -14,7 +14,8 @@ bool workspace_sync(struct workspace *workspace, struct error *err)
 	if (!workspace->tree)
 		workspace->tree = worktree_open(workspace->arena, workspace->cache,
 						workspace->view.source, workspace->name, err);
-	if (!workspace->tree || !worktree_checkout(scratch, workspace->tree, overlay, &changed, err))
+	if (!workspace->tree ||
+	    !worktree_checkout(scratch, workspace->tree, overlay, &changed, err))
 		return false;
 	vec_each(path, &changed)
 		strv_push(workspace->arena, &workspace->changes,

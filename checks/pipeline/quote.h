@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Finds the hunk that a review should quote for a finding.
+ */
+#ifndef PERFVET_PIPELINE_QUOTE_H
+#define PERFVET_PIPELINE_QUOTE_H
+
+#include "finding/finding.h"
+#include "series/series.h"
+
+/* Sets .hunk and .hunk_line, if @patch touches the finding's file. */
+void quote_hunk(struct arena *arena, const struct patch *patch, struct finding *finding);
+
+#endif

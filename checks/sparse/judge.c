@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "sparse/judge.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "base/word.h"
+#include "sparse/diagnostic.h"
+#include "sparse/symbol.h"
+
+const struct strv *judge_source(struct judge *judge, const char *file)
+{
+	struct arena *arena = judge->result->arena;
+	struct strv *lines = map_get(&judge->sources, file);
+
+	if (!lines) {
+		const char *text = view_read(arena, judge->view, file);
+
+		lines = arena_make(arena, struct strv);
+		*lines = str_lines(arena, text ? text : "");
+		map_put(arena, &judge->sources, file, lines);
+	}
+	return lines;
+}
+
+void judge_add(struct judge *judge, struct finding finding)
+{
+	struct arena *arena = judge->result->arena;
+	const char *file = finding.file ? finding.file : "";
+	const char *place =
+		arena_printf(arena, "%s:%u:%u:%s", file, finding.line, finding.column, finding.key);
+	const struct strv *lines = judge_source(judge, file);
+
+	if (map_has(&judge->seen, place))
+		return;
+	map_put(arena, &judge->seen, place, NULL);
+	if (finding.line && finding.line <= lines->n)
+		finding.source = lines->at[finding.line - 1];
+	finding.symbol = symbol_at(arena, lines, finding.line);
+	finding.target = judge->target;
+	result_add(judge->result, &finding);
+}
+
+static void add_diagnostic(struct judge *judge, const char *rule, const char *file,
+			   const struct diagnostic *diagnostic)
+{
+	judge_add(judge, (struct finding){
+				 .rule = rule,
+				 .severity = diagnostic->error ? SEVERITY_ERROR : SEVERITY_WARNING,
+				 .file = diagnostic->file ? diagnostic->file : file,
+				 .line = diagnostic->line,
+				 .column = diagnostic->column,
+				 .message = diagnostic->message,
+				 .detail = diagnostic->detail,
+				 .key = diagnostic_key(judge->result->arena, diagnostic->message),
+			 });
+}
+
+static void give_up(struct judge *judge, const char *stage, const char *file, const char *why)
+{
+	result_cover(judge->result, UNCHECKED,
+		     &(struct coverage){ stage, file, why, judge->target, file, 0 });
+	strv_push_unique(judge->result->arena, &judge->obscured, file);
+}
+
+/* A tool that gave no answer is at fault itself, so the entry is not about the file. */
+static bool had_trouble(struct judge *judge, const char *stage, const struct unit *unit)
+{
+	if (!unit->trouble)
+		return false;
+	result_cover(
+		judge->result, UNCHECKED,
+		&(struct coverage){ stage, unit->file, unit->trouble, judge->target, NULL, 0 });
+	strv_push_unique(judge->result->arena, &judge->obscured, unit->file);
+	return true;
+}
+
+static void checked(struct judge *judge, const char *stage, const char *file)
+{
+	result_cover(judge->result, CHECKED,
+		     &(struct coverage){ stage, file, NULL, judge->target, file, 0 });
+}
+
+/* After one of these sparse skips the rest of the function or file, and still exits 0. */
+static bool stops_sparse(const struct diagnostic *diagnostic)
+{
+	return diagnostic->error && (str_starts(diagnostic->message, "Expected ") ||
+				     str_starts(diagnostic->message, "unable to open") ||
+				     str_starts(diagnostic->message, "too many") ||
+				     str_starts(diagnostic->message, "No such file") ||
+				     str_starts(diagnostic->message, "unterminated "));
+}
+
+void judge_sparse(struct judge *judge, const struct unit *unit)
+{
+	struct arena *arena = judge->result->arena;
+	struct diagnostics said;
+	const char *why = NULL;
+
+	if (unit->left_out || had_trouble(judge, "sparse", unit))
+		return;
+	said = diagnostics_parse(arena, unit->output);
+	vec_each(diagnostic, &said) {
+		add_diagnostic(judge, "sparse", unit->file, diagnostic);
+		if (!why && stops_sparse(diagnostic))
+			why = arena_printf(arena, "sparse cannot parse all of it: %s",
+					   diagnostic->message);
+	}
+	if (!why && unit->failed && !said.n)
+		why = arena_printf(arena, "sparse failed: %s",
+				   str_trim(arena, str_tail(unit->output, 1)));
+	if (why)
+		give_up(judge, "sparse", unit->file, why);
+	else
+		checked(judge, "sparse", unit->file);
+}
+
+static void add_failure(struct judge *judge, const char *file, const char *message, const char *log)
+{
+	struct arena *arena = judge->result->arena;
+
+	judge_add(judge, (struct finding){ .rule = "build-error",
+					   .severity = SEVERITY_ERROR,
+					   .file = file,
+					   .message = message,
+					   .detail = str_trim(arena, str_tail(log, 10)),
+					   .key = "failed" });
+}
+
+void judge_compiler(struct judge *judge, const struct unit *unit)
+{
+	struct diagnostics said;
+	bool explained = false;
+
+	if (unit->left_out || had_trouble(judge, "build", unit))
+		return;
+	said = diagnostics_parse(judge->result->arena, unit->output);
+	vec_each(diagnostic, &said) {
+		/* What kernel-doc calls an error does not stop a build. */
+		diagnostic->error &= unit->failed;
+		add_diagnostic(judge, diagnostic->error ? "build-error" : "build-warning",
+			       unit->file, diagnostic);
+		explained |= diagnostic->error;
+	}
+	if (unit->failed && !explained)
+		add_failure(judge, unit->file, "it does not compile", unit->output);
+	if (unit->failed)
+		give_up(judge, "build", unit->file, "it does not compile");
+	else if (unit->tool != UNIT_DOC)
+		checked(judge, "build", unit->file);
+}
+
+/* The linker and modpost name a symbol, and no line that can be relied on. */
+static bool add_link_error(struct judge *judge, const char *line)
+{
+	static const char *const signs[] = { "undefined reference to ",
+					     "undefined symbol: ", "multiple definition of ",
+					     "ERROR: modpost: ", "No rule to make target " };
+
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
+		const char *message = strstr(line, signs[i]);
+
+		if (!message)
+			continue;
+		judge_add(judge, (struct finding){ .rule = "build-error",
+						   .severity = SEVERITY_ERROR,
+						   .message = message,
+						   .detail = line,
+						   .key = message });
+		return true;
+	}
+	return false;
+}
+
+void judge_make(struct judge *judge, const char *log)
+{
+	struct diagnostics said = diagnostics_parse(judge->result->arena, log);
+	struct strv lines = str_lines(judge->result->arena, log);
+	bool explained = false;
+
+	vec_each(diagnostic, &said) {
+		if (diagnostic->error)
+			add_diagnostic(judge, "build-error", NULL, diagnostic);
+		explained |= diagnostic->error;
+	}
+	vec_each(line, &lines)
+		explained |= add_link_error(judge, *line);
+	if (!explained)
+		add_failure(judge, NULL, "make fails", log);
+}
