@@ -27,7 +27,7 @@ enum path_kind path_kind(const char *path)
 		return PATH_KCONFIG;
 	if (MATCHES(path, "scripts/*", "tools/objtool/*", "arch/*/tools/*", "Kbuild"))
 		return PATH_GENERATOR;
-	if (MATCHES(path, "tools/*", "*/boot/dts/*", "*.lds.S"))
+	if (MATCHES(path, "tools/*", "*/boot/dts/*", "include/dt-bindings/*", "*.lds.S"))
 		return PATH_OTHER;
 	if (str_starts(name, "Kconfig"))
 		return PATH_KCONFIG;

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "base/str.h"
+#include "cli/commands.h"
+#include "cli/judge.h"
+#include "pipeline/check.h"
+
+static const struct flag flags[] = {
+	{ "kernel", "SRC", "a source folder, git checkout or tarball; 6.12 (default) or 6.1", 0,
+	  false },
+	{ "series", "S", "a patch, mbox, folder or git range; - for stdin; none", 0, true },
+	{ "target", "T", "ARCH or ARCH:CONFIG; the default is x86_64", 0, true },
+	{ "only", "STAGE,...", "of layout, pmu, sparse, build and boot", 0, true },
+	{ "contracts", "FILE_OR_DIR", "judge these instead of the bundled contracts", 0, true },
+	{ "link", NULL, "link the kernel, even if the series does not call for it", 0, false },
+	{ "boot", NULL, "link and boot it, likewise", 0, false },
+	{ "sandbox", NULL, "run the patches' Makefiles under bubblewrap", 0, false },
+	{ 0 },
+};
+
+static bool choose_stages(struct arena *arena, const struct args *args,
+			  struct check_options *options, struct error *err)
+{
+	struct strv lists = args_all(arena, args, "only");
+	struct strv names = str_split(arena, strv_join(arena, &lists, ","), ", ");
+
+	if (lists.n && !names.n)
+		return error_set(err, "--only names no stage");
+	vec_each(name, &names) {
+		enum stage stage = 0;
+
+		while (stage < STAGES && !str_eq(*name, stage_names[stage]))
+			stage++;
+		if (stage == STAGES)
+			return error_set(err,
+					 "--only: there is no stage '%s'; they are layout, pmu, "
+					 "sparse, build and boot",
+					 *name);
+	}
+	for (enum stage stage = 0; stage < STAGES; stage++)
+		options->stages[stage] = !lists.n || strv_has(&names, stage_names[stage]);
+	options->boot = args_has(args, "boot") || strv_has(&names, stage_names[STAGE_BOOT]);
+	options->stages[STAGE_BOOT] |= options->boot;
+	return true;
+}
+
+static int run(struct arena *arena, const struct args *args, struct error *err)
+{
+	struct check_options options = {
+		.kernel = args_get(args, "kernel"),
+		.series = args_all(arena, args, "series"),
+		.targets = args_all(arena, args, "target"),
+		.contracts = args_all(arena, args, "contracts"),
+		.link = args_has(args, "link"),
+		.sandbox = args_has(args, "sandbox"),
+		.out = args_get(args, "out"),
+	};
+	struct result *result;
+	struct cache *cache;
+
+	if (!choose_stages(arena, args, &options, err))
+		return COMMAND_FAILED;
+	cache = judge_cache(arena, args, err);
+	result = cache ? check_run(arena, cache, &options, err) : NULL;
+	return result ? judge_finish(args, result, err) : COMMAND_FAILED;
+}
+
+const struct command cmd_check = {
+	.name = "check",
+	.summary = "review a series: what did it break in perf, and which patch did it?",
+	.flags = flags,
+	.judges = true,
+	.run = run,
+};

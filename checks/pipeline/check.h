@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The whole review: applies the series, runs the stages at the base and after each
+ * patch, and blames what changed.
+ */
+#ifndef PERFVET_PIPELINE_CHECK_H
+#define PERFVET_PIPELINE_CHECK_H
+
+#include "cache/cache.h"
+#include "finding/result.h"
+
+enum stage { STAGE_LAYOUT, STAGE_PMU, STAGE_SPARSE, STAGE_BUILD, STAGE_BOOT, STAGES };
+
+extern const char *const stage_names[STAGES];
+
+struct check_options {
+	const char *kernel; /* may be NULL */
+	struct strv series, targets, contracts; /* each may be empty */
+	bool stages[STAGES];
+	bool link; /* link the kernel, even if nothing calls for it */
+	bool boot; /* and boot it */
+	bool sandbox;
+	const char *out; /* takes the logs and the kernels; may be NULL */
+};
+
+struct result *check_run(struct arena *arena, struct cache *cache,
+			 const struct check_options *options, struct error *err);
+
+#endif

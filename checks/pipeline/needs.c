@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "pipeline/needs.h"
+
+#include <string.h>
+
+#include "base/fs.h"
+#include "base/str.h"
+#include "pipeline/blocks.h"
+#include "pipeline/includers.h"
+
+struct changed_block {
+	struct need *need;
+	const char *file, *conditions;
+	unsigned int step;
+};
+
+struct collector {
+	struct arena *arena;
+	const struct run *run;
+	struct needs *needs;
+	struct map by_file; /* by its present name */
+	VEC(struct changed_block) blocks;
+};
+
+static struct need *need_for(struct collector *collector, const char *file, enum urgency urgency)
+{
+	struct arena *arena = collector->arena;
+	struct need *need = map_get(&collector->by_file, file);
+
+	if (!need) {
+		need = arena_make(arena, struct need);
+		need->file = file;
+		need->step = collector->run->tip;
+		need->claimed = arena_array(arena, collector->run->tip + 1, sizeof(bool));
+		strv_push(arena, &need->names, file);
+		strv_push(arena, &need->blocks, "");
+		map_put(arena, &collector->by_file, file, need);
+		vec_push(arena, collector->needs, need);
+	}
+	if (urgency > need->urgency)
+		need->urgency = urgency;
+	return need;
+}
+
+static void note_blocks(struct collector *collector, struct need *need, unsigned int step,
+			const struct change *change)
+{
+	SCRATCH(scratch);
+	struct view view = run_view(collector->run, step);
+	const char *text = view_read(scratch, &view, change->path);
+	struct blocks blocks = blocks_scan(scratch, text ? text : "");
+	struct strv seen = { 0 };
+
+	vec_each(range, &change->lines) {
+		/* Where lines were only removed, the line before them is in the same block. */
+		size_t first = range->count || range->first < 2 ? range->first : range->first - 1;
+
+		for (size_t line = first; line < first + (range->count ? range->count : 1); line++)
+			if (line && line <= blocks.lines.n && blocks.lines.at[line - 1].block &&
+			    (blocks.lines.at[line - 1].code || !range->count))
+				strv_push_unique(
+					scratch, &seen,
+					blocks.all.at[blocks.lines.at[line - 1].block].conditions);
+	}
+	vec_each(conditions, &seen)
+		*vec_add(collector->arena, &collector->blocks) = (struct changed_block){
+			need, change->path, arena_strdup(collector->arena, *conditions), step
+		};
+}
+
+static void note_code(struct collector *collector, unsigned int step, const struct change *change)
+{
+	struct need *need = need_for(collector, change->old_path ? change->old_path : change->path,
+				     NEED_TOUCHED);
+
+	need->claimed[step] = true;
+	need->is_new |= !change->old_path;
+	if (!str_eq(need->file, change->path))
+		map_put(collector->arena, &collector->by_file, need->file, NULL);
+	if (!change->path) {
+		need->step = step - 1;
+		need->urgency = NEED_OPTIONAL;
+		return;
+	}
+	need->file = change->path;
+	strv_push_unique(collector->arena, &need->names, need->file);
+	map_put(collector->arena, &collector->by_file, need->file, need);
+	note_blocks(collector, need, step, change);
+}
+
+/* A patch that adds "foo.o" to a Makefile must find foo.c there, and able to compile. */
+static void note_makefile(struct collector *collector, unsigned int step, const struct change *change)
+{
+	struct arena *arena = collector->arena;
+	struct view view = run_view(collector->run, step);
+	const char *text = view_read(arena, &view, change->path);
+	struct strv lines = str_lines(arena, text ? text : "");
+
+	vec_each(range, &change->lines) {
+		for (size_t i = range->first; i && i < range->first + range->count && i <= lines.n; i++) {
+			struct strv words = str_split(arena, lines.at[i - 1], " \t=");
+
+			vec_each(word, &words) {
+				const char *file = arena_printf(arena, "%s/%.*sc",
+								path_dir(arena, change->path),
+								(int)strlen(*word) - 1, *word);
+
+				if (str_ends(*word, ".o") && path_is_plain(*word) &&
+				    !str_starts(*word, "CFLAGS_"))
+					need_for(collector, path_normal(arena, file), NEED_OPTIONAL)
+						->claimed[step] = true;
+			}
+		}
+	}
+}
+
+static bool has_block(const struct run *run, const struct need *need, const char *conditions)
+{
+	SCRATCH(scratch);
+	struct view view = run_view(run, need->step);
+	const char *text = view_read(scratch, &view, need->file);
+	struct blocks blocks = blocks_scan(scratch, text ? text : "");
+
+	vec_each(block, &blocks.all)
+		if (str_eq(block->conditions, conditions))
+			return true;
+	return false;
+}
+
+/* A block that a later patch removes is placed at its own patch. */
+static void place_block(struct collector *collector, const struct changed_block *block)
+{
+	struct need *need = block->need;
+
+	if (need->urgency != NEED_TOUCHED || strv_has(&need->blocks, block->conditions))
+		return;
+	if (!has_block(collector->run, need, block->conditions)) {
+		need = arena_make(collector->arena, struct need);
+		*need = *block->need;
+		need->file = block->file;
+		need->step = block->step;
+		need->blocks = (struct strv){ 0 };
+		strv_push(collector->arena, &need->blocks, "");
+		vec_push(collector->arena, collector->needs, need);
+	}
+	strv_push(collector->arena, &need->blocks, block->conditions);
+}
+
+bool makefile_names(const struct view *view, const char *file)
+{
+	SCRATCH(scratch);
+	const char *name = path_base(file), *dir = file;
+	const char *object = arena_printf(scratch, "%.*so", (int)strlen(name) - 1, name);
+
+	while (!str_eq(dir = path_dir(scratch, dir), ".")) {
+		const char *kbuild = view_read(scratch, view, path_join(scratch, dir, "Kbuild"));
+		const char *make = view_read(scratch, view, path_join(scratch, dir, "Makefile"));
+		struct strv words = str_split(
+			scratch, arena_printf(scratch, "%s %s", kbuild ? kbuild : "", make ? make : ""),
+			" \t\n=/\\");
+
+		if (strv_has(&words, object))
+			return true;
+	}
+	return false;
+}
+
+static bool find_hosts(struct collector *collector, struct need *need, struct error *err)
+{
+	const struct run *run = collector->run;
+	struct view view = run_view(run, need->step);
+	bool header = path_kind(need->file) == PATH_HEADER;
+
+	if (!header && (need->urgency != NEED_TOUCHED || makefile_names(&view, need->file)))
+		return true;
+	need->included = true;
+	if (path_is_public_header(need->file))
+		return includers_of_public(collector->arena, run->cache, &view, need->file,
+					   &run->touched, &need->hosts, err);
+	if (!includers_of_private(collector->arena, run->cache, &view, need->file, &need->hosts, err))
+		return false;
+	need->included = header || need->hosts.n;
+	vec_each(host, &need->hosts) {
+		struct need *includer = need_for(collector, *host, NEED_INCLUDER);
+
+		for (unsigned int step = 1; step <= run->tip; step++)
+			includer->claimed[step] |= need->claimed[step];
+	}
+	return true;
+}
+
+bool needs_collect(struct arena *arena, const struct run *run, struct needs *needs,
+		   struct error *err)
+{
+	struct collector collector = { .arena = arena, .run = run, .needs = needs };
+
+	for (unsigned int step = 1; step <= run->tip; step++) {
+		vec_each(change, &run->steps.steps.at[step].changes) {
+			if (path_is_code(change->path ? change->path : change->old_path))
+				note_code(&collector, step, change);
+			else if (change->path && path_kind(change->path) == PATH_MAKEFILE)
+				note_makefile(&collector, step, change);
+		}
+	}
+	vec_each(block, &collector.blocks)
+		place_block(&collector, block);
+	for (size_t i = 0, count = needs->n; i < count; i++)
+		if (!find_hosts(&collector, needs->at[i], err))
+			return false;
+	return true;
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "pipeline/plan.h"
+
+#include "base/fs.h"
+#include "base/progress.h"
+#include "base/str.h"
+#include "pipeline/hunt.h"
+
+static void add_perf_files(struct run *run, struct tree *tree, const char *dir)
+{
+	SCRATCH(scratch);
+	struct strv names;
+	struct error ignored;
+
+	if (!fs_list(scratch, path_join(scratch, run->source->root, dir), &names, &ignored))
+		return;
+	vec_each(name, &names) {
+		const char *path = path_join(scratch, dir, *name);
+		struct subject *subject;
+
+		if (!path_is_perf(path) || path_kind(path) != PATH_C)
+			continue;
+		subject = tree_subject(run, tree, path);
+		subject->sparse = true;
+		/* A changed header can break the files that the series leaves alone. */
+		if (run->changes_headers && subject->depth == DEPTH_NONE)
+			subject->depth = DEPTH_SYNTAX;
+	}
+	vec_each(name, &names)
+		if (fs_is_dir(arena_printf(scratch, "%s/%s/%s", run->source->root, dir, *name)))
+			add_perf_files(run, tree, path_join(scratch, dir, *name));
+}
+
+static void add_perf_folders(struct run *run, struct tree *tree)
+{
+	static const char *const arch_folders[] = { "events", "perf", "kernel" };
+	SCRATCH(scratch);
+
+	add_perf_files(run, tree, "kernel/events");
+	add_perf_files(run, tree, "drivers/perf");
+	for (size_t i = 0; i < ARRAY_SIZE(arch_folders); i++)
+		add_perf_files(run, tree,
+			       arena_printf(scratch, "arch/%s/%s", tree->kbuild->target->arch->folder,
+					    arch_folders[i]));
+}
+
+static bool hunt_step(struct run *run, const struct needs *needs, unsigned int step,
+		      struct error *err)
+{
+	SCRATCH(scratch);
+	struct strv peers = { 0 };
+
+	vec_each(need, needs)
+		if ((*need)->step == step && !(*need)->included)
+			strv_push(scratch, &peers, (*need)->file);
+	run_goto(run, step);
+	vec_each(need, needs) {
+		if ((*need)->step != step)
+			continue;
+		progress_tick("finding a config for %s", (*need)->file);
+		if (!hunt_need(run, *need, &peers, err))
+			return false;
+	}
+	return true;
+}
+
+bool plan_units(struct run *run, struct error *err)
+{
+	SCRATCH(scratch);
+	struct needs needs = { 0 };
+
+	if (!run->stages[STAGE_SPARSE] && !run->stages[STAGE_BUILD])
+		return true;
+	for (size_t i = 0; i < run->named && (run->changes_perf || run->changes_headers); i++)
+		add_perf_folders(run, run->trees.at[i]);
+	if (!needs_collect(scratch, run, &needs, err))
+		return false;
+	/* Backwards, which leaves the trees nearest to the base, where measuring starts. */
+	for (unsigned int step = run->tip + 1; step-- > 0;)
+		if (!hunt_step(run, &needs, step, err))
+			return false;
+	return true;
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The "run" section of the result: what was checked with what, and how to do it again.
+ */
+#ifndef PERFVET_PIPELINE_RECORD_H
+#define PERFVET_PIPELINE_RECORD_H
+
+#include "pipeline/run.h"
+
+void record_run(struct run *run);
+
+#endif
