@@ -46,7 +46,8 @@ static bool options_exist(const struct run *run, const char *directive, const st
 	*exist = *anywhere = false;
 	conditions_options(scratch, directive, &options);
 	vec_each(option, &options) {
-		if (!config_definers(scratch, run->cache, &run->steps_space.view, *option, &files, err))
+		if (!config_definers(scratch, run->cache, &run->steps_space.view, *option, &files,
+				     err))
 			return false;
 		*anywhere |= files.n > 0;
 		vec_each(file, &files)

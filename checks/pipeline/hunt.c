@@ -89,10 +89,11 @@ static bool settle(struct hunt *hunt, struct tree *tree, const struct strv *live
 			strv_push(hunt->arena, &rest, *conditions);
 		else if (!hunt->may_claim)
 			cover(hunt, UNCHECKED, *conditions,
-			      arena_printf(hunt->arena,
-					   "no target that was named compiles it; run 'perfvet check "
-					   "--target %s' too, or name no target",
-					   target->arch->name),
+			      arena_printf(
+				      hunt->arena,
+				      "no target that was named compiles it; run 'perfvet check "
+				      "--target %s' too, or name no target",
+				      target->arch->name),
 			      NULL);
 		else if (!hunt->extra && (**conditions || hunt->need->included))
 			cover(hunt, CHECKED, *conditions, NULL, target->name);
@@ -128,8 +129,8 @@ static bool try_tree(struct hunt *hunt, struct tree *tree)
 		if (!settle(hunt, tree, &home.live) || !hunt->may_claim)
 			continue;
 		claim_host(hunt, tree, host);
-		tree->runs_change |= hunt->need->urgency == NEED_TOUCHED &&
-				     path_is_perf(hunt->need->file);
+		tree->runs_change |=
+			hunt->need->urgency == NEED_TOUCHED && path_is_perf(hunt->need->file);
 	}
 	if (home.live.n)
 		vec_push(hunt->arena, &hunt->homes, home);
@@ -139,10 +140,11 @@ static bool try_tree(struct hunt *hunt, struct tree *tree)
 static struct tree *stock_tree(struct hunt *hunt, const struct arch *arch, enum config_kind kind)
 {
 	struct arena *arena = hunt->run->arena;
-	const struct target *target = target_parse(
-		arena,
-		arena_printf(arena, "%s:%s", arch->name, kind == CONFIG_SMALL ? "small" : "allmodconfig"),
-		hunt->err);
+	const struct target *target =
+		target_parse(arena,
+			     arena_printf(arena, "%s:%s", arch->name,
+					  kind == CONFIG_SMALL ? "small" : "allmodconfig"),
+			     hunt->err);
 
 	return target ? run_tree(hunt->run, target, NULL, hunt->err) : NULL;
 }
@@ -200,7 +202,8 @@ static bool try_flipped(struct hunt *hunt, const struct tree *from, const struct
 		strv_push(arena, &lines, line);
 		target->name = arena_printf(arena, "%s+%s", target->name, line);
 	}
-	return try_if_different(hunt, run_tree(hunt->run, target, &lines, hunt->err), from, options);
+	return try_if_different(hunt, run_tree(hunt->run, target, &lines, hunt->err), from,
+				options);
 }
 
 /* Flips each option alone, then all together. A home found so is flipped in its turn. */
@@ -299,8 +302,8 @@ static bool try_named(struct hunt *hunt)
 
 		hunt->open = hunt->need->blocks;
 		if (!try_tree(hunt, tree) ||
-		    (hunt->open.n &&
-		     !try_tree(hunt, stock_tree(hunt, tree->kbuild->target->arch, CONFIG_ALL_MODULES))))
+		    (hunt->open.n && !try_tree(hunt, stock_tree(hunt, tree->kbuild->target->arch,
+								CONFIG_ALL_MODULES))))
 			return false;
 		vec_each(conditions, &open)
 			if (strv_has(&hunt->open, *conditions))
@@ -338,7 +341,8 @@ static bool report_open(struct hunt *hunt)
 
 		if (whole && **conditions)
 			continue;
-		if (!conditions_excuse(hunt->run, hunt->need->file, *conditions, &excuse, hunt->err))
+		if (!conditions_excuse(hunt->run, hunt->need->file, *conditions, &excuse,
+				       hunt->err))
 			return false;
 		if (!excuse && hunt->need->urgency == NEED_INCLUDER && !hunt->missing.n)
 			excuse = "it includes a changed header, but no config compiles it";
@@ -365,7 +369,8 @@ static bool try_32_bits(struct hunt *hunt)
 	       (!hunt->missing.n || try_arch(hunt, arch_find("arm")));
 }
 
-bool hunt_need(struct run *run, const struct need *need, const struct strv *peers, struct error *err)
+bool hunt_need(struct run *run, const struct need *need, const struct strv *peers,
+	       struct error *err)
 {
 	SCRATCH(scratch);
 	struct view view = run_view(run, need->step);
@@ -387,7 +392,8 @@ bool hunt_need(struct run *run, const struct need *need, const struct strv *peer
 		return true;
 	if (!try_flips(&hunt, 0))
 		return false;
-	if ((!hopeless || hunt.homes.n || str_starts(need->file, "arch/")) && !try_other_arches(&hunt))
+	if ((!hopeless || hunt.homes.n || str_starts(need->file, "arch/")) &&
+	    !try_other_arches(&hunt))
 		return false;
 	return report_open(&hunt) && try_32_bits(&hunt);
 }

@@ -16,7 +16,8 @@ static bool has_our_config(const struct target *target)
 
 static bool wants_boot(const struct run *run, const struct tree *tree)
 {
-	return run->stages[STAGE_BOOT] && (run->options->boot || run->boot_all || tree->runs_change);
+	return run->stages[STAGE_BOOT] &&
+	       (run->options->boot || run->boot_all || tree->runs_change);
 }
 
 /* Only our configs are known to have what the guest needs, so another boots only if asked. */
@@ -233,8 +234,10 @@ bool kernels_boot(struct run *run, struct tree *tree, struct error *err)
 		if (!link_step(run, tree, 0, &stock, err) ||
 		    !(base = run->tip ? boot(run, tree, &stock, NULL, err) : tip)) {
 			cover(run, tree, UNCHECKED, "boot", "the base",
-			      arena_printf(run->arena, "a scenario failed, and the base could not be "
-						       "booted to compare: %s", err->text));
+			      arena_printf(run->arena,
+					   "a scenario failed, and the base could not be "
+					   "booted to compare: %s",
+					   err->text));
 			return true;
 		}
 	}

@@ -24,8 +24,7 @@ struct layouts *layouts_new(struct run *run, struct error *err)
 		strv_push(run->arena, &contracts, bundled);
 	}
 	layouts->run = run;
-	layouts->stage = layout_open(run->arena, run->cache, &run->source->id, &contracts,
-				     &run->promised, err);
+	layouts->stage = layout_open(run->arena, run->cache, &contracts, &run->promised, err);
 	hasher_init(&hasher, run->program.hex);
 	hasher_strv(&hasher, &run->touched);
 	if (!layouts->stage || !layout_hash(layouts->stage, &hasher, err))
@@ -44,14 +43,16 @@ bool layouts_step(struct layouts *layouts, struct tree *tree, unsigned int step,
 	struct hasher hasher;
 	struct digest key;
 
-	kbuild_hash_state(tree->kbuild, &hasher, vmlinux ? "layout of vmlinux" : "layout of probes");
+	kbuild_hash_state(tree->kbuild, &hasher,
+			  vmlinux ? "layout of vmlinux" : "layout of probes");
 	hasher_str(&hasher, layouts->inputs.hex);
 	key = hasher_finish(&hasher);
 	result = run_recall(scratch, run, &key);
 	if (!result) {
 		result = result_new(scratch);
 		if (!kbuild_prepare(tree->kbuild, err) ||
-		    !layout_measure(layouts->stage, tree->kbuild, vmlinux, &run->touched, result, err))
+		    !layout_measure(layouts->stage, tree->kbuild, vmlinux, &run->touched, result,
+				    err))
 			return false;
 		run_remember(run, &key, result);
 	}

@@ -34,9 +34,9 @@ static bool load_specs(struct run *run, const char *repo, struct error *err)
 
 static void take_patch(struct run *run, const struct patch *patch)
 {
-	result_add_patch(run->result, &(struct result_patch){ patch->number, patch->subject,
-							      patch->mail_subject, patch->author,
-							      patch->message_id, patch->commit });
+	result_add_patch(run->result,
+			 &(struct result_patch){ patch->number, patch->subject, patch->mail_subject,
+						 patch->author, patch->message_id, patch->commit });
 	if (!patch->manifest)
 		return;
 	run->promiser = patch->number;
@@ -75,7 +75,8 @@ static bool base_drifted(const struct run *run, const struct patch *failed)
 	const struct manifest *manifest = failed->manifest;
 	const char *version = run->source->debian_version;
 
-	return manifest && manifest->tested_on && version && !str_eq(version, manifest->tested_on) &&
+	return manifest && manifest->tested_on && version &&
+	       !str_eq(version, manifest->tested_on) &&
 	       run->series.patches.at[0].manifest == manifest &&
 	       str_starts(manifest->tested_on, arena_printf(run->arena, "%s.", run->kernel));
 }
@@ -90,12 +91,13 @@ bool load_applied(struct run *run)
 	failed = &run->series.patches.at[run->tip];
 	why = arena_printf(run->arena, "patch %u does not apply", failed->number);
 	if (base_drifted(run, failed)) {
-		why = arena_printf(run->arena,
-				   "the base drifted: the series was tested on Debian's %s, this is "
-				   "%s, and %s to it. Install the tested version of the linux-source "
-				   "package, or rebase the series and update %s",
-				   failed->manifest->tested_on, run->source->debian_version, why,
-				   failed->manifest->path);
+		why = arena_printf(
+			run->arena,
+			"the base drifted: the series was tested on Debian's %s, this is "
+			"%s, and %s to it. Install the tested version of the linux-source "
+			"package, or rebase the series and update %s",
+			failed->manifest->tested_on, run->source->debian_version, why,
+			failed->manifest->path);
 		run->result->findings.n = 0;
 	}
 	result_unchecked(run->result, "build", "the series", why);
@@ -108,8 +110,8 @@ static bool concerns_perf(const struct view *view, const char *path)
 	SCRATCH(scratch);
 	const char *text = path_is_code(path) ? view_read(scratch, view, path) : NULL;
 
-	return path_is_perf(path) ||
-	       (text && (strstr(text, "perf_") || strstr(text, "struct pmu") || strstr(text, "_pmu")));
+	return path_is_perf(path) || (text && (strstr(text, "perf_") ||
+					       strstr(text, "struct pmu") || strstr(text, "_pmu")));
 }
 
 static void note_path(struct run *run, unsigned int step, const char *path)
@@ -147,8 +149,9 @@ void load_scope(struct run *run)
 	if (run->changes_perf)
 		return;
 	result_note(run->result, "The series does not touch perf, so the PMU rules were not run%s.",
-		    run->changes_headers || run->options->contracts.n ? "" :
-									", nor the layout contracts");
+		    run->changes_headers || run->options->contracts.n ?
+			    "" :
+			    ", nor the layout contracts");
 	run->stages[STAGE_PMU] = false;
 	run->stages[STAGE_LAYOUT] &= run->changes_headers || run->options->contracts.n;
 }

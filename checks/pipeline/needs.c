@@ -63,9 +63,9 @@ static void note_blocks(struct collector *collector, struct need *need, unsigned
 					blocks.all.at[blocks.lines.at[line - 1].block].conditions);
 	}
 	vec_each(conditions, &seen)
-		*vec_add(collector->arena, &collector->blocks) = (struct changed_block){
-			need, change->path, arena_strdup(collector->arena, *conditions), step
-		};
+		*vec_add(collector->arena, &collector->blocks) =
+			(struct changed_block){ need, change->path,
+						arena_strdup(collector->arena, *conditions), step };
 }
 
 static void note_code(struct collector *collector, unsigned int step, const struct change *change)
@@ -89,7 +89,8 @@ static void note_code(struct collector *collector, unsigned int step, const stru
 }
 
 /* A patch that adds "foo.o" to a Makefile must find foo.c there, and able to compile. */
-static void note_makefile(struct collector *collector, unsigned int step, const struct change *change)
+static void note_makefile(struct collector *collector, unsigned int step,
+			  const struct change *change)
 {
 	struct arena *arena = collector->arena;
 	struct view view = run_view(collector->run, step);
@@ -97,7 +98,8 @@ static void note_makefile(struct collector *collector, unsigned int step, const 
 	struct strv lines = str_lines(arena, text ? text : "");
 
 	vec_each(range, &change->lines) {
-		for (size_t i = range->first; i && i < range->first + range->count && i <= lines.n; i++) {
+		for (size_t i = range->first; i && i < range->first + range->count && i <= lines.n;
+		     i++) {
 			struct strv words = str_split(arena, lines.at[i - 1], " \t=");
 
 			vec_each(word, &words) {
@@ -156,7 +158,8 @@ bool makefile_names(const struct view *view, const char *file)
 		const char *kbuild = view_read(scratch, view, path_join(scratch, dir, "Kbuild"));
 		const char *make = view_read(scratch, view, path_join(scratch, dir, "Makefile"));
 		struct strv words = str_split(
-			scratch, arena_printf(scratch, "%s %s", kbuild ? kbuild : "", make ? make : ""),
+			scratch,
+			arena_printf(scratch, "%s %s", kbuild ? kbuild : "", make ? make : ""),
 			" \t\n=/\\");
 
 		if (strv_has(&words, object))
@@ -177,7 +180,8 @@ static bool find_hosts(struct collector *collector, struct need *need, struct er
 	if (path_is_public_header(need->file))
 		return includers_of_public(collector->arena, run->cache, &view, need->file,
 					   &run->touched, &need->hosts, err);
-	if (!includers_of_private(collector->arena, run->cache, &view, need->file, &need->hosts, err))
+	if (!includers_of_private(collector->arena, run->cache, &view, need->file, &need->hosts,
+				  err))
 		return false;
 	need->included = header || need->hosts.n;
 	vec_each(host, &need->hosts) {

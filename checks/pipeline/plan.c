@@ -40,8 +40,8 @@ static void add_perf_folders(struct run *run, struct tree *tree)
 	add_perf_files(run, tree, "drivers/perf");
 	for (size_t i = 0; i < ARRAY_SIZE(arch_folders); i++)
 		add_perf_files(run, tree,
-			       arena_printf(scratch, "arch/%s/%s", tree->kbuild->target->arch->folder,
-					    arch_folders[i]));
+			       arena_printf(scratch, "arch/%s/%s",
+					    tree->kbuild->target->arch->folder, arch_folders[i]));
 }
 
 static bool hunt_step(struct run *run, const struct needs *needs, unsigned int step,

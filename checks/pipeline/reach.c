@@ -39,7 +39,8 @@ static bool ask_host(struct asker *asker, const struct recipe *host, struct erro
 	if (!need->included && need->blocks.n == 1) {
 		strv_push(asker->arena, &asker->live, "");
 	} else {
-		macros = macros_with(asker->arena, asker->kbuild, host, need->file, asker->marked, err);
+		macros = macros_with(asker->arena, asker->kbuild, host, need->file, asker->marked,
+				     err);
 		if (!macros)
 			return false;
 		blocks_live(asker->arena, &asker->blocks, macros, &asker->live);
@@ -62,7 +63,8 @@ static bool ask(struct asker *asker, const struct strv *hosts, const struct strv
 		const struct recipe *recipe;
 		const char *symbol;
 
-		if (all_live(asker) || compiled == MAX_HOSTS_COMPILED || surveyed == MAX_HOSTS_SURVEYED)
+		if (all_live(asker) || compiled == MAX_HOSTS_COMPILED ||
+		    surveyed == MAX_HOSTS_SURVEYED)
 			break;
 		if (recipe_ruled_out(asker->arena, asker->kbuild, *host, &symbol))
 			continue;

@@ -14,7 +14,8 @@ static void add_flags(struct buf *command, const char *flag, const struct strv *
 		buf_printf(command, " --%s %s", flag, str_shell_quote(command->arena, *value));
 }
 
-static const char *command_line(struct arena *arena, const struct run *run, const struct strv *stages)
+static const char *command_line(struct arena *arena, const struct run *run,
+				const struct strv *stages)
 {
 	const struct check_options *options = run->options;
 	struct buf command = { .arena = arena };
@@ -44,7 +45,8 @@ static const char *base_release(struct arena *arena, const struct run *run)
 
 		if (at) {
 			at += strlen(fields[i]);
-			strv_push(arena, &numbers, arena_strndup(arena, at, strspn(at, "0123456789")));
+			strv_push(arena, &numbers,
+				  arena_strndup(arena, at, strspn(at, "0123456789")));
 		}
 	}
 	return strv_join(arena, &numbers, ".");
@@ -96,10 +98,9 @@ void record_run(struct run *run)
 {
 	SCRATCH(scratch);
 	struct strv stages = { 0 }, named = { 0 }, added = { 0 };
-	json_t *base = json_pack("{s:o, s:o, s:o}", "description",
-				 json_text(run->source->description), "release",
-				 json_text(base_release(scratch, run)), "commit",
-				 json_text(run->source->commit));
+	json_t *base = json_pack(
+		"{s:o, s:o, s:o}", "description", json_text(run->source->description), "release",
+		json_text(base_release(scratch, run)), "commit", json_text(run->source->commit));
 
 	for (enum stage stage = 0; stage < STAGES; stage++)
 		if (run->options->stages[stage])
@@ -112,7 +113,7 @@ void record_run(struct run *run)
 		run->result->sections, "run",
 		json_pack("{s:s, s:o, s:o, s:s, s:o, s:o, s:o, s:o}", "perfvet", PERFVET_VERSION,
 			  "command", json_text(command_line(scratch, run, &stages)), "base", base,
-			  "series", series_digest(run).hex, "stages", json_texts(&stages), "targets",
-			  json_texts(&named), "added_targets", json_texts(&added), "tools",
-			  tools_used(scratch, run)));
+			  "series", series_digest(run).hex, "stages", json_texts(&stages),
+			  "targets", json_texts(&named), "added_targets", json_texts(&added),
+			  "tools", tools_used(scratch, run)));
 }

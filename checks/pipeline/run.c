@@ -38,7 +38,8 @@ bool run_step_has(const struct run *run, unsigned int step, enum path_kind kind)
 struct kbuild *run_kbuild(struct run *run, struct workspace *workspace, const struct target *target,
 			  const struct strv *extra, struct error *err)
 {
-	const struct arch *first = run->trees.n ? run->trees.at[0]->kbuild->target->arch : target->arch;
+	const struct arch *first =
+		run->trees.n ? run->trees.at[0]->kbuild->target->arch : target->arch;
 	bool ours = target->kind == CONFIG_SMALL || target->kind == CONFIG_DEBUG;
 	struct strv lines = { 0 };
 

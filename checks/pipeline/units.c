@@ -23,9 +23,10 @@ void units_vet_checker(struct run *run)
 			kbuild_accepts_checker(run->trees.at[0]->kbuild, &accepted, &err);
 		if (accepted)
 			return;
-		error_set(&err, "this kernel's kbuild refuses the installed sparse as too old; build "
-				"a current one from git.kernel.org and name it with CHECK=, or leave "
-				"the stage out with --only layout,pmu,build,boot");
+		error_set(&err,
+			  "this kernel's kbuild refuses the installed sparse as too old; build "
+			  "a current one from git.kernel.org and name it with CHECK=, or leave "
+			  "the stage out with --only layout,pmu,build,boot");
 	}
 	result_unchecked(run->result, "sparse", "sparse", err.text);
 	run->stages[STAGE_SPARSE] = false;
@@ -82,7 +83,8 @@ static bool judge_build(struct tree *tree, struct exports *exports, struct judge
 	size_t before = judge->result->findings.n;
 
 	judge_compiler(judge, unit);
-	if (unit->undefined && !exports_judge(exports, judge, tree->kbuild->target->arch, unit, err))
+	if (unit->undefined &&
+	    !exports_judge(exports, judge, tree->kbuild->target->arch, unit, err))
 		return false;
 	if (unit->tool == UNIT_COMPILE)
 		subject->quiet = !unit->left_out && !unit->trouble && !unit->module.n &&
@@ -127,7 +129,8 @@ bool units_step(struct run *run, struct tree *tree, struct exports *exports, uns
 	vec_each(unit, &first) {
 		if (unit->tool == UNIT_SPARSE)
 			judge_sparse(&sparse, unit);
-		else if (!needs_object(tree, unit) && !judge_build(tree, exports, &build, unit, err))
+		else if (!needs_object(tree, unit) &&
+			 !judge_build(tree, exports, &build, unit, err))
 			return false;
 	}
 	vec_each(unit, &second)

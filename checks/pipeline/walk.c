@@ -42,8 +42,9 @@ static void lose(struct run *run, struct tree *tree, const char *why)
 		bool units = stage == STAGE_SPARSE || stage == STAGE_BUILD;
 
 		if (run->stages[stage] && (units || (stage == STAGE_LAYOUT && tree->named)))
-			result_cover(run->result, UNCHECKED,
-				     &(struct coverage){ stage_names[stage], name, why, name, NULL, 0 });
+			result_cover(
+				run->result, UNCHECKED,
+				&(struct coverage){ stage_names[stage], name, why, name, NULL, 0 });
 	}
 }
 
@@ -79,8 +80,8 @@ static bool changes_setup(const struct run *run, unsigned int step)
 static void compile_step(struct walk *walk, struct tree *tree, unsigned int step)
 {
 	struct run *run = walk->run;
-	bool must_prepare = tree->suspect || (tree->named && run->stages[STAGE_BUILD] &&
-					      changes_setup(run, step));
+	bool must_prepare = tree->suspect ||
+			    (tree->named && run->stages[STAGE_BUILD] && changes_setup(run, step));
 	struct error err;
 
 	if ((!must_prepare || prepares(run, tree, &err)) &&
@@ -91,7 +92,8 @@ static void compile_step(struct walk *walk, struct tree *tree, unsigned int step
 	blind_step(run, tree->build, step);
 }
 
-static void layout_step(struct walk *walk, struct tree *tree, unsigned int step, const char *vmlinux)
+static void layout_step(struct walk *walk, struct tree *tree, unsigned int step,
+			const char *vmlinux)
 {
 	struct error err;
 
@@ -145,16 +147,17 @@ static void verify_config(struct run *run, struct tree *tree)
 	const char *name = tree->kbuild->target->name;
 	struct error err;
 
-	if (tree->lost || tree->broken ||
-	    tree->kbuild->target->kind == CONFIG_ALL_MODULES || !kbuild_configure(tree->kbuild, &err))
+	if (tree->lost || tree->broken || tree->kbuild->target->kind == CONFIG_ALL_MODULES ||
+	    !kbuild_configure(tree->kbuild, &err))
 		return;
 	vec_each(line, &tree->kbuild->dropped)
-		result_cover(run->result, UNCHECKED,
-			     &(struct coverage){ "build", *line,
-						 "this option did not survive olddefconfig; see what "
-						 "it depends on, or name a config with --target "
-						 "ARCH:path/to/.config",
-						 name, NULL, 0 });
+		result_cover(
+			run->result, UNCHECKED,
+			&(struct coverage){ "build", *line,
+					    "this option did not survive olddefconfig; see what "
+					    "it depends on, or name a config with --target "
+					    "ARCH:path/to/.config",
+					    name, NULL, 0 });
 }
 
 static bool walk_step(struct walk *walk, unsigned int step, struct error *err)
@@ -163,7 +166,8 @@ static bool walk_step(struct walk *walk, unsigned int step, struct error *err)
 
 	run_goto(run, step);
 	if (step)
-		progress("patch %u/%u: %s", step, run->tip, run->series.patches.at[step - 1].subject);
+		progress("patch %u/%u: %s", step, run->tip,
+			 run->series.patches.at[step - 1].subject);
 	else
 		progress("base: %s", run->source->description);
 	if (walk->pmus && !pmus_step(walk->pmus, step, err))
@@ -209,7 +213,8 @@ bool walk_series(struct run *run, struct error *err)
 		collect(run, tree, tree->layout);
 		collect(run, tree, tree->sparse);
 		collect(run, tree, tree->build);
-		if (tree->named && (walk.layouts || tree->subjects.entries.n || tree->linked.vmlinux))
+		if (tree->named &&
+		    (walk.layouts || tree->subjects.entries.n || tree->linked.vmlinux))
 			verify_config(run, tree);
 	}
 	checker_excuse(run->result);

@@ -95,7 +95,8 @@ const char *symbol_at(struct arena *arena, const struct strv *lines, unsigned in
 		if (above && (*text == '}' || (starts_definition(text) && str_ends(text, ";"))))
 			break;
 		/* "__acquires(lock)" under a function's head is no definition. */
-		if (starts_definition(text) && !(index && str_ends(lines->at[index - 1], ")")))
+		if (starts_definition(text) &&
+		    !(index && str_starts(text, "__") && str_ends(lines->at[index - 1], ")")))
 			return name_from(arena, lines, index);
 	}
 	return name_from(arena, lines, line - 1);

@@ -47,7 +47,8 @@ TEST(escapes_and_bad_bytes_are_spelled_out)
 {
 	SCRATCH(arena);
 
-	assert_string_equal(str_printable(arena, "a\033[2J\n\tb\xc2\x9b"), "a\\x1b[2J\\x0a\tb\\x9b");
+	assert_string_equal(str_printable(arena, "a\033[2J\n\tb\xc2\x9b"),
+			    "a\\x1b[2J\\x0a\tb\\x9b");
 	assert_string_equal(str_utf8(arena, "\xc3\xa9\xff\xc0\xaf\xed\xa0"),
 			    "\xc3\xa9\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd");
 }
@@ -130,9 +131,9 @@ TEST(a_time_out_ends_the_grandchildren_too)
 	assert_true(proc_run(arena, &proc, &err));
 	assert_true(proc.timed_out);
 	for (int tries = 0; tries < 500; tries++) {
-		status = fs_read(arena,
-				 arena_printf(arena, "/proc/%ld/status", strtol(proc.out, NULL, 10)),
-				 NULL, &err);
+		status = fs_read(
+			arena, arena_printf(arena, "/proc/%ld/status", strtol(proc.out, NULL, 10)),
+			NULL, &err);
 		if (!status || strstr(status, "zombie"))
 			return;
 		usleep(10000);

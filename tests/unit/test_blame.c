@@ -238,7 +238,8 @@ int main(void)
 		cmocka_unit_test(a_fix_in_one_function_does_not_excuse_the_same_fault_in_another),
 		cmocka_unit_test(one_warning_fixed_and_another_added_is_a_new_one),
 		cmocka_unit_test(of_two_alike_the_added_line_is_the_new_one),
-		cmocka_unit_test(a_fault_that_comes_and_goes_is_fixed_and_when_back_is_new_from_there),
+		cmocka_unit_test(
+			a_fault_that_comes_and_goes_is_fixed_and_when_back_is_new_from_there),
 		cmocka_unit_test(a_build_that_is_broken_in_between_fails),
 		cmocka_unit_test(a_breach_is_new_only_while_it_is_larger_than_in_the_base),
 		cmocka_unit_test(a_promise_fails_whatever_the_base_did),

@@ -51,11 +51,11 @@ TEST(a_warning_in_an_inlined_header_function_is_placed_at_the_call)
 TEST(the_continuation_lines_of_sparse_are_its_detail)
 {
 	SCRATCH(arena);
-	struct diagnostics said = diagnostics_parse(
-		arena, "a.c: note: in included file (through b.h):\n"
-		       "x/../b.h:3:17: warning: incorrect type in argument 1\n"
-		       "x/../b.h:3:17:    expected void *p\n"
-		       "x/../b.h:3:17:    got void [noderef] __user *q\n");
+	struct diagnostics said =
+		diagnostics_parse(arena, "a.c: note: in included file (through b.h):\n"
+					 "x/../b.h:3:17: warning: incorrect type in argument 1\n"
+					 "x/../b.h:3:17:    expected void *p\n"
+					 "x/../b.h:3:17:    got void [noderef] __user *q\n");
 
 	assert_int_equal(said.n, 1);
 	assert_string_equal(said.at[0].file, "b.h");
