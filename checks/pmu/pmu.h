@@ -25,4 +25,9 @@ struct pmu_stage *pmu_open(struct arena *arena, struct cache *cache, const char 
 bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct result *result,
 		 struct error *err);
 
+/* Before the first pmu_measure(): report only on these files and folders, relative to the tree. */
+void pmu_limit(struct pmu_stage *stage, const struct strv *paths);
+/* After it: a patch that makes the cures which are mechanical. Empty if there are none. */
+char *pmu_fix(struct arena *arena, const struct pmu_stage *stage, struct error *err);
+
 #endif

@@ -224,10 +224,14 @@ static struct node *label_statement(struct arena *arena, struct node *node)
 		enum node_kind kind;
 		size_t least, most; /* parts */
 	} keywords[] = {
-		{ "{", NODE_BLOCK, 0, SIZE_MAX },    { "if", NODE_IF, 2, 3 },
-		{ "do", NODE_DO, 2, 2 },	     { "switch", NODE_SWITCH, 2, 2 },
-		{ "case", NODE_CASE, 1, 3 },	     { "default", NODE_CASE, 0, 1 },
-		{ "return", NODE_RETURN, 0, 1 },     { "break", NODE_BREAK, 0, 0 },
+		{ "{", NODE_BLOCK, 0, SIZE_MAX },
+		{ "if", NODE_IF, 2, 3 },
+		{ "do", NODE_DO, 2, 2 },
+		{ "switch", NODE_SWITCH, 2, 2 },
+		{ "case", NODE_CASE, 1, 3 },
+		{ "default", NODE_CASE, 0, 1 },
+		{ "return", NODE_RETURN, 0, 1 },
+		{ "break", NODE_BREAK, 0, 0 },
 		{ "continue", NODE_CONTINUE, 0, 0 },
 	};
 	const struct token *first = node->first;

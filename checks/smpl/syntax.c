@@ -120,7 +120,7 @@ static void bind_names(struct arena *scratch, struct node *function)
 	VEC(const struct node *) declared = { 0 };
 
 	node_walk(node, function) {
-		if (node->kind == NODE_VARIABLE)
+		if (node->kind == NODE_VARIABLE && node->parent)
 			vec_push(scratch, &declared, node);
 		for (size_t i = node->kind == NODE_NAME ? declared.n : 0; i--;) {
 			const struct node *variable = declared.at[i], *scope = variable->parent;

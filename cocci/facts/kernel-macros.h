@@ -2,13 +2,11 @@
 /*
  * Kernel macros that spatch must know to parse a file without its headers.
  * Given as --macro-file-builtins, this replaces Coccinelle's standard.h, which
- * expands some function-like macros and so hides their calls.  Hints work with
- * every spatch, whether or not it has a keyword for the same construct.
+ * expands some function-like macros and so hides their calls.
  */
 
-/* Statements that take a body. */
-#define scoped_guard(...) YACFE_ITERATOR
-#define scoped_cond_guard(...) YACFE_ITERATOR
+/* A declaration that may have an initial value. */
+#define DECLARE_BITMAP(name, bits) unsigned long name[bits]
 
 /* Strings. */
 #define KBUILD_MODNAME YACFE_STRING

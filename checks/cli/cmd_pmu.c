@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "base/fs.h"
+#include "base/progress.h"
+#include "base/str.h"
+#include "cli/commands.h"
+#include "cli/judge.h"
+#include "pmu/pmu.h"
+
+/* A PATH is relative to the tree; failing that, to the working directory. */
+static bool read_paths(struct arena *arena, const struct args *args, const char *tree,
+		       struct strv *paths, struct error *err)
+{
+	bool whole = false;
+
+	for (size_t i = 1; i < args->operands.n; i++) {
+		const char *given = args->operands.at[i], *path = path_join(arena, tree, given);
+		const char *real = path_real(arena, fs_exists(path) ? path : given, err);
+		const char *below = real ? path_below(real, tree) : NULL;
+
+		if (str_eq(real, tree))
+			whole = true;
+		else if (below)
+			strv_push(arena, paths, below);
+		else
+			return error_set(err, "%s is not in %s: name a file or folder of that tree",
+					 given, args->operands.at[0]);
+	}
+	paths->n = whole ? 0 : paths->n;
+	return true;
+}
+
+static int print_fix(struct arena *arena, const struct pmu_stage *stage,
+		     const struct result *result, struct error *err)
+{
+	const char *patch = pmu_fix(arena, stage, err);
+
+	if (!patch)
+		return COMMAND_FAILED;
+	fputs(patch, stdout);
+	vec_each(entry, &result->coverage[UNCHECKED])
+		fprintf(stderr, "perfvet: unchecked: %s\n",
+			str_printable(arena,
+				      arena_printf(arena, "%s: %s", entry->what, entry->why)));
+	if (!*patch && result->findings.n)
+		progress("no finding has a mechanical cure: run without --fix to see them");
+	return (int)result_verdict(result);
+}
+
+static int run(struct arena *arena, const struct args *args, struct error *err)
+{
+	const char *tree = path_real(arena, args->operands.at[0], err);
+	struct result *result = result_new(arena);
+	struct strv paths = { 0 };
+	struct pmu_stage *stage;
+	struct cache *cache;
+
+	if (args_has(args, "fix") && (args_has(args, "format") || args_has(args, "out"))) {
+		error_format(err, "--fix prints a patch, not a report: drop --format and --out");
+		return COMMAND_FAILED;
+	}
+	if (!tree || !read_paths(arena, args, tree, &paths, err))
+		return COMMAND_FAILED;
+	cache = judge_cache(arena, args, err);
+	stage = cache ? pmu_open(arena, cache, tree, err) : NULL;
+	if (!stage)
+		return COMMAND_FAILED;
+	pmu_limit(stage, &paths);
+	if (!pmu_measure(stage, NULL, result, err))
+		return COMMAND_FAILED;
+	if (!result->coverage[CHECKED].n && !result->coverage[UNCHECKED].n)
+		result_not_applicable(result, "pmu",
+				      paths.n ? strv_join(arena, &paths, " ") :
+						args->operands.at[0],
+				      "it holds no PMU code");
+	if (args_has(args, "fix"))
+		return print_fix(arena, stage, result, err);
+	return judge_finish(args, result, err);
+}
+
+static const struct flag flags[] = {
+	{ "fix", NULL, "print a patch for the findings whose cure is mechanical", 0, false },
+	{ 0 },
+};
+
+const struct command cmd_pmu = {
+	.name = "pmu",
+	.operands = "TREE [PATH...]",
+	.min_operands = 1,
+	.max_operands = SIZE_MAX,
+	.summary = "hold the PMU drivers of a source tree to the perf core's contract",
+	.flags = flags,
+	.judges = true,
+	.run = run,
+};

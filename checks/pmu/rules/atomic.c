@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The core calls add, del, start, stop and read with interrupts off, under a raw lock. */
+#include "base/str.h"
+#include "pmu/rules/rules.h"
+
+#define SLEEPS                                                                                     \
+	"mutex_lock* rt_mutex_lock* down down_interruptible down_killable down_timeout down_read " \
+	"down_write down_read_killable down_write_killable msleep* ssleep fsleep usleep_range* "   \
+	"wait_for_completion* wait_event* schedule schedule_timeout* cond_resched might_sleep "    \
+	"synchronize_rcu synchronize_srcu synchronize_irq flush_work cancel_work_sync "            \
+	"cancel_delayed_work_sync cpus_read_lock clk_prepare* clk_disable_unprepare vmalloc "      \
+	"vzalloc pm_runtime_get_sync pm_runtime_resume_and_get readl_poll_timeout "                \
+	"readq_poll_timeout readl_relaxed_poll_timeout request_irq free_irq"
+#define SLEEPS_ON_RT \
+	"spin_lock spin_lock_* read_lock read_lock_* write_lock write_lock_* local_lock local_lock_*"
+
+/* The lock that guard(), or scoped_guard(), takes. */
+static const char *guarded(const struct node *node)
+{
+	if (node_calls(node, "guard") && node_argument(node, 0))
+		return node_argument(node, 0)->text;
+	return node_is(node, NODE_EACH, "scoped_guard") ? node_kid(node, 0)->text : "";
+}
+
+static void check_node(struct audit *audit, const struct node *node, const struct node *callback,
+		       const char *member)
+{
+	struct fault fault = { "atomic-sleep", node, callback->text, .key = node->text };
+	const char *lock = guarded(node);
+
+	if (node_calls(node, SLEEPS) || name_in(lock, "mutex* rwsem*") ||
+	    node_is(node, NODE_NAME, "GFP_KERNEL")) {
+		audit_report(audit, fault, "%s can sleep, and %s runs with interrupts off",
+			     *lock ? lock : node->text, member);
+	} else if (node_calls(node, SLEEPS_ON_RT) ||
+		   name_in(lock, "spinlock* read_lock* write_lock* local_lock*")) {
+		fault.doubtful = !offer_realtime(audit->sources, node->file->path);
+		fault.cure = "Make the lock a raw_spinlock_t.";
+		audit_report(audit, fault,
+			     "%s sleeps on PREEMPT_RT, and %s runs with interrupts off",
+			     *lock ? lock : node->text, member);
+	}
+}
+
+void check_callbacks(struct audit *audit, const struct driver *driver)
+{
+	static const char *const members[] = { "add", "del", "start", "stop", "read" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
+		struct nodes code = driver_callbacks(&audit->program, driver, members[i]);
+
+		program_close(&audit->program, &code);
+		vec_each(function, &code) {
+			node_walk(node, *function)
+				check_node(audit, node, code.at[0], members[i]);
+		}
+	}
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The ways into a file that the driver core and the module loader use.
+ */
+#ifndef PERFVET_PMU_RULES_DEVICE_H
+#define PERFVET_PMU_RULES_DEVICE_H
+
+#include "pmu/audit.h"
+
+#define DEFERS "devm_add_action devm_add_action_or_reset"
+
+struct binding {
+	const struct node *variable; /* a struct platform_driver, or the like */
+	const struct node *probe, *remove; /* .remove may be NULL */
+};
+
+struct entrances {
+	VEC(struct binding) bindings;
+	const struct node *init, *exit; /* of the module; may be NULL */
+};
+
+struct entrances entrances_of(struct audit *audit, const struct syntax *file);
+
+#endif

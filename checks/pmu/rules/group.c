@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* How event_init validates the group that an event joins. */
+#include "base/str.h"
+#include "pmu/rules/rules.h"
+
+static struct answer ask(struct audit *audit, const struct driver *driver, int group)
+{
+	return conduct_ask(audit, driver,
+			   (struct question){ driver->conduct->usual, .group = group });
+}
+
+static bool is_stepped(const struct node *loop, const struct node *variable)
+{
+	node_walk(node, loop)
+		if ((node->kind == NODE_STEP || node->kind == NODE_ASSIGN) && variable &&
+		    node_kid(node, 0)->local == variable)
+			return true;
+	return false;
+}
+
+static bool varies(const struct node *loop, const struct node *expression)
+{
+	node_walk(node, expression)
+		if (is_stepped(loop, node->local))
+			return true;
+	return false;
+}
+
+/* Whether, before @store, the loop leaves when a counter reaches something that is no counter. */
+static bool is_bounded(const struct node *loop, const struct node *store)
+{
+	node_walk(node, loop) {
+		const struct node *test = node->kind == NODE_IF ? node_kid(node, 0) : NULL;
+
+		if (node == store)
+			break;
+		if (!test ||
+		    (!node_within(store, node) && !node_find(node, NODE_RETURN, "return") &&
+		     !node_find(node, NODE_BREAK, "break") && !node_find(node, NODE_GOTO, "*")))
+			continue;
+		node_walk(part, test)
+			if (part->kind == NODE_BINARY && name_in(part->text, "== != < <= > >=") &&
+			    varies(loop, node_kid(part, 0)) != varies(loop, node_kid(part, 1)))
+				return true;
+	}
+	return false;
+}
+
+static void check_overrun(struct audit *audit, const struct driver *driver, const struct node *loop)
+{
+	node_walk(node, loop) {
+		const struct node *target = node->kind == NODE_ASSIGN ? node_kid(node, 0) : NULL;
+		bool appends = false;
+
+		if (!node_is(target, NODE_INDEX, NULL))
+			continue;
+		node_walk(index, node_kid(target, 1)) {
+			node_walk(step, loop)
+				appends |= step->kind == NODE_STEP && index->local &&
+					   node_kid(step, 0)->local == index->local &&
+					   step->parent->kind != NODE_FOR;
+		}
+		if (appends && !is_bounded(loop, node))
+			audit_report(audit,
+				     (struct fault){ "group-size", node,
+						     driver->conduct->init->text,
+						     .key = "overrun" },
+				     "each sibling is stored in %s with no test that it has room",
+				     node_spelling(audit->arena, node_kid(target, 0)));
+	}
+}
+
+static bool counts(const struct node *loop)
+{
+	node_walk(node, node_last(loop))
+		if (node->kind == NODE_STEP || node->kind == NODE_ASSIGN ||
+		    (node->kind == NODE_CALL &&
+		     !name_in(node->text, "is_software_event dev_* pr_*")))
+			return true;
+	return false;
+}
+
+static bool runs_out(struct audit *audit, const struct driver *driver)
+{
+	struct nodes code = driver_callbacks(&audit->program, driver, "add");
+
+	program_close(&audit->program, &code);
+	return nodes_find(&code, NODE_NAME, "EAGAIN ENOSPC EBUSY") ||
+	       nodes_find(&code, NODE_CALL,
+			  "find_first_zero_bit find_next_zero_bit test_and_set_bit");
+}
+
+static void check_size(struct audit *audit, const struct driver *driver)
+{
+	struct answer answer = ask(audit, driver, GROUP_OWN);
+	bool counted = false;
+
+	vec_each(loop, &answer.walks) {
+		check_overrun(audit, driver, *loop);
+		counted |= counts(*loop);
+	}
+	/* Such a group only fails to be scheduled, and some drivers choose to let it. */
+	if (answer.accepts && !counted && runs_out(audit, driver))
+		audit_report(
+			audit,
+			(struct fault){ "group-size", driver->conduct->init, .key = "unchecked",
+					.doubtful = true },
+			"event_init accepts a group of any size, but add can run out of counters");
+}
+
+/* To look at the config of a member, and then refuse the group anyway, does no harm. */
+static const struct node *misuse(const struct answer *answer)
+{
+	vec_each(trust, &answer->trusts)
+		if (answer->accepts || !name_in((*trust)->text, "config*"))
+			return *trust;
+	return NULL;
+}
+
+void check_groups(struct audit *audit, const struct driver *driver)
+{
+	const struct node *init = driver->conduct->init;
+	struct answer answer;
+
+	if (!init || driver->conduct->context == CONTEXT_SW)
+		return;
+	check_size(audit, driver);
+	if (!nodes_find(&driver->code, NODE_MEMBER, "group_leader") &&
+	    !nodes_find(&driver->code, NODE_EACH, "for_each_sibling_event"))
+		return;
+	answer = ask(audit, driver, GROUP_NEW);
+	if (audit->offer.sibling_walk_needs_context)
+		vec_each(loop, &answer.walks)
+			audit_report(
+				audit,
+				(struct fault){ .rule = "group-leader-walk",
+						.at = *loop,
+						.via = init->text },
+				"the siblings of a new leader are walked before it has a context to lock");
+	answer = ask(audit, driver, GROUP_FOREIGN_LEADER);
+	if (!misuse(&answer))
+		answer = ask(audit, driver, GROUP_FOREIGN_SIBLING);
+	if (misuse(&answer))
+		audit_report(
+			audit,
+			(struct fault){
+				.rule = "group-foreign", .at = misuse(&answer), .via = init->text },
+			"a group member of another hardware PMU gets here, and is treated as this PMU's");
+}

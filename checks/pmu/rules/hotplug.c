@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What becomes of a system PMU when the CPU that serves it goes offline. */
+#include <string.h>
+
+#include "base/str.h"
+#include "pmu/rules/rules.h"
+
+#define PICKS_ANOTHER "cpumask_any_but cpumask_any_and_but cpumask_next cpumask_next_and"
+#define PICKS_ANY \
+	"cpumask_any* cpumask_first* cpumask_last cpumask_next* cpumask_local_spread cpumask_nth*"
+
+struct nodes hotplug_scope(struct audit *audit, const struct driver *driver,
+			   const struct node *registration)
+{
+	struct nodes scope = { 0 };
+
+	file_members(audit->arena, registration->file, &scope);
+	if (driver->site->file != registration->file)
+		file_members(audit->arena, driver->site->file, &scope);
+	return scope;
+}
+
+struct nodes hotplug_teardowns(struct audit *audit, const struct nodes *scope)
+{
+	struct nodes teardowns = { 0 };
+
+	vec_each(function, scope) {
+		node_walk(node, *function)
+			if (node_calls(node, SETUP_STATE))
+				program_pointees(&audit->program, node_argument(node, 3),
+						 &teardowns);
+	}
+	return teardowns;
+}
+
+struct choice {
+	struct audit *audit;
+	const struct node *teardown;
+	const struct term *dying;
+	bool still_online; /* the dying CPU is in cpu_online_mask while the callback runs */
+};
+
+/* A place that is set once the dying CPU is known not to be in @mask. */
+static const struct term *spared(struct walk *walk, const struct term *mask)
+{
+	return term_op(&walk->terms, "spared", mask, mask);
+}
+
+static bool lacks_dying(struct walk *walk, const struct state *state, const struct term *mask)
+{
+	const struct choice *choice = walk->context;
+
+	return state_get(state, spared(walk, mask)) ||
+	       mask == term_name(&walk->terms, "cpu_active_mask") ||
+	       (!choice->still_online && mask == term_name(&walk->terms, "cpu_online_mask"));
+}
+
+static const struct term *pick(struct walk *walk, const struct state *state,
+			       const struct call *call)
+{
+	const struct choice *choice = walk->context;
+	bool another = false, bounded = str_eq(call->name, "cpumask_local_spread");
+
+	for (size_t i = 0; node_argument(call->node, i) && i < WALK_MAX_ARGUMENTS; i++) {
+		another |=
+			name_in(call->name, PICKS_ANOTHER) && call->arguments[i] == choice->dying;
+		another |= lacks_dying(walk, state, call->arguments[i]);
+	}
+	/* The last CPU cannot go offline, so these masks always hold another. */
+	if (!strstr(call->name, "_and") && call->arguments[0]->kind == TERM_NAME &&
+	    name_in(call->arguments[0]->name, "cpu_online_mask cpu_active_mask"))
+		bounded = true;
+	return term_make(&walk->terms, (struct term){ .kind = TERM_RESULT,
+						      .name = "pick",
+						      .number = another | bounded << 1,
+						      .node = call->node });
+}
+
+static bool holds(struct walk *walk, const struct state *state, const struct term *left,
+		  const char *op, const struct term *right)
+{
+	return state_truth(state, term_op(&walk->terms, op, left, right)) == TRUTH_YES;
+}
+
+static bool is_a_cpu(struct walk *walk, const struct state *state, const struct term *target)
+{
+	static const char *const limits[] = { "nr_cpu_ids", "nr_cpumask_bits", "NR_CPUS" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(limits); i++) {
+		const struct term *limit = term_name(&walk->terms, limits[i]);
+
+		if (holds(walk, state, target, "<", limit) ||
+		    holds(walk, state, target, "!=", limit))
+			return true;
+	}
+	return holds(walk, state, target, "cpu_online", target);
+}
+
+static void check_target(struct walk *walk, const struct state *state, const struct call *call)
+{
+	const struct choice *choice = walk->context;
+	const struct term *target = call->arguments[2];
+	struct fault fault = { "hotplug-target", target->node, choice->teardown->text,
+			       .key = "dying" };
+	bool picked = target->kind == TERM_RESULT && str_eq(target->name, "pick");
+
+	if (target == choice->dying ||
+	    (picked && !(target->number & 1) && !holds(walk, state, target, "!=", choice->dying))) {
+		fault.at = picked ? fault.at : call->node;
+		audit_report(choice->audit, fault,
+			     "the events may be migrated to the CPU that is going offline");
+	}
+	fault.key = "none";
+	fault.doubtful = picked && target->number & 2;
+	if (picked && !is_a_cpu(walk, state, target) &&
+	    !node_calls(target->node, "cpumask_local_spread"))
+		audit_report(choice->audit, fault,
+			     "the events are migrated without a test that a CPU was found");
+}
+
+static bool call(struct walk *walk, struct state *state, const struct call *call)
+{
+	const struct choice *choice = walk->context;
+	const struct term *const *given = call->arguments, *cleared = NULL, *value = NULL;
+
+	if (name_in(call->name,
+		    "cpumask_clear_cpu __cpumask_clear_cpu cpumask_test_and_clear_cpu") &&
+	    given[0] == choice->dying)
+		cleared = given[1];
+	else if (name_in(call->name, "cpumask_and cpumask_copy cpumask_andnot") &&
+		 (lacks_dying(walk, state, given[1]) ||
+		  (str_ends(call->name, "not") ? given[2] == term_op(&walk->terms, "cpumask_of",
+								     choice->dying, choice->dying) :
+						 lacks_dying(walk, state, given[2]))))
+		cleared = given[0];
+	else if (name_in(call->name, "cpumask_of cpu_online"))
+		value = term_op(&walk->terms, call->name, given[0], given[0]);
+	else if (name_in(call->name, PICKS_ANY))
+		value = pick(walk, state, call);
+	else if (str_eq(call->name, MIGRATE))
+		check_target(walk, state, call);
+	if (cleared)
+		state_set(&walk->terms, state, spared(walk, cleared), choice->dying);
+	if (value)
+		walk_result(walk, *state, value);
+	return value;
+}
+
+static void check_teardown(struct audit *audit, const struct node *teardown, bool still_online)
+{
+	static const struct hooks hooks = { .call = call };
+	SCRATCH(scratch);
+	struct choice choice = { audit, teardown, NULL, still_online };
+	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &choice);
+	const struct term *arguments[] = { term_name(&walk->terms, "$dying"), NULL };
+
+	choice.dying = arguments[0];
+	audit_walk(audit, walk, teardown, (struct state){ 0 }, arguments);
+}
+
+/* The states before CPUHP_BRINGUP_CPU are torn down after the CPU has died. */
+static bool runs_before_death(struct audit *audit, const struct nodes *scope,
+			      const struct node *teardown)
+{
+	vec_each(function, scope) {
+		node_walk(node, *function) {
+			const char *state;
+
+			if (!node_calls(node, SETUP_STATE) || !node_argument(node, 3) ||
+			    !node_find(node_argument(node, 3), NODE_NAME, teardown->text))
+				continue;
+			state = node_spelling(audit->arena, node_argument(node, 0));
+			return !strstr(state, "PREPARE") && !strstr(state, "DEAD");
+		}
+	}
+	return true;
+}
+
+static void check_registration(struct audit *audit, const struct driver *driver,
+			       const struct node *registration)
+{
+	struct nodes scope = hotplug_scope(audit, driver, registration);
+	struct nodes teardowns = hotplug_teardowns(audit, &scope);
+	const struct node *chooser = NULL;
+	bool migrates = false;
+
+	if (!teardowns.n || (nodes_find(&scope, NODE_CALL, "cpuhp_setup_state_multi") &&
+			     !nodes_find(&scope, NODE_CALL, "cpuhp_state_add_instance*"))) {
+		audit_report(
+			audit, (struct fault){ .rule = "hotplug-missing", .at = registration },
+			"one CPU serves this PMU, and nothing moves it when that CPU goes offline");
+		return;
+	}
+	vec_each(teardown, &teardowns) {
+		if (program_reaches(&audit->program, *teardown, MIGRATE)) {
+			migrates = true;
+			check_teardown(audit, *teardown,
+				       runs_before_death(audit, &scope, *teardown));
+		} else if (program_reaches(&audit->program, *teardown, PICKS_ANY)) {
+			chooser = *teardown;
+		}
+	}
+	if (chooser || !migrates)
+		audit_report(
+			audit,
+			(struct fault){ .rule = "hotplug-no-migrate",
+					.at = chooser ? chooser : teardowns.at[0] },
+			"the offline callback leaves the open events on the CPU that is going");
+}
+
+void check_hotplug(struct audit *audit, const struct driver *driver)
+{
+	if (!driver->conduct->system || driver_store(driver, "scope"))
+		return;
+	vec_each(registration, &driver->registrations)
+		check_registration(audit, driver, *registration);
+}

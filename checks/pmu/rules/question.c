@@ -1,0 +1,340 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* conduct_ask(): plays the core's part towards one event_init. */
+#include "base/str.h"
+#include "pmu/rules/conduct.h"
+
+/* The number of a dynamic type is far from every fixed one. */
+#define NUMBER_OF(type) ((int)(type) < TYPE_MAX ? (type) : 1000 + (type))
+#define SAMPLING "sample_period sample_freq"
+#define CORE_PREDICATES "is_software_event in_software_context"
+
+enum { WROTE_CPU = 1 << 0, WROTE_TYPE = 1 << 1, VETTED_CPU = 1 << 2 };
+
+struct trial {
+	struct audit *audit;
+	const struct driver *driver;
+	struct question question;
+	struct answer answer;
+	/* Places, but for the three pointers to PMUs. */
+	const struct term *event, *leader, *sibling, *pmu, *other_pmu, *software_pmu;
+};
+
+static bool is_foreign(const struct trial *trial, const struct term *object)
+{
+	if (trial->question.group == GROUP_FOREIGN_LEADER && object == trial->leader)
+		return true;
+	return trial->question.group >= GROUP_FOREIGN_LEADER && object == trial->sibling;
+}
+
+/* The core has kept hardware PMUs apart so far: a foreign sibling has no leader of ours. */
+static bool is_software(const struct trial *trial, const struct term *object)
+{
+	return trial->question.group == GROUP_FOREIGN_SIBLING && object == trial->leader;
+}
+
+static bool is_member(const struct trial *trial, const struct term *object)
+{
+	return object == trial->event ||
+	       (trial->question.group && (object == trial->leader || object == trial->sibling));
+}
+
+/* The member of the event that @place lies in: "hw" for event->hw.idx. */
+static const char *part_of(const struct term *place)
+{
+	const char *part = "";
+
+	for (; place->kind == TERM_MEMBER || place->kind == TERM_INDEX; place = place->left)
+		part = place->kind == TERM_MEMBER ? place->name : part;
+	return part;
+}
+
+static void note_trust(struct trial *trial, const struct term *place, const struct node *node)
+{
+	const struct term *root = term_root(place);
+	bool cast = root->kind == TERM_DEREF && term_is_op(root->left, "container_of") &&
+		    root->left->left == trial->other_pmu;
+	bool private =
+		is_foreign(trial, root) && place->kind == TERM_MEMBER &&
+		(name_in(part_of(place), "hw pmu_private") || name_in(place->name, "config*"));
+
+	if ((cast || private) && !node_holder(node)->macro)
+		nodes_add(trial->audit->arena, &trial->answer.trusts, node);
+}
+
+static const struct term *attribute(struct walk *walk, const struct term *place)
+{
+	const struct question *question = &((struct trial *)walk->context)->question;
+	bool sampling = name_in(place->name, SAMPLING),
+	     excluding = str_starts(place->name, "exclude_");
+
+	if (str_eq(place->name, "type"))
+		return term_const(&walk->terms, NUMBER_OF(question->type), READS_TYPE);
+	if ((sampling && question->sampling) || (excluding && question->excluding))
+		return term_const(&walk->terms, 1, READS_MODE);
+	if (sampling || excluding || name_in(place->name, "freq branch_sample_type"))
+		return term_reading(&walk->terms, place, READS_MODE);
+	return term_reading(&walk->terms, place,
+			    str_starts(place->name, "config") ? READS_CONFIG : READS_OTHER);
+}
+
+static const struct term *event_member(struct walk *walk, const struct term *place)
+{
+	const struct trial *trial = walk->context;
+	const struct question *question = &trial->question;
+	struct terms *terms = &walk->terms;
+
+	if (str_eq(part_of(place), "attr") && place->left != trial->event)
+		return attribute(walk, place);
+	if (str_eq(place->name, "cpu") && place->left == trial->event)
+		return question->target == ON_TASK ? term_const(terms, -1, READS_CPU) :
+						     term_reading(terms, place, READS_CPU);
+	/* The core has copied the period there. */
+	if (str_eq(place->name, "sample_period"))
+		return attribute(walk, place);
+	if (name_in(place->name, "attach_state target") && question->target)
+		return term_const(terms, question->target == ON_TASK ? ATTACH_TASK : 0, READS_CPU);
+	return term_reading(terms, place, READS_OTHER);
+}
+
+static const struct term *group_member(struct walk *walk, const struct term *place)
+{
+	const struct trial *trial = walk->context;
+	const struct term *object = term_root(place);
+
+	if (str_eq(place->name, "pmu") && place->left == object)
+		return is_foreign(trial, object)  ? trial->other_pmu :
+		       is_software(trial, object) ? trial->software_pmu :
+						    trial->pmu;
+	if (str_eq(place->name, "group_leader") && trial->question.group)
+		return term_address(&walk->terms, trial->leader);
+	if (object == trial->event)
+		return event_member(walk, place);
+	if (str_eq(place->name, "type") && str_eq(part_of(place), "attr"))
+		return term_const(&walk->terms,
+				  NUMBER_OF(is_foreign(trial, object)  ? TYPE_FOREIGN :
+					    is_software(trial, object) ? TYPE_SOFTWARE :
+									 trial->question.type),
+				  0);
+	return NULL;
+}
+
+static const struct term *pmu_member(struct walk *walk, const struct term *place,
+				     const struct node *node)
+{
+	const struct trial *trial = walk->context;
+	const struct conduct *conduct = trial->driver->conduct;
+	const struct term *root = term_root(place), *own = term_root(trial->pmu);
+	const char *owner = program_owner(walk->program, node);
+	bool foreign = root->kind == TERM_DEREF && root->left == trial->other_pmu;
+
+	if (!foreign && !(owner ? str_eq(owner, "pmu") :
+				  place->left == term_deref(&walk->terms, trial->pmu) ||
+					  node_is(node_kid(node, 0), NODE_MEMBER, "pmu")))
+		return NULL;
+	if (str_eq(place->name, "task_ctx_nr"))
+		return term_const(&walk->terms, foreign ? CONTEXT_INVALID : conduct->context, 0);
+	if (foreign)
+		return term_const(&walk->terms, NUMBER_OF(TYPE_FOREIGN), 0);
+	/* Another static PMU of the same driver. */
+	if (trial->pmu->kind == TERM_ADDRESS && root->kind == TERM_NAME && root != own)
+		return term_const(&walk->terms, NUMBER_OF(TYPES), 0);
+	return term_const(&walk->terms, NUMBER_OF(conduct->registered), 0);
+}
+
+static const struct term *load(struct walk *walk, const struct term *place, const struct node *node)
+{
+	struct trial *trial = walk->context;
+
+	if (place->kind != TERM_MEMBER)
+		return NULL;
+	note_trust(trial, place, node);
+	if (is_member(trial, term_root(place)))
+		return group_member(walk, place);
+	if (node->kind == NODE_MEMBER && name_in(place->name, "type task_ctx_nr"))
+		return pmu_member(walk, place, node);
+	return NULL;
+}
+
+static void store(struct walk *walk, struct state *state, const struct term *place,
+		  const struct node *node)
+{
+	struct trial *trial = walk->context;
+
+	note_trust(trial, place, node);
+	if (term_root(place) != trial->event)
+		return;
+	nodes_add(trial->audit->arena, &trial->answer.writes, node);
+	if (place->left == trial->event && str_eq(place->name, "cpu"))
+		state->marks |= WROTE_CPU;
+	if (str_eq(place->name, "type") && str_eq(part_of(place), "attr"))
+		state->marks |= WROTE_TYPE;
+}
+
+/* The core's inline helpers, for an event at @object. */
+static const struct term *predicate(struct walk *walk, const char *name, const struct term *object)
+{
+	const struct trial *trial = walk->context;
+	struct terms *terms = &walk->terms;
+	const struct term *attr = term_member(terms, object, "attr");
+
+	if (name_in(name, CORE_PREDICATES) && is_member(trial, object))
+		return term_const(terms,
+				  is_software(trial, object) ||
+					  (!is_foreign(trial, object) &&
+					   trial->driver->conduct->context == CONTEXT_SW),
+				  0);
+	if (object != trial->event)
+		return NULL;
+	if (str_eq(name, "is_sampling_event"))
+		return attribute(walk, term_member(terms, attr, "sample_period"));
+	if (str_eq(name, "event_has_any_exclude_flag"))
+		return attribute(walk, term_member(terms, attr, "exclude_any"));
+	if (name_in(name, "has_branch_stack needs_branch_stack"))
+		return attribute(walk, term_member(terms, attr, "branch_sample_type"));
+	return NULL;
+}
+
+/* Whether @call is driver code that the walk cannot see into. The core's helpers suit any event. */
+static bool is_private(const struct trial *trial, const struct call *call,
+		       const struct nodes *targets)
+{
+	const char *header = sources_get(trial->audit->sources, OFFER_HEADER)->text;
+
+	if (targets->n)
+		return !*call->name || targets->at[0]->macro;
+	return !text_word(header, header, call->name);
+}
+
+static bool call(struct walk *walk, struct state *state, const struct call *call)
+{
+	struct trial *trial = walk->context;
+	const struct term *first = call->arguments[0];
+	const struct term *value =
+		first->kind == TERM_ADDRESS ? predicate(walk, call->name, first->left) : NULL;
+	const struct nodes *targets = program_targets(walk->program, call->node);
+	bool direct = *call->name;
+
+	if (!value && first == trial->other_pmu && !targets->n)
+		value = term_op(&walk->terms, "container_of", first, first);
+	if (value) {
+		walk_result(walk, *state, value);
+		return true;
+	}
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++) {
+		const struct term *argument = call->arguments[i];
+		const struct term *object =
+			argument->kind == TERM_ADDRESS ? term_root(argument) : NULL;
+
+		if (object && is_foreign(trial, object) && is_private(trial, call, targets) &&
+		    !node_holder(call->node)->macro)
+			nodes_add(trial->audit->arena, &trial->answer.trusts, call->node);
+		if (object == trial->event && !targets->n &&
+		    call->node->parent->kind != NODE_STATEMENT &&
+		    (!direct || audit_unparsed(trial->audit, call->node->file, call->name)))
+			trial->answer.blind = true;
+	}
+	if (name_in(call->name, "memset memcpy local64_set") && first->kind == TERM_ADDRESS)
+		store(walk, state, first->left, call->node);
+	return false;
+}
+
+static enum truth loop(struct walk *walk, struct state *state, const struct node *node, int round)
+{
+	struct trial *trial = walk->context;
+	const struct node *list = node_kid(node, 1);
+
+	if (node->kind != NODE_EACH || !trial->question.group || node->kids.n < 3 ||
+	    (!str_eq(node->text, "for_each_sibling_event") &&
+	     !node_is(node_bare(list), NODE_MEMBER, "sibling_list")))
+		return TRUTH_OPEN;
+	if (trial->question.group != GROUP_NEW ||
+	    walk_value(walk, state, list) == term_address(&walk->terms, trial->event))
+		nodes_add(trial->audit->arena, &trial->answer.walks, node);
+	state_set(&walk->terms, state, walk_place(walk, state, node_kid(node, 0)),
+		  term_address(&walk->terms, trial->sibling));
+	if (trial->question.group == GROUP_NEW)
+		return TRUTH_NO;
+	return trial->question.group == GROUP_FOREIGN_SIBLING && !round ? TRUTH_YES : TRUTH_OPEN;
+}
+
+static void decide(struct walk *walk, struct state *state, const struct term *term, bool truth)
+{
+	const struct trial *trial = walk->context;
+	bool mask = term->kind == TERM_RESULT && str_eq(term->name, "cpumask_test_cpu") &&
+		    !node_find(term->node, NODE_NAME, "cpu_online_mask cpu_possible_mask");
+	bool equal = term_is_op(term, "==") && term->left->kind != TERM_CONST &&
+		     term->right->kind != TERM_CONST;
+
+	/* A comparison with the CPU of a group's other members proves nothing. */
+	if (term->reads & READS_CPU && truth &&
+	    (mask || (equal && !is_member(trial, term_root(term->left)) !=
+				       !is_member(trial, term_root(term->right)))))
+		state->marks |= VETTED_CPU;
+}
+
+static const struct hooks hooks = { load, store, call, loop, decide };
+
+/* A static PMU has an address that the driver can compare; any other is just some pointer. */
+static const struct term *own_pmu(struct walk *walk, const struct identity *identity)
+{
+	const struct term *place;
+
+	if (!identity->global || (!identity->slot && !str_eq(identity->global->tag, "pmu")) ||
+	    token_is(identity->global->first - 1, "*"))
+		return term_name(&walk->terms, "$pmu");
+	place = term_name(&walk->terms, identity->global->text);
+	if (identity->slot)
+		place = term_member(&walk->terms, place, identity->slot->text);
+	return term_address(&walk->terms, place);
+}
+
+static void read_end(struct trial *trial, const struct state *end)
+{
+	struct answer *answer = &trial->answer;
+	const struct term *value = end->value;
+	struct refusal refusal = { value->node, value->number == -WALK_ENOENT,
+				   end->marks & WROTE_TYPE,
+				   value->returned ? value->tested : end->tested };
+
+	answer->vets_cpu |= !!(end->marks & VETTED_CPU);
+	if (state_truth(end, value) != TRUTH_YES) {
+		answer->accepts = true;
+		answer->binds |= end->marks & WROTE_CPU;
+		answer->leaves_cpu |= !(end->marks & (WROTE_CPU | VETTED_CPU));
+	} else if (value->node && (term_is_error(value) || value->kind == TERM_RESULT)) {
+		vec_push(trial->audit->arena, &answer->refusals, refusal);
+	}
+}
+
+struct answer conduct_ask(struct audit *audit, const struct driver *driver,
+			  struct question question)
+{
+	SCRATCH(scratch);
+	struct trial trial = { .audit = audit, .driver = driver, .question = question };
+	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &trial);
+	struct terms *terms = &walk->terms;
+	struct state start = { 0 };
+	const struct term *arguments[2] = { 0 };
+	struct states ends;
+
+	/* A group only adds paths, and has questions of its own. */
+	if (question.type != TYPE_FOREIGN && !question.group &&
+	    (question.target || question.sampling || question.excluding))
+		trial.question.group = GROUP_NEW;
+	walk->subject = trial.event = term_name(terms, "$event");
+	trial.leader =
+		trial.question.group == GROUP_NEW ? trial.event : term_name(terms, "$leader");
+	trial.sibling = term_name(terms, "$sibling");
+	trial.pmu = own_pmu(walk, &driver->identity);
+	trial.other_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER });
+	trial.software_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER, .number = 1 });
+	if (question.target == ON_CPU)
+		state_narrow(terms, &start,
+			     load(walk, term_member(terms, trial.event, "cpu"), NULL),
+			     (struct range){ 0, INT32_MAX, false });
+	arguments[0] = term_address(terms, trial.event);
+	ends = audit_walk(audit, walk, driver->conduct->init, start, arguments);
+	vec_each(end, &ends)
+		read_end(&trial, end);
+	return trial.answer;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * spatch skips a function that uses a macro with a body, such as scoped_guard(),
+ * unless the macro is named like a loop. No list of such macros stays complete,
+ * so they are renamed in the copy that spatch reads. Every position is kept.
+ */
+#ifndef PERFVET_SMPL_DISGUISE_H
+#define PERFVET_SMPL_DISGUISE_H
+
+#include "base/arena.h"
+
+char *disguise_iterators(struct arena *arena, const char *text);
+
+#endif
