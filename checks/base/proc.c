@@ -183,7 +183,7 @@ static void stop(struct child *child)
 
 static void drain(struct child *child, size_t stream)
 {
-	const struct proc *proc = child->proc;
+	struct proc *proc = child->proc;
 	char data[65536];
 	ssize_t got = read(child->fds[stream], data, sizeof(data));
 
@@ -196,6 +196,9 @@ static void drain(struct child *child, size_t stream)
 	if (child->text[stream].length > MAX_OUTPUT ||
 	    (stream == 0 && proc->watch && !proc->watch(proc->context, data, (size_t)got)))
 		stop(child);
+	if (proc->renew && child->deadline)
+		child->deadline = now_ms() + (time_t)proc->timeout * 1000;
+	proc->renew = false;
 }
 
 /* Returns whether the child has ended. */

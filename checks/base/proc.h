@@ -20,6 +20,7 @@ struct proc {
 	/* Sees standard output as it arrives. Returning false ends the process. */
 	bool (*watch)(void *context, const char *data, size_t size);
 	void *context;
+	bool renew; /* .watch sets it to start the time-out afresh */
 
 	int status; /* the exit code, or 128 plus the signal */
 	bool timed_out;
