@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Time, files and CPUs. */
+#include <fcntl.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "guest.h"
+
+#define TEXT_SIZE 8192
+#define PATIENCE_TIME (8000 * MS)
+#define PATIENCE_TRIES 300
+
+uint64_t now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (uint64_t)time.tv_sec * 1000 * MS + (uint64_t)time.tv_nsec;
+}
+
+void nap(uint64_t time)
+{
+	struct timespec left = { (time_t)(time / (1000 * MS)), (long)(time % (1000 * MS)) };
+
+	while (nanosleep(&left, &left) != 0 && errno == EINTR)
+		continue;
+}
+
+bool patient(struct patience *patience)
+{
+	nap(2 * MS);
+	return ++patience->tries < PATIENCE_TRIES || now() - patience->start < PATIENCE_TIME;
+}
+
+static char *next_buffer(void)
+{
+	static char buffers[8][TEXT_SIZE];
+	static size_t used;
+
+	return buffers[used++ % COUNT_OF(buffers)];
+}
+
+const char *text_of(const char *format, ...)
+{
+	char *text = next_buffer();
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, TEXT_SIZE, format, args);
+	va_end(args);
+	return text;
+}
+
+const char *read_text(const char *path)
+{
+	int fd = (int)must(open(path, O_RDONLY), path);
+	char *text = next_buffer();
+	long size = must(read(fd, text, TEXT_SIZE - 1), path);
+
+	close(fd);
+	text[size && text[size - 1] == '\n' ? size - 1 : size] = '\0';
+	return text;
+}
+
+uint64_t read_number(const char *path)
+{
+	const char *text = read_text(path);
+	char *end;
+	uint64_t number = strtoull(text, &end, 10);
+
+	require(end != text && !*end, "%s holds '%s', not a number", path, text);
+	return number;
+}
+
+int try_write(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY), result;
+
+	if (fd < 0)
+		return -errno;
+	result = write(fd, text, strlen(text)) < 0 ? -errno : 0;
+	close(fd);
+	return result;
+}
+
+void write_text(const char *path, const char *text)
+{
+	int result = try_write(path, text);
+
+	require(result == 0, "writing %s to %s: %s", text, path, strerror(-result));
+}
+
+struct setting {
+	pid_t owner;
+	char path[128], value[32];
+};
+
+static struct setting settings[16];
+static size_t setting_count;
+
+static void restore_last(void)
+{
+	const struct setting *setting = &settings[--setting_count];
+
+	if (setting->owner == getpid())
+		try_write(setting->path, setting->value);
+}
+
+void override(const char *path, const char *text)
+{
+	struct setting *setting = &settings[setting_count];
+
+	require(setting_count < COUNT_OF(settings), "too many settings");
+	setting->owner = getpid();
+	snprintf(setting->path, sizeof(setting->path), "%s", path);
+	snprintf(setting->value, sizeof(setting->value), "%s", read_text(path));
+	setting_count++;
+	atexit(restore_last);
+	write_text(path, text);
+}
+
+static const char *online_file(int cpu)
+{
+	return text_of("/sys/devices/system/cpu/cpu%d/online", cpu);
+}
+
+bool cpu_is_online(int cpu)
+{
+	return read_number(online_file(cpu)) == 1;
+}
+
+int try_set_online(int cpu, bool online)
+{
+	return try_write(online_file(cpu), online ? "1" : "0");
+}
+
+void cpu_down(int cpu)
+{
+	write_text(online_file(cpu), "0");
+}
+
+void cpu_up(int cpu)
+{
+	write_text(online_file(cpu), "1");
+}
+
+void run_on(int cpu)
+{
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	/* With cpusets, a CPU that has just come up is usable a moment later. */
+	await(sched_setaffinity(0, sizeof(set), &set) == 0, "cannot run on CPU %d", cpu);
+}

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Cgroup events across CPU hotplug. */
+#include <fcntl.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+
+#include "event.h"
+
+#define CGROUPS "/cgroup"
+
+static void cgroup_make(const char *name)
+{
+	if (mkdir(CGROUPS, 0755) == 0)
+		must(mount("none", CGROUPS, "cgroup2", 0, NULL), "mounting cgroup2");
+	must(mkdir(text_of(CGROUPS "/%s", name), 0755), "making a cgroup");
+}
+
+static void cgroup_enter(const char *name, pid_t pid)
+{
+	write_text(text_of(CGROUPS "/%s/cgroup.procs", name), text_of("%d", pid));
+}
+
+static int open_in_cgroup(struct perf_event_attr attr, const char *name)
+{
+	int folder = (int)must(open(text_of(CGROUPS "/%s", name), O_RDONLY), "opening a cgroup");
+	int fd = open_event(kept(attr), folder, 1, NO_GROUP, PERF_FLAG_PID_CGROUP);
+
+	close(folder);
+	return fd;
+}
+
+void hotplug_cgroup(void)
+{
+	struct worker member = worker_start();
+	int theirs, mine;
+	uint64_t count;
+
+	cgroup_make("theirs");
+	cgroup_make("mine");
+	cgroup_enter("theirs", member.pid);
+	cgroup_enter("mine", getpid());
+	theirs = open_in_cgroup(disabled(cpu_clock()), "theirs");
+	cpu_down(1);
+	/* The core notes the cgroup of whoever enables the first event, here on another CPU. */
+	enable(theirs);
+	mine = open_in_cgroup(cpu_clock(), "mine");
+	cpu_up(1);
+	nap(20 * MS);
+	require(!read_event(mine).count,
+		"the enabler's cgroup was counted on a CPU that it avoids");
+	require_counting(mine, 1, "the event of the cgroup that runs");
+	require(!read_event(theirs).count, "an event counts another cgroup");
+	count = read_event(mine).count;
+	worker_work_on(&member, 1);
+	require(read_event(theirs).count, "the event does not count its own cgroup");
+	require(read_event(mine).count == count, "an event counts another cgroup");
+}
+
+/* KASAN is the judge of most of this. */
+void hotplug_cgroup_close(void)
+{
+	int doomed, survivor;
+
+	cgroup_make("doomed");
+	cgroup_make("survivor");
+	cgroup_enter("doomed", getpid());
+	doomed = open_in_cgroup(cpu_clock(), "doomed");
+	require_counting(doomed, 1, "a cgroup event");
+	cpu_down(1);
+	close(doomed);
+	survivor = open_in_cgroup(cpu_clock(), "survivor");
+	cgroup_enter("survivor", getpid());
+	must(rmdir(CGROUPS "/doomed"), "removing a cgroup");
+	/* A cgroup is freed some grace periods later. */
+	nap(200 * MS);
+	cpu_up(1);
+	require_counting(survivor, 1, "the event of the other cgroup");
+}

@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What events do across CPU hotplug. The CPU that comes and goes is 1. */
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "event.h"
+
+static int open_kept(struct perf_event_attr attr, int group)
+{
+	return open_cpu(kept(attr), 1, group);
+}
+
+static void require_start_when_up(int cpu)
+{
+	int clock = open_cpu(kept(cpu_clock()), cpu, NO_GROUP);
+	int faults = open_cpu(kept(page_faults()), cpu, NO_GROUP);
+	struct reading reading;
+
+	nap(10 * MS);
+	reading = read_event(clock);
+	require(!reading.count && !reading.enabled && !reading.running,
+		"an event whose CPU has not come up has " READING, READING_OF(reading));
+	cpu_up(cpu);
+	require_counting(clock, cpu, "cpu-clock");
+	require_counting(faults, cpu, "page-faults");
+}
+
+void hotplug_open(void)
+{
+	cpu_down(1);
+	require_start_when_up(1);
+}
+
+void hotplug_late_cpu(void)
+{
+	require(!cpu_is_online(CPUS - 1), "maxcpus= has not held back the last CPU");
+	require_start_when_up(CPUS - 1);
+}
+
+void hotplug_resume(void)
+{
+	static const char *const names[] = { "cpu-clock", "context-switches", "a tracepoint",
+					     "test_pmu" };
+	const int fds[] = {
+		open_kept(cpu_clock(), NO_GROUP),
+		open_kept(context_switches(), NO_GROUP),
+		open_kept(tracepoint("sys_enter_getppid"), NO_GROUP),
+		open_kept(pmu_event("test_pmu", ON_ANY_CPU), NO_GROUP),
+	};
+	struct reading last[COUNT_OF(fds)] = { 0 };
+
+	for (int phase = 0; phase < 5; phase++) {
+		bool online = phase % 2 == 0;
+		uint64_t start = now();
+
+		step("%s, after %d changes", online ? "online" : "offline", phase);
+		(online ? cpu_up : cpu_down)(1);
+		for (size_t i = 0; i < COUNT_OF(fds); i++) {
+			struct reading gain = reading_since(read_event(fds[i]), last[i]);
+
+			/* The 5% allow for two clocks; the pause below is far longer. */
+			require(!online || !phase || gain.enabled <= (now() - start) * 21 / 20,
+				"%s took the time offline for enabled", names[i]);
+		}
+		for (size_t i = 0; i < COUNT_OF(fds); i++) {
+			(online ? require_counting : require_frozen)(fds[i], online, names[i]);
+			last[i] = read_event(fds[i]);
+		}
+		if (!online)
+			nap(100 * MS);
+	}
+}
+
+void hotplug_ioctl(void)
+{
+	int on = open_kept(disabled(cpu_clock()), NO_GROUP), off = open_kept(cpu_clock(), NO_GROUP);
+	int twice = open_kept(cpu_clock(), NO_GROUP), never;
+	int slow = open_kept(sampled(page_faults(), 1ULL << 40), NO_GROUP);
+	struct ring ring = ring_map(slow);
+	uint64_t period = 1;
+
+	require_counting(off, 1, "an event");
+	cpu_down(1);
+	never = open_kept(disabled(cpu_clock()), NO_GROUP);
+	enable(on);
+	disable(off);
+	disable(twice);
+	enable(twice);
+	must(ioctl(off, PERF_EVENT_IOC_RESET, 0), "PERF_EVENT_IOC_RESET");
+	must(ioctl(slow, PERF_EVENT_IOC_PERIOD, &period), "PERF_EVENT_IOC_PERIOD");
+	require_frozen(on, 0, "an event enabled offline");
+	cpu_up(1);
+	require_counting(on, 1, "an event enabled offline");
+	require_counting(twice, 1, "an event disabled and enabled offline");
+	require_frozen(off, 1, "an event disabled offline");
+	require(read_event(off).count == 0, "a reset offline left the count");
+	require_frozen(never, 1, "an event opened disabled and offline");
+	await((work_on(1), drain_samples(ring)), "a period set offline is not used");
+	enable(never);
+	require_counting(never, 1, "an event opened offline and enabled online");
+}
+
+static bool all_gained(int leader, const struct reading *before, size_t count)
+{
+	struct reading after[3];
+
+	work_on(1);
+	read_group(leader, after, count);
+	for (size_t i = 0; i < count; i++)
+		if (!reading_since(after[i], before[i]).count)
+			return false;
+	return true;
+}
+
+void hotplug_group(void)
+{
+	int leader = open_kept(grouped(cpu_clock()), NO_GROUP);
+	int pin = open_kept(pinned(pmu_event("test_pmu", ON_ANY_CPU)), NO_GROUP);
+	int watch = open_kept(watchpoint(), NO_GROUP);
+	struct ring ring = ring_map(open_kept(sampled(cpu_clock(), MS), NO_GROUP));
+	struct reading members[3];
+
+	open_kept(page_faults(), leader);
+	cpu_down(1);
+	/* A hardware sibling moves the whole group to its PMU. */
+	open_kept(pmu_event("test_pmu", ON_ANY_CPU), leader);
+	read_group(leader, members, COUNT_OF(members));
+	require_frozen(pin, 0, "a pinned event");
+	drain_samples(ring);
+	work();
+	require(!drain_samples(ring), "samples from an offline CPU");
+	cpu_up(1);
+	await(all_gained(leader, members, COUNT_OF(members)), "a group's member does not count");
+	require_counting(pin, 1, "a pinned event");
+	require_counting(watch, 1, "a breakpoint");
+	await((work_on(1), drain_samples(ring)), "sampling does not resume");
+}
+
+void hotplug_close(void)
+{
+	int leader = open_kept(cpu_clock(), NO_GROUP), orphan = open_kept(page_faults(), leader);
+	int widow = open_kept(cpu_clock(), NO_GROUP), sibling = open_kept(page_faults(), widow);
+
+	cpu_down(1);
+	close(leader);
+	close(sibling);
+	close(open_kept(pmu_event("test_pmu", ON_ANY_CPU), NO_GROUP));
+	cpu_up(1);
+	require_counting(orphan, 1, "a sibling whose leader was closed");
+	require_counting(widow, 1, "a leader whose sibling was closed");
+}
+
+static pid_t find_thread(const char *name)
+{
+	DIR *proc = opendir("/proc");
+	const struct dirent *entry;
+
+	require(proc, "no /proc");
+	while ((entry = readdir(proc))) {
+		pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+
+		if (pid && strcmp(read_text(text_of("/proc/%d/comm", pid)), name) == 0) {
+			closedir(proc);
+			return pid;
+		}
+	}
+	fail("there is no thread %s", name);
+}
+
+/*
+ * The hotplug thread runs on the CPU after its events have stopped. An event on that
+ * thread has the core schedule at each switch to it, which must not restart them.
+ */
+static void require_rotation_resumes(struct perf_event_attr attr, unsigned int counters)
+{
+	int thread = open_event(attr, find_thread("cpuhp/1"), -1, NO_GROUP, 0);
+	int fds[ARM_COUNTERS + 3];
+	size_t count = counters + 3;
+
+	for (size_t i = 0; i < count; i++)
+		fds[i] = open_kept(attr, NO_GROUP);
+	require_turns(fds, count, counters);
+	cpu_down(1);
+	for (size_t i = 0; i < count; i++)
+		require_frozen(fds[i], 0, "a multiplexed event");
+	cpu_up(1);
+	step("after the cycle");
+	require_turns(fds, count, counters);
+	require(read_event(thread).enabled, "the event on the hotplug thread was never enabled");
+}
+
+void hotplug_rotation(void)
+{
+	require_rotation_resumes(pmu_event("test_pmu", ON_ANY_CPU), TEST_PMU_COUNTERS);
+}
+
+void hotplug_hardware(void)
+{
+	require_rotation_resumes(cycles(), ARM_COUNTERS);
+}

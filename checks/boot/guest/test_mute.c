@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* sample_disable, driven by its ioctl. */
+#include <fcntl.h>
+#include <signal.h>
+
+#include "program.h"
+
+/* The event is the caller's own, so no sample is in flight on another CPU. */
+static void require_silent(int fd, struct ring ring, uint64_t period)
+{
+	uint64_t start = read_event(fd).count;
+	struct records found;
+
+	await((work(), read_event(fd).count >= start + 10 * period),
+	      "it does not count while muted");
+	found = drain(ring, (struct records){ 0 });
+	require(!found.samples && !found.lost, "%u samples and %u lost records while muted",
+		found.samples, found.lost);
+}
+
+static void toggle(const char *name, struct perf_event_attr attr, uint64_t period)
+{
+	struct records found = { 0 };
+	struct ring ring;
+	int fd;
+
+	step("%s", name);
+	fd = open_self(muted(sampled(attr, period)), NO_GROUP);
+	ring = ring_map(fd);
+	require_silent(fd, ring, period);
+	mute(fd, MUTE_CLEAR);
+	await((work(), found = drain(ring, found), found.samples), "no samples after unmuting");
+	require(!found.lost, "muted samples were reported as lost");
+	mute(fd, MUTE_SET);
+	drain_samples(ring);
+	require_silent(fd, ring, period);
+	disable(fd);
+}
+
+void mute_ioctl(void)
+{
+	toggle("cpu-clock", cpu_clock(), MS);
+	toggle("page-faults", page_faults(), 1);
+	toggle("tracepoint", tracepoint("sys_enter_getppid"), 1);
+	toggle("breakpoint", watchpoint(), 1);
+}
+
+void mute_nesting(void)
+{
+	static const struct {
+		enum mute_op op;
+		int level;
+	} moves[] = {
+		{ MUTE_DEC, 0 },  { MUTE_DEC, -1 }, { MUTE_INC, 0 }, { MUTE_INC, 1 },
+		{ MUTE_INC, 2 },  { MUTE_DEC, 1 },  { MUTE_INC, 2 }, { MUTE_CLEAR, 0 },
+		{ MUTE_DEC, -1 }, { MUTE_SET, 1 },  { MUTE_DEC, 0 },
+	};
+	int fd = open_self(muted(sampled(page_faults(), 1)), NO_GROUP);
+	struct ring ring = ring_map(fd);
+
+	for (size_t i = 0; i < COUNT_OF(moves); i++) {
+		mute(fd, moves[i].op);
+		require(fault_is_sampled(ring) == (moves[i].level <= 0),
+			"operation %zu should leave the level at %d, but the event is %s", i + 1,
+			moves[i].level, moves[i].level <= 0 ? "muted" : "not muted");
+	}
+}
+
+static volatile sig_atomic_t signals;
+
+static void on_signal(int number)
+{
+	signals = number;
+}
+
+static void require_signal_waits(int fd, int number)
+{
+	signals = 0;
+	for (int i = 0; i < 3; i++)
+		require_counting(fd, 0, "the muted event");
+	require(!signals, "a signal came while muted");
+	mute(fd, MUTE_CLEAR);
+	await((work(), signals == number), "no signal after unmuting");
+}
+
+static void refresh_waits(void)
+{
+	int fd = open_self(disabled(muted(sampled(page_faults(), 1))), NO_GROUP);
+	struct ring ring = ring_map(fd);
+
+	step("SIGIO and PERF_EVENT_IOC_REFRESH");
+	signal(SIGIO, on_signal);
+	must(fcntl(fd, F_SETOWN, getpid()), "F_SETOWN");
+	must(fcntl(fd, F_SETFL, O_ASYNC), "F_SETFL");
+	must(ioctl(fd, PERF_EVENT_IOC_REFRESH, 1), "PERF_EVENT_IOC_REFRESH");
+	require_signal_waits(fd, SIGIO);
+	require(drain_samples(ring), "the refresh gave no sample");
+	await(!fault_is_sampled(ring), "the refresh is never spent");
+	ring_unmap(ring);
+	close(fd);
+}
+
+static void sigtrap_waits(void)
+{
+	struct perf_event_attr attr = disabled(muted(sampled(page_faults(), 1)));
+	int fd;
+
+	step("sigtrap");
+	attr.sigtrap = 1;
+	attr.remove_on_exec = 1;
+	attr.exclude_kernel = 1;
+	signal(SIGTRAP, on_signal);
+	fd = open_self(attr, NO_GROUP);
+	enable(fd);
+	require_signal_waits(fd, SIGTRAP);
+	close(fd);
+}
+
+static void program_waits(void)
+{
+	int fd = open_self(muted(sampled(page_faults(), 1)), NO_GROUP);
+	struct program program = attach_overflow_counter(fd, true);
+
+	step("the event's program");
+	require_counting(fd, 0, "the muted event");
+	require(mailbox_get(program).result == 0, "it ran while muted");
+	mute(fd, MUTE_CLEAR);
+	fault();
+	require(mailbox_get(program).result > 0, "it does not run after unmuting");
+}
+
+void mute_signals(void)
+{
+	refresh_waits();
+	sigtrap_waits();
+	program_waits();
+}
+
+static bool is_sampled(struct ring ring, const struct worker *child)
+{
+	drain_samples(ring);
+	worker_work_on(child, 0);
+	return drain(ring, (struct records){ .pid = child->pid }).samples > 0;
+}
+
+void mute_inherit(void)
+{
+	/* An inherited event can be mapped only if it is bound to a CPU. */
+	int fd = open_event(inherited(muted(sampled(page_faults(), 1))), 0, 0, NO_GROUP, 0);
+	struct ring ring = ring_map(fd);
+	struct worker first, second;
+
+	mute(fd, MUTE_CLEAR);
+	first = worker_start();
+	require(is_sampled(ring, &first), "a child forked while unmuted is muted");
+	mute(fd, MUTE_SET);
+	require(!is_sampled(ring, &first), "muting does not reach a child");
+	second = worker_start();
+	require(!is_sampled(ring, &second), "a child forked while muted is sampled");
+	mute(fd, MUTE_DEC);
+	require(is_sampled(ring, &first) && is_sampled(ring, &second),
+		"unmuting does not reach every child");
+	require_errno(try_set_slot(event_array(1), 0, fd), EOPNOTSUPP,
+		      "putting an inherited event in a map");
+}
+
+void mute_throttle(void)
+{
+	struct records found = provoke_throttle(muted(cpu_clock()));
+
+	require(!found.samples, "%u samples while muted", found.samples);
+}
+
+void mute_errors(void)
+{
+	struct perf_event_attr faults = sampled(page_faults(), 1), precise = muted(faults);
+	struct perf_event_attr output = event_of(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_BPF_OUTPUT);
+
+	precise.precise_ip = 1;
+	require_errno(try_ioctl(open_self(muted(faults), NO_GROUP), IOC_SAMPLE_DISABLE, MUTE_OPS),
+		      EINVAL, "an unknown operation");
+	require_errno(try_ioctl(open_self(faults, NO_GROUP), IOC_SAMPLE_DISABLE, MUTE_SET), EINVAL,
+		      "muting an event without sample_muted");
+	require_errno(try_open_cpu(muted(page_faults()), 0, NO_GROUP), EINVAL,
+		      "sample_muted on a counting event");
+	require_errno(try_open_cpu(precise, 0, NO_GROUP), EOPNOTSUPP,
+		      "sample_muted with precise_ip");
+	require_errno(try_open_cpu(muted(sampled(output, 1)), 0, NO_GROUP), EOPNOTSUPP,
+		      "sample_muted on a BPF output event");
+}

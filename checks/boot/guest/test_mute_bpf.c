@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* sample_disable, driven by BPF programs. */
+#include <fcntl.h>
+#include <linux/bpf.h>
+#include <sys/uio.h>
+
+#include "program.h"
+
+#define LIFETIME_ROUNDS 25
+
+static int open_muted_faults(void)
+{
+	return open_self(muted(sampled(page_faults(), 1)), NO_GROUP);
+}
+
+/* The window is readv(), which nothing else here calls. It faults on the page that it fills. */
+static uint64_t fault_in_window(int fd)
+{
+	struct iovec byte = { fresh_page(), 1 };
+
+	must(readv(fd, &byte, 1), "readv");
+	return (uintptr_t)byte.iov_base;
+}
+
+static bool window_is_sampled(struct ring ring)
+{
+	int ends[2];
+
+	must(pipe(ends), "pipe");
+	must(write(ends[1], "", 1), "write");
+	drain_samples(ring);
+	return drain(ring, (struct records){ .address = fault_in_window(ends[0]) }).samples > 0;
+}
+
+void mute_bpf_window(void)
+{
+	int fd = open_muted_faults(), array = event_array(1), ends[2];
+	struct ring ring = ring_map(fd);
+	pid_t child;
+
+	set_slot(array, 0, fd);
+	attach_muter("sys_enter_readv", array, 0, MUTE_DEC);
+	attach_muter("sys_exit_readv", array, 0, MUTE_INC);
+	require(!fault_is_sampled(ring), "a sample before the window");
+	require(window_is_sampled(ring), "no sample inside the window");
+	require(!fault_is_sampled(ring), "a sample after the window");
+
+	must(pipe(ends), "pipe");
+	child = (pid_t)must(fork(), "fork");
+	if (child == 0) {
+		run_on(1);
+		fault_in_window(ends[0]);
+		_exit(0);
+	}
+	await(fault_is_sampled(ring), "a window opened on another CPU does not unmute");
+	require(window_is_sampled(ring), "no sample inside two windows");
+	require(fault_is_sampled(ring), "closing one of two windows has muted the event");
+	must(write(ends[1], "", 1), "write");
+	join(child);
+	require(!fault_is_sampled(ring), "a sample after both windows have closed");
+}
+
+static long call_helper(struct program program, uint64_t flags, uint64_t op)
+{
+	mailbox_put(program, (struct mailbox){ .argument = flags, .op = op, .result = 1 });
+	getppid();
+	return mailbox_get(program).result;
+}
+
+void mute_bpf_errors(void)
+{
+	enum { GOOD, EMPTY, PLAIN, SLOTS };
+	int array = event_array(SLOTS), fd = open_muted_faults();
+	struct program program = attach_muter("sys_enter_getppid", array, 0, MUTE_SET);
+
+	set_slot(array, GOOD, fd);
+	set_slot(array, PLAIN, open_self(sampled(page_faults(), 1), NO_GROUP));
+	require_errno(call_helper(program, SLOTS, MUTE_SET), E2BIG, "an index outside the map");
+	require_errno(call_helper(program, EMPTY, MUTE_SET), ENOENT, "an empty slot");
+	require_errno(call_helper(program, GOOD, MUTE_OPS), EINVAL, "an unknown operation");
+	require_errno(call_helper(program, 1ULL << 32, MUTE_SET), EINVAL, "an unknown flag");
+	require_errno(call_helper(program, PLAIN, MUTE_SET), EINVAL,
+		      "an event without sample_muted");
+	require_errno(try_load_muter(program.mailbox).fd, EINVAL,
+		      "loading a program that passes an ordinary array");
+	require(call_helper(program, BPF_F_CURRENT_CPU, MUTE_CLEAR) == 0 &&
+			fault_is_sampled(ring_map(fd)),
+		"BPF_F_CURRENT_CPU on CPU 0 does not unmute slot 0");
+}
+
+static void level_outlives_the_slot(int array, struct program program)
+{
+	int fd = open_muted_faults();
+	struct ring ring = ring_map(fd);
+
+	set_slot(array, 0, fd);
+	require(call_helper(program, 0, MUTE_CLEAR) == 0, "the helper does not unmute");
+	clear_slot(array, 0);
+	require_errno(call_helper(program, 0, MUTE_SET), ENOENT, "a deleted slot");
+	require(fault_is_sampled(ring), "deleting the slot has muted the event");
+	set_slot(array, 0, fd);
+	require(call_helper(program, 0, MUTE_SET) == 0, "the helper does not mute");
+	clear_slot(array, 0);
+	require(!fault_is_sampled(ring), "deleting the slot has unmuted the event");
+}
+
+/* KASAN is the judge of this: the map holds the last reference to most of the events. */
+void mute_bpf_lifetime(void)
+{
+	int array = event_array(1), fd = -1;
+	struct program program = attach_muter("sys_enter_getppid", array, 0, MUTE_SET);
+	struct ring ring;
+
+	level_outlives_the_slot(array, program);
+	if (must(fork(), "fork") == 0) {
+		/* This copy would keep the map's file open. */
+		close(array);
+		run_on(1);
+		for (;;)
+			work();
+	}
+	for (unsigned int round = 0; round <= LIFETIME_ROUNDS; round++) {
+		fd = open_cpu(muted(sampled(page_faults(), 1)), 1, NO_GROUP);
+		set_slot(array, 0, fd);
+		mailbox_put(program, (struct mailbox){ .op = round % MUTE_OPS, .result = 1 });
+		await(mailbox_get(program).result == 0, "the program does not reach a new event");
+		if (round == LIFETIME_ROUNDS)
+			break;
+		close(fd);
+		if (round % 2)
+			clear_slot(array, 0);
+	}
+	ring = ring_map(fd);
+	mailbox_put(program, (struct mailbox){ .op = MUTE_CLEAR });
+	await(drain_samples(ring), "the program does not unmute the last event");
+	close(array);
+	await(mailbox_get(program).result == -ENOENT, "closing the map does not empty it");
+	drain_samples(ring);
+	await(drain_samples(ring), "closing the map has muted the event");
+}

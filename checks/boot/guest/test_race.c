@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* CPU hotplug under stress: racing system calls, and operations that are rolled back. */
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include "event.h"
+
+#define RACERS 2
+#define SLOTS 8
+
+/* An odd slot holds a sibling of the event before it, if there was one at the time. */
+struct slot {
+	int fd;
+	struct reading last;
+};
+
+struct track {
+	atomic_bool finished;
+	atomic_ulong moves;
+};
+
+static struct perf_event_attr kinds[4];
+
+static void slot_open(struct slot *slots, size_t index, unsigned int choice)
+{
+	int leader = index % 2 ? slots[index - 1].fd : NO_GROUP;
+	struct perf_event_attr attr = kept(kinds[choice % COUNT_OF(kinds)]);
+
+	attr.disabled = choice / COUNT_OF(kinds) % 2;
+	slots[index] = (struct slot){ .fd = open_cpu(attr, 1, leader) };
+}
+
+static void slot_read(struct slot *slot)
+{
+	struct reading reading = read_event(slot->fd);
+
+	reading_since(reading, slot->last);
+	slot->last = reading;
+}
+
+static void open_plain(void)
+{
+	int fd = try_open_cpu(cpu_clock(), 1, NO_GROUP);
+
+	if (fd < 0)
+		require_errno(fd, ENODEV, "a plain event");
+	else
+		close(fd);
+}
+
+static void move(struct slot *slots, unsigned int *seed)
+{
+	size_t index = (size_t)rand_r(seed) % SLOTS;
+	struct slot *slot = &slots[index];
+
+	if (slot->fd < 0) {
+		slot_open(slots, index, (unsigned int)rand_r(seed));
+		return;
+	}
+	slot_read(slot);
+	switch (rand_r(seed) % 8) {
+	case 0:
+		close(slot->fd);
+		slot->fd = -1;
+		break;
+	case 1:
+	case 2:
+		disable(slot->fd);
+		break;
+	case 3:
+		open_plain();
+		break;
+	default:
+		enable(slot->fd);
+	}
+}
+
+static _Noreturn void race(struct track *track, int cpu)
+{
+	unsigned int seed = (unsigned int)cpu;
+	struct slot slots[SLOTS];
+
+	step("the racer on CPU %d", cpu);
+	run_on(cpu);
+	for (size_t i = 0; i < SLOTS; i++)
+		slots[i].fd = -1;
+	while (!track->finished) {
+		move(slots, &seed);
+		/* Leaves a small host the time to run the CPU that is coming or going. */
+		if (++track->moves % 4 == 0)
+			nap(MS);
+	}
+	for (size_t i = 0; i < SLOTS; i++)
+		if (slots[i].fd >= 0)
+			enable(slots[i].fd);
+	for (size_t i = 0; i < SLOTS; i++)
+		if (slots[i].fd >= 0)
+			require_counting(slots[i].fd, 1, "an event that was opened in the race");
+	_exit(0);
+}
+
+static void await_moves(struct track *track)
+{
+	unsigned long before = track->moves;
+
+	await(track->moves > before, "the racers have stopped");
+}
+
+void hotplug_race(void)
+{
+	struct track *track = mmap(NULL, sizeof(*track), PROT_READ | PROT_WRITE,
+				   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct slot steady = { .fd = open_cpu(kept(cpu_clock()), 1, NO_GROUP) };
+	const char *setting = getenv("cycles");
+	unsigned long rounds = setting ? strtoul(setting, NULL, 10) : 0;
+	pid_t racers[RACERS];
+
+	require(track != MAP_FAILED && rounds, "no memory, or no cycles= on the command line");
+	kinds[0] = cpu_clock();
+	kinds[1] = context_switches();
+	kinds[2] = pmu_event("test_pmu", ON_ANY_CPU);
+	kinds[3] = try_open_cpu(disabled(cycles()), 0, NO_GROUP) >= 0 ? cycles() : page_faults();
+	/* A group cannot span two hardware PMUs. */
+	if (kinds[3].type == PERF_TYPE_HARDWARE)
+		kinds[2] = page_faults();
+	for (int i = 0; i < RACERS; i++) {
+		racers[i] = (pid_t)must(fork(), "fork");
+		if (racers[i] == 0)
+			race(track, 2 + i);
+	}
+	for (unsigned long round = 1; round <= rounds; round++) {
+		step("cycle %lu", round);
+		require(waitpid(-1, NULL, WNOHANG) == 0, "a racer has failed");
+		await_moves(track);
+		cpu_down(1);
+		slot_read(&steady);
+		cpu_up(1);
+		await(read_event(steady.fd).count > steady.last.count, "an event does not resume");
+		slot_read(&steady);
+		if (round % 20 == 0 && round < rounds)
+			note("%lu cycles so far", round);
+	}
+	track->finished = true;
+	for (int i = 0; i < RACERS; i++)
+		join(racers[i]);
+	note("%lu cycles raced %lu calls", rounds, (unsigned long)track->moves);
+}
+
+/* Makes the next operation on CPU 1 fail when it reaches the state @name. */
+static void fail_at(const char *name)
+{
+	const char *states = read_text("/sys/devices/system/cpu/hotplug/states");
+	const char *line = strstr(states, text_of(": %s\n", name));
+
+	require(line, "there is no hotplug state %s", name);
+	while (line > states && line[-1] != '\n')
+		line--;
+	write_text("/sys/devices/system/cpu/cpu1/hotplug/fail",
+		   text_of("%ld", strtol(line, NULL, 10)));
+}
+
+void hotplug_rollback(void)
+{
+	/* Each state lies beyond one of perf's two, in the direction of travel. */
+	static const struct {
+		bool up;
+		const char *state;
+	} failures[] = {
+		{ false, "smpboot/threads:online" },
+		{ true, "workqueue:prepare" },
+		{ true, "workqueue:online" },
+	};
+	int clock = open_cpu(kept(cpu_clock()), 1, NO_GROUP);
+	int faults = open_cpu(kept(page_faults()), 1, NO_GROUP);
+
+	for (size_t i = 0; i < COUNT_OF(failures); i++) {
+		bool up = failures[i].up;
+
+		step("going %s, and failing at %s", up ? "up" : "down", failures[i].state);
+		if (up)
+			cpu_down(1);
+		fail_at(failures[i].state);
+		require(try_set_online(1, up) < 0 && cpu_is_online(1) != up, "it did not fail");
+		if (up) {
+			require_frozen(clock, 0, "cpu-clock");
+			require_errno(try_open_cpu(cpu_clock(), 1, NO_GROUP), ENODEV,
+				      "a plain event");
+			cpu_up(1);
+		}
+		require_counting(clock, 1, "cpu-clock");
+		require_counting(faults, 1, "page-faults");
+	}
+}
