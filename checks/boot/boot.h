@@ -13,10 +13,14 @@ struct boot_request {
 	const struct target *target; /* its architecture has an image */
 	const char *image;
 	const char *config; /* the path of the kernel's .config */
-	const char *base; /* the pristine source tree, for tools/perf */
+	const char *base; /* the pristine source tree, for tools/perf; may be NULL */
 	struct digest base_id;
 	bool all; /* every scenario is mandatory; otherwise only those that a stock kernel passes */
 	const char *log_dir; /* where to leave the consoles; may be NULL */
+	struct strv only; /* run just these scenarios, of whatever kind; empty for no choice */
+	unsigned int
+		timeout; /* seconds for each step; 0 for $PERFVET_BOOT_TIMEOUT or the default */
+	bool sandbox; /* run QEMU, and any build of tools/perf, under kernel/sandbox.h */
 };
 
 /* Adds findings, coverage and "boot", with their target set. A missing tool is unchecked. */

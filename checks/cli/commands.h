@@ -11,6 +11,6 @@
 extern const struct command cmd_check OPTIONAL, cmd_layout OPTIONAL, cmd_show OPTIONAL,
 	cmd_diff OPTIONAL, cmd_pmu OPTIONAL, cmd_probe OPTIONAL, cmd_report OPTIONAL,
 	cmd_compare OPTIONAL, cmd_explain OPTIONAL, cmd_doctor OPTIONAL, cmd_cache OPTIONAL,
-	cmd_hooks OPTIONAL;
+	cmd_hooks OPTIONAL, cmd_boot OPTIONAL;
 
 #endif

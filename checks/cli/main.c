@@ -8,7 +8,7 @@
 #include "cli/judge.h"
 
 static const struct command *const commands[] = {
-	&cmd_check,  &cmd_layout,  &cmd_show,	 &cmd_diff,   &cmd_pmu,	  &cmd_probe,
+	&cmd_check,  &cmd_layout,  &cmd_show,	 &cmd_diff,   &cmd_pmu,	  &cmd_boot,  &cmd_probe,
 	&cmd_report, &cmd_compare, &cmd_explain, &cmd_doctor, &cmd_cache, &cmd_hooks,
 };
 
