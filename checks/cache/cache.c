@@ -2,28 +2,77 @@
 #include "cache/cache.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "cache/store.h"
+#include "cache/usage.h"
 
-struct cache {
-	const char *root;
-	bool reuse;
-};
+#define DEFAULT_CAP ((uint64_t)20 << 30)
+#define SEAL_SIZE 9
+
+static const char *choose_root(struct arena *arena)
+{
+	const char *own = getenv("PERFVET_CACHE"), *xdg = getenv("XDG_CACHE_HOME");
+	const char *home = getenv("HOME");
+
+	if (own && *own)
+		return own;
+	if (xdg && *xdg == '/')
+		return path_join(arena, xdg, "perfvet");
+	return home && *home ? path_join(arena, home, ".cache/perfvet") : NULL;
+}
+
+static bool prepare(struct arena *arena, struct cache *cache, struct error *err)
+{
+	const char *root = choose_root(arena), *tag;
+
+	if (!root)
+		return error_set(err, "HOME is not set");
+	if (!fs_mkdirs(path_join(arena, root, STORE_FOLDER), err))
+		return false;
+	cache->root = path_real(arena, root, err);
+	if (!cache->root)
+		return false;
+	cache->store = path_join(arena, cache->root, STORE_FOLDER);
+	if (access(cache->store, W_OK) != 0)
+		return error_errno(err, "cannot write to %s", cache->store);
+	/* Backup programs skip a folder with this tag. A full disk must not stop "cache clean". */
+	tag = path_join(arena, cache->store, "CACHEDIR.TAG");
+	if (!fs_exists(tag))
+		fs_write_text(tag, "Signature: 8a477f597d28d172789f06886806bc55\n", err);
+	return true;
+}
+
+static void close_cache(void *cache)
+{
+	store_trim_if_due(cache);
+}
 
 struct cache *cache_open(struct arena *arena, bool reuse, struct error *err)
 {
 	struct cache *cache = arena_make(arena, struct cache);
-	const char *root = getenv("PERFVET_CACHE");
+	const char *cap = getenv("PERFVET_CACHE_SIZE");
 
-	if (!root)
-		root = arena_printf(arena, "%s/.cache/perfvet", getenv("HOME"));
 	cache->reuse = reuse;
-	cache->root = fs_mkdirs(root, err) ? path_real(arena, root, err) : NULL;
-	return cache->root ? cache : NULL;
+	cache->cap = DEFAULT_CAP;
+	if (cap && *cap && !cache_parse_size(cap, &cache->cap)) {
+		error_set(err, "PERFVET_CACHE_SIZE is '%s'; give a size such as 500M or 20G", cap);
+		return NULL;
+	}
+	if (!prepare(arena, cache, err)) {
+		error_set(err, "%s; set PERFVET_CACHE to a folder that you can write to",
+			  err->text);
+		return NULL;
+	}
+	arena_defer(arena, close_cache, cache);
+	return cache;
 }
 
 const char *cache_root(const struct cache *cache)
@@ -31,16 +80,62 @@ const char *cache_root(const struct cache *cache)
 	return cache->root;
 }
 
+/* The name is part of the sum, so that one entry's bytes are not valid as another's. */
+static void seal(char text[SEAL_SIZE + 1], const char *path, const void *data, size_t size)
+{
+	const char *name = path_base(path);
+	uLong sum = crc32_z(0, (const Bytef *)name, strlen(name));
+
+	if (size)
+		sum = crc32_z(sum, data, size);
+	snprintf(text, SEAL_SIZE + 1, "%08x\n", (unsigned int)sum);
+}
+
+char *cache_read_file(struct arena *arena, const char *path, size_t *size)
+{
+	char expected[SEAL_SIZE + 1];
+	struct error ignored;
+	size_t length;
+	char *data = fs_read(arena, path, &length, &ignored);
+
+	if (!data || length < SEAL_SIZE)
+		return NULL;
+	length -= SEAL_SIZE;
+	seal(expected, path, data, length);
+	if (memcmp(data + length, expected, SEAL_SIZE) != 0)
+		return NULL;
+	data[length] = '\0';
+	if (size)
+		*size = length;
+	return data;
+}
+
+bool cache_write_file(const char *path, const void *data, size_t size, struct error *err)
+{
+	SCRATCH(scratch);
+	char *sealed = arena_alloc(scratch, size + SEAL_SIZE + 1);
+
+	if (size)
+		memcpy(sealed, data, size);
+	seal(sealed + size, path, data, size);
+	return fs_write(path, sealed, size + SEAL_SIZE, err);
+}
+
 static char *entry_path(struct arena *arena, const struct cache *cache, const struct digest *key)
 {
-	return arena_printf(arena, "%s/early/%s", cache->root, key->hex);
+	return arena_printf(arena, "%s/" STORE_RESULTS "/%.2s/%s", cache->store, key->hex,
+			    key->hex);
 }
 
 char *cache_get(struct arena *arena, struct cache *cache, const struct digest *key, size_t *size)
 {
-	struct error ignored;
+	const char *path = entry_path(arena, cache, key);
+	char *data = cache->reuse ? cache_read_file(arena, path, size) : NULL;
 
-	return cache->reuse ? fs_read(arena, entry_path(arena, cache, key), size, &ignored) : NULL;
+	/* Trimming takes the entries that have gone unused the longest. */
+	if (data)
+		utimensat(AT_FDCWD, path, NULL, 0);
+	return data;
 }
 
 void cache_put(struct cache *cache, const struct digest *key, const void *data, size_t size)
@@ -48,7 +143,8 @@ void cache_put(struct cache *cache, const struct digest *key, const void *data, 
 	SCRATCH(scratch);
 	struct error ignored;
 
-	fs_write(entry_path(scratch, cache, key), data, size, &ignored);
+	if (cache_write_file(entry_path(scratch, cache, key), data, size, &ignored))
+		cache->written += size;
 }
 
 json_t *cache_get_json(struct arena *arena, struct cache *cache, const struct digest *key)
@@ -56,40 +152,14 @@ json_t *cache_get_json(struct arena *arena, struct cache *cache, const struct di
 	SCRATCH(scratch);
 	const char *text = cache_get(scratch, cache, key, NULL);
 
-	return text ? json_keep(arena, json_loads(text, 0, NULL)) : NULL;
+	return text ? json_keep(arena, json_loads(text, JSON_DECODE_ANY, NULL)) : NULL;
 }
 
 void cache_put_json(struct cache *cache, const struct digest *key, const json_t *value)
 {
-	SCRATCH(scratch);
-	size_t size = json_dumpb(value, NULL, 0, JSON_COMPACT);
-	char *text = arena_alloc(scratch, size);
+	char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
 
-	cache_put(cache, key, text, json_dumpb(value, text, size, JSON_COMPACT));
-}
-
-static void unlock(void *fd)
-{
-	close(*(int *)fd);
-}
-
-char *cache_slot(struct arena *arena, struct cache *cache, const char *name, struct error *err)
-{
-	char *dir = arena_printf(arena, "%s/work/%s", cache->root, name);
-	int *fd = arena_make(arena, int);
-
-	if (!fs_mkdirs(dir, err))
-		return NULL;
-	*fd = open(dir, O_RDONLY | O_CLOEXEC);
-	if (*fd < 0 || flock(*fd, LOCK_EX) != 0) {
-		error_errno(err, "cannot lock %s", dir);
-		return NULL;
-	}
-	arena_defer(arena, unlock, fd);
-	return dir;
-}
-
-char *cache_temp_dir(struct arena *arena, struct cache *cache, struct error *err)
-{
-	return fs_temp_dir(arena, path_join(arena, cache->root, "tmp"), err);
+	if (text)
+		cache_put(cache, key, text, strlen(text));
+	free(text);
 }

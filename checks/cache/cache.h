@@ -11,7 +11,10 @@
 
 struct cache;
 
-/* Lives as long as @arena. Without @reuse, every look-up misses. */
+/*
+ * Lives as long as @arena, and is trimmed to $PERFVET_CACHE_SIZE when that is freed.
+ * Without @reuse, every look-up misses.
+ */
 struct cache *cache_open(struct arena *arena, bool reuse, struct error *err);
 /* Absolute. ccache keeps its files in "ccache" below it. */
 const char *cache_root(const struct cache *cache);
@@ -23,6 +26,10 @@ void cache_put(struct cache *cache, const struct digest *key, const void *data, 
 /* The value belongs to @arena. */
 json_t *cache_get_json(struct arena *arena, struct cache *cache, const struct digest *key);
 void cache_put_json(struct cache *cache, const struct digest *key, const json_t *value);
+
+/* The same safety for a file in a slot: it reads back as it was written, or as NULL. */
+char *cache_read_file(struct arena *arena, const char *path, size_t *size);
+bool cache_write_file(const char *path, const void *data, size_t size, struct error *err);
 
 /* A lasting folder, ours alone until @arena is freed. Waits, and says so, for another run. */
 char *cache_slot(struct arena *arena, struct cache *cache, const char *name, struct error *err);

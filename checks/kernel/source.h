@@ -6,16 +6,19 @@
 #ifndef PERFVET_KERNEL_SOURCE_H
 #define PERFVET_KERNEL_SOURCE_H
 
+#include "base/tree.h"
 #include "cache/cache.h"
 
 struct source {
-	const char *
-		description; /* for people: "linux-source-6.12 6.12.1-1", "~/linux at 1a2b3c4d5e6f" */
+	/* For people: "linux-source-6.12 6.12.1-1", "~/linux at 1a2b3c4d5e6f". */
+	const char *description;
 	const char *debian_version; /* of the package, or NULL */
 	const char *commit; /* the full hash, or NULL */
 	const char *family; /* names the slots that this base shares with its earlier states */
 	const char *root; /* the copy; never written */
 	struct digest id; /* changes whenever the content does */
+	struct tree_list list; /* every file of the copy */
+	struct strv notes; /* for the report: uncommitted changes, ... */
 };
 
 /* The top of the kernel git checkout that holds @path, or NULL. */

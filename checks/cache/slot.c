@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The locks are flock()s that our children inherit. A run that ends unlocks for all
+ * of them; after "kill -9" the lock lasts until the last orphan has stopped writing.
+ */
+#include "cache/slot.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/fs.h"
+#include "base/progress.h"
+#include "base/tree.h"
+#include "cache/store.h"
+
+#define MAX_NAME 160
+
+char *store_lock_path(struct arena *arena, const struct cache *cache, const char *area,
+		      const char *name)
+{
+	return arena_printf(arena, "%s/" STORE_LOCKS "/%s/%s", cache->store, area, name);
+}
+
+/* Eviction removes the lock file, perhaps while we wait for it. */
+static bool is_current(int fd, const char *path)
+{
+	struct stat held, named;
+
+	return fstat(fd, &held) == 0 && stat(path, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+static int lock_once(const char *path, int how)
+{
+	int fd = open(path, O_RDWR | O_CREAT, 0666), status, cause;
+
+	if (fd < 0)
+		return -1;
+	status = flock(fd, how | LOCK_NB);
+	if (status != 0 && errno == EWOULDBLOCK && !(how & LOCK_NB)) {
+		progress("waiting for another run to finish with %s", path_base(path));
+		while ((status = flock(fd, how)) != 0 && errno == EINTR)
+			continue;
+	}
+	if (status == 0)
+		return fd;
+	cause = errno;
+	close(fd);
+	errno = cause;
+	return -1;
+}
+
+static int take_lock(const char *path, int how, struct error *err)
+{
+	SCRATCH(scratch);
+	int fd;
+
+	if (!fs_mkdirs(path_dir(scratch, path), err))
+		return -1;
+	while ((fd = lock_once(path, how)) >= 0 && !is_current(fd, path))
+		close(fd);
+	if (fd < 0)
+		error_errno(err, "cannot lock %s", path);
+	return fd;
+}
+
+static void unlock(void *object)
+{
+	struct slot *slot = object;
+	int64_t now = tree_now();
+	const struct timespec time = { now / NS_PER_SECOND, now % NS_PER_SECOND };
+
+	if (slot->lock < 0)
+		return;
+	/* To the nanosecond: a base is let go just after its work trees, and must outlast them. */
+	futimens(slot->lock, (const struct timespec[]){ time, time });
+	flock(slot->lock, LOCK_UN);
+	close(slot->lock);
+	slot->lock = -1;
+}
+
+/* kbuild cannot bear a colon or a space in a path. */
+static const char *folder_name(struct arena *arena, const char *name)
+{
+	char *plain = arena_printf(arena, "%.*s", MAX_NAME, name);
+
+	for (char *c = plain; *c; c++)
+		if (!isalnum((unsigned char)*c) && (c == plain || !strchr("+-._", *c)))
+			*c = '_';
+	if (strcmp(plain, name) == 0)
+		return plain;
+	return arena_printf(arena, "%s-%.8s", plain, digest_of(name, strlen(name)).hex);
+}
+
+static struct slot *new_in(struct arena *arena, struct cache *cache, const char *area,
+			   const char *name)
+{
+	struct slot *slot = arena_make(arena, struct slot);
+
+	slot->cache = cache;
+	slot->dir = arena_printf(arena, "%s/%s/%s", cache->store, area, name);
+	slot->lock_path = store_lock_path(arena, cache, area, name);
+	slot->lock = -1;
+	arena_defer(arena, unlock, slot);
+	return slot;
+}
+
+struct slot *slot_new(struct arena *arena, struct cache *cache, const char *name)
+{
+	return new_in(arena, cache, STORE_SLOTS, folder_name(arena, name));
+}
+
+bool slot_lock(struct slot *slot, enum slot_access access, struct error *err)
+{
+	unlock(slot);
+	slot->lock = take_lock(slot->lock_path, access == SLOT_WRITE ? LOCK_EX : LOCK_SH, err);
+	if (slot->lock < 0)
+		return false;
+	futimens(slot->lock, NULL);
+	return fs_mkdirs(slot->dir, err);
+}
+
+bool slot_empty(const char *dir, struct error *err)
+{
+	return fs_remove(dir, err) && fs_mkdirs(dir, err);
+}
+
+void slot_set_tree_size(struct cache *cache, const char *dir, uint64_t bytes)
+{
+	SCRATCH(scratch);
+	const char *text = arena_printf(scratch, "%" PRIu64, bytes);
+	struct error ignored;
+
+	cache_write_file(path_join(scratch, dir, SLOT_TREE_SIZE), text, strlen(text), &ignored);
+	cache->grew = true;
+}
+
+char *cache_slot(struct arena *arena, struct cache *cache, const char *name, struct error *err)
+{
+	struct slot *slot = slot_new(arena, cache, name);
+
+	if (!fs_is_dir(slot->dir))
+		cache->grew = true;
+	return slot_lock(slot, SLOT_WRITE, err) ? arena_strdup(arena, slot->dir) : NULL;
+}
+
+static void remove_temp(void *object)
+{
+	const struct slot *slot = object;
+	struct error ignored;
+
+	fs_remove(slot->dir, &ignored);
+	unlink(slot->lock_path);
+}
+
+static struct slot *new_temp(struct arena *arena, struct cache *cache)
+{
+	return new_in(arena, cache, STORE_TEMP,
+		      arena_printf(arena, "%d-%" PRIx64, (int)getpid(), (uint64_t)tree_now()));
+}
+
+char *cache_temp_dir(struct arena *arena, struct cache *cache, struct error *err)
+{
+	struct slot *slot = new_temp(arena, cache);
+
+	if (!slot_lock(slot, SLOT_WRITE, err))
+		return NULL;
+	arena_defer(arena, remove_temp, slot);
+	return arena_strdup(arena, slot->dir);
+}
+
+bool store_evict(const struct cache *cache, const char *area, const char *name)
+{
+	SCRATCH(scratch);
+	const char *lock_path = store_lock_path(scratch, cache, area, name);
+	const char *dir = arena_printf(scratch, "%s/%s/%s", cache->store, area, name);
+	const char *grave = arena_printf(scratch, "%s/" STORE_TEMP "/%s.%" PRIx64, cache->store,
+					 area, (uint64_t)tree_now());
+	struct error ignored;
+	int lock = take_lock(lock_path, LOCK_EX | LOCK_NB, &ignored);
+	bool removed;
+
+	if (lock < 0)
+		return false;
+	/* Moved away first, so that nobody finds half a slot if we are killed. */
+	if (fs_mkdirs(path_dir(scratch, grave), &ignored) && rename(dir, grave) == 0)
+		dir = grave;
+	removed = fs_remove(dir, &ignored);
+	unlink(lock_path);
+	close(lock);
+	return removed;
+}
+
+void store_sweep(const struct cache *cache)
+{
+	SCRATCH(scratch);
+	struct error ignored;
+	struct strv names;
+
+	if (!fs_list(scratch, path_join(scratch, cache->store, STORE_TEMP), &names, &ignored))
+		return;
+	vec_each(name, &names)
+		store_evict(cache, STORE_TEMP, *name);
+}
