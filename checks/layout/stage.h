@@ -14,11 +14,11 @@ struct layout_stage;
 /*
  * @contracts are files or folders. Those of @promised (files, perhaps among the former) are
  * held to without regard to a member's presence, at their full severity, and their findings
- * are marked .promised. Lives as long as @arena.
+ * are marked .promised. @base names the content of the unpatched kernel. Lives as long as @arena.
  */
 struct layout_stage *layout_open(struct arena *arena, struct cache *cache,
-				 const struct strv *contracts, const struct strv *promised,
-				 struct error *err);
+				 const struct digest *base, const struct strv *contracts,
+				 const struct strv *promised, struct error *err);
 
 /* Adds all that the findings depend on besides the kernel and perfvet: contracts, rules, tools. */
 bool layout_hash(const struct layout_stage *stage, struct hasher *hasher, struct error *err);

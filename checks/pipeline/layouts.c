@@ -24,7 +24,8 @@ struct layouts *layouts_new(struct run *run, struct error *err)
 		strv_push(run->arena, &contracts, bundled);
 	}
 	layouts->run = run;
-	layouts->stage = layout_open(run->arena, run->cache, &contracts, &run->promised, err);
+	layouts->stage = layout_open(run->arena, run->cache, &run->source->id, &contracts,
+				     &run->promised, err);
 	hasher_init(&hasher, run->program.hex);
 	hasher_strv(&hasher, &run->touched);
 	if (!layouts->stage || !layout_hash(layouts->stage, &hasher, err))

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* perfvet diff: what moved between two builds, and across which line. */
+#include "base/str.h"
+#include "cli/commands.h"
+#include "cli/objects.h"
+#include "finding/result.h"
+#include "layout/picture.h"
+
+static const struct flag flags[] = {
+	OBJECT_FLAGS,
+	STRUCT_FLAGS,
+	{ "exit-code", NULL, "exit with 1 if a layout changed", 0, false },
+	{ 0 },
+};
+
+struct comparison {
+	struct arena *arena;
+	const struct args *args;
+	struct opened old, new;
+	json_t *structs; /* those that changed */
+	size_t compared;
+};
+
+static json_t *picture_or_null(const struct type *type)
+{
+	return type ? picture_of(type, type->align) : json_null();
+}
+
+static void compare(struct comparison *comparison, const char *name, const struct type *old,
+		    const struct type *new)
+{
+	SCRATCH(arena);
+	json_t *before = json_keep(arena, picture_or_null(old));
+	json_t *after = json_keep(arena, picture_or_null(new));
+	struct strv changes = { 0 };
+
+	comparison->compared++;
+	if (old && new)
+		changes = picture_changes(arena, before, after, comparison->new.line_size);
+	else
+		strv_push(arena, &changes, new ? "it is new" : "it is gone");
+	if (changes.n)
+		json_array_append_new(
+			comparison->structs,
+			json_pack("{s:o, s:i, s:o, s:O, s:O}", "struct", json_text(name),
+				  "line_size", (int)comparison->new.line_size, "changes",
+				  json_texts(&changes), "before", before, "after", after));
+}
+
+/* Structs of one name are paired by layout, so that only real changes are left, then by file. */
+static const struct type *partner(const struct type *type, const struct definitions *others)
+{
+	const struct type *best = NULL;
+
+	for (size_t i = 0; others && i < others->types.n; i++) {
+		const struct type *other = others->types.at[i];
+
+		if (type_same_layout(type, other) && type->align == other->align)
+			return other;
+		if (others->types.n == 1 || (type->file && str_eq(type->file, other->file)))
+			best = other;
+	}
+	return best;
+}
+
+static bool compare_all(struct comparison *comparison, struct error *err)
+{
+	vec_each(entry, &comparison->new.found.entries) {
+		const struct definitions *old = map_get(&comparison->old.found, entry->key);
+		const struct definitions *new = entry->value;
+
+		if (new->unreadable || (old && old->unreadable))
+			return error_set(err, "struct %s: %s", entry->key,
+					 new->unreadable ? new->unreadable : old->unreadable);
+		vec_each(type, &new->types)
+			compare(comparison, entry->key, partner(*type, old), *type);
+	}
+	vec_each(entry, &comparison->old.found.entries) {
+		const struct definitions *old = entry->value;
+
+		if (old->types.n && !map_has(&comparison->new.found, entry->key))
+			compare(comparison, entry->key, old->types.at[0], NULL);
+	}
+	return true;
+}
+
+static bool compare_named(struct comparison *comparison, const struct strv *names,
+			  struct error *err)
+{
+	vec_each(name, names) {
+		struct subject old = objects_subject(comparison->arena, comparison->args,
+						     &comparison->old, *name);
+		struct subject new = objects_subject(comparison->arena, comparison->args,
+						     &comparison->new, *name);
+		bool old_known = old.type || old.state == SUBJECT_MISSING;
+
+		if (!old_known || (!new.type && (new.state != SUBJECT_MISSING || !old.type))) {
+			objects_refuse(old_known ? &new : &old, *name, err);
+			return false;
+		}
+		compare(comparison, *name, old.type, new.type);
+	}
+	return true;
+}
+
+static void print_text(const struct comparison *comparison)
+{
+	struct arena *arena = comparison->arena;
+	json_t *item;
+	size_t i;
+
+	json_array_foreach(comparison->structs, i, item) {
+		struct strv changes = json_get_strv(arena, item, "changes");
+
+		printf("struct %s\n", str_printable(arena, json_get_str(item, "struct")));
+		vec_each(change, &changes)
+			printf("  %s\n", str_printable(arena, *change));
+	}
+	printf("%zu of %zu structs changed (%u-byte lines, counted from the struct's start)\n",
+	       json_array_size(comparison->structs), comparison->compared,
+	       comparison->new.line_size);
+}
+
+static int run(struct arena *arena, const struct args *args, struct error *err)
+{
+	struct comparison comparison = { arena, args, .structs = json_keep(arena, json_array()) };
+	struct strv names = objects_names(arena, args, 2);
+	const struct strv *wanted = names.n ? &names : NULL;
+	bool json;
+
+	if (!objects_format(args, &json, err) ||
+	    !objects_open(arena, args, args->operands.at[0], wanted, &comparison.old, err) ||
+	    !objects_open(arena, args, args->operands.at[1], wanted, &comparison.new, err) ||
+	    !(wanted ? compare_named(&comparison, wanted, err) : compare_all(&comparison, err)))
+		return COMMAND_FAILED;
+	if (json)
+		objects_print_json(comparison.structs);
+	else
+		print_text(&comparison);
+	return args_has(args, "exit-code") && json_array_size(comparison.structs) ? VERDICT_FAIL :
+										    VERDICT_PASS;
+}
+
+const struct command cmd_diff = {
+	.name = "diff",
+	.operands = "OLD NEW [STRUCT...]",
+	.min_operands = 2,
+	.max_operands = SIZE_MAX,
+	.summary = "say what moved between two builds, and across which line",
+	.flags = flags,
+	.run = run,
+};

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* perfvet layout: contracts against a vmlinux, module, object file or raw BTF. */
+#include <string.h>
+
+#include "base/data.h"
+#include "base/fs.h"
+#include "base/str.h"
+#include "cli/commands.h"
+#include "cli/judge.h"
+#include "cli/objects.h"
+#include "layout/alloc.h"
+#include "layout/review.h"
+
+static const struct flag flags[] = {
+	{ "contracts", "FILE_OR_DIR", "judge these instead of the bundled contracts", 0, true },
+	OBJECT_FLAGS,
+	{ "config", "FILE", "the kernel's .config, for conditions on CONFIG_ symbols", 0, false },
+	{ "kernel-version", "VERSION", "for conditions, if the object does not tell it", 0, false },
+	{ "kernel", "DIR", "the kernel's source, for kmem-cache and for source lines", 0, false },
+	{ "cross-check", NULL, "have pahole confirm every offset and size that is used", 0, false },
+	{ 0 },
+};
+
+static const char *config_value(const void *values, const char *symbol)
+{
+	return map_get(values, symbol);
+}
+
+static bool read_config(struct arena *arena, const char *path, struct setting *setting,
+			struct error *err)
+{
+	struct map *values = arena_make(arena, struct map);
+	const char *text = fs_read(arena, path, NULL, err);
+	struct strv lines;
+
+	if (!text)
+		return false;
+	lines = str_lines(arena, text);
+	vec_each(line, &lines) {
+		const char *equals = strchr(*line, '=');
+
+		if (equals && str_starts(*line, "CONFIG_"))
+			map_put(arena, values,
+				arena_strndup(arena, *line, (size_t)(equals - *line)), equals + 1);
+	}
+	setting->config = config_value;
+	setting->config_source = values;
+	return values->entries.n ||
+	       error_set(err, "%s sets no CONFIG_ symbol; give the kernel's .config, unpacked",
+			 path);
+}
+
+static bool read_setting(struct arena *arena, const struct args *args, const struct opened *opened,
+			 struct setting *setting, struct error *err)
+{
+	const char *version = args_get(args, "kernel-version"), *config = args_get(args, "config");
+	unsigned long parts[3];
+
+	if (version && !version_parse(version, parts))
+		return error_set(err, "--kernel-version: '%s' is not a version such as 6.12",
+				 version);
+	*setting = (struct setting){ opened->object->abi,
+				     version ? version : object_release(opened->object),
+				     .line_size = opened->line_size };
+	return !config || read_config(arena, config, setting, err);
+}
+
+static bool read_contracts(struct arena *arena, const struct args *args,
+			   struct contracts *contracts, struct strv *names, struct error *err)
+{
+	struct strv paths = args_all(arena, args, "contracts");
+
+	if (!paths.n) {
+		strv_push(arena, &paths, data_path(arena, "layouts", err));
+		if (!paths.at[0])
+			return false;
+	}
+	if (!contracts_load(arena, &paths, NULL, contracts, err))
+		return false;
+	vec_each(contract, contracts) {
+		strv_push(arena, names, contract->name);
+		if (contract_embedding(contract))
+			strv_push(arena, names, contract_embedding(contract)->name);
+	}
+	return true;
+}
+
+static void add_hearing(struct arena *arena, const struct opened *opened, struct hearing hearing,
+			struct review *review)
+{
+	const struct contract *contract = hearing.contract;
+	const struct statement *embedding = contract_embedding(contract);
+
+	hearing.subject = subject_in(arena, opened->object, map_get(&opened->found, contract->name),
+				     contract->file);
+	if (embedding)
+		hearing.outer = subject_in(arena, opened->object,
+					   map_get(&opened->found, embedding->name), NULL);
+	vec_push(arena, &review->hearings, hearing);
+}
+
+/* The bundled contracts only note a missing struct, so an object with none of them would pass. */
+static bool has_any(const struct review *review, const char *path, struct error *err)
+{
+	vec_each(hearing, &review->hearings)
+		if (hearing->subject.state != SUBJECT_MISSING)
+			return true;
+	return error_set(err,
+			 "%s has none of the structs of the bundled contracts; name yours with "
+			 "--contracts",
+			 path);
+}
+
+static int run(struct arena *arena, const struct args *args, struct error *err)
+{
+	struct review review = { .tree = args_get(args, "kernel"),
+				 .cross_check = args_has(args, "cross-check") };
+	struct search search = { arena, .root = review.tree };
+	struct allocator allocator = { .search = &search };
+	struct result *result = result_new(arena);
+	struct contracts contracts = { 0 };
+	struct strv names = { 0 };
+	struct setting setting;
+	struct opened opened;
+
+	if (review.tree && !fs_is_dir(review.tree)) {
+		error_set(err, "--kernel: %s is not a folder; give the kernel's source",
+			  review.tree);
+		return COMMAND_FAILED;
+	}
+	if (!read_contracts(arena, args, &contracts, &names, err) ||
+	    !objects_open(arena, args, args->operands.at[0], &names, &opened, err) ||
+	    !read_setting(arena, args, &opened, &setting, err))
+		return COMMAND_FAILED;
+	review.target = args_get(args, "target");
+	vec_each(contract, &contracts)
+		add_hearing(arena, &opened,
+			    (struct hearing){ contract, &setting,
+					      .allocator = review.tree ? &allocator : NULL },
+			    &review);
+	if (!args_has(args, "contracts") && !has_any(&review, args->operands.at[0], err))
+		return COMMAND_FAILED;
+	review_run(arena, &review, result);
+	return judge_finish(args, result, err);
+}
+
+const struct command cmd_layout = {
+	.name = "layout",
+	.operands = "OBJECT",
+	.min_operands = 1,
+	.max_operands = 1,
+	.summary = "judge contracts against a vmlinux, module, object file or raw BTF",
+	.flags = flags,
+	.judges = true,
+	.run = run,
+};

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The second opinion: pahole reads the same file, and must find the same size,
+ * members and offsets.
+ */
+#ifndef PERFVET_LAYOUT_PAHOLE_H
+#define PERFVET_LAYOUT_PAHOLE_H
+
+#include "cache/cache.h"
+#include "layout/object.h"
+
+struct transcript;
+
+/*
+ * Asks for the structs called @names; NULL asks for all, which alone shows every struct of a
+ * shared name. The error names pahole, also if it printed nothing. @cache may be NULL.
+ */
+const struct transcript *pahole_read(struct object *object, struct cache *cache,
+				     const struct strv *names, unsigned int line_size,
+				     struct error *err);
+const struct transcript *pahole_parse(struct arena *arena, const char *text);
+
+/* Adds pahole's lines for the members in @marked to @lines. Both may be NULL. */
+bool pahole_agrees(struct arena *arena, const struct transcript *transcript,
+		   const struct type *type, const struct strv *marked, struct strv *lines,
+		   struct error *err);
+/* The names of all that it printed. */
+struct strv pahole_names(struct arena *arena, const struct transcript *transcript);
+
+#endif
