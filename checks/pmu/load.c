@@ -27,21 +27,6 @@ static void want(struct loader *loader, struct source *source)
 	}
 }
 
-/* Whether a line that starts in the margin has "name(" and goes on to a body. */
-static bool may_define(const char *text, const char *name)
-{
-	for (const char *at = text_word(text, text, name); at; at = text_word(text, at + 1, name)) {
-		const char *line = at, *after = at + strlen(name);
-
-		while (line > text && line[-1] != '\n')
-			line--;
-		if (*after == '(' && !strchr(" \t#/", *line) && !str_starts(line, "static") &&
-		    after[strcspn(after, ";{")] == '{')
-			return true;
-	}
-	return false;
-}
-
 /* Wants the files that define the function @use, or that store to the member @use. */
 static void ask(struct loader *loader, const struct node *use, bool any_arch)
 {
@@ -61,7 +46,7 @@ static void ask(struct loader *loader, const struct node *use, bool any_arch)
 		    source_list_has(&loader->loaded, *candidate))
 			continue;
 		if (*owner ? text_word(text, text, owner) && text_stores(text, use->text) :
-			     may_define(text, use->text))
+			     map_has(&(*candidate)->exports, use->text))
 			want(loader, *candidate);
 	}
 }

@@ -62,7 +62,7 @@ static void index_node(struct program *program, const struct node *node)
 void program_add(struct program *program, const struct syntax *file)
 {
 	vec_push(program->arena, &program->files, file);
-	program->targets = (struct map){ 0 };
+	program->targets = program->summaries = (struct map){ 0 };
 	vec_each(top, &file->top) {
 		if (node_is(*top, NODE_FUNCTION, "perf_pmu_register") && !(*top)->internal)
 			program->core = file;

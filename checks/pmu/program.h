@@ -16,7 +16,7 @@ struct program {
 	/* Each maps a name to struct nodes. A slot's name is "tag.member". */
 	struct map functions, variables, slots, stores, calls;
 	struct map includes; /* "file\nheader" */
-	struct map targets; /* remembered answers of program_targets() */
+	struct map targets, summaries; /* remembered answers */
 	/* Defines perf_pmu_register(). Drivers use it as an interface: no call leads into it. */
 	const struct syntax *core;
 };
@@ -63,6 +63,14 @@ struct nodes program_pointers(struct program *program, const struct node *call);
 void program_close(struct program *program, struct nodes *code);
 /* The same, starting from @root alone, which may be NULL. */
 struct nodes program_reach(struct program *program, const struct node *root);
+struct summary {
+	size_t nodes;
+	bool mentions;
+};
+
+/* The size of all that @function leads to, and whether any of it has a text in @list. */
+struct summary program_summary(struct program *program, const struct node *function,
+			       const char *list);
 /* A call to a name in @list that @root makes, or leads to. */
 const struct node *program_reaches(struct program *program, const struct node *root,
 				   const char *list);

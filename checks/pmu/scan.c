@@ -45,9 +45,10 @@ bool scan_covers(const char *path)
 bool scan_uses_perf(const char *text)
 {
 	for (const char *at = strstr(text, "perf_"); at; at = strstr(at + 1, "perf_"))
-		if (str_starts(at, "perf_event") || str_starts(at, "perf_pmu_"))
+		if (str_starts(at, "perf_event") || str_starts(at, "perf_pmu_") ||
+		    str_starts(at, "perf_invalid_context"))
 			return true;
-	return strstr(text, "struct pmu ") || strstr(text, "struct pmu)");
+	return false;
 }
 
 static unsigned char type_of(DIR *dir, const struct dirent *entry)

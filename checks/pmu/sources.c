@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "pmu/sources.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -27,6 +28,25 @@ static bool is_seed(const char *text)
 	       text_word(text, text, "perf_pmu_migrate_context");
 }
 
+/* A line that starts in the margin, has "name(" and goes on to a body. */
+static void list_exports(struct source *source)
+{
+	for (const char *line = source->text; *line; line += *line == '\n') {
+		const char *open = line, *name;
+
+		if (isalpha((unsigned char)*line) || *line == '_')
+			open += strcspn(line, "(\n");
+		for (name = open;
+		     name > line && (isalnum((unsigned char)name[-1]) || name[-1] == '_');)
+			name--;
+		if (name < open && *open == '(' && !str_starts(line, "static") &&
+		    open[strcspn(open, ";{")] == '{')
+			map_put(source->arena, &source->exports,
+				arena_strndup(source->arena, name, (size_t)(open - name)), source);
+		line = strchrnul(line, '\n');
+	}
+}
+
 static void read_source(const struct sources *sources, struct source *source)
 {
 	struct error ignored;
@@ -45,6 +65,8 @@ static void read_source(const struct sources *sources, struct source *source)
 	}
 	source->uses_perf = scan_covers(source->path) && scan_uses_perf(source->text);
 	source->seed = source->uses_perf && is_seed(source->text);
+	if (source->uses_perf)
+		list_exports(source);
 }
 
 struct source *sources_get(struct sources *sources, const char *path)

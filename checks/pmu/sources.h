@@ -14,6 +14,7 @@ struct source {
 	const char *text; /* NULL if there is no such file */
 	bool uses_perf; /* a C file that a PMU's callbacks might lead into */
 	bool seed; /* a C file that may fill in, register or move a PMU */
+	struct map exports; /* if it uses perf: the functions that it seems to define for others */
 	const struct syntax *syntax; /* once parsed */
 	struct arena *arena;
 };

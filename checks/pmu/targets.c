@@ -180,3 +180,45 @@ const struct node *program_reaches(struct program *program, const struct node *r
 
 	return nodes_find(&code, NODE_CALL, list);
 }
+
+static struct summary *own_summary(struct program *program, const struct node *function,
+				   const char *list, const char *key)
+{
+	struct summary *summary = arena_make(program->arena, struct summary);
+
+	node_walk(node, function) {
+		summary->nodes++;
+		summary->mentions =
+			summary->mentions || (node->kind != NODE_CALL && name_in(node->text, list));
+	}
+	map_put(program->arena, &program->summaries, key, summary);
+	return summary;
+}
+
+/* A function that two others call counts twice, as it would be walked twice. */
+struct summary program_summary(struct program *program, const struct node *function,
+			       const char *list)
+{
+	struct summary *summary;
+	char key[64];
+
+	snprintf(key, sizeof(key), "%p %p", (const void *)function, (const void *)list);
+	summary = map_get(&program->summaries, key);
+	if (summary)
+		return *summary;
+	summary = own_summary(program, function, list, key);
+	node_walk(node, function) {
+		const struct nodes *targets;
+
+		if (node->kind != NODE_CALL)
+			continue;
+		targets = program_targets(program, node);
+		vec_each(target, targets) {
+			struct summary inner = program_summary(program, *target, list);
+
+			summary->nodes += inner.nodes < UINT32_MAX ? inner.nodes : 0;
+			summary->mentions |= inner.mentions;
+		}
+	}
+	return *summary;
+}

@@ -68,6 +68,8 @@ static struct walk *begin(struct arena *arena, struct audit *audit, struct probe
 	struct walk *walk = walk_new(arena, &audit->program, &hooks, probe);
 
 	walk->subject = term_name(&walk->terms, "$event");
+	walk->errors = ERRORS_NONE;
+	walk->interests = THIS_CPU " cpumask_test_cpu";
 	probe->cpu = term_fresh(&walk->terms, READS_HERE);
 	return walk;
 }

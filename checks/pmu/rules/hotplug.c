@@ -155,6 +155,8 @@ static void check_teardown(struct audit *audit, const struct node *teardown, boo
 	const struct term *arguments[] = { term_name(&walk->terms, "$dying"), NULL };
 
 	choice.dying = arguments[0];
+	walk->errors = ERRORS_NONE;
+	walk->interests = MIGRATE " cpumask_*";
 	audit_walk(audit, walk, teardown, (struct state){ 0 }, arguments);
 }
 

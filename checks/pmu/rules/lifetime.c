@@ -179,9 +179,11 @@ static struct states run(struct arena *arena, struct inquiry *inquiry, const str
 {
 	static const struct hooks hooks = { .call = call, .loop = loop };
 	struct audit *audit = inquiry->ledger.audit;
+	struct walk *walk = walk_new(arena, &audit->program, &hooks, inquiry);
 
-	return audit_walk(audit, walk_new(arena, &audit->program, &hooks, inquiry), function,
-			  (struct state){ .marks = marks }, NULL);
+	walk->errors = ERRORS_NONE;
+	walk->interests = "perf_pmu_* cpuhp_* " DEFERS;
+	return audit_walk(audit, walk, function, (struct state){ .marks = marks }, NULL);
 }
 
 /* Returns what the function holds when it succeeds. */

@@ -306,6 +306,33 @@ static void read_end(struct trial *trial, const struct state *end)
 	}
 }
 
+/* Leaves out of the walk what cannot change the answer. */
+static void focus(struct walk *walk, struct question *question)
+{
+	if (question->type == TYPE_FOREIGN)
+		return;
+	walk->errors = ERRORS_NONE;
+	if (question->group) {
+		walk->interests =
+			question->group >= GROUP_FOREIGN_LEADER ?
+				"group_leader for_each_sibling_event sibling_list is_software_event" :
+				"for_each_sibling_event sibling_list";
+		return;
+	}
+	if (question->target) {
+		walk->interests = "cpu attach_state";
+	} else if (question->sampling) {
+		walk->interests = SAMPLING " is_sampling_event";
+	} else if (question->excluding) {
+		walk->interests = "exclude_* event_has_any_exclude_flag";
+	} else {
+		walk->interests = "ENOENT PERF_TYPE_*";
+		walk->errors = ERRORS_EARLY;
+	}
+	if (walk->errors == ERRORS_NONE || question->type != TYPE_DYNAMIC)
+		question->group = GROUP_NEW;
+}
+
 struct answer conduct_ask(struct audit *audit, const struct driver *driver,
 			  struct question question)
 {
@@ -317,10 +344,7 @@ struct answer conduct_ask(struct audit *audit, const struct driver *driver,
 	const struct term *arguments[2] = { 0 };
 	struct states ends;
 
-	/* A group only adds paths, and has questions of its own. */
-	if (question.type != TYPE_FOREIGN && !question.group &&
-	    (question.target || question.sampling || question.excluding))
-		trial.question.group = GROUP_NEW;
+	focus(walk, &trial.question);
 	walk->subject = trial.event = term_name(terms, "$event");
 	trial.leader =
 		trial.question.group == GROUP_NEW ? trial.event : term_name(terms, "$leader");

@@ -4,6 +4,7 @@
 #include "pmu/walk/frame.h"
 
 #define MAX_DEPTH 12
+#define LARGE_CALLEE 250 /* nodes */
 #define ALLOCATES "kmalloc* kzalloc* kcalloc* kvzalloc* vzalloc devm_kzalloc devm_kcalloc"
 #define SAME_VALUE                                                                         \
 	"likely unlikely READ_ONCE data_race WARN_ON WARN_ON_ONCE WARN WARN_ONCE ERR_PTR " \
@@ -95,6 +96,16 @@ static bool may_enter(const struct walk *walk, const struct node *function)
 	return walk->frame->depth < MAX_DEPTH;
 }
 
+static bool is_dull(const struct walk *walk, const struct node *function)
+{
+	struct summary summary;
+
+	if (!walk->interests)
+		return false;
+	summary = program_summary(walk->program, function, walk->interests);
+	return !summary.mentions && summary.nodes > LARGE_CALLEE;
+}
+
 struct arrival {
 	struct state state;
 	struct call call;
@@ -136,8 +147,12 @@ struct states walk_function(struct walk *walk, const struct node *function, stru
 	return run(walk, function, &arrival, 1);
 }
 
-/* The callee, if every path agrees on the pointer's value; else all that it can be. */
-static struct nodes callees(struct walk *walk, const struct node *node, const struct states *states)
+/*
+ * The callee, if every path agrees on the pointer's value; else all that it can be.
+ * Sets @others if the call may also go to a function that is not to be entered.
+ */
+static struct nodes callees(struct walk *walk, const struct node *node, const struct states *states,
+			    bool *others)
 {
 	const struct nodes *targets = program_targets(walk->program, node);
 	const struct node *pointer = node_bare(node_kid(node, 0));
@@ -145,21 +160,24 @@ static struct nodes callees(struct walk *walk, const struct node *node, const st
 	bool exact = pointer->local;
 
 	vec_each(target, targets)
-		if (may_enter(walk, *target))
+		if (may_enter(walk, *target) && !is_dull(walk, *target))
 			nodes_add(walk->terms.arena, &possible, *target);
+	*others = possible.n < targets->n || !targets->n;
 	for (size_t i = 0; exact && i < states->n; i++) {
 		const struct term *value = walk_value(walk, &states->at[i], pointer);
 
 		exact = value->kind == TERM_FUNCTION && may_enter(walk, value->node);
 		nodes_add(walk->terms.arena, &known, value->node);
 	}
+	*others &= !exact;
 	return exact ? known : possible;
 }
 
 void walk_call(struct walk *walk, const struct node *node, struct states *states)
 {
 	struct arena *arena = walk->terms.arena;
-	struct nodes functions = callees(walk, node, states);
+	bool others;
+	struct nodes functions = callees(walk, node, states, &others);
 	bool used = node->parent->kind != NODE_STATEMENT;
 	struct states outcomes = { 0 };
 	VEC(struct arrival) arrivals = { 0 };
@@ -174,11 +192,13 @@ void walk_call(struct walk *walk, const struct node *node, struct states *states
 		if (walk->hooks->call && walk->hooks->call(walk, state, &call))
 			continue;
 		value = builtin(walk, state, &call);
-		if (value)
+		if (value) {
 			walk_result(walk, *state, value);
-		else if (!functions.n)
+			continue;
+		}
+		if (others)
 			call_unknown(walk, *state, &call, serial);
-		else
+		if (functions.n)
 			vec_push(arena, &arrivals, ((struct arrival){ *state, call }));
 	}
 	for (size_t i = 0; arrivals.n && i < functions.n; i++) {

@@ -4,7 +4,7 @@
 #include "pmu/walk/frame.h"
 
 #define ROUNDS 2
-/* States times statements. The largest driver of Linux 6.12 needs a tenth of this. */
+/* States times statements. The largest driver of Linux 6.12 needs a thirtieth of this. */
 #define MAX_STEPS 400000
 #define RUNS_ONCE "scoped_guard scoped_cond_guard"
 
@@ -48,6 +48,24 @@ static void condition(struct walk *walk, const struct node *node, struct states 
 	join(walk, states, &yes);
 }
 
+/* A constant that is returned depends on the tests that led to it. */
+static const struct term *stamp(struct walk *walk, const struct term *value, struct tested tested)
+{
+	struct term error = { .kind = TERM_CONST, .number = value->number, .returned = true };
+
+	if (!term_is_error(value))
+		return term_reading(&walk->terms, value, tested.guard);
+	error.reads = tested.guard & READS_HERE;
+	if (walk->errors == ERRORS_ALL ||
+	    (walk->errors == ERRORS_EARLY &&
+	     (value->number == -WALK_ENOENT || !(tested.prior & READS_CONFIG)))) {
+		error.node = value->node;
+		error.reads = tested.guard;
+		error.tested = tested;
+	}
+	return term_make(&walk->terms, error);
+}
+
 void walk_return(struct walk *walk, const struct node *node, const struct node *expression,
 		 struct states *states)
 {
@@ -56,18 +74,8 @@ void walk_return(struct walk *walk, const struct node *node, const struct node *
 	vec_each(state, states) {
 		state->value = expression ? walk_value(walk, state, expression) :
 					    term_const(&walk->terms, 0, 0);
-		if (term_is_error(state->value) && !state->value->returned) {
-			struct term error = *state->value;
-
-			error.returned = true;
-			error.tested = state->tested;
-			error.reads = state->tested.guard;
-			state->value = term_make(&walk->terms, error);
-		} else if (state->value->kind == TERM_CONST && state->value->number >= 0) {
-			/* A predicate's "true" depends on the test that led to it. */
-			state->value =
-				term_reading(&walk->terms, state->value, state->tested.guard);
-		}
+		if (state->value->kind == TERM_CONST && !state->value->returned)
+			state->value = stamp(walk, state->value, state->tested);
 		state->exit = node;
 		state_leave(&walk->terms, state, walk->frame->depth, true);
 	}

@@ -63,6 +63,17 @@ struct walk {
 	void *context;
 	/* The event in question: what a call computes from it counts as READS_OTHER. */
 	const struct term *subject;
+	/*
+	 * If set, the names that the hooks react to. A large callee that has none of
+	 * them, in all that it leads to, is taken for an unknown function.
+	 */
+	const char *interests;
+	/* Paths that return errors which are told apart cannot be joined. */
+	enum {
+		ERRORS_ALL,
+		ERRORS_EARLY, /* -ENOENT, and those that come before the second test of the config */
+		ERRORS_NONE,
+	} errors;
 	bool exhausted; /* there were too many paths, and some were dropped */
 
 	struct frame *frame;
