@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The review as replies to the list, one for each patch that has findings. */
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -75,12 +76,19 @@ static void evidence(struct buf *body, const char *detail)
 	}
 }
 
-/* The first sentence of a rule's harm is enough for a reply; "explain" has the rest. */
-static const char *first_sentence(struct arena *arena, const char *text)
+/* A message as a sentence. Its first word is often an identifier, whose case must stay. */
+static void add_sentence(struct buf *out, const char *message)
 {
-	const char *stop = strstr(text, ". ");
+	static const char *const openers[] = { "a ",	 "an ", "the ",	   "this ",
+					       "these ", "no ", "nothing " };
+	size_t start = out->length;
 
-	return stop ? arena_strndup(arena, text, (size_t)(stop + 1 - text)) : text;
+	buf_puts(out, message);
+	for (size_t i = 0; i < ARRAY_SIZE(openers) && !start; i++)
+		if (str_starts(message, openers[i]))
+			out->data[0] = (char)toupper((unsigned char)*message);
+	if (!str_ends(message, ".") && !str_ends(message, "?"))
+		buf_putc(out, '.');
 }
 
 static void comment(struct buf *body, const struct item *item, struct strv *explained)
@@ -91,12 +99,11 @@ static void comment(struct buf *body, const struct item *item, struct strv *expl
 	const char *context = item_context(arena, item), *cure = finding_cure(finding);
 	struct buf what = { .arena = arena };
 
-	buf_printf(&what, "%s%s", finding->severity == SEVERITY_NOTE ? "Nit: " : "",
-		   finding->message);
-	if (!str_ends(finding->message, ".") && !str_ends(finding->message, "?"))
-		buf_putc(&what, '.');
+	if (finding->severity == SEVERITY_NOTE)
+		buf_puts(&what, "Nit: ");
+	add_sentence(&what, finding->message);
 	if (rule && !strv_has(explained, rule->id))
-		buf_printf(&what, " %s", first_sentence(arena, rule->harm));
+		buf_printf(&what, " %s", rule->harm);
 	strv_push(arena, explained, finding->rule);
 	paragraph(body, buf_str(&what));
 	evidence(body, finding->detail);
@@ -184,7 +191,7 @@ static const char *reply(const struct view *part, const struct result_patch *pat
 	struct quote quote = { 0 };
 
 	paragraph(&body, arena_printf(part->arena, "perfvet checked %s: %s.",
-				      !patch		       ? "this" :
+				      !patch		       ? "this code" :
 				      part->items[KIND_OPEN].n ? "this patch" :
 								 "this series",
 				      view_headline(part)));

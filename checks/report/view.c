@@ -339,7 +339,8 @@ struct contract_table view_contracts(const struct view *view)
 		const json_t **row = map_get(&table.rows, label);
 		size_t column = 0;
 
-		while (!str_eq(table.targets.at[column], field(entry, "target")))
+		while (column + 1 < table.targets.n &&
+		       !str_eq(table.targets.at[column], field(entry, "target")))
 			column++;
 		/* One file may hold several contracts on a struct. */
 		for (size_t repeat = 2; row && row[column]; repeat++) {
