@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "doctor/doctor.h"
+
+#include <unistd.h>
+
+#include "base/data.h"
+#include "base/fs.h"
+#include "base/str.h"
+#include "base/tool.h"
+#include "cache/cache.h"
+#include "doctor/trial.h"
+#include "kernel/sandbox.h"
+#include "kernel/toolchain.h"
+
+#define COMPILE "-g -Wall -c planted.c -o "
+#define UNUSED "unused variable 'idle'"
+#define QEMU "-nodefaults -display none -no-reboot -serial stdio -m 32 "
+
+struct examination {
+	struct arena *arena;
+	const char *dir;
+	struct diagnoses *diagnoses;
+};
+
+static const struct trial tools[] = {
+	{ "git", NULL, "apply --check planted.patch", "does not apply", "refuses a wrong patch",
+	  NULL },
+	{ "tar", NULL, "-tf planted.c", "tar archive", "refuses what is no archive", NULL },
+	{ "xz", NULL, "-t planted.c", "not recognized", "refuses what is not compressed", NULL },
+	{ "make", NULL, "-f planted.mk", "'absent'", "finds a missing prerequisite", NULL },
+	{ "flex", NULL, "-t planted.l", "{absent}", "finds an undefined pattern", NULL },
+	{ "bison", NULL, "planted.y", "absent", "finds an undefined symbol", NULL },
+	{ "bc", NULL, "-q planted.bc", "by zero", "refuses to divide by zero", NULL },
+	{ "spatch", NULL, "--very-quiet --sp-file planted.cocci planted.c", "found idle",
+	  "finds a variable and reports it through Python", NULL },
+	{ "ccache", NULL, "gcc " COMPILE "cached.o", UNUSED, "passes a warning on",
+	  "fast rebuilds" },
+};
+
+static const struct trial libraries[] = {
+	{ "libelf", "libelf-dev", "-Wall -fsyntax-only elf.c", UNUSED,
+	  "has the header that objtool needs", NULL },
+	{ "libssl", "libssl-dev", "-Wall -fsyntax-only ssl.c", UNUSED,
+	  "has the header that certificates need", "defconfig builds" },
+};
+
+static const struct trial host_compiler = {
+	"gcc", NULL, COMPILE "planted.o", UNUSED, "finds an unused variable", NULL
+};
+static const struct trial pahole = { "pahole",	   NULL,	   "-C planted planted.o",
+				     "bytes hole", "finds a hole", NULL };
+static const struct trial sparse = {
+	"sparse", "sparse", "planted.c", "plain integer as NULL", "finds 0 used as a pointer", NULL
+};
+
+static enum health try(struct examination *exam, const char *program, const struct trial *trial)
+{
+	struct diagnosis diagnosis = trial_run(exam->arena, exam->dir, program, trial);
+
+	vec_push(exam->arena, &exam->diagnoses->list, diagnosis);
+	return diagnosis.health;
+}
+
+static void try_tools(struct examination *exam)
+{
+	struct strv checker = toolchain_checker(exam->arena);
+
+	/* Without a compiler, the trials that need one would blame the wrong package. */
+	if (try(exam, "gcc", &host_compiler) == HEALTH_OK) {
+		try(exam, "pahole", &pahole);
+		for (size_t i = 0; i < ARRAY_SIZE(libraries); i++)
+			try(exam, "gcc", &libraries[i]);
+	}
+	try(exam, strv_join(exam->arena, &checker, " "), &sparse);
+	for (size_t i = 0; i < ARRAY_SIZE(tools); i++)
+		try(exam, tools[i].name, &tools[i]);
+}
+
+static void try_arch(struct examination *exam, const struct arch *arch, bool wanted, bool primary)
+{
+	struct arena *arena = exam->arena;
+	const char *compiler = toolchain_choose(arena, arch, primary).compiler;
+	bool x86 = str_eq(arch->folder, "x86"), tried = false;
+	struct trial trial = host_compiler;
+
+	trial.name = compiler;
+	trial.arguments = COMPILE "target.o";
+	trial.needed_for = wanted ? NULL : arena_printf(arena, "--target %s", arch->name);
+	vec_each(known, &exam->diagnoses->list) {
+		if (!str_eq(known->name, compiler))
+			continue;
+		tried = true;
+		if (wanted)
+			known->needed_for = NULL;
+	}
+	if (!tried)
+		try(exam, compiler, &trial);
+	if (!arch->image)
+		return;
+	trial.name = x86 ? "qemu-system-x86_64" : "qemu-system-aarch64";
+	trial.arguments =
+		x86 ? QEMU "-bios x86.bin" : QEMU "-M virt -cpu cortex-a57 -bios arm64.bin";
+	trial.expected = "!!";
+	trial.feat = "runs a few instructions";
+	try(exam, trial.name, &trial);
+}
+
+static bool try_targets(struct examination *exam, const struct strv *targets, struct error *err)
+{
+	struct strv wanted = { 0 };
+	const struct arch *arch;
+
+	vec_each(spec, targets) {
+		const struct target *target = target_parse(exam->arena, *spec, err);
+
+		if (!target)
+			return false;
+		strv_push(exam->arena, &wanted, target->arch->name);
+	}
+	if (!wanted.n)
+		strv_push(exam->arena, &wanted, "x86_64");
+	for (size_t i = 0; (arch = arch_at(i)); i++)
+		try_arch(exam, arch, strv_has(&wanted, arch->name),
+			 str_eq(wanted.at[0], arch->name));
+	return true;
+}
+
+/* For what is no tool. @trouble is the health unless @failure is NULL. */
+static void observe(struct examination *exam, struct diagnosis diagnosis, enum health trouble,
+		    const char *failure)
+{
+	diagnosis.health = failure ? trouble : HEALTH_OK;
+	diagnosis.detail = arena_strdup(exam->arena, failure ? failure : diagnosis.detail);
+	vec_push(exam->arena, &exam->diagnoses->list, diagnosis);
+}
+
+static void observe_sandbox(struct examination *exam)
+{
+	struct error err;
+	bool found = tool_find(exam->arena, "bwrap", &err) != NULL;
+
+	observe(exam,
+		(struct diagnosis){ .name = "bwrap",
+				    .package = found ? NULL : "bubblewrap",
+				    .needed_for = "--sandbox",
+				    .detail = "starts a sandbox" },
+		found ? HEALTH_BROKEN : HEALTH_MISSING,
+		!found		    ? "not found" :
+		sandbox_check(&err) ? NULL :
+				      err.text);
+}
+
+static void observe_files(struct examination *exam)
+{
+	static const char *const data[] = { "cocci", "layouts", "kernel-patches",
+					    "checks/boot/guest" };
+	const char *source = "/usr/src/linux-source-6.12.tar.xz", *failure = NULL;
+	struct arena *arena = exam->arena;
+	struct cache *cache;
+	struct error err;
+
+	observe(exam,
+		(struct diagnosis){ .name = "kernel source",
+				    .package = "linux-source-6.12",
+				    .needed_for = "--kernel 6.12, the default outside a checkout",
+				    .detail = source },
+		HEALTH_MISSING, access(source, R_OK) == 0 ? NULL : "not found");
+	for (size_t i = 0; i < ARRAY_SIZE(data) && !failure; i++)
+		failure = data_path(arena, data[i], &err) ? NULL : err.text;
+	observe(exam,
+		(struct diagnosis){
+			.name = "rules and contracts",
+			.detail =
+				failure ? NULL : path_dir(arena, data_path(arena, "cocci", &err)) },
+		HEALTH_MISSING, failure);
+	cache = cache_open(arena, true, &err);
+	observe(exam,
+		(struct diagnosis){ .name = "cache", .detail = cache ? cache_root(cache) : NULL },
+		HEALTH_BROKEN, cache && cache_temp_dir(arena, cache, &err) ? NULL : err.text);
+}
+
+bool doctor_examine(struct arena *arena, const struct strv *targets, struct diagnoses *diagnoses,
+		    struct error *err)
+{
+	struct examination exam = { arena, fs_temp_dir(arena, NULL, err), diagnoses };
+
+	if (!exam.dir || !trial_plant(exam.dir, err))
+		return false;
+	try_tools(&exam);
+	if (!try_targets(&exam, targets, err))
+		return false;
+	observe_sandbox(&exam);
+	observe_files(&exam);
+	return true;
+}
