@@ -98,8 +98,10 @@ jobs:
           ref: ${{ vars.PERFVET_REF }}
           path: perfvet
           persist-credentials: false
-      - name: Install perfvet
-        run: make -C perfvet -j"$(nproc)" setup all
+      - name: Build perfvet
+        run: |
+          sed 's/#.*//' perfvet/ci/packages/build.list | xargs apt-get install -qy
+          make -C perfvet -j"$(nproc)"
       - uses: actions/download-artifact@v4
         with:
           pattern: perfvet-shard-*
