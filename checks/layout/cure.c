@@ -114,7 +114,7 @@ static const char *describe_move(struct arena *arena, const struct type *type, s
 			    members[after].name);
 }
 
-/* The best move does not grow the struct, fills a hole, and is short, in that order. */
+/* The best move does not grow the struct, fills a hole, is small and is short, in that order. */
 static const char *by_moving(const struct patient *patient)
 {
 	const struct type *type = patient->type;
@@ -134,8 +134,10 @@ static const char *by_moving(const struct patient *patient)
 			if (to == *from || !holds(patient, &trial, 1))
 				continue;
 			text = describe_move(arena, type, *from, to, &fits);
-			cost = (MAX(trial.size, type->size) * 2 + !fits) * MAX_MEMBERS +
-			       MAX(to, *from) - MIN(to, *from);
+			cost = MIN(MAX(trial.size, type->size), UINT32_MAX) * 2 + !fits;
+			cost = cost * MAX_LINE_SIZE +
+			       MIN(type->members.at[*from].type->size, MAX_LINE_SIZE - 1);
+			cost = cost * MAX_MEMBERS + MAX(to, *from) - MIN(to, *from);
 			if (text && cost < least) {
 				least = cost;
 				best = arena_strdup(patient->arena, text);
@@ -190,6 +192,16 @@ static const char *by_aligning_object(const struct patient *patient)
 	return NULL;
 }
 
+/* Moving the end of a range changes what the statement asks, and so cures nothing. */
+static bool has_range(const struct statement *statement)
+{
+	vec_each(operand, &statement->operands)
+		vec_each(range, &operand->ranges)
+			if (range->last)
+				return true;
+	return false;
+}
+
 static void find_named(struct patient *patient)
 {
 	for (size_t i = 0; i < patient->type->members.n && patient->named.n < MAX_MOVERS; i++) {
@@ -233,7 +245,7 @@ const char *cure_lines(struct arena *arena, const struct statement *statement,
 	options[1] = by_aligning_object(&patient);
 	if (predictable(arena, type)) {
 		find_named(&patient);
-		options[0] = by_moving(&patient);
+		options[0] = has_range(statement) ? NULL : by_moving(&patient);
 		/* In an embedded struct, an attribute would move the struct itself. */
 		options[2] = placement->count ? NULL : by_aligning_member(&patient);
 	}

@@ -145,6 +145,7 @@ static struct excerpt cut(const struct sifter *sifter, const struct chunk *chunk
 {
 	struct excerpt excerpt = { .first = 1, .line = chunk->first->line };
 	struct buf text = { .arena = sifter->arena };
+	struct chunk own = *chunk;
 
 	if (chunk->function) {
 		excerpt.symbol = chunk->function->text;
@@ -152,7 +153,14 @@ static struct excerpt cut(const struct sifter *sifter, const struct chunk *chunk
 		for (; *context; context++)
 			excerpt.first += *context == '\n';
 	}
-	add_text(&text, sifter, chunk);
+	/* spatch does not take SYSCALL_DEFINE2(...) for a function, and its body is all we need. */
+	if (chunk->function && isupper((unsigned char)*chunk->function->text)) {
+		while (own.first < own.last && !token_function(own.first))
+			own.first++;
+		excerpt.line = own.first->line;
+		buf_printf(&text, "void defined_by_macro(void) ");
+	}
+	add_text(&text, sifter, &own);
 	excerpt.text = buf_str(&text);
 	return excerpt;
 }

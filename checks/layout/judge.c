@@ -187,8 +187,8 @@ static void hear_aligned(struct court *court)
 		convict(court, NULL, wanted / have,
 			about(court,
 			      arena_printf(court->arena,
-					   "it is aligned to %" PRIu64 " bytes, not %" PRIu64, have,
-					   wanted)))
+					   "its proven alignment is %" PRIu64 ", not %" PRIu64,
+					   have, wanted)))
 			->detail = arena_printf(court->arena, "alignment %" PRIu64 " (%s)",
 						court->proven, court->proven_from);
 }

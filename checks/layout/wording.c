@@ -36,10 +36,11 @@ static const char *what_happens(struct arena *arena, const struct statement *sta
 		return arena_printf(arena, "%s share%s a %" PRIu64 "-byte line with other data",
 				    members, several ? "" : "s", line);
 	default:
-		return arena_printf(
-			arena,
-			"its %" PRIu64 " bytes touch more than %" PRIu64 " %" PRIu64 "-byte line%s",
-			type->size, statement->number, line, statement->number == 1 ? "" : "s");
+		return arena_printf(arena,
+				    "its %" PRIu64 " bytes touch more than %" PRIu64
+				    " line%s of %" PRIu64 " bytes",
+				    type->size, statement->number,
+				    statement->number == 1 ? "" : "s", line);
 	}
 }
 

@@ -1,0 +1,120 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# Every kind of object gives the right answer, or a refusal that names the cause.
+
+load ../lib/common
+load ../lib/layout
+
+SOURCE='struct s { int a; long b; unsigned c:3, d:9; } s;'
+
+setup() {
+	private_cache
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+reads() {
+	judged 1 'struct s { offset b 8; offset d 16; max-size 23 }' "$@"
+	rules_are layout-size
+}
+
+# usage: refuses OBJECT CAUSE
+refuses() {
+	judged 2 'struct s { max-size 64 }' "$1"
+	contains "$stderr$output" "$2"
+}
+
+@test "a linked file, zlib sections and type units are read" {
+	compile s.o "$SOURCE" gcc -gz=zlib
+	reads s.o
+	compile s.o "$SOURCE" gcc -fdebug-types-section
+	refuses s.o -fdebug-types-section
+	ld -shared -o linked s.o
+	reads linked
+}
+
+@test "a separate debug file is read directly, and through its link" {
+	compile s.o "$SOURCE"
+	ld -shared -o linked s.o
+	objcopy --only-keep-debug linked linked.debug
+	objcopy --strip-debug --add-gnu-debuglink=linked.debug linked
+	reads linked.debug
+	reads linked
+	echo >>linked.debug
+	refuses linked "linked.debug, which is missing or of another build"
+}
+
+@test "split DWARF is read with its .dwo file, and refused without" {
+	compile s.o "$SOURCE" gcc -gsplit-dwarf
+	reads s.o
+	rm s.dwo
+	refuses s.o -gsplit-dwarf
+}
+
+@test "zstd sections are read or refused, never taken for an absent struct" {
+	compile s.o "$SOURCE struct long_enough { int $(printf 'member%d, ' {1..99})last; } t;"
+	objcopy --compress-debug-sections=zstd s.o
+	reads s.o || refuses s.o zstd
+}
+
+@test "reduced debug info is unchecked, not a missing struct" {
+	echo 'struct s { int a; };' >other.h
+	compile s.o '#include "other.h"
+int f(struct s *p) { return p->a; }' gcc -femit-struct-debug-baseonly
+	refuses s.o CONFIG_DEBUG_INFO_REDUCED
+	json_holds '.findings == []'
+}
+
+@test "what has no types is refused with its cause" {
+	compile s.o "$SOURCE" clang -flto=thin
+	refuses s.o "LLVM bitcode"
+	gcc -c s.c
+	refuses s.o "no debug info"
+	gcc -g1 -c s.c
+	refuses s.o -g1
+	gzip -k s.o
+	refuses s.o.gz compressed
+	ar rc s.a s.o
+	refuses s.a archive
+	refuses s.c "neither ELF nor BTF"
+	refuses absent "absent: cannot open"
+	mkfifo pipe
+	refuses pipe "not a regular file"
+}
+
+@test "a truncated object is refused" {
+	compile s.o "$SOURCE"
+	for size in 4 40 64 300 $(($(stat -c %s s.o) - 70)); do
+		head -c "$size" s.o >cut.o
+		refuses cut.o "cut.o: "
+	done
+}
+
+@test "raw BTF needs a line size, and a verdict that depends on alignment is unchecked" {
+	compile s.o "$SOURCE struct wide { long a, gap[8], b; } wide;"
+	pahole --btf_encode_detached=raw s.o
+	refuses raw "--line-size or --target"
+	reads raw --line-size 64 --cross-check
+	judged 2 'struct s { same-line a b }' raw --target x86_64
+	json_holds '.unchecked[0].why | contains("alignment")'
+	judged 2 'struct s { aligned 8 }' raw --target x86_64
+	judged 0 'struct s { assume-aligned 32; same-line a b }' raw --target x86_64
+	judged 0 'struct wide { apart a b }' raw --target x86_64
+	judged 1 'struct wide { same-line a b }' raw --target x86_64
+	judged 0 'struct wide { max-lines 2 }' raw --target s390:defconfig
+}
+
+@test "BTF in an ELF section is read, big-endian too" {
+	clang --target=bpfeb -g -x c -c -o s.o - <<<"$SOURCE"
+	llvm-objcopy --strip-debug s.o
+	reads s.o
+}
+
+@test "a module's BTF is read with its kernel's beside it" {
+	compile base.o 'struct in { long x, y; } in;'
+	compile module.o 'struct in { long x, y; }; struct s { int a; struct in in; } s;'
+	pahole --btf_encode_detached=vmlinux base.o
+	pahole --btf_base=vmlinux --btf_encode_detached=module module.o
+	judged 0 'struct s { offset in.y 16 }' module --line-size 64
+	rm vmlinux
+	refuses module "beside it"
+}

@@ -1,0 +1,144 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The verdicts of "perfvet layout". "make layout-expect" rewrites the cases' expectations.
+
+load ../lib/common
+load ../lib/layout
+
+PAIR='struct pair { char head[56]; long a, b; } pair;'
+
+setup() {
+	private_cache
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+@test "each case gives its expected verdicts and cures, with gcc and with clang" {
+	for file in "$ROOT"/tests/data/layout/cases/*.c; do
+		"$ROOT/tests/lib/layout-case" "$file" gcc clang
+	done
+}
+
+@test "random structs get the oracle's verdicts: gcc, 64 and 32 bits, DWARF 5 and 4" {
+	oracle 1 40 64 gcc
+	oracle 2 40 64 gcc -m32 -gdwarf-4
+}
+
+@test "random structs get the oracle's verdicts: clang, both byte orders" {
+	oracle 3 40 256 clang --target=s390x-linux-gnu -gdwarf-4
+	oracle 4 40 64 clang --target=arm-linux-gnueabi
+}
+
+@test "the oracle notices a judge that takes another line size" {
+	run ! oracle 1 20 32 gcc
+	contains "$output" "possible', but it is"
+}
+
+@test "the line size is the machine's, unless --line-size says otherwise" {
+	local far='struct far { long a; char gap[160]; long b; } __attribute__((aligned(256))) far;'
+
+	compile s390.o "$far" clang --target=s390x-linux-gnu
+	judged 0 'struct far { same-line a b }' s390.o
+	json_holds '.contracts[0].line_size == 256'
+	judged 1 'struct far { same-line a b }' s390.o --line-size 128
+	compile ppc.o "$far" clang --target=powerpc64le-linux-gnu
+	judged 1 'struct far { same-line a b }' ppc.o
+	json_holds '.contracts[0].line_size == 128'
+	judged 2 'struct far { same-line a b }' ppc.o --line-size 48
+	judged 2 'struct far { same-line a b }' ppc.o --target s390
+}
+
+@test "a finding keeps its key while its weight grows with the breach" {
+	compile near.o 'struct s { long a, b; } s;'
+	compile far.o 'struct s { long a, gap[3], b; } s;'
+	judged 1 'struct s { same-line a b }' near.o
+	local near=$output
+
+	judged 1 $'\n\nstruct s {\n  warning same-line  a,\tb because "reworded" }' far.o
+	# shellcheck disable=SC2016 # a variable of jq
+	json_holds '.findings[0] | .key == $old.findings[0].key and .weight > $old.findings[0].weight
+		and .file == "far.c" and .line == 1 and .symbol == "s"' --argjson old "$near"
+}
+
+@test "a note fails nothing, and a warning does" {
+	compile pair.o "$PAIR"
+	judged 0 'struct pair { note same-line a b }' pair.o
+	rules_are layout-same-line
+	judged 1 'struct pair { warning same-line a b }' pair.o
+}
+
+@test "a condition that cannot be evaluated is unchecked until --config or --kernel-version" {
+	local text='struct pair { max-size 1 if CONFIG_NR_CPUS > 8 and kernel >= 6.3 }'
+
+	compile pair.o "$PAIR"
+	judged 2 "$text" pair.o --kernel-version 6.12
+	json_holds '.unchecked[0].why | contains("--config")'
+	printf 'CONFIG_NR_CPUS=64\r\n' >config
+	judged 1 "$text" pair.o --kernel-version 6.12 --config config
+	judged 0 "$text" pair.o --kernel-version 6.1 --config config
+	json_holds '.not_applicable | length == 1'
+}
+
+@test "a module tells its kernel's version" {
+	compile m.ko "$PAIR"' char v[] __attribute__((section(".modinfo"))) = "vermagic=6.1.0-9 SMP";'
+	judged 1 'struct pair { max-size 1 if kernel = 6.1 }' m.ko
+	judged 0 'struct pair { max-size 1 if kernel > 6.1 }' m.ko
+}
+
+@test "structs of one name are ambiguous until a file picks one" {
+	compile one.o 'struct s { int a; } one;'
+	compile two.o 'struct s { long a, b; } two;'
+	compile same.o 'struct s { int a; } same;'
+	ld -r -o all.o one.o two.o same.o
+	judged 1 'struct s { max-size 64 }' all.o
+	rules_are layout-ambiguous
+	json_holds '.findings[0].message | contains("one.c:1") and contains("two.c:1")'
+	judged 0 'struct s in same.c { max-size 4 }' all.o --cross-check
+	judged 0 'struct s in two.c { max-size 16 }' all.o --cross-check
+	judged 1 'struct s in two.c { max-size 4 }' all.o
+	rules_are layout-size
+	judged 1 'struct s in wo.c { max-size 64 }' all.o
+	rules_are layout-missing
+}
+
+@test "a syntax error, an empty file and an empty folder exit 2 and say where" {
+	compile pair.o "$PAIR"
+	judged 2 $'struct pair {\n\tsame-lime a b\n}' pair.o
+	contains "$stderr" "test.layout:2:2: expected a statement"
+	contains "$stderr" "did you mean same-line?"
+	judged 2 '# nothing' pair.o
+	contains "$stderr" "has no contract"
+	mkdir empty
+	perfvet_exits 2 layout --contracts empty pair.o
+	contains "$stderr" "empty has no contract"
+}
+
+@test "an object without any struct of the bundled contracts does not pass" {
+	compile pair.o "$PAIR"
+	perfvet_exits 2 layout pair.o
+	contains "$stderr" "--contracts"
+}
+
+@test "--cross-check quotes pahole, at the target's line size" {
+	compile s390.o 'struct s { char pad[300]; long a, b; } __attribute__((aligned(256))) s;' \
+		clang --target=s390x-linux-gnu
+	judged 0 'struct s { same-line a b }' s390.o --cross-check
+	json_holds '.contracts[0].pahole | length == 3 and (.[0] | contains("(256 bytes)"))
+		and (.[2] | test("b;.* 312 +8"))'
+}
+
+@test "a pahole that is missing, silent or disagrees is unchecked, and is named" {
+	local real
+
+	real=$(command -v pahole)
+	compile s.o 'struct in { int x, y; }; struct s { long a; struct in in; } s;'
+	judged 0 'struct s { offset in.y 12 }' s.o --cross-check
+	for body in 'exit 0' 'exit 3' "$real \"\$@\" | sed '/ y;/s/ 4 / 0 /'" \
+		"$real \"\$@\" | sed 's/size: 16/size: 24/'" "$real \"\$@\" | grep -v ' a;'"; do
+		fake_tool pahole "$body"
+		judged 2 'struct s { offset in.y 12 }' s.o --cross-check
+		json_holds '.checked == [] and (.unchecked[0].why | contains("pahole"))'
+	done
+	judged 0 'struct s { offset in.y 12 }' s.o
+	PATH=/nonexistent run -2 "$PERFVET" layout --contracts test.layout s.o --cross-check
+	contains "$output" pahole
+}
