@@ -5,18 +5,38 @@
 #ifndef PERFVET_SERIES_SERIES_H
 #define PERFVET_SERIES_SERIES_H
 
+#include <sys/types.h>
+
 #include "base/error.h"
 #include "base/vec.h"
+
+/* Each is far above any real series. */
+#define SERIES_MAX_BYTES ((size_t)64 << 20)
+#define SERIES_MAX_PATCHES 1000
+#define SERIES_MAX_MAILS 5000
+#define SERIES_MAX_FILES 20000
 
 struct hunk {
 	unsigned int old_start, old_count, new_start, new_count; /* as the patch says */
 	const char *text; /* from its "@@" line on */
+	size_t size; /* of the text, which may hold a NUL */
 };
 
 struct patch_file {
 	const char *old_path, *new_path; /* NULL for a new, or a deleted, file */
 	bool binary;
 	VEC(struct hunk) hunks;
+	bool copy; /* the old path stays */
+	mode_t old_mode, new_mode; /* 0 unless the patch sets or changes the mode */
+	const char *index, *literal; /* a binary file's "index" line and data */
+};
+
+/* Where the text of a patch stops making sense. */
+struct patch_damage {
+	const char *why; /* NULL if it is sound */
+	const char *path, *line;
+	unsigned int hunk; /* from 1; 0 if it is in none */
+	bool by_mailer; /* it looks wrapped, or stripped of white space */
 };
 
 struct manifest_config {
@@ -42,6 +62,8 @@ struct patch {
 	const char *diff;
 	size_t diff_size;
 	VEC(struct patch_file) files;
+	struct patch_damage damage;
+	bool quilt; /* listed in a "series" file, so it may apply with fuzz */
 };
 
 struct series {
@@ -49,6 +71,7 @@ struct series {
 	/* The commit that the first patch applies to, if the repository has it; else NULL. */
 	const char *base;
 	struct strv notes; /* for the report: "took v2 and left v1", ... */
+	size_t bytes, files; /* so far, for the limits */
 };
 
 /*

@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Why a patch does not apply, found by asking git smaller questions, not by reading its prose. */
+#include <string.h>
+
+#include "base/git.h"
+#include "base/tree.h"
+#include "series/diff.h"
+#include "series/stage.h"
+
+#define MAILER_CURE \
+	"Send or save the patch again, unaltered: git send-email and b4 keep white space."
+
+struct proc stage_apply(struct arena *arena, const char *stage, const struct patch_file *files,
+			size_t count, const char *const *flags)
+{
+	struct proc git = git_proc(arena, NULL, "apply", "--whitespace=nowarn");
+	struct buf text = { .arena = arena };
+
+	for (size_t i = 0; i < count; i++)
+		diff_write_file(&text, &files[i]);
+	strv_push_all(arena, &git.argv, flags);
+	git.cwd = stage;
+	git.input = buf_str(&text);
+	git.input_size = text.length;
+	return git;
+}
+
+static bool would_apply(const char *stage, const struct patch_file *files, size_t count,
+			const char *flag)
+{
+	SCRATCH(scratch);
+	struct proc git = stage_apply(scratch, stage, files, count,
+				      (const char *const[]){ "--check", flag, NULL });
+	struct error ignored;
+
+	return proc_check(scratch, &git, &ignored);
+}
+
+struct finding *failure_add(struct result *result, const struct patch *patch, const char *path,
+			    unsigned int hunk, const char *why)
+{
+	SCRATCH(scratch);
+	const char *place = !path ? "" :
+			    hunk  ? arena_printf(scratch, " to %s, at hunk %u", path, hunk) :
+				    arena_printf(scratch, " to %s", path);
+
+	return result_add(result,
+			  &(struct finding){
+				  .rule = "apply-failed",
+				  .severity = SEVERITY_ERROR,
+				  .file = path,
+				  .message = arena_printf(scratch, "patch %u does not apply%s: %s",
+							  patch->number, place, why),
+				  .key = patch->subject,
+				  .status = STATUS_NEW,
+				  .introduced_by = patch->number,
+			  });
+}
+
+static void show_hunk(struct result *result, struct finding *finding, const struct patch_file *file,
+		      unsigned int number)
+{
+	if (!number || number > file->hunks.n)
+		return;
+	finding->line = file->hunks.at[number - 1].old_start;
+	finding->hunk = diff_hunk_text(result->arena, file, &file->hunks.at[number - 1]);
+}
+
+void failure_of_damage(struct result *result, const struct patch *patch)
+{
+	const struct patch_damage *damage = &patch->damage;
+	struct finding *finding = failure_add(
+		result, patch, damage->path, damage->hunk,
+		arena_printf(result->arena, "it %s: %s",
+			     damage->by_mailer ? "seems whitespace-damaged or line-wrapped" :
+						 "is malformed",
+			     damage->why));
+
+	finding->cure = damage->by_mailer ? MAILER_CURE : "Make the patch again with git.";
+	if (damage->line)
+		finding->detail = arena_printf(result->arena, "at the line: %.200s", damage->line);
+	if (patch->files.n)
+		show_hunk(result, finding, &patch->files.at[patch->files.n - 1], damage->hunk);
+}
+
+/* The first @count hunks of @file, as a plain edit. */
+static struct patch_file first_hunks(const struct patch_file *file, size_t count)
+{
+	struct patch_file part = { .old_path = file->old_path, .new_path = file->old_path };
+
+	part.hunks.at = file->hunks.at;
+	part.hunks.n = count;
+	return part;
+}
+
+/* Both bisect: a patch may have thousands of files or hunks. */
+static const struct patch_file *failing_file(const struct patch *patch, const char *stage)
+{
+	size_t good = 0, bad = patch->files.n;
+
+	while (bad - good > 1) {
+		size_t middle = (good + bad) / 2;
+
+		*(would_apply(stage, patch->files.at, middle, NULL) ? &good : &bad) = middle;
+	}
+	return &patch->files.at[bad - 1];
+}
+
+static unsigned int failing_hunk(const struct patch_file *file, const char *stage)
+{
+	size_t good = 0, bad = file->hunks.n;
+
+	while (file->old_path && bad - good > 1) {
+		size_t middle = (good + bad) / 2;
+		struct patch_file part = first_hunks(file, middle);
+
+		*(would_apply(stage, &part, 1, NULL) ? &good : &bad) = middle;
+	}
+	return file->old_path ? (unsigned int)bad : bad != 0;
+}
+
+/* A mailer's no-break space counts as white space too. */
+static void add_visible(struct buf *out, const char *text, size_t size)
+{
+	for (size_t i = 0; i < size; i++) {
+		if (i + 1 < size && text[i] == '\xc2' && text[i + 1] == '\xa0')
+			i++;
+		else if (!strchr(" \t\r", text[i]))
+			buf_putc(out, text[i]);
+	}
+}
+
+/* git's --ignore-whitespace does not forgive indentation that has gone altogether. */
+static bool matches_but_for_space(const char *stage, const struct patch_file *file,
+				  const struct hunk *hunk)
+{
+	SCRATCH(scratch);
+	struct buf wanted = { .arena = scratch }, found = { .arena = scratch };
+	struct buf exact = { .arena = scratch };
+	struct strv lines = str_lines(scratch, hunk->text);
+	struct error ignored;
+	size_t size;
+	const char *text = tree_read(scratch, stage, file->old_path, &size, &ignored);
+
+	for (size_t i = 1; i < lines.n; i++)
+		if (*lines.at[i] != '+' && *lines.at[i] != '\\')
+			buf_printf(&exact, "%s\n", lines.at[i] + (*lines.at[i] != '\0'));
+	if (!text || !exact.length || strstr(text, exact.data))
+		return false;
+	add_visible(&wanted, exact.data, exact.length);
+	add_visible(&found, text, size);
+	return strstr(buf_str(&found), buf_str(&wanted)) != NULL;
+}
+
+struct cause {
+	const char *why, *cure;
+};
+
+static struct cause find_cause(const struct patch *patch, const char *stage,
+			       const struct patch_file *file, unsigned int hunk)
+{
+	struct patch_file alone = first_hunks(file, 1);
+
+	if (would_apply(stage, patch->files.at, patch->files.n, "--reverse"))
+		return (struct cause){
+			"it seems to be applied already",
+			"Drop the patch, or name the tree from before it with --kernel."
+		};
+	if (file->old_path && !tree_mode(stage, file->old_path))
+		return (struct cause){ "there is no such file", NULL };
+	if (file->new_path && !str_eq(file->old_path, file->new_path) &&
+	    tree_mode(stage, file->new_path))
+		return (struct cause){ "the file that it creates exists already", NULL };
+	if (!hunk || !file->old_path)
+		return (struct cause){ "the file is not the one that it was made from", NULL };
+	alone.hunks.at += hunk - 1;
+	if (would_apply(stage, &alone, 1, "--reverse"))
+		return (struct cause){ "that hunk seems to be applied already", NULL };
+	if (matches_but_for_space(stage, file, alone.hunks.at))
+		return (struct cause){ "it seems whitespace-damaged: its lines differ from the "
+				       "file's in white space alone",
+				       MAILER_CURE };
+	if (would_apply(stage, &alone, 1, "-C1"))
+		return (struct cause){ "the lines around the change differ, so it needs a rebase",
+				       NULL };
+	return (struct cause){ "the file does not have the lines that it expects", NULL };
+}
+
+void failure_diagnose(struct result *result, const struct patch *patch, const char *stage,
+		      const char *said)
+{
+	const struct patch_file *file = failing_file(patch, stage);
+	unsigned int hunk = failing_hunk(file, stage);
+	struct cause cause = find_cause(patch, stage, file, hunk);
+	struct finding *finding = failure_add(
+		result, patch, file->old_path ? file->old_path : file->new_path, hunk, cause.why);
+
+	finding->cure = cause.cure;
+	finding->detail = str_trim(result->arena, str_tail(said, 6));
+	show_hunk(result, finding, file, hunk);
+}
