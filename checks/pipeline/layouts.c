@@ -27,7 +27,6 @@ struct layouts *layouts_new(struct run *run, struct error *err)
 	layouts->stage = layout_open(run->arena, run->cache, &run->source->id, &contracts,
 				     &run->promised, err);
 	hasher_init(&hasher, run->program.hex);
-	hasher_strv(&hasher, &run->touched);
 	if (!layouts->stage || !layout_hash(layouts->stage, &hasher, err))
 		return NULL;
 	layouts->inputs = hasher_finish(&hasher);
