@@ -65,6 +65,8 @@ bool load_series(struct run *run, struct error *err)
 	if (!scratch || !series_apply(run->arena, &run->series, run->source->root, scratch,
 				      &run->steps, run->result, err))
 		return false;
+	vec_each(note, &run->source->notes)
+		result_note(run->result, "%s", *note);
 	run->tip = (unsigned int)run->steps.steps.n - 1;
 	return true;
 }
