@@ -7,14 +7,17 @@
 #define DEBUG_CYCLES 200
 #define QUICK_CYCLES 20
 
+/*
+ * The guest's time is its own: an instruction takes a nanosecond, and idle time is
+ * skipped. On the host's clock, a busy host leaves a debug kernel no time between ticks.
+ */
+#define CLOCK "shift=0,sleep=off"
+
 struct board {
 	const char *arch, *program, *machine, *cpu, *parameters;
 };
 
-/*
- * The uncore driver gives up under a hypervisor. The timer checks of x86 fail on a
- * busy host.
- */
+/* The uncore driver gives up under a hypervisor. */
 static const struct board boards[] = {
 	{ "x86_64", "qemu-system-x86_64", "pc", "Nehalem,-hypervisor",
 	  "console=ttyS0 earlyprintk=serial no_timer_check tsc=reliable" },
@@ -32,11 +35,11 @@ static const struct {
 
 /*
  * Any oops ends the boot at once. The guest writes TAP to the log, which must not be
- * rate-limited. A slow host is no lockup: perfvet has its own deadline.
+ * rate-limited. Expedited RCU and the rest only save time.
  */
 static const char common_parameters[] =
 	"panic=-1 oops=panic loglevel=7 printk.time=1 printk.devkmsg=on no_console_suspend "
-	"nosoftlockup rcupdate.rcu_cpu_stall_timeout=100 rcupdate.rcu_expedited=1 "
+	"rcupdate.rcu_expedited=1 "
 	"nokaslr mitigations=off";
 
 static const struct board *board_of(const struct arch *arch)
@@ -68,7 +71,7 @@ struct strv qemu_command(struct arena *arena, const struct arch *arch, enum mach
 	vec_each(scenario, scenarios)
 		strv_push(arena, &names, (*scenario)->name);
 	strv_add(arena, &argv, board->program, "-nodefaults", "-no-user-config", "-no-reboot",
-		 "-accel", "tcg", "-machine", board->machine, "-cpu", board->cpu, "-smp",
+		 "-accel", "tcg", "-icount", CLOCK, "-machine", board->machine, "-cpu", board->cpu, "-smp",
 		 "4,sockets=2,cores=2,threads=1", "-m", "512", "-nic", "none", "-display", "none",
 		 "-serial", "stdio", "-kernel", QEMU_IMAGE, "-initrd", QEMU_INITRAMFS, "-append",
 		 arena_printf(arena, "%s %s %s cycles=%d scenarios=%s", board->parameters,

@@ -4,8 +4,9 @@
  * of four, and passes by returning. Every helper here fails the scenario rather
  * than return an error, unless its name starts with "try".
  *
- * The host may stall a virtual CPU at any moment, so a scenario waits for what
- * must happen, and sleeps only to show that something does not.
+ * The guest's clock counts instructions, so the host's load does not show in it.
+ * Kernels differ in speed all the same: wait for what must happen, and sleep only
+ * to show that something does not. Sleeping costs the host nothing.
  */
 #ifndef PERFVET_BOOT_GUEST_GUEST_H
 #define PERFVET_BOOT_GUEST_GUEST_H
@@ -76,6 +77,8 @@ void cpu_up(int cpu);
 void run_on(int cpu);
 
 /* work.c: things to count */
+
+#define WORK_FAULTS 4
 
 extern volatile uint64_t watched;
 

@@ -11,7 +11,7 @@
 #include "guest.h"
 
 #define TEXT_SIZE 8192
-#define PATIENCE_TIME (8000 * MS)
+#define PATIENCE_TIME (2000 * MS)
 #define PATIENCE_TRIES 300
 
 uint64_t now(void)

@@ -11,7 +11,7 @@
 static void cgroup_make(const char *name)
 {
 	if (mkdir(CGROUPS, 0755) == 0)
-		must(mount("none", CGROUPS, "cgroup2", 0, NULL), "mounting cgroup2");
+		must(mount("none", CGROUPS, "cgroup", 0, "perf_event"), "mounting cgroups");
 	must(mkdir(text_of(CGROUPS "/%s", name), 0755), "making a cgroup");
 }
 

@@ -58,13 +58,13 @@ void core_inherit(void)
 	struct worker child = worker_start();
 	uint64_t mine, all;
 
-	for (unsigned int i = 0; i < HITS; i++)
-		worker_work_on(&child, 1);
+	for (int cpu = 0; cpu < CPUS; cpu++)
+		worker_work_on(&child, cpu);
 	worker_stop(&child);
 	disable(own);
 	mine = read_event(own).count;
 	all = read_event(fd).count;
-	require(all >= mine + HITS * 4ULL,
+	require(all >= mine + (uint64_t)CPUS * WORK_FAULTS,
 		"%" PRIu64 " page faults with the child's, %" PRIu64 " without", all, mine);
 }
 

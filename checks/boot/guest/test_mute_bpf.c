@@ -6,7 +6,7 @@
 
 #include "program.h"
 
-#define LIFETIME_ROUNDS 25
+#define LIFETIME_ROUNDS 16
 
 static int open_muted_faults(void)
 {

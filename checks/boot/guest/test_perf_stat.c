@@ -12,9 +12,8 @@
 #define EVENT "cpu-clock"
 #endif
 
-/* Intervals that were printed meanwhile still show the old state. They are read at once. */
-#define LAG_INTERVALS 15
-#define LAG_TIME (5000 * MS)
+/* The intervals in which a change falls may show either state. */
+#define MAX_LAG 2
 #define STEADY 2
 
 static FILE *start_perf(void)
@@ -53,10 +52,9 @@ static void require_intervals(FILE *perf, bool online)
 {
 	const char *wrong =
 		online ? "<not counted> while CPU 1 is online" : "a count while CPU 1 is offline";
-	uint64_t start = now();
 
 	for (int lag = 0; next_interval_counts(perf) != online; lag++)
-		require(lag < LAG_INTERVALS || now() - start < LAG_TIME, "perf goes on showing %s",
+		require(lag < MAX_LAG, "perf goes on showing %s",
 			wrong);
 	for (int i = 0; i < STEADY; i++)
 		require(next_interval_counts(perf) == online, "perf shows %s", wrong);

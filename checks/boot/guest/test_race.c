@@ -90,9 +90,9 @@ static _Noreturn void race(struct track *track, int cpu)
 		slots[i].fd = -1;
 	while (!track->finished) {
 		move(slots, &seed);
-		/* Leaves a small host the time to run the CPU that is coming or going. */
-		if (++track->moves % 4 == 0)
-			nap(MS);
+		track->moves++;
+		/* QEMU turns to another CPU when a timer fires, so this varies the interleaving. */
+		nap((uint64_t)rand_r(&seed) % (MS / 2));
 	}
 	for (size_t i = 0; i < SLOTS; i++)
 		if (slots[i].fd >= 0)

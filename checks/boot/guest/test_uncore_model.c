@@ -7,13 +7,8 @@
 #include "uncore.h"
 
 #define MODEL "/sys/module/intel_uncore/parameters/model"
-#define WRAPS 4
-#define MIGRATIONS 8
-/*
- * A host that stalls the guest for a whole wrap loses that wrap on any driver. A
- * driver that does not poll loses them every time, so trying again hides nothing.
- */
-#define ATTEMPTS 5
+#define WRAPS 11
+#define MIGRATIONS 4
 
 /* Returns the number of nanoseconds in which the fixed counter wraps. */
 static uint64_t use_model(const char *poll_us)
@@ -28,41 +23,28 @@ static uint64_t distance(uint64_t left, uint64_t right)
 	return left > right ? left - right : right - left;
 }
 
-/* Returns the index of a member that is more than 5% off its rate, or -1. */
-static int member_off_rate(int leader, const struct reading *before)
-{
-	struct reading after[UNCORE_GENERAL + 1];
-
-	read_group(leader, after, COUNT_OF(after));
-	for (int i = 0; i <= UNCORE_GENERAL; i++) {
-		struct reading gain = reading_since(after[i], before[i]);
-		uint64_t due =
-			i < UNCORE_GENERAL ? gain.running * uncore_member(i) / 1000 : gain.running;
-
-		if (!due || distance(gain.count, due) > due / 20)
-			return i;
-	}
-	return -1;
-}
-
 /* One read after @time: another would fold in the counter, and hide a dead timer. */
 static void require_rates(int leader, uint64_t time)
 {
-	struct reading before[UNCORE_GENERAL + 1];
-	int wrong = 0;
+	struct reading before[UNCORE_GENERAL + 1], after[UNCORE_GENERAL + 1];
 
-	for (int attempt = 0; attempt < ATTEMPTS && wrong >= 0; attempt++) {
-		read_group(leader, before, COUNT_OF(before));
-		nap(time << attempt / 2);
-		wrong = member_off_rate(leader, before);
+	read_group(leader, before, COUNT_OF(before));
+	nap(time);
+	read_group(leader, after, COUNT_OF(after));
+	for (size_t i = 0; i < COUNT_OF(after); i++) {
+		struct reading gain = reading_since(after[i], before[i]);
+		uint64_t rate = i < UNCORE_GENERAL ? uncore_member(i) : 1000;
+		uint64_t due = gain.running * rate / 1000;
+
+		require(due && distance(gain.count, due) < due / 50,
+			"the event %#" PRIx64 " should count %" PRIu64 ", but gained " READING,
+			uncore_member(i), due, READING_OF(gain));
 	}
-	require(wrong < 0, "the event %#" PRIx64 " does not count at its rate",
-		uncore_member(wrong));
 }
 
 void uncore_counts(void)
 {
-	use_model("10000");
+	use_model("50000");
 	require_rates(uncore_open_full_group(FIRST_CORE), 200 * MS);
 }
 
@@ -70,7 +52,7 @@ void uncore_multiplex(void)
 {
 	int general[UNCORE_GENERAL + 1], fixed[2];
 
-	use_model("10000");
+	use_model("50000");
 	for (size_t i = 0; i < COUNT_OF(general); i++)
 		general[i] = open_cpu(uncore(0x20), 0, NO_GROUP);
 	require_turns(general, COUNT_OF(general), UNCORE_GENERAL);
@@ -82,42 +64,35 @@ void uncore_multiplex(void)
 	require_turns(fixed, COUNT_OF(fixed), 1);
 }
 
-static void require_lost_wraps(const char *poll_us, bool all)
+static void count_over_wraps(const char *poll_us, uint64_t lost)
 {
-	uint64_t wrap = use_model(poll_us), lost = 0;
-	struct reading total = { 0 };
+	uint64_t wrap = use_model(poll_us), polls = read_number(MODEL "_polls");
+	int fd = open_cpu(uncore(UNCORE_FIXED), FIRST_CORE, NO_GROUP);
+	struct reading total;
 
-	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-		int fd = open_cpu(uncore(UNCORE_FIXED), FIRST_CORE, NO_GROUP);
-		uint64_t polls = read_number(MODEL "_polls");
-
-		nap(WRAPS * wrap + wrap / 2);
-		total = read_event(fd);
-		polls = read_number(MODEL "_polls") - polls;
-		close(fd);
-		lost = all ? total.running / wrap : 0;
-		note(READING ", %" PRIu64 " polls", READING_OF(total), polls);
-		if (total.running > WRAPS * wrap && (polls == 0) == all &&
-		    distance(total.count + lost * wrap, total.running) < wrap / 8)
-			return;
-	}
-	fail("the count should be short of the time by %" PRIu64 " wraps of %" PRIu64 ": " READING,
-	     lost, wrap, READING_OF(total));
+	nap(WRAPS * wrap + wrap / 2);
+	total = read_event(fd);
+	polls = read_number(MODEL "_polls") - polls;
+	note(READING ", %" PRIu64 " polls", READING_OF(total), polls);
+	require(total.running / wrap == WRAPS &&
+			distance(total.count + lost * wrap, total.running) < wrap / 50,
+		"%" PRIu64 " of %d wraps at %" PRIu64 " should be lost, but it has " READING, lost,
+		WRAPS, wrap, READING_OF(total));
 }
 
 void uncore_wrap(void)
 {
-	require_lost_wraps("10000", false);
+	count_over_wraps("50000", 0);
 }
 
 void uncore_wrap_control(void)
 {
-	require_lost_wraps("600000000", true);
+	count_over_wraps("10000000", WRAPS);
 }
 
 void uncore_migrate(void)
 {
-	uint64_t wrap = use_model("10000");
+	uint64_t wrap = use_model("50000");
 	int leader = uncore_open_full_group(SECOND_CORE);
 	struct reading before[UNCORE_GENERAL + 1], after[UNCORE_GENERAL + 1];
 
@@ -127,14 +102,14 @@ void uncore_migrate(void)
 	read_group(leader, after, COUNT_OF(after));
 	for (size_t i = 0; i < COUNT_OF(after); i++)
 		reading_since(after[i], before[i]);
-	require_rates(leader, 2 * wrap + wrap / 2);
+	require_rates(leader, WRAPS * wrap);
 }
 
 void uncore_migrate_disabled(void)
 {
 	int never, stopped, running;
 
-	use_model("10000");
+	use_model("50000");
 	never = open_cpu(disabled(uncore(0x10)), FIRST_CORE, NO_GROUP);
 	stopped = open_cpu(uncore(0x20), FIRST_CORE, NO_GROUP);
 	running = open_cpu(uncore(0x30), FIRST_CORE, NO_GROUP);

@@ -27,9 +27,9 @@ uint64_t fault(void)
 
 void work(void)
 {
-	uint64_t end = now() + 2 * MS;
+	uint64_t end = now() + MS / 2;
 
-	for (unsigned int i = 0; i < 4; i++) {
+	for (unsigned int i = 0; i < WORK_FAULTS; i++) {
 		fault();
 		getppid();
 		watched = i;
