@@ -32,9 +32,9 @@ static void check_node(struct audit *audit, const struct node *node, const struc
 	    node_is(node, NODE_NAME, "GFP_KERNEL")) {
 		audit_report(audit, fault, "%s can sleep, and %s runs with interrupts off",
 			     *lock ? lock : node->text, member);
-	} else if (node_calls(node, SLEEPS_ON_RT) ||
-		   name_in(lock, "spinlock* read_lock* write_lock* local_lock*")) {
-		fault.doubtful = !offer_realtime(audit->sources, node->file->path);
+	} else if ((node_calls(node, SLEEPS_ON_RT) ||
+		    name_in(lock, "spinlock* read_lock* write_lock* local_lock*")) &&
+		   offer_realtime(audit->sources, node->file->path)) {
 		fault.cure = "Make the lock a raw_spinlock_t.";
 		audit_report(audit, fault,
 			     "%s sleeps on PREEMPT_RT, and %s runs with interrupts off",

@@ -29,7 +29,7 @@ struct refusal {
 
 struct answer {
 	bool accepts;
-	bool blind; /* it handed the event to code that could not be followed */
+	bool blind; /* its verdict may come from code that could not be followed */
 	bool binds; /* an accepted event may get another event->cpu */
 	bool vets_cpu; /* it may compare event->cpu with a CPU or mask of its own */
 	bool leaves_cpu; /* it may accept without doing either */

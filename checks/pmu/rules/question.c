@@ -15,6 +15,7 @@ struct trial {
 	const struct driver *driver;
 	struct question question;
 	struct answer answer;
+	struct nodes unseen; /* calls that take the event, and cannot be followed */
 	/* Places, but for the three pointers to PMUs. */
 	const struct term *event, *leader, *sibling, *pmu, *other_pmu, *software_pmu;
 };
@@ -231,7 +232,7 @@ static bool call(struct walk *walk, struct state *state, const struct call *call
 		if (object == trial->event && !targets->n &&
 		    call->node->parent->kind != NODE_STATEMENT &&
 		    (!direct || audit_unparsed(trial->audit, call->node->file, call->name)))
-			trial->answer.blind = true;
+			nodes_add(trial->audit->arena, &trial->unseen, call->node);
 	}
 	if (name_in(call->name, "memset memcpy local64_set") && first->kind == TERM_ADDRESS)
 		store(walk, state, first->left, call->node);
@@ -296,6 +297,8 @@ static void read_end(struct trial *trial, const struct state *end)
 				   end->marks & WROTE_TYPE,
 				   value->returned ? value->tested : end->tested };
 
+	answer->blind |=
+		nodes_has(&trial->unseen, value->node) || (refusal.enoent && trial->unseen.n);
 	answer->vets_cpu |= !!(end->marks & VETTED_CPU);
 	if (state_truth(end, value) != TRUTH_YES) {
 		answer->accepts = true;
