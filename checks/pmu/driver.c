@@ -206,10 +206,28 @@ void file_members(struct arena *arena, const struct syntax *file, struct nodes *
 	}
 }
 
+/* A file that is only called by name is a library; one that fills in the ops has a part in the PMU. */
+static void add_back_ends(struct program *program, const struct nodes *code,
+			  struct nodes *back_ends)
+{
+	vec_each(function, code) {
+		node_walk(node, *function) {
+			const struct nodes *targets;
+
+			if (!node_is(node, NODE_CALL, ""))
+				continue;
+			targets = program_targets(program, node);
+			vec_each(target, targets)
+				nodes_add(program->arena, back_ends, *target);
+		}
+	}
+}
+
 static void gather_code(struct program *program, struct driver *driver)
 {
 	struct strv members = str_split(program->arena, DRIVER_CALLBACKS, " ");
-	const struct nodes *parts[] = { &driver->stores, &driver->registrations, &driver->code };
+	struct nodes entered;
+	const struct nodes *parts[] = { &driver->stores, &driver->registrations, &entered };
 	struct strv paths = { 0 };
 
 	vec_each(member, &members) {
@@ -218,7 +236,9 @@ static void gather_code(struct program *program, struct driver *driver)
 		vec_each(callback, &callbacks)
 			nodes_add(program->arena, &driver->code, *callback);
 	}
+	entered = nodes_copy(program->arena, &driver->code);
 	program_close(program, &driver->code);
+	add_back_ends(program, &driver->code, &entered);
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
 		vec_each(node, parts[i]) {
 			if (strv_has(&paths, (*node)->file->path))

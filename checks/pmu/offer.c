@@ -56,6 +56,8 @@ static enum linkage option_in(struct arena *arena, const char *kconfig, const ch
 	struct strv words;
 
 	if (!entry)
+		entry = text_word(kconfig, kconfig, arena_printf(arena, "menuconfig %s", option));
+	if (!entry)
 		return LINKAGE_UNKNOWN;
 	words = str_split(arena, arena_strndup(arena, entry, strnlen(entry, 1000)), " \t\r\n");
 	vec_each(word, &words)

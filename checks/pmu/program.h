@@ -63,6 +63,9 @@ struct nodes program_pointers(struct program *program, const struct node *call);
 void program_close(struct program *program, struct nodes *code);
 /* The same, starting from @root alone, which may be NULL. */
 struct nodes program_reach(struct program *program, const struct node *root);
+/* The same, with the functions that are handed to another as callbacks. */
+struct nodes program_reach_handed(struct program *program, const struct node *root);
+
 struct summary {
 	size_t nodes;
 	bool mentions;

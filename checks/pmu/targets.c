@@ -173,6 +173,20 @@ struct nodes program_reach(struct program *program, const struct node *root)
 	return code;
 }
 
+struct nodes program_reach_handed(struct program *program, const struct node *root)
+{
+	struct nodes code = program_reach(program, root);
+
+	for (size_t i = 0; i < code.n; i++) {
+		const struct node *function = code.at[i];
+
+		node_walk(node, function)
+			if (node_is(node->parent, NODE_CALL, NULL))
+				nodes_add(program->arena, &code, program_function(program, node));
+	}
+	return code;
+}
+
 const struct node *program_reaches(struct program *program, const struct node *root,
 				   const char *list)
 {

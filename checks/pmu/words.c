@@ -18,6 +18,15 @@ void nodes_add(struct arena *arena, struct nodes *nodes, const struct node *node
 		vec_push(arena, nodes, node);
 }
 
+struct nodes nodes_copy(struct arena *arena, const struct nodes *nodes)
+{
+	struct nodes copy = { 0 };
+
+	vec_each(node, nodes)
+		vec_push(arena, &copy, *node);
+	return copy;
+}
+
 bool name_in(const char *name, const char *list)
 {
 	while (*name && *list) {

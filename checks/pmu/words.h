@@ -17,6 +17,9 @@ bool nodes_has(const struct nodes *nodes, const struct node *node);
 /* Ignores NULL, and a node that is there. */
 void nodes_add(struct arena *arena, struct nodes *nodes, const struct node *node);
 
+/* A copy that can grow on its own. */
+struct nodes nodes_copy(struct arena *arena, const struct nodes *nodes);
+
 bool name_in(const char *name, const char *list);
 /* The next place at or after @from where @word stands whole in @text. */
 const char *text_word(const char *text, const char *from, const char *word);

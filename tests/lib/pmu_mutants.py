@@ -44,8 +44,8 @@ ROUNDS = [
         Kind("no-module", "pmu-module", r"\t+[\w>.-]*[.>]module\s*= THIS_MODULE[,;]\n"),
         Kind("no-parent", "pmu-parent", r"\t+\.parent\s*=[^,;]*,\n"),
         Kind("unbindable", "pmu-unbind", member("suppress_bind_attrs")),
-        Kind("no-migration", "hotplug-no-migrate", call("perf_pmu_migrate_context"), ";"),
-        Kind("state-kept-at-exit", "hotplug-leak", call(r"cpuhp_remove_\w*state\w*"), ";", True),
+        Kind("no-migration", "hotplug-no-migrate", call("perf_pmu_migrate_context"), "0;"),
+        Kind("state-kept-at-exit", "hotplug-leak", call(r"cpuhp_remove_\w*state\w*"), "0;", True),
     ],
     [
         Kind("refusal-first", "errno-foreign", f"({TYPE_TEST})",
@@ -53,7 +53,7 @@ ROUNDS = [
         Kind("no-exclude-cap", "cap-exclude", "PERF_PMU_CAP_NO_EXCLUDE", "0"),
         Kind("hardware-context", "task-context", "= perf_invalid_context", "= perf_hw_context"),
         Kind("instance-kept-at-remove", "hotplug-leak",
-             call(r"cpuhp_state_remove_instance\w*"), ";", True),
+             call(r"cpuhp_state_remove_instance\w*"), "0;", True),
         Kind("dying-target", "hotplug-target",
              r"cpumask_any_but\(([^;]*), cpu\);", r"cpumask_first(\1);"),
         Kind("balanced-irq", "irq-affinity", "IRQF_NOBALANCING", "0"),
@@ -62,8 +62,8 @@ ROUNDS = [
         Kind("owned-enoent", "errno-owned", f"({TYPE_TEST})",
              r"\1\tif (event->attr.exclude_idle)\n\t\treturn -ENOENT;\n"),
         Kind("unbound-event", "event-cpu", r"\tevent->cpu = [^;]*;", "\t;"),
-        Kind("pmu-kept-at-remove", "register-leak", call("perf_pmu_unregister"), ";", True),
-        Kind("irq-left-behind", "irq-affinity", call(r"irq_set_affinity\w*"), ";", True),
+        Kind("pmu-kept-at-remove", "register-leak", call("perf_pmu_unregister"), "0;", True),
+        Kind("irq-left-behind", "irq-affinity", call(r"irq_set_affinity\w*"), "0;", True),
         Kind("no-read", "pmu-callback", r"(\t+\.stop\s*=[^,]*,\n)\t+\.read\s*=[^,]*,\n", r"\1"),
     ],
     [
@@ -85,8 +85,8 @@ ROUNDS = [
         Kind("foreign-member", "group-foreign",
              r"if \((?:event->pmu != pmu|(?:leader|sibling)->pmu != event->pmu)\)", "if (0)"),
         Kind("instance-kept-on-error", "hotplug-leak",
-             call(r"cpuhp_state_remove_instance\w*"), ";"),
-        Kind("timer-kept", "timer-leak", call("hrtimer_cancel"), ";", True),
+             call(r"cpuhp_state_remove_instance\w*"), "0;"),
+        Kind("timer-kept", "timer-leak", call("hrtimer_cancel"), "0;", True),
     ],
 ]
 

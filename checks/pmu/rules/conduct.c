@@ -52,16 +52,39 @@ static bool shows_cpumask(const struct syntax *file)
 	return false;
 }
 
-static bool is_system(const struct driver *driver, const struct conduct *conduct)
+static bool migrates(const struct audit *audit, const struct syntax *file)
 {
-	if (conduct->for_cpu.binds || driver_store(driver, "scope"))
-		return true;
-	if (conduct->takes_tasks)
-		return false;
-	vec_each(call, &driver->registrations)
-		if (shows_cpumask((*call)->file))
+	vec_each(call, program_calls(&audit->program, MIGRATE))
+		if ((*call)->file == file)
 			return true;
-	return shows_cpumask(driver->site->file) || nodes_find(&driver->kin, NODE_CALL, MIGRATE);
+	return false;
+}
+
+static bool is_alone(const struct audit *audit, const struct driver *driver)
+{
+	vec_each(other, &audit->drivers)
+		if (other->site != driver->site && other->site->file == driver->site->file)
+			return false;
+	return true;
+}
+
+/* For a PMU that takes tasks, a mask lists where they count, and a file may hold other PMUs. */
+static bool marks_system(const struct audit *audit, const struct driver *driver,
+			 const struct syntax *file)
+{
+	if (driver->conduct->takes_tasks)
+		return migrates(audit, file) && is_alone(audit, driver);
+	return migrates(audit, file) || shows_cpumask(file);
+}
+
+static bool is_system(const struct audit *audit, const struct driver *driver)
+{
+	if (driver->conduct->for_cpu.binds || driver_store(driver, "scope"))
+		return true;
+	vec_each(call, &driver->registrations)
+		if (marks_system(audit, driver, (*call)->file))
+			return true;
+	return marks_system(audit, driver, driver->site->file);
 }
 
 static unsigned int named_types(const struct nodes *code)
@@ -106,6 +129,6 @@ struct conduct *conduct_observe(struct audit *audit, const struct driver *driver
 		conduct->context != CONTEXT_INVALID &&
 		conduct_ask(audit, &self, (struct question){ conduct->usual, .target = ON_TASK })
 			.accepts;
-	conduct->system = is_system(driver, conduct);
+	conduct->system = is_system(audit, &self);
 	return conduct;
 }

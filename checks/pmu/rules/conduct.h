@@ -32,7 +32,8 @@ struct answer {
 	bool blind; /* its verdict may come from code that could not be followed */
 	bool binds; /* an accepted event may get another event->cpu */
 	bool vets_cpu; /* it may compare event->cpu with a CPU or mask of its own */
-	bool leaves_cpu; /* it may accept without doing either */
+	bool leaves_cpu; /* it may accept an event on a CPU that is not the owner */
+	bool identifies; /* it looks at which PMU a foreign group member has */
 	VEC(struct refusal) refusals;
 	struct nodes writes; /* to the event */
 	struct nodes walks; /* loops over siblings */

@@ -83,8 +83,9 @@ void check_unbind(struct audit *audit, const struct syntax *file)
 		return;
 	vec_each(binding, &entrances.bindings) {
 		struct fault fault = { .rule = "pmu-unbind", .at = binding->variable };
+		struct nodes code = program_reach_handed(&audit->program, binding->probe);
 
-		if (!program_reaches(&audit->program, binding->probe, "perf_pmu_register") ||
+		if (!nodes_find(&code, NODE_CALL, "perf_pmu_register") ||
 		    suppresses_unbind(audit, binding->variable))
 			continue;
 		if (name_in(binding->variable->tag, "platform_driver pci_driver amba_driver"))

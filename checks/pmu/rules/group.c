@@ -146,4 +146,11 @@ void check_groups(struct audit *audit, const struct driver *driver)
 			(struct fault){
 				.rule = "group-foreign", .at = misuse(&answer), .via = init->text },
 			"a group member of another hardware PMU gets here, and is treated as this PMU's");
+	else if (answer.accepts && !answer.identifies && answer.walks.n &&
+		 counts(answer.walks.at[0]))
+		audit_report(
+			audit,
+			(struct fault){ "group-foreign", answer.walks.at[0], init->text,
+					.key = "counted", .doubtful = true },
+			"a sibling of another hardware PMU is counted as if it used this PMU's counters");
 }

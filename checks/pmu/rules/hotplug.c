@@ -178,6 +178,62 @@ static bool runs_before_death(struct audit *audit, const struct nodes *scope,
 	return true;
 }
 
+/* The member or global that event_init takes the owning CPU from, if it plainly does. */
+static const struct node *owner_record(const struct driver *driver)
+{
+	vec_each(write, &driver->conduct->for_cpu.writes) {
+		const struct node *value = node_last((*write)->parent);
+
+		if (!node_is(*write, NODE_MEMBER, "cpu"))
+			continue;
+		if (node_calls(value, "cpumask_first"))
+			value = node_bare(node_argument(value, 0));
+		if (node_is(value, NODE_MEMBER, NULL) ||
+		    (node_is(value, NODE_NAME, NULL) && !value->local))
+			return value;
+	}
+	return NULL;
+}
+
+static bool updates(struct program *program, const struct nodes *code, const struct node *record)
+{
+	const char *owner = record->kind == NODE_MEMBER ? program_owner(program, record) : NULL;
+
+	vec_each(function, code) {
+		node_walk(node, *function) {
+			const struct node *target = NULL;
+
+			if (node->kind == NODE_ASSIGN)
+				target = node_kid(node, 0);
+			else if (node_calls(node, "WRITE_ONCE cpumask_copy cpumask_set_cpu"))
+				target = node_bare(
+					node_argument(node, str_ends(node->text, "_cpu")));
+			if (node_is(target, record->kind, record->text) &&
+			    (!owner || !program_owner(program, target) ||
+			     str_eq(owner, program_owner(program, target))))
+				return true;
+		}
+	}
+	return false;
+}
+
+static void check_owner(struct audit *audit, const struct driver *driver,
+			const struct nodes *teardowns)
+{
+	const struct node *record = owner_record(driver);
+	struct nodes code = nodes_copy(audit->arena, teardowns);
+
+	program_close(&audit->program, &code);
+	if (record && !updates(&audit->program, &code, record))
+		audit_report(
+			audit,
+			(struct fault){
+				"event-cpu", record, driver->conduct->init->text, .key = "stale",
+				.cure = "Store the new CPU there when the events are migrated." },
+			"new events are bound to %s, which hotplug does not update",
+			node_spelling(audit->arena, record));
+}
+
 static void check_registration(struct audit *audit, const struct driver *driver,
 			       const struct node *registration)
 {
@@ -202,6 +258,8 @@ static void check_registration(struct audit *audit, const struct driver *driver,
 			chooser = *teardown;
 		}
 	}
+	if (migrates)
+		check_owner(audit, driver, &teardowns);
 	if (chooser || !migrates)
 		audit_report(
 			audit,

@@ -24,7 +24,8 @@ static bool handles_events(struct audit *audit, const struct node *request)
 	program_close(&audit->program, &code);
 	vec_each(function, &code) {
 		node_walk(node, *function)
-			if (node->kind == NODE_VARIABLE && str_eq(node->tag, "perf_event"))
+			if ((node->kind == NODE_VARIABLE && str_eq(node->tag, "perf_event")) ||
+			    node_calls(node, "local64_* perf_aux_*"))
 				return true;
 	}
 	return false;
@@ -34,9 +35,8 @@ static bool handles_events(struct audit *audit, const struct node *request)
 static bool pinned_at_first(struct audit *audit, const struct nodes *scope,
 			    const struct nodes *teardowns)
 {
-	struct nodes offline = *teardowns;
+	struct nodes offline = nodes_copy(audit->arena, teardowns);
 
-	offline.cap = 0;
 	program_close(&audit->program, &offline);
 	vec_each(function, scope)
 		if (!nodes_has(&offline, *function) &&
@@ -49,8 +49,12 @@ static void check_request(struct audit *audit, const struct nodes *scope,
 			  const struct node *request)
 {
 	struct nodes teardowns = hotplug_teardowns(audit, scope);
-	struct fault fault = { "irq-affinity", request, .key = "unpinned" };
+	struct fault fault = { "irq-affinity", request, .key = "unpinned",
+			       .doubtful = !handles_events(audit, request) };
 
+	/* Any other handler is the PMU's only if the driver takes care to pin an interrupt. */
+	if (fault.doubtful && !nodes_find(scope, NODE_CALL, PINS))
+		return;
 	if (!pinned_at_first(audit, scope, &teardowns)) {
 		audit_report(
 			audit, fault,
@@ -83,7 +87,7 @@ void check_interrupts(struct audit *audit, const struct driver *driver)
 
 		vec_each(function, &scope) {
 			node_walk(node, *function)
-				if (node_calls(node, REQUESTS) && handles_events(audit, node))
+				if (node_calls(node, REQUESTS))
 					check_request(audit, &scope, node);
 		}
 	}

@@ -149,6 +149,9 @@ static bool may_fail(const struct state *end)
 	const struct term *value = end->value;
 	struct range range = state_range(end, value);
 
+	/* AE_ERROR, and the like. */
+	if (value->kind == TERM_NAME && str_ends(value->name, "_ERROR"))
+		return true;
 	return range.high < 0 ||
 	       (value->kind == TERM_RESULT && range.low < 0 && !node_holder(end->exit)->tag);
 }
@@ -229,10 +232,37 @@ static void check_removal(struct inquiry *inquiry, const struct node *function, 
 	} else if (function == entrances->init && entrances->exit) {
 		report_held(inquiry, entrances->exit, kept & ~at_exit,
 			    "after the module is unloaded");
-	} else if (!binding && function != entrances->init && given_elsewhere) {
+	} else if (!binding && function != entrances->init &&
+		   (given_elsewhere || inquiry->modular)) {
 		report_held(inquiry, function, kept & ~given_elsewhere,
 			    "for good: no function of this file removes it");
 	}
+}
+
+static const struct node *static_pmu(const struct node *call)
+{
+	const struct node *argument = node_argument(call, 0), *name = node_bare(argument);
+
+	return argument != name && node_is(name, NODE_NAME, NULL) && !name->local ? name : NULL;
+}
+
+/* One bit stands for all of a driver's PMUs. Those that have a name can be told apart by it. */
+static void check_named_pmus(struct inquiry *inquiry)
+{
+	struct audit *audit = inquiry->ledger.audit;
+	struct strv removed = { 0 };
+
+	vec_each(call, program_calls(&audit->program, "perf_pmu_unregister")) {
+		if ((*call)->file != inquiry->file)
+			continue;
+		if (!static_pmu(*call))
+			return;
+		strv_push(audit->arena, &removed, static_pmu(*call)->text);
+	}
+	vec_each(call, program_calls(&audit->program, "perf_pmu_register"))
+		if ((*call)->file == inquiry->file && removed.n && static_pmu(*call) &&
+		    !strv_has(&removed, static_pmu(*call)->text))
+			report_held(inquiry, *call, HELD_PMU, "after the module is unloaded");
 }
 
 /* A function that no code of its own file calls. */
@@ -255,26 +285,30 @@ void check_lifetime(struct audit *audit, const struct syntax *file)
 	file_members(audit->arena, file, &members);
 	inquiry.entrances = entrances_of(audit, file);
 	inquiry.modular = offer_modular(audit->sources, file->path);
+	if (inquiry.modular && inquiry.entrances.exit)
+		check_named_pmus(&inquiry);
 	vec_each(function, &members) {
+		bool entrance = is_entrance(&audit->program, *function);
 		struct usage usage;
 
-		if (!is_entrance(&audit->program, *function))
+		if (!entrance && ((*function)->kind != NODE_FUNCTION || (*function)->internal))
 			continue;
 		usage = usage_within(&inquiry.ledger, *function);
 		given |= usage.takes ? 0 : usage.gives;
-		if (usage.takes || usage.gives)
+		if (entrance && (usage.takes || usage.gives))
 			nodes_add(audit->arena, &starts, *function);
 	}
 	vec_each(function, &starts) {
 		SCRATCH(scratch);
 		struct usage usage = usage_within(&inquiry.ledger, *function);
+		struct nodes code = program_reach_handed(&audit->program, *function);
 
 		if (usage.takes)
 			check_removal(&inquiry, *function, check_failures(&inquiry, *function),
 				      given);
 		inquiry.ordering = true;
 		if ((usage.takes | usage.gives) & HELD_PMU &&
-		    program_reaches(&audit->program, *function, RUNS_TEARDOWN))
+		    nodes_find(&code, NODE_CALL, RUNS_TEARDOWN))
 			run(scratch, &inquiry, *function, usage.takes & HELD_PMU ? 0 : LIVE);
 	}
 }

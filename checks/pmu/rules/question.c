@@ -8,7 +8,7 @@
 #define SAMPLING "sample_period sample_freq"
 #define CORE_PREDICATES "is_software_event in_software_context"
 
-enum { WROTE_CPU = 1 << 0, WROTE_TYPE = 1 << 1, VETTED_CPU = 1 << 2 };
+enum { WROTE_CPU = 1 << 0, WROTE_TYPE = 1 << 1, VETTED_CPU = 1 << 2, ON_OWNER = 1 << 3 };
 
 struct trial {
 	struct audit *audit;
@@ -99,9 +99,10 @@ static const struct term *event_member(struct walk *walk, const struct term *pla
 
 static const struct term *group_member(struct walk *walk, const struct term *place)
 {
-	const struct trial *trial = walk->context;
+	struct trial *trial = walk->context;
 	const struct term *object = term_root(place);
 
+	trial->answer.identifies |= is_foreign(trial, object) && name_in(place->name, "pmu type");
 	if (str_eq(place->name, "pmu") && place->left == object)
 		return is_foreign(trial, object)  ? trial->other_pmu :
 		       is_software(trial, object) ? trial->software_pmu :
@@ -258,6 +259,25 @@ static enum truth loop(struct walk *walk, struct state *state, const struct node
 	return trial->question.group == GROUP_FOREIGN_SIBLING && !round ? TRUTH_YES : TRUTH_OPEN;
 }
 
+/* A mask of owners loses a CPU that goes offline; one of the CPUs that share the PMU does not. */
+static bool lists_owners(const struct trial *trial, const struct node *test)
+{
+	const struct node *mask = node_bare(node_argument(test, 1));
+	bool any = false;
+
+	vec_each(function, &trial->driver->kin) {
+		node_walk(node, *function) {
+			if (!mask ||
+			    !node_calls(node, "cpumask_clear_cpu cpumask_test_and_clear_cpu"))
+				continue;
+			if (node_is(node_bare(node_argument(node, 1)), mask->kind, mask->text))
+				return true;
+			any = true;
+		}
+	}
+	return !any;
+}
+
 static void decide(struct walk *walk, struct state *state, const struct term *term, bool truth)
 {
 	const struct trial *trial = walk->context;
@@ -270,7 +290,8 @@ static void decide(struct walk *walk, struct state *state, const struct term *te
 	if (term->reads & READS_CPU && truth &&
 	    (mask || (equal && !is_member(trial, term_root(term->left)) !=
 				       !is_member(trial, term_root(term->right)))))
-		state->marks |= VETTED_CPU;
+		state->marks |=
+			VETTED_CPU | (!mask || lists_owners(trial, term->node) ? ON_OWNER : 0);
 }
 
 static const struct hooks hooks = { load, store, call, loop, decide };
@@ -303,7 +324,7 @@ static void read_end(struct trial *trial, const struct state *end)
 	if (state_truth(end, value) != TRUTH_YES) {
 		answer->accepts = true;
 		answer->binds |= end->marks & WROTE_CPU;
-		answer->leaves_cpu |= !(end->marks & (WROTE_CPU | VETTED_CPU));
+		answer->leaves_cpu |= !(end->marks & (WROTE_CPU | ON_OWNER));
 	} else if (value->node && (term_is_error(value) || value->kind == TERM_RESULT)) {
 		vec_push(trial->audit->arena, &answer->refusals, refusal);
 	}
@@ -352,6 +373,8 @@ struct answer conduct_ask(struct audit *audit, const struct driver *driver,
 	trial.leader =
 		trial.question.group == GROUP_NEW ? trial.event : term_name(terms, "$leader");
 	trial.sibling = term_name(terms, "$sibling");
+	if (question.group >= GROUP_FOREIGN_LEADER)
+		walk->guest = question.group == GROUP_FOREIGN_LEADER ? trial.leader : trial.sibling;
 	trial.pmu = own_pmu(walk, &driver->identity);
 	trial.other_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER });
 	trial.software_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER, .number = 1 });

@@ -71,6 +71,22 @@ static bool honours_exclude(struct audit *audit, const struct driver *driver)
 	       (code == &driver->kin && delegates(audit, driver));
 }
 
+/* In its callbacks, or in code beside them, such as an interrupt handler, that is no other PMU's. */
+static bool delivers_samples(const struct audit *audit, const struct driver *driver)
+{
+	vec_each(function, &driver->kin) {
+		bool taken = false;
+
+		if (!node_find(*function, NODE_CALL, DELIVERS_SAMPLES))
+			continue;
+		vec_each(other, &audit->drivers)
+			taken |= nodes_has(&other->code, *function);
+		if (!taken)
+			return true;
+	}
+	return nodes_find(&driver->code, NODE_CALL, DELIVERS_SAMPLES);
+}
+
 static void check_capabilities(struct audit *audit, const struct driver *driver)
 {
 	const struct conduct *conduct = driver->conduct;
@@ -80,7 +96,7 @@ static void check_capabilities(struct audit *audit, const struct driver *driver)
 		       !honours_exclude(audit, driver) &&
 		       conduct_ask(audit, driver, excluding).accepts;
 	bool sample = !declares(audit, driver, "PERF_PMU_CAP_NO_INTERRUPT") &&
-		      !nodes_find(&driver->kin, NODE_CALL, DELIVERS_SAMPLES) &&
+		      !delivers_samples(audit, driver) &&
 		      conduct_ask(audit, driver, sampling).accepts;
 	/* One edit for both, or the member would be added twice. */
 	const char *wanted = !sample  ? "PERF_PMU_CAP_NO_EXCLUDE" :
@@ -140,7 +156,7 @@ static bool belongs_to_device(struct audit *audit, const struct driver *driver)
 
 			if (!takes_device(*top))
 				continue;
-			code = program_reach(&audit->program, *top);
+			code = program_reach_handed(&audit->program, *top);
 			if (nodes_has(&code, node_holder(*call)))
 				return true;
 		}

@@ -57,10 +57,12 @@ static void check_leak(struct audit *audit, const struct syntax *file, const str
 		/* A module is unloaded only when its last event has gone. */
 		if (*function == entrances.exit && events_cancel(audit, file))
 			continue;
-		audit_report(audit,
-			     (struct fault){ "timer-leak", unregister, (*function)->text,
-					     .doubtful = events_cancel(audit, file) },
-			     "the PMU is unregistered, but its poll timer is not cancelled");
+		audit_report(
+			audit,
+			(struct fault){ "timer-leak", unregister, (*function)->text,
+					.key = events_cancel(audit, file) ? "at removal" : "ever",
+					.doubtful = events_cancel(audit, file) },
+			"the PMU is unregistered, but its poll timer is not cancelled");
 	}
 }
 

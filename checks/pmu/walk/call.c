@@ -96,6 +96,14 @@ static bool may_enter(const struct walk *walk, const struct node *function)
 	return walk->frame->depth < MAX_DEPTH;
 }
 
+static bool passes_guest(struct walk *walk, const struct node *node, const struct states *states)
+{
+	for (size_t i = 0; walk->guest && states->n && node_argument(node, i); i++)
+		if (term_root(walk_value(walk, states->at, node_argument(node, i))) == walk->guest)
+			return true;
+	return false;
+}
+
 static bool is_dull(const struct walk *walk, const struct node *function)
 {
 	struct summary summary;
@@ -160,7 +168,8 @@ static struct nodes callees(struct walk *walk, const struct node *node, const st
 	bool exact = pointer->local;
 
 	vec_each(target, targets)
-		if (may_enter(walk, *target) && !is_dull(walk, *target))
+		if (may_enter(walk, *target) &&
+		    (!is_dull(walk, *target) || passes_guest(walk, node, states)))
 			nodes_add(walk->terms.arena, &possible, *target);
 	*others = possible.n < targets->n || !targets->n;
 	for (size_t i = 0; exact && i < states->n; i++) {

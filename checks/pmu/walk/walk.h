@@ -68,6 +68,7 @@ struct walk {
 	 * them, in all that it leads to, is taken for an unknown function.
 	 */
 	const char *interests;
+	const struct term *guest; /* but a callee that is given this object is entered */
 	/* Paths that return errors which are told apart cannot be joined. */
 	enum {
 		ERRORS_ALL,
