@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # Every kind of object gives the right answer, or a refusal that names the cause.
+# shellcheck disable=SC2154 # bats' run sets stderr
 
 load ../lib/common
 load ../lib/layout

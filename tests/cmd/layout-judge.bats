@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # The verdicts of "perfvet layout". "make layout-expect" rewrites the cases' expectations.
+# shellcheck disable=SC2154 # bats' run sets stderr
 
 load ../lib/common
 load ../lib/layout

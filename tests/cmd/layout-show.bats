@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # perfvet show and perfvet diff.
+# shellcheck disable=SC2154 # bats' run sets stderr
 
 load ../lib/common
 load ../lib/layout

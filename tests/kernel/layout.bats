@@ -1,0 +1,106 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The layout stage on Debian's kernels. check.bats has the promise of the bundled series.
+# shellcheck disable=SC2016 # Perl expands these
+
+load ../lib/common
+load ../lib/draft
+
+HEADER=include/linux/perf_event.h
+
+setup() {
+	draft_begin "$(kernel_tree 6.12)" "$BATS_TEST_TMPDIR"
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+# usage: layouts EXIT FLAG...
+layouts() {
+	perfvet_exits "$1" check --only layout --format json "${@:2}"
+}
+
+@test "the bundled contracts hold on four targets, each with its own line size" {
+	layouts 0 --kernel 6.12 --series none --target x86_64 --target i386 --target arm64 --target s390
+	json_holds '.findings == [] and .unchecked == []'
+	json_holds '[.contracts[] | select(.struct == "perf_sample_data")] | length == 4
+		and all(.status == "holds" and .source == "probe" and .alignment == .line_size)'
+	json_holds '[.contracts[] | {(.target): .line_size}] | add | .x86_64 == 64 and .s390 == 256'
+	json_holds '[.contracts[] | select(.contract == "perf-core.layout" and .struct == "perf_event")
+		| {(.target): .alignment}] | add | .i386 <= 8 and .arm64 == 8'
+}
+
+@test "the bundled contracts hold on 6.1" {
+	layouts 0 --kernel 6.1 --series none
+	json_holds '.findings == [] and any(.contracts[]; .status == "holds")'
+}
+
+@test "i_mmap and its lock share a line on 6.1, and not on 6.12" {
+	local example=$ROOT/layouts/examples/address-space.layout
+
+	layouts 0 --kernel 6.1 --series none --contracts "$example"
+	json_holds '.contracts[0].status == "fails" and (.findings[0] | .rule == "layout-apart"
+		and .status == "existing" and .file == "include/linux/fs.h" and (.source | test("i_mmap;")))'
+	layouts 0 --kernel 6.12 --series none --contracts "$example"
+	json_holds '.contracts[0].status == "holds"'
+}
+
+@test "breaking a stated intent fails its patch, and the finding says what moved" {
+	draft_append kernel/events/core.c <<<'/* harmless */'
+	draft_commit "Leave the layout alone"
+	draft_edit $HEADER 's/(\tu64\s+sample_flags;\n)/$1\tu64 wedge[8];\n/'
+	draft_commit "Split the hot group"
+	layouts 1 --kernel 6.12 --series "$SERIES"
+	json_holds '[.findings[] | select(.severity == "error")] | length == 1 and (.[0] |
+		.rule == "layout-same-line" and .symbol == "perf_sample_data" and .introduced_by == 2
+		and (.detail | test("because") and test("since the base, period moved from 8 to 72")))'
+}
+
+@test "a renamed member and a burst budget are notes, and the change is reported" {
+	draft_edit $HEADER 's/(struct perf_sample_data \{.*?\s)cpu_entry;/$1cpu_slot;/s;
+		s/(\tstruct hw_perf_event\s+hw;\n)/$1\tu64 ballast[256];\n/'
+	draft_commit "Rename and grow"
+	layouts 0 --kernel 6.12 --series "$SERIES"
+	json_holds '[.findings[] | [.rule, .severity, .status]] | sort ==
+		[["layout-missing", "note", "new"], ["layout-size", "note", "new"]]'
+	json_holds '[.structs[].struct] | sort == ["perf_event", "perf_sample_data"]'
+	json_holds 'any(.structs[].changes[]; startswith("ballast is new: 2048 bytes"))'
+}
+
+@test "a kernel that lacks a struct of the bundled contracts does not fail" {
+	draft_edit kernel/events/internal.h 's/struct perf_buffer\b/struct perf_ring/g'
+	draft_commit "Rename the buffer"
+	layouts 0 --kernel 6.12 --series "$SERIES"
+	json_holds '[.findings[] | [.rule, .severity, .symbol]] == [["layout-missing", "note", "perf_buffer"]]'
+}
+
+@test "a struct is found wherever it is, or the reason is given" {
+	cat >own.layout <<-'END'
+		struct swevent_htable { max-size 4096 }
+		struct cpu_hw_events in arch/x86/events/perf_event.h { max-holes 4096 }
+		struct paiext_map { max-size 1 }
+		struct arm_ccn { max-size 1 }
+		struct perf_cgroup_info { max-size 1 }
+		typedef atomic_t { max-size 4 }
+	END
+	layouts 0 --kernel 6.12 --series none --contracts own.layout
+	json_holds '[.contracts[].status] ==
+		["holds", "holds", "not_applicable", "not_applicable", "not_applicable", "holds"]'
+	json_holds '[.not_applicable[].why] | join(" ") | contains("another architecture")
+		and contains("does not build") and contains("not defined with this config")'
+}
+
+@test "an event from kzalloc() breaks the promise" {
+	draft_stack_on "$ROOT/kernel-patches/6.12"
+	draft_edit kernel/events/core.c \
+		's/event = kmem_cache_alloc_node\(perf_event_cache,[^;]*;/event = kzalloc(sizeof(*event), GFP_KERNEL);/'
+	draft_commit "Allocate events from kmalloc"
+	layouts 1 --series "$ROOT/kernel-patches/6.12" --series "$SERIES"
+	json_holds '[.findings[] | select(.status == "new")] | length == 1 and (.[0] |
+		.rule == "alloc-unaligned" and .symbol == "perf_event_alloc" and (.source | test("kzalloc"))
+		and .file == "kernel/events/core.c")'
+}
+
+@test "every struct of the built vmlinux agrees with pahole" {
+	layouts 0 --link --out out
+	run -0 make -s -C "$ROOT" layout-agreement VMLINUX="$PWD/out/x86_64/vmlinux"
+	[[ $output =~ [0-9]{4}\ structs\ agree ]]
+}
