@@ -17,6 +17,7 @@ struct row {
 	const char *name, *text;
 	const char *boundary; /* the last cacheline comment above it; may be NULL */
 	uint64_t bit_offset, size, bits;
+	bool outermost;
 };
 
 struct listing {
@@ -80,6 +81,7 @@ static bool parse_row(struct arena *arena, const char *line, struct row *row)
 		row->bit_offset += (uint64_t)strtoll(rest + 1, &rest, 10);
 	row->size = strtoull(rest, NULL, 10);
 	row->text = line + strspn(line, "\t");
+	row->outermost = row->text == line + 1;
 	row->name = declared_name(arena, line, &row->bits);
 	return row->name != NULL;
 }
@@ -98,7 +100,7 @@ static void file_under(struct arena *arena, struct transcript *transcript, const
 	map_put(arena, &transcript->listings, name, copy);
 }
 
-const struct transcript *pahole_parse(struct arena *arena, const char *text)
+static const struct transcript *parse(struct arena *arena, const char *text)
 {
 	struct transcript *transcript = arena_make(arena, struct transcript);
 	struct strv lines = str_lines(arena, text);
@@ -179,7 +181,7 @@ const struct transcript *pahole_read(struct object *object, struct cache *cache,
 		if (cache && object->id)
 			cache_put(cache, &key, text, strlen(text));
 	}
-	transcript = pahole_parse(object->arena, text);
+	transcript = parse(object->arena, text);
 	map_put(object->arena, &object->transcripts, key.hex, transcript);
 	return transcript;
 }
@@ -195,11 +197,9 @@ static bool row_agrees(const struct row *row, const struct field *field)
 }
 
 /* With clang's DWARF an anonymous union is printed twice, once with wrong offsets: any row will do. */
-static const struct row *find_row(const struct listing *listing, const struct field *field,
-				  struct error *err)
+static const struct row *find_row(const struct listing *listing, const char *name,
+				  const struct field *field, struct error *err)
 {
-	const char *name = field->member->name;
-
 	error_set(err, "it has no member %s", name);
 	vec_each(row, &listing->rows) {
 		if (!str_eq(row->name, name))
@@ -209,59 +209,60 @@ static const struct row *find_row(const struct listing *listing, const struct fi
 		error_set(err,
 			  "it has %s at byte %" PRIu64 " with %" PRIu64
 			  " bytes, and perfvet at %" PRIu64 " with %" PRIu64,
-			  name, row->bit_offset / 8, row->size, field->bytes.start,
+			  name, row->bit_offset / 8, row->size, field->bit_offset / 8,
 			  field->member->type->size);
 	}
 	return NULL;
 }
 
+/* With -fms-extensions an anonymous member can have a tag, and pahole then prints only that. */
+static const char *printed_name(const struct member *member)
+{
+	return member->name ? member->name : member->type->name;
+}
+
 static bool declares(const struct type *type, const char *name)
 {
-	while (type->kind == TYPE_ARRAY)
-		type = type->element;
 	vec_each(member, &type->members)
-		if (str_eq(member->name, name))
-			return true;
-	vec_each(member, &type->members)
-		if (declares(member->type, name))
+		if (str_eq(printed_name(member), name))
 			return true;
 	return false;
 }
 
-static bool fields_agree(struct arena *arena, const struct listing *listing,
-			 const struct type *type, uint64_t base, struct error *err)
+static bool members_agree(const struct transcript *transcript, const struct listing *listing,
+			  const struct type *type, uint64_t base, struct error *err)
 {
-	struct fields fields = type_fields(arena, type);
+	vec_each(member, &type->members) {
+		const struct type *inner = member->type;
+		struct field field = { member, .bit_offset = base + member->bit_offset };
 
-	vec_each(field, &fields) {
-		const struct type *inner = field->member->type;
-
-		field->bit_offset += base;
-		field->bytes.start = field->bit_offset / 8;
-		if (!find_row(listing, field, err))
+		if (printed_name(member) && !find_row(listing, printed_name(member), &field, err))
 			return false;
+		if (!type_has_members(inner))
+			continue;
 		/* A struct without any name can be checked only here, where it is printed in line. */
-		if (type_has_members(inner) && !inner->name &&
-		    !fields_agree(arena, listing, inner, field->bit_offset, err))
+		if (!inner->name &&
+		    !members_agree(transcript, listing, inner, field.bit_offset, err))
+			return false;
+		if (inner->name && !member->name &&
+		    !pahole_agrees(NULL, transcript, inner, NULL, NULL, err))
 			return false;
 	}
 	return true;
 }
 
-static bool listing_agrees(const struct listing *listing, const struct type *type,
-			   struct error *err)
+static bool listing_agrees(const struct transcript *transcript, const struct listing *listing,
+			   const struct type *type, struct error *err)
 {
-	SCRATCH(arena);
-
 	if (!listing->sized && type->kind == TYPE_STRUCT)
 		return error_set(err, "it prints no size");
 	if (listing->sized && listing->size != type->size)
 		return error_set(err, "it has %" PRIu64 " bytes, and perfvet %" PRIu64,
 				 listing->size, type->size);
-	if (!fields_agree(arena, listing, type, 0, err))
+	if (!members_agree(transcript, listing, type, 0, err))
 		return false;
 	vec_each(row, &listing->rows)
-		if (!declares(type, row->name))
+		if (row->outermost && !declares(type, row->name))
 			return error_set(err, "it has a member %s, and perfvet has none",
 					 row->name);
 	return true;
@@ -275,9 +276,10 @@ static void quote(struct arena *arena, const struct listing *listing, const stru
 	struct error ignored;
 
 	vec_each(field, &fields) {
-		const struct row *row = strv_has(marked, field->member->name) ?
-						find_row(listing, field, &ignored) :
-						NULL;
+		const struct row *row =
+			strv_has(marked, field->member->name) ?
+				find_row(listing, field->member->name, field, &ignored) :
+				NULL;
 
 		if (!row)
 			continue;
@@ -295,20 +297,11 @@ bool pahole_agrees(struct arena *arena, const struct transcript *transcript,
 	error_set(err, "it does not print it");
 	for (const struct listing *listing = map_get(&transcript->listings, type->name); listing;
 	     listing = listing->namesake) {
-		if (!listing_agrees(listing, type, err))
+		if (!listing_agrees(transcript, listing, type, err))
 			continue;
 		if (marked)
 			quote(arena, listing, type, marked, lines);
 		return true;
 	}
 	return error_prefix(err, "pahole disagrees on %s %s", type_keyword(type), type->name);
-}
-
-struct strv pahole_names(struct arena *arena, const struct transcript *transcript)
-{
-	struct strv names = { 0 };
-
-	vec_each(entry, &transcript->listings.entries)
-		strv_push(arena, &names, entry->key);
-	return names;
 }

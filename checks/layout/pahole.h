@@ -18,13 +18,10 @@ struct transcript;
 const struct transcript *pahole_read(struct object *object, struct cache *cache,
 				     const struct strv *names, unsigned int line_size,
 				     struct error *err);
-const struct transcript *pahole_parse(struct arena *arena, const char *text);
 
-/* Adds pahole's lines for the members in @marked to @lines. Both may be NULL. */
+/* Adds pahole's lines for the members in @marked to @lines, in @arena. All may be NULL. */
 bool pahole_agrees(struct arena *arena, const struct transcript *transcript,
 		   const struct type *type, const struct strv *marked, struct strv *lines,
 		   struct error *err);
-/* The names of all that it printed. */
-struct strv pahole_names(struct arena *arena, const struct transcript *transcript);
 
 #endif

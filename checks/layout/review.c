@@ -36,21 +36,18 @@ static void add_names(struct arena *arena, const struct type_list *types, struct
 }
 
 /* One run of pahole serves every contract on the same object. */
-static const struct transcript *transcript_of(struct clerk *clerk, const struct subject *subject,
-					      struct error *err)
+static struct strv names_used(const struct clerk *clerk, const struct object *object)
 {
 	struct strv names = { 0 };
 
 	vec_each(hearing, &clerk->review->hearings) {
-		if (was_heard(hearing) && hearing->subject.object == subject->object)
+		if (was_heard(hearing) && hearing->subject.object == object)
 			add_names(clerk->arena, &hearing->used, &names);
-		if (was_heard(hearing) && hearing->outer.object == subject->object)
+		if (was_heard(hearing) && hearing->outer.object == object)
 			add_names(clerk->arena, &hearing->used_outer, &names);
 	}
 	strv_sort(&names);
-	return pahole_read(subject->object, clerk->review->cache,
-			   subject->namesakes ? NULL : &names, clerk->hearing->setting->line_size,
-			   err);
+	return names;
 }
 
 static void withdraw(struct hearing *hearing, const char *why)
@@ -62,32 +59,46 @@ static void withdraw(struct hearing *hearing, const char *why)
 	hearing->outcome = OUTCOME_UNCHECKED;
 }
 
-static void confirm(struct clerk *clerk, const struct subject *subject,
-		    const struct type_list *used)
+static bool all_agree(struct clerk *clerk, const struct transcript *transcript,
+		      const struct type_list *used, struct error *err)
+{
+	const struct hearing *hearing = clerk->hearing;
+	struct strv lines = { 0 };
+
+	vec_each(type, used)
+		if ((*type)->name &&
+		    !pahole_agrees(clerk->arena, transcript, *type,
+				   *type == hearing->subject.type ? &hearing->marked : NULL, &lines,
+				   err))
+			return false;
+	vec_each(line, &lines)
+		strv_push(clerk->arena, &clerk->pahole, *line);
+	return true;
+}
+
+static void confirm(struct clerk *clerk, struct object *object, const struct type_list *used)
 {
 	struct hearing *hearing = clerk->hearing;
+	struct strv names = names_used(clerk, object);
 	const struct transcript *transcript;
 	struct error err;
 
 	if (!used->n || clerk->unconfirmed)
 		return;
-	transcript = transcript_of(clerk, subject, &err);
-	if (!transcript) {
-		clerk->unconfirmed = arena_strdup(clerk->arena, err.text);
-		hearing->outcome = MAX(hearing->outcome, OUTCOME_UNCHECKED);
-		return;
+	/* Asked by name, pahole shows only the first struct of that name, which may be another. */
+	for (int by_name = 1; by_name >= 0; by_name--) {
+		transcript = pahole_read(object, clerk->review->cache, by_name ? &names : NULL,
+					 hearing->setting->line_size, &err);
+		if (!transcript)
+			break;
+		if (all_agree(clerk, transcript, used, &err))
+			return;
 	}
-	vec_each(type, used) {
-		const struct strv *marked =
-			*type == hearing->subject.type ? &hearing->marked : NULL;
-
-		if (!(*type)->name ||
-		    pahole_agrees(clerk->arena, transcript, *type, marked, &clerk->pahole, &err))
-			continue;
-		clerk->unconfirmed = arena_strdup(clerk->arena, err.text);
+	clerk->unconfirmed = arena_strdup(clerk->arena, err.text);
+	/* A fault stands without a second opinion, but not against one. */
+	if (transcript)
 		withdraw(hearing, clerk->unconfirmed);
-		return;
-	}
+	hearing->outcome = MAX(hearing->outcome, OUTCOME_UNCHECKED);
 }
 
 /* DWARF has the path that the compiler saw; a finding has the one below the kernel root. */
@@ -292,8 +303,8 @@ void review_run(struct arena *arena, struct review *review, struct result *resul
 		clerk.pahole = (struct strv){ 0 };
 		clerk.unconfirmed = NULL;
 		if (review->cross_check && was_heard(hearing)) {
-			confirm(&clerk, &hearing->subject, &hearing->used);
-			confirm(&clerk, &hearing->outer, &hearing->used_outer);
+			confirm(&clerk, hearing->subject.object, &hearing->used);
+			confirm(&clerk, hearing->outer.object, &hearing->used_outer);
 		}
 		vec_each(ruling, &hearing->rulings)
 			vec_each(finding, &ruling->findings)

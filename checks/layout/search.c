@@ -2,12 +2,13 @@
 #include "layout/search.h"
 
 #include <ctype.h>
-#include <fts.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/fs.h"
 #include "base/progress.h"
 #include "base/str.h"
+#include "base/tree.h"
 #include "base/version.h"
 
 static bool in_name(char c)
@@ -47,43 +48,32 @@ static bool is_source(const char *path)
 	return (str_ends(path, ".c") || str_ends(path, ".h")) && !outside_kernel(path);
 }
 
-static bool visit(struct search *search, const struct query *query, const FTSENT *entry,
-		  struct strv *paths, struct error *err)
+static bool is_skipped(const char *path, bool folder)
 {
-	SCRATCH(arena);
-	const char *path = entry->fts_path + strlen(search->root), *text;
-
-	path += *path == '/';
-	if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
-		return error_set(err, "cannot read %s: %s", entry->fts_path,
-				 strerror(entry->fts_errno));
-	if ((entry->fts_info != FTS_F && entry->fts_info != FTS_NSOK) || !is_source(path) ||
-	    !fs_is_file(entry->fts_path))
-		return true;
-	text = fs_read(arena, entry->fts_path, NULL, err);
-	if (text && query->matches(text, query->context))
-		strv_push(search->arena, paths, arena_strdup(search->arena, path));
-	return text != NULL;
+	return folder ? outside_kernel(path) : !is_source(path);
 }
 
 static bool walk(struct search *search, const struct query *query, struct strv *paths,
 		 struct error *err)
 {
-	char *roots[] = { arena_strdup(search->arena, search->root), NULL };
-	FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, NULL);
-	bool ok = true;
-	FTSENT *entry;
+	SCRATCH(arena);
+	struct tree_list list = { 0 };
 
-	if (!tree)
-		return error_errno(err, "cannot read %s", search->root);
-	while (ok && (entry = fts_read(tree))) {
-		if (entry->fts_level == 1 && outside_kernel(entry->fts_name))
-			fts_set(tree, entry, FTS_SKIP);
-		else
-			ok = visit(search, query, entry, paths, err);
+	if (!tree_scan(arena, search->root, is_skipped, &list, err))
+		return false;
+	vec_each(file, &list.files) {
+		SCRATCH(scratch);
+		const char *text = "";
+
+		if (S_ISREG(file->mode))
+			text = fs_read(scratch, path_join(scratch, search->root, file->path), NULL,
+				       err);
+		if (!text)
+			return false;
+		if (query->matches(text, query->context))
+			strv_push(search->arena, paths, arena_strdup(search->arena, file->path));
 	}
-	fts_close(tree);
-	return ok;
+	return true;
 }
 
 static void add_touched(struct arena *arena, const struct search *search, struct strv *paths)

@@ -26,7 +26,6 @@ struct subject subject_in(struct arena *arena, struct object *object,
 		subject.type = picked.at[0];
 		subject.align = subject.type->align;
 		subject.align_from = align_source(subject.type);
-		subject.namesakes = definitions->types.n > 1;
 	} else if (definitions->types.n) {
 		subject.why = arena_printf(arena, "is not declared in %s, but in %s", file,
 					   definitions_describe(arena, &definitions->types));

@@ -25,7 +25,6 @@ struct subject {
 	const char *align_from;
 	const char *source; /* "vmlinux", "probe" or "object" */
 	struct object *object;
-	bool namesakes; /* .object has other structs of this name */
 };
 
 /* What an object has for a contract that names @file, which may be NULL. */

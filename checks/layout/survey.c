@@ -360,7 +360,6 @@ static void prefer_vmlinux(struct surveyor *surveyor)
 			continue;
 		subject->type = linked.type;
 		subject->object = linked.object;
-		subject->namesakes = linked.namesakes;
 		subject->source = "vmlinux";
 	}
 }

@@ -127,6 +127,12 @@ setup() {
 		and (.[2] | test("b;.* 312 +8"))'
 }
 
+@test "pahole agrees on tagged anonymous members, and on pointers to nameless structs" {
+	compile s.o 'struct in { int x, y; }; typedef struct { int n; } count_t;
+		struct s { long a; struct in; count_t c; struct { int z; } *p; } s;' gcc -fms-extensions
+	judged 0 'struct s { offset y 12; offset c.n 16 }' s.o --cross-check
+}
+
 @test "a pahole that is missing, silent or disagrees is unchecked, and is named" {
 	local real
 
