@@ -52,23 +52,14 @@ callbacks.add((p[0].file, fn, member))
 identifier fn, event;
 identifier error =~ "^E(?!NOENT$)[A-Z]+$";
 expression own;
-statement S;
 position p : script:python() { in_callback(p, "event_init") };
 @@
   int fn(struct perf_event *event)
   {
 	... when any
-(
-	if (<+... event->attr.type ...+>) S
-|
-	if (<+... event ...+>) return@p -error;
-)
+	if (...) return@p -error;
 	... when any
-(
 	if (event->attr.type != own) return -ENOENT;
-|
-	switch (event->attr.type) { default: ... return -ENOENT; }
-)
 	... when any
   }
 
@@ -83,14 +74,14 @@ p << foreign.p;
 coccilib.org.print_todo(p[0], "ERROR: errno-foreign: return -ENOENT until the type is tested")
 
 @early depends on initialised || assigned exists@
-identifier fn, event, field;
+identifier fn, event, member;
 expression own, value;
 position p : script:python() { in_callback(p, "event_init") };
 @@
   int fn(struct perf_event *event)
   {
 	... when any
-	\(event->hw.field\|event->cpu\) =@p value;
+	\(event->hw.member\|event->cpu\) =@p value;
 	... when any
 	if (event->attr.type != own) return -ENOENT;
 	... when any
@@ -107,9 +98,9 @@ p << early.p;
 coccilib.org.print_todo(p[0], "ERROR: init-early-write: the event may be another PMU's")
 
 @delegates depends on initialised || assigned exists@
-identifier fn, event, result;
-expression helper;
-type T;
+identifier fn, event, method;
+identifier helper !~ "^(is_sampling_event|has_branch_stack)$";
+expression ops;
 position tested;
 @@
   int fn@tested(struct perf_event *event)
@@ -118,11 +109,9 @@ position tested;
 (
 	ENOENT
 |
-	result = helper(..., event, ...)
+	helper(..., event, ...)
 |
-	T result = helper(..., event, ...);
-|
-	return helper(..., event, ...);
+	ops->method(..., event, ...)
 )
 	... when any
   }

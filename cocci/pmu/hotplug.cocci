@@ -13,9 +13,9 @@ virtual report
 
 @binds@
 struct perf_event *event;
-expression cpu;
+expression owner;
 @@
-  event->cpu = cpu
+  event->cpu = owner
 
 @registers@
 @@
@@ -44,6 +44,7 @@ coccilib.org.print_todo(p[0], "WARNING: hotplug-no-migrate: call perf_pmu_migrat
 @dying depends on migrates exists@
 identifier pick =~ "^cpumask_(first|last|any)$";
 expression pmu, cpu, target;
+symbol cpu_online_mask;
 position p;
 @@
   target = pick@p(cpu_online_mask);

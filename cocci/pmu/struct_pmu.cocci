@@ -58,9 +58,9 @@ expression value;
   { .read = value, }
 
 @assigns_read depends on pmu@
-expression pmu, value;
+expression object, value;
 @@
-  \(pmu.read\|pmu->read\) = value
+  \(object.read\|object->read\) = value
 
 @no_read depends on !sets_read && !assigns_read@
 position pmu.site;
@@ -81,9 +81,9 @@ coccilib.org.print_todo(p[0], "ERROR: pmu-callback: the core calls .read without
 
 @binds depends on pmu@
 struct perf_event *event;
-expression cpu;
+expression cpu_owner;
 @@
-  event->cpu = cpu
+  event->cpu = cpu_owner
 
 @invalid depends on pmu@
 symbol perf_invalid_context;
@@ -131,6 +131,7 @@ p << no_cap.p;
 coccilib.org.print_todo(p[0], "WARNING: cap-exclude: set PERF_PMU_CAP_NO_EXCLUDE")
 
 @suppresses depends on pmu@
+symbol true;
 @@
   { .suppress_bind_attrs = true, }
 

@@ -92,7 +92,8 @@ static const char *found(const struct result *result, enum severity severity)
 	vec_each(finding, &result->findings)
 		if (finding->severity == severity)
 			strv_push(result->arena, &names,
-				  arena_printf(result->arena, "%s:%s", finding->symbol, finding->key));
+				  arena_printf(result->arena, "%s:%s", finding->symbol,
+					       finding->key));
 	return strv_join(result->arena, &names, " ");
 }
 

@@ -5,6 +5,8 @@
 #include "pmu/rules/resource.h"
 #include "pmu/rules/rules.h"
 
+#define MIGRATION \
+	MIGRATE " cpumask_* cpu_to_node topology_* irq_set_affinity* WARN* hlist_entry* container_of dev_* pr_*"
 #define RUNS_TEARDOWN "cpuhp_state_remove_instance cpuhp_remove_state"
 
 /* A mark beside the HELD_ bits: the PMU is registered, whoever is to unregister it. */
@@ -48,8 +50,8 @@ static void take(struct walk *walk, struct state state, const struct call *call,
 	walk_result(walk, state, term_const(&walk->terms, numbered, 0));
 }
 
-/* Whether the offline callback that the removal @call runs migrates events. */
-static bool migrates(struct inquiry *inquiry, const struct node *call)
+/* The offline callback that the removal @call runs, and what that calls. */
+static struct nodes teardown_of(struct inquiry *inquiry, const struct node *call)
 {
 	struct program *program = &inquiry->ledger.audit->program;
 	bool instance = str_ends(call->text, "instance");
@@ -65,19 +67,35 @@ static bool migrates(struct inquiry *inquiry, const struct node *call)
 				program_pointees(program, node_argument(node, 3), &code);
 	}
 	program_close(program, &code);
-	return nodes_find(&code, NODE_CALL, MIGRATE);
+	return code;
+}
+
+/* Skipping the callback is a safe cure only if it has no other work, such as stopping the hardware. */
+static bool only_migrates(struct program *program, const struct nodes *code)
+{
+	vec_each(function, code) {
+		node_walk(node, *function)
+			if (node->kind == NODE_CALL && !name_in(node->text, MIGRATION) &&
+			    !program_targets(program, node)->n)
+				return false;
+	}
+	return true;
 }
 
 static void check_order(struct inquiry *inquiry, const struct state *state, const struct node *call)
 {
 	struct audit *audit = inquiry->ledger.audit;
 	struct fault fault = { .rule = "hotplug-order", .at = call };
+	struct nodes teardown;
 
-	if (!inquiry->ordering || !node_calls(call, RUNS_TEARDOWN) || state->marks & LIVE ||
-	    !migrates(inquiry, call))
+	if (!inquiry->ordering || !node_calls(call, RUNS_TEARDOWN) || state->marks & LIVE)
 		return;
-	fault.fix = edit_replace(audit->arena, node_kid(call, 0),
-				 arena_printf(audit->arena, "%s_nocalls", call->text));
+	teardown = teardown_of(inquiry, call);
+	if (!nodes_find(&teardown, NODE_CALL, MIGRATE))
+		return;
+	if (only_migrates(&audit->program, &teardown))
+		fault.fix = edit_replace(audit->arena, node_kid(call, 0),
+					 arena_printf(audit->arena, "%s_nocalls", call->text));
 	audit_report(
 		audit, fault,
 		"this runs the offline callback, which migrates the events of a PMU that is not registered");

@@ -41,7 +41,7 @@ static bool is_shared(const struct audit *audit, const struct driver *driver, in
 	return false;
 }
 
-static bool is_movable_type_test(const struct node *statement)
+static bool is_movable_type_test(struct arena *arena, const struct node *statement)
 {
 	const struct node *test = node_kid(statement, 0), *then = node_kid(statement, 1);
 
@@ -52,7 +52,8 @@ static bool is_movable_type_test(const struct node *statement)
 		const struct node *variable = node->local;
 
 		if (node->kind == NODE_CALL ||
-		    (variable && variable->parent->kind != NODE_FUNCTION && !variable->kids.n))
+		    (variable && variable->parent->kind != NODE_FUNCTION &&
+		     (!variable->kids.n || local_values(arena, variable).n > 1)))
 			return false;
 	}
 	return true;
@@ -64,7 +65,7 @@ static struct edits hoist_type_test(struct audit *audit, const struct node *init
 	const struct node *first = NULL;
 
 	vec_each(statement, &node_last(init)->kids) {
-		if (is_movable_type_test(*statement))
+		if (is_movable_type_test(audit->arena, *statement))
 			return first ? edit_hoist(audit->arena, *statement, first) :
 				       (struct edits){ 0 };
 		if (!first && (*statement)->kind != NODE_DECLARATION)

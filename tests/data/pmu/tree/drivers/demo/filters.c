@@ -76,6 +76,11 @@ void choose(void)
 	static_call_update(demo_filter, test_cpu);
 }
 
+static bool plain_filter(struct pmu *pmu, int cpu)
+{
+	return cpumask_test_cpu(cpu, &supported); /* expect: filter-polarity */
+}
+
 static bool idle_filter(struct pmu *pmu, int cpu)
 {
 	return false;
@@ -88,6 +93,7 @@ static struct pmu matched = { .event_init = any_init, .add = picky_add, .filter_
 static struct pmu mismatched = { .event_init = any_init, .add = picky_add, .filter_match = wrong_match };
 static struct pmu filtered = { .event_init = any_init, .filter = right_filter };
 static struct pmu reversed = { .event_init = any_init, .filter = wrong_filter };
+static struct pmu plain = { .event_init = any_init, .filter = plain_filter };
 static struct pmu hybrid = {
 	.event_init = any_init, /* expect: filter-missing */
 	.capabilities = PERF_PMU_CAP_EXTENDED_HW_TYPE,

@@ -33,6 +33,21 @@ static int walking_init(struct perf_event *event)
 }
 static struct pmu walking = { .event_init = walking_init };
 
+static int counting_init(struct perf_event *event)
+{
+	struct perf_event *sibling;
+	int count = 1;
+
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+	if (event->group_leader == event)
+		return 0;
+	for_each_sibling_event(sibling, event->group_leader) /* expect: group-foreign */
+		count += !is_software_event(sibling);
+	return count <= COUNTERS ? 0 : -EINVAL;
+}
+static struct pmu counting = { .event_init = counting_init };
+
 static int scarce_add(struct perf_event *event, int flags)
 {
 	return used == COUNTERS ? -EAGAIN : 0;

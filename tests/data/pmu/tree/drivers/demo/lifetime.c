@@ -76,6 +76,21 @@ static int managed_probe(struct platform_device *pdev)
 }
 static struct platform_driver managed_driver = { .probe = managed_probe };
 
+static void drop_with_calls(void *node)
+{
+	cpuhp_state_remove_instance(state, node); /* expect: hotplug-order */
+}
+
+static int hasty_probe(struct platform_device *pdev)
+{
+	cpuhp_state_add_instance(state, &node);
+	devm_add_action_or_reset(&pdev->dev, drop_with_calls, &node);
+	if (!perf_pmu_register(&bound, "bound", -1))
+		devm_add_action_or_reset(&pdev->dev, drop_pmu, &bound);
+	return 0;
+}
+static struct platform_driver hasty_driver = { .probe = hasty_probe };
+
 static int __init load(void)
 {
 	state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "demo", NULL, offline);

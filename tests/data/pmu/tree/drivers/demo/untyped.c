@@ -11,6 +11,12 @@ static int greedy_init(struct perf_event *event) /* expect: init-no-type-test */
 }
 static struct pmu greedy = { .event_init = greedy_init };
 
+static int blunt_init(struct perf_event *event) /* expect: init-no-type-test */
+{
+	return 0;
+}
+static struct pmu blunt = { .event_init = blunt_init };
+
 static int trusting_init(struct perf_event *event) /* expect: init-no-type-test */
 {
 	event->hw.config = to_unit(event->pmu)->vendor->encode(event);

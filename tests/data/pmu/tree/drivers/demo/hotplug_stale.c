@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// rules: event-cpu
+
+static int bound_init(struct perf_event *event)
+{
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+	if (is_sampling_event(event) || event->cpu < 0)
+		return -EINVAL;
+	event->cpu = owner; /* expect: event-cpu */
+	return 0;
+}
+static struct pmu bound = { .event_init = bound_init, .task_ctx_nr = perf_invalid_context };
+
+static int offline(unsigned int cpu)
+{
+	perf_pmu_migrate_context(&bound, cpu, cpumask_any_but(cpu_online_mask, cpu));
+	return 0;
+}
+
+void start(void)
+{
+	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "demo", NULL, offline);
+	perf_pmu_register(&bound, "bound", -1);
+}
