@@ -1,8 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * The locks are flock()s that our children inherit. A run that ends unlocks for all
- * of them; after "kill -9" the lock lasts until the last orphan has stopped writing.
- */
 #include "cache/slot.h"
 
 #include <ctype.h>
@@ -18,6 +14,7 @@
 #include "base/fs.h"
 #include "base/progress.h"
 #include "base/tree.h"
+#include "cache/leash.h"
 #include "cache/store.h"
 
 #define MAX_NAME 160
@@ -38,7 +35,7 @@ static bool is_current(int fd, const char *path)
 
 static int lock_once(const char *path, int how)
 {
-	int fd = open(path, O_RDWR | O_CREAT, 0666), status, cause;
+	int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666), status, cause;
 
 	if (fd < 0)
 		return -1;
@@ -76,11 +73,13 @@ static void unlock(void *object)
 	int64_t now = tree_now();
 	const struct timespec time = { now / NS_PER_SECOND, now % NS_PER_SECOND };
 
+	if (slot->leash >= 0)
+		leash_drop(slot->lock_path, slot->leash);
+	slot->leash = -1;
 	if (slot->lock < 0)
 		return;
 	/* To the nanosecond: a base is let go just after its work trees, and must outlast them. */
 	futimens(slot->lock, (const struct timespec[]){ time, time });
-	flock(slot->lock, LOCK_UN);
 	close(slot->lock);
 	slot->lock = -1;
 }
@@ -106,7 +105,7 @@ static struct slot *new_in(struct arena *arena, struct cache *cache, const char 
 	slot->cache = cache;
 	slot->dir = arena_printf(arena, "%s/%s/%s", cache->store, area, name);
 	slot->lock_path = store_lock_path(arena, cache, area, name);
-	slot->lock = -1;
+	slot->lock = slot->leash = -1;
 	arena_defer(arena, unlock, slot);
 	return slot;
 }
@@ -116,7 +115,7 @@ struct slot *slot_new(struct arena *arena, struct cache *cache, const char *name
 	return new_in(arena, cache, STORE_SLOTS, folder_name(arena, name));
 }
 
-bool slot_lock(struct slot *slot, enum slot_access access, struct error *err)
+static bool lock(struct slot *slot, enum slot_access access, struct error *err)
 {
 	unlock(slot);
 	slot->lock = take_lock(slot->lock_path, access == SLOT_WRITE ? LOCK_EX : LOCK_SH, err);
@@ -124,6 +123,15 @@ bool slot_lock(struct slot *slot, enum slot_access access, struct error *err)
 		return false;
 	futimens(slot->lock, NULL);
 	return fs_mkdirs(slot->dir, err);
+}
+
+bool slot_lock(struct slot *slot, enum slot_access access, struct error *err)
+{
+	if (!lock(slot, access, err))
+		return false;
+	if (access == SLOT_WRITE)
+		slot->leash = leash_take(slot->lock_path, err);
+	return access == SLOT_READ || slot->leash >= 0;
 }
 
 bool slot_empty(const char *dir, struct error *err)
@@ -169,7 +177,8 @@ char *cache_temp_dir(struct arena *arena, struct cache *cache, struct error *err
 {
 	struct slot *slot = new_temp(arena, cache);
 
-	if (!slot_lock(slot, SLOT_WRITE, err))
+	/* No leash: nobody else ever uses this name. */
+	if (!lock(slot, SLOT_WRITE, err))
 		return NULL;
 	arena_defer(arena, remove_temp, slot);
 	return arena_strdup(arena, slot->dir);
@@ -183,17 +192,18 @@ bool store_evict(const struct cache *cache, const char *area, const char *name)
 	const char *grave = arena_printf(scratch, "%s/" STORE_TEMP "/%s.%" PRIx64, cache->store,
 					 area, (uint64_t)tree_now());
 	struct error ignored;
-	int lock = take_lock(lock_path, LOCK_EX | LOCK_NB, &ignored);
+	int held = take_lock(lock_path, LOCK_EX | LOCK_NB, &ignored);
 	bool removed;
 
-	if (lock < 0)
+	if (held < 0)
 		return false;
+	leash_end_orphans(lock_path);
 	/* Moved away first, so that nobody finds half a slot if we are killed. */
 	if (fs_mkdirs(path_dir(scratch, grave), &ignored) && rename(dir, grave) == 0)
 		dir = grave;
 	removed = fs_remove(dir, &ignored);
 	unlink(lock_path);
-	close(lock);
+	close(held);
 	return removed;
 }
 

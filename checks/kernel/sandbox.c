@@ -13,6 +13,13 @@
 /* Read-only is not enough for these: a socket there, as an agent's, could still be used. */
 static const char *const hidden[] = { "/tmp", "/run" };
 
+static bool starts_path(const char *text, const char *at)
+{
+	while (at > text && !strchr("/=: ", at[-1]))
+		at--;
+	return at == text || at[-1] != '/';
+}
+
 /* Finds what @text names in a hidden folder: the cache, a tool or perfvet may be there. */
 static void find_needed(struct arena *arena, const char *text, struct strv *needed)
 {
@@ -23,7 +30,9 @@ static void find_needed(struct arena *arena, const char *text, struct strv *need
 			size_t length = strlen(prefix) + strcspn(at + strlen(prefix), "/: ");
 			const char *top = arena_strndup(arena, at, length);
 
-			if (length > strlen(prefix) && !str_eq(top, "/run/user") && fs_exists(top))
+			/* "/var/tmp/x" is not in /tmp; "O=/tmp/x" and "-I/tmp/x" are. */
+			if (length > strlen(prefix) && starts_path(text, at) &&
+			    !str_eq(top, "/run/user") && fs_exists(top))
 				strv_push_unique(arena, needed, top);
 		}
 	}

@@ -72,8 +72,9 @@ static bool origin_debian(struct arena *arena, const char *release, struct origi
 	return true;
 }
 
-static bool find_origin(struct arena *arena, const char *spec, const char *commit,
-			struct origin *origin, struct source *source, struct error *err)
+static bool find_origin(struct arena *arena, const struct cache *cache, const char *spec,
+			const char *commit, struct origin *origin, struct source *source,
+			struct error *err)
 {
 	const char *repo, *path;
 
@@ -94,7 +95,7 @@ static bool find_origin(struct arena *arena, const char *spec, const char *commi
 		return error_set(err,
 				 "%s is not a kernel tree: it lacks the top Makefile and Kconfig",
 				 spec);
-	return origin_folder(arena, path, origin, source, err);
+	return origin_folder(arena, path, cache_root(cache), origin, source, err);
 }
 
 struct source *source_open(struct arena *arena, struct cache *cache, const char *spec,
@@ -103,7 +104,7 @@ struct source *source_open(struct arena *arena, struct cache *cache, const char 
 	struct source *source = arena_make(arena, struct source);
 	struct origin origin = { 0 };
 
-	if (!find_origin(arena, spec, commit, &origin, source, err))
+	if (!find_origin(arena, cache, spec, commit, &origin, source, err))
 		return NULL;
 	if (commit && !source->commit)
 		strv_push(arena, &source->notes,

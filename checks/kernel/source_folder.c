@@ -98,10 +98,6 @@ static bool fill(const struct origin *origin, struct copy *copy, struct error *e
 	const struct tree_list *list = origin->details;
 	struct hasher hasher;
 
-	if (path_below(copy->writer.root, origin->path))
-		return error_set(err,
-				 "the cache is inside %s; set PERFVET_CACHE to a folder elsewhere",
-				 origin->path);
 	if (!copy->files.entries.n)
 		progress("copying %s", origin->path);
 	hasher_init(&hasher, "folder");
@@ -119,13 +115,17 @@ static bool fill(const struct origin *origin, struct copy *copy, struct error *e
 	return true;
 }
 
-bool origin_folder(struct arena *arena, const char *dir, struct origin *origin,
+bool origin_folder(struct arena *arena, const char *dir, const char *cache, struct origin *origin,
 		   struct source *source, struct error *err)
 {
 	struct tree_list *list = arena_make(arena, struct tree_list);
+	const char *inner_cache = path_below(cache, dir);
 	struct hasher hasher;
 	int64_t now;
 
+	if (str_eq(cache, dir))
+		return error_set(err, "%s is the cache too; set PERFVET_CACHE to another folder",
+				 dir);
 	if (!tree_scan(arena, dir, is_output, list, err))
 		return false;
 	now = tree_now();
@@ -133,6 +133,10 @@ bool origin_folder(struct arena *arena, const char *dir, struct origin *origin,
 	vec_each(file, &list->files) {
 		const int64_t stamp[] = { file->size, file->mtime, change_time(file, now) };
 
+		if (inner_cache && path_below(file->path, inner_cache)) {
+			file->mode = 0;
+			continue;
+		}
 		file->ctime = stamp[2];
 		hasher_str(&hasher, file->path);
 		hasher_add(&hasher, stamp, sizeof(stamp));

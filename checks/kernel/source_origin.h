@@ -33,7 +33,7 @@ struct origin {
 /* Each fills in @origin, and the description, the notes and the commit or version of @source. */
 bool origin_git(struct arena *arena, const char *repo, const char *commit, struct origin *origin,
 		struct source *source, struct error *err);
-bool origin_folder(struct arena *arena, const char *dir, struct origin *origin,
+bool origin_folder(struct arena *arena, const char *dir, const char *cache, struct origin *origin,
 		   struct source *source, struct error *err);
 bool origin_tarball(struct arena *arena, const char *path, struct origin *origin,
 		    struct source *source, struct error *err);

@@ -7,6 +7,8 @@
 #include "series/diff.h"
 #include "series/stage.h"
 
+/* So much new text is not found in a file by chance. */
+#define TELLING_BYTES 60
 #define MAILER_CURE \
 	"Send or save the patch again, unaltered: git send-email and b4 keep white space."
 
@@ -130,26 +132,73 @@ static void add_visible(struct buf *out, const char *text, size_t size)
 	}
 }
 
+/* The lines of @hunk that start with one of @kinds, without that character. */
+static char *side_of(struct arena *arena, const struct hunk *hunk, const char *kinds)
+{
+	struct strv lines = str_lines(arena, hunk->text);
+	struct buf side = { .arena = arena };
+
+	for (size_t i = 1; i < lines.n; i++)
+		if (strchr(kinds, *lines.at[i] ? *lines.at[i] : ' '))
+			buf_printf(&side, "%s\n", lines.at[i] + (*lines.at[i] != '\0'));
+	return buf_str(&side);
+}
+
 /* git's --ignore-whitespace does not forgive indentation that has gone altogether. */
 static bool matches_but_for_space(const char *stage, const struct patch_file *file,
 				  const struct hunk *hunk)
 {
 	SCRATCH(scratch);
 	struct buf wanted = { .arena = scratch }, found = { .arena = scratch };
-	struct buf exact = { .arena = scratch };
-	struct strv lines = str_lines(scratch, hunk->text);
+	const char *exact = side_of(scratch, hunk, " -");
 	struct error ignored;
 	size_t size;
 	const char *text = tree_read(scratch, stage, file->old_path, &size, &ignored);
 
-	for (size_t i = 1; i < lines.n; i++)
-		if (*lines.at[i] != '+' && *lines.at[i] != '\\')
-			buf_printf(&exact, "%s\n", lines.at[i] + (*lines.at[i] != '\0'));
-	if (!text || !exact.length || strstr(text, exact.data))
+	if (!text || strstr(text, exact))
 		return false;
-	add_visible(&wanted, exact.data, exact.length);
+	add_visible(&wanted, exact, strlen(exact));
 	add_visible(&found, text, size);
 	return strstr(buf_str(&found), buf_str(&wanted)) != NULL;
+}
+
+/* Later patches may have changed the context, so that the hunk does not come off either. */
+static bool has_added_lines(const char *stage, const char *path, const struct hunk *hunk,
+			    size_t *telling)
+{
+	SCRATCH(scratch);
+	struct strv added = str_lines(scratch, side_of(scratch, hunk, "+"));
+	const char *before = side_of(scratch, hunk, " -"), *at;
+	size_t size;
+	struct error ignored;
+
+	at = tree_read(scratch, stage, path, &size, &ignored);
+	vec_each(line, &added) {
+		at = at ? strstr(at, arena_printf(scratch, "\n%s\n", *line)) : NULL;
+		if (!at)
+			return false;
+		at += strlen(*line) + 1;
+		if (!strstr(before, *line))
+			*telling += strlen(*line);
+	}
+	return true;
+}
+
+bool failure_seems_applied(const struct patch *patch, const char *stage)
+{
+	size_t telling = 0;
+
+	if (would_apply(stage, patch->files.at, patch->files.n, "--reverse"))
+		return true;
+	vec_each(file, &patch->files) {
+		vec_each(hunk, &file->hunks) {
+			if (!file->new_path || !strstr(hunk->text, "\n+"))
+				continue;
+			if (!has_added_lines(stage, file->new_path, hunk, &telling))
+				return false;
+		}
+	}
+	return telling >= TELLING_BYTES;
 }
 
 struct cause {
@@ -161,7 +210,7 @@ static struct cause find_cause(const struct patch *patch, const char *stage,
 {
 	struct patch_file alone = first_hunks(file, 1);
 
-	if (would_apply(stage, patch->files.at, patch->files.n, "--reverse"))
+	if (failure_seems_applied(patch, stage))
 		return (struct cause){
 			"it seems to be applied already",
 			"Drop the patch, or name the tree from before it with --kernel."

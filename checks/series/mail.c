@@ -189,7 +189,9 @@ bool mail_decode(struct arena *arena, struct mails *mails, struct error *err)
 		vec_push(scratch, &procs,
 			 mailinfo(scratch, dir, next, mail->text, mail->size, "-u"));
 	}
-	if (!proc_run_all(scratch, procs.at, procs.n, err))
+	/* mailinfo does not notice a full disk, and leaves half a diff. */
+	if (!proc_run_all(scratch, procs.at, procs.n, err) ||
+	    (dir && !fs_write_text(path_join(scratch, dir, "room"), "\n", err)))
 		return false;
 	next = 0;
 	vec_each(mail, &mails->items) {
