@@ -157,11 +157,11 @@ struct breach claim_test(struct arena *arena, const struct claim *claim,
 	struct breach breach = { 0 };
 
 	for (uint64_t i = 0; i < MIN(MAX(placement->count, 1), step); i++)
-		possible[(placement->offset + i * placement->stride) % step] = true;
+		possible[(placement->offset + i * placement->stride) & (step - 1)] = true;
 	for (uint64_t start = 0; start < line; start++) {
-		uint64_t excess = possible[start % step] ? excess_at(claim, start, line) : 0;
+		uint64_t excess = possible[start & (step - 1)] ? excess_at(claim, start, line) : 0;
 
-		breach.possible += possible[start % step];
+		breach.possible += possible[start & (step - 1)];
 		total += MIN(excess, UINT32_MAX);
 		if (excess)
 			vec_push(arena, &breach.starts, start);

@@ -13,7 +13,7 @@
 
 /* Objects lie at any multiple of .align, plus .offset, plus a multiple of .stride below .count. */
 struct placement {
-	uint64_t line, align;
+	uint64_t line, align; /* powers of two */
 	uint64_t offset, stride, count; /* all 0 unless it is embedded in another struct */
 };
 

@@ -42,6 +42,11 @@ static struct type copy_of(struct arena *arena, const struct type *type)
 	return copy;
 }
 
+static uint64_t align_up(uint64_t value, uint64_t power_of_two)
+{
+	return (value + power_of_two - 1) & -power_of_two;
+}
+
 /* Gives the members the offsets that a compiler would. */
 static void lay_out(struct type *type)
 {
@@ -51,13 +56,13 @@ static void lay_out(struct type *type)
 		uint64_t unit = MAX(member->type->align, member->stated_align) * 8;
 
 		if (!member->bits || member->stated_align ||
-		    end % unit + member->bits > member->type->size * 8)
-			end = roundup(end, unit);
+		    (end & (unit - 1)) + member->bits > member->type->size * 8)
+			end = align_up(end, unit);
 		member->bit_offset = end;
 		end += member->bits ? member->bits : member->type->size * 8;
 		type->align = MAX(type->align, member->stated_align);
 	}
-	type->size = roundup(end, type->align * 8) / 8;
+	type->size = align_up(end, type->align * 8) / 8;
 }
 
 /* Packing and unnamed bitfields do not show in debug info, so check that lay_out() is right. */
@@ -181,7 +186,7 @@ static const char *by_aligning_object(const struct patient *patient)
 		struct type trial = *patient->type;
 
 		if (!placement->count)
-			trial.size = roundup(trial.size, align);
+			trial.size = align_up(trial.size, align);
 		if (holds(patient, &trial, align))
 			return arena_printf(patient->arena,
 					    "align the %sstruct to %" PRIu64
