@@ -39,6 +39,17 @@ bool series_add(struct arena *arena, struct series *series, const struct patch *
 	return true;
 }
 
+/* As "cat *.eml" gives: taken as one patch, they would hide their order and their gaps. */
+static bool runs_into_another(const struct mail *mail)
+{
+	const char *at = strstr(mail->text, "\n@@ -");
+
+	while (at && (at = strstr(at + 1, "\nSubject:")))
+		if (memmem(at, strcspn(at + 1, "\n"), "PATCH", strlen("PATCH")))
+			return true;
+	return false;
+}
+
 static bool add_mail(struct arena *arena, struct series *series, const struct mail *mail,
 		     const struct folder *folder, struct error *err)
 {
@@ -55,6 +66,9 @@ static bool add_mail(struct arena *arena, struct series *series, const struct ma
 
 	if (mail_is_cover(mail))
 		return true;
+	if (runs_into_another(mail))
+		return error_set(err, "it holds several messages without an mbox's 'From ' line "
+				      "before each; save them as an mbox, or as files in a folder");
 	if (!diff_parse(arena, mail->text, mail->size, mail->strip, &patch, err))
 		return mail->mail_subject ? error_prefix(err, "'%s'", mail->mail_subject) : false;
 	if (patch.diff_size)
@@ -115,6 +129,8 @@ static const char *why_no_patch(const struct mails *mails)
 			return "it is the combined diff of a merge; name the merged range instead";
 		if (strstr(mail->text, "\n***************"))
 			return "it is a context diff; make it with 'diff -u'";
+		if (strchr(mail->text, '\r') && !strchr(mail->text, '\n'))
+			return "its lines end in CR alone; convert them to LF";
 		if (strcasestr(mail->text, "<html"))
 			return "it is a web page; fetch the raw message or the mbox";
 	}

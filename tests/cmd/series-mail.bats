@@ -156,6 +156,8 @@ reply() {
 	refused log 'several commits'
 	cat "$OUT"/* | gzip | head -c 300 >short.gz
 	refused short.gz 'cut short'
+	tail -qn +2 "$OUT"/000[1-3]* >joined
+	refused joined 'several messages'
 	cp -r "$OUT" out
 	: >out/0004-empty.patch
 	refused out '0004-empty.patch holds no unified diff'
