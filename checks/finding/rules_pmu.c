@@ -200,7 +200,8 @@ const struct rule pmu_rules[] = {
 		.harm = "Events opened on different CPUs land in different contexts, which "
 			"program the same counters with no common lock and rotate apart. A "
 			"system-wide tool counts everything once for each CPU, and hotplug "
-			"migrates only some of the events.",
+			"migrates only some of the events. For counters that run freely and are "
+			"only read, it is a note.",
 		.bad = "if (event->cpu < 0)\n"
 		       "\treturn -EINVAL;\n"
 		       "return 0;",
@@ -209,7 +210,8 @@ const struct rule pmu_rules[] = {
 			"event->cpu = demo->cpu;\n"
 			"return 0;",
 		.cure = "Set event->cpu to the owning CPU in event_init, or refuse any other, "
-			"or set .scope where the kernel has it.",
+			"or set .scope where the kernel has it. Keep that CPU up to date in the "
+			"hotplug callbacks.",
 	},
 	{
 		.id = "pmu-module",
@@ -230,7 +232,7 @@ const struct rule pmu_rules[] = {
 	{
 		.id = "pmu-parent",
 		.stage = "pmu",
-		.severity = SEVERITY_WARNING,
+		.severity = SEVERITY_NOTE,
 		.summary = "A device's PMU has no .parent",
 		.harm = "The PMU's device appears at the top of /sys/devices, where tools "
 			"cannot tell which hardware it measures.",
@@ -266,7 +268,9 @@ const struct rule pmu_rules[] = {
 		.severity = SEVERITY_ERROR,
 		.summary = "A callback that the core calls unconditionally is missing",
 		.harm = "The core calls add, del, start, stop and read without a test for NULL, "
-			"so a user who opens or reads an event can crash the kernel.",
+			"so a user who opens or reads an event can crash the kernel. It calls "
+			"start and stop only for sampling events and traces: for a PMU that has "
+			"neither, it is a note.",
 		.bad = "static struct pmu demo_pmu = {\n"
 		       "\t.add = demo_add,\n"
 		       "\t.del = demo_del,\n"

@@ -5,6 +5,10 @@
 #include "base/str.h"
 #include "pmu/rules/rules.h"
 
+/* These rules miss something, which may be in the very function that spatch skipped. */
+#define ABSENCES \
+	"cap-* pmu-* task-context event-cpu hotplug-missing hotplug-no-migrate hotplug-leak register-leak irq-affinity timer-leak"
+
 bool audit_covers(const struct audit *audit, const char *path)
 {
 	vec_each(prefix, audit->scope)
@@ -19,9 +23,11 @@ void audit_report(struct audit *audit, struct fault fault, const char *format, .
 	const struct token *token = fault.at->first;
 	const char *id = arena_printf(audit->arena, "%s %p %s", fault.rule, (const void *)fault.at,
 				      fault.key ? fault.key : "");
+	bool doubtful = fault.doubtful ||
+			(name_in(fault.rule, ABSENCES) && strv_has(&audit->incomplete, file->path));
 	struct finding finding = {
 		.rule = fault.rule,
-		.severity = fault.doubtful ? SEVERITY_NOTE : rule_find(fault.rule)->severity,
+		.severity = doubtful ? SEVERITY_NOTE : rule_find(fault.rule)->severity,
 		.file = file->path,
 		.line = token->line,
 		.column = (unsigned int)(token->offset - syntax_line_start(file, token) + 1),
@@ -40,7 +46,7 @@ void audit_report(struct audit *audit, struct fault fault, const char *format, .
 	finding.message = arena_vprintf(audit->arena, format, args);
 	va_end(args);
 	result_add(audit->result, &finding);
-	if (!fault.doubtful)
+	if (!doubtful)
 		edits_accept(audit->arena, &audit->fixes, &fault.fix);
 }
 
@@ -54,6 +60,7 @@ void audit_unchecked(struct audit *audit, const struct syntax *file, const char 
 		.file = file->path,
 	};
 
+	strv_push_unique(audit->arena, &audit->incomplete, file->path);
 	if (audit_covers(audit, file->path))
 		result_cover(audit->result, UNCHECKED, &entry);
 }

@@ -32,6 +32,7 @@ struct audit {
 	struct drivers drivers;
 	struct result *result;
 	struct map reported;
+	struct strv incomplete; /* files with PMU code that was not analysed */
 	struct edits fixes;
 };
 

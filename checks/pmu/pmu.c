@@ -34,8 +34,9 @@ struct pmu_stage *pmu_open(struct arena *arena, struct cache *cache, const char 
 		error_format(err, "%s is not a folder: name the top of a Linux source tree", tree);
 		return NULL;
 	}
-	stage->sources =
-		(struct sources){ arena, cache, arena_strdup(arena, tree), .known = { { 0 } } };
+	stage->sources = (struct sources){ .arena = arena,
+					   .cache = cache,
+					   .tree = arena_strdup(arena, tree) };
 	arena_defer(arena, forget, stage);
 	return stage;
 }

@@ -106,7 +106,9 @@ static void examine(const struct scan *scan, struct candidate *file, struct buf 
 	}
 	file->error = got < 0 ? errno : 0;
 	buffer->data[buffer->length] = '\0';
-	file->uses_perf = scan_uses_perf(buffer->data);
+	for (size_t at = 0; at < buffer->length && !file->uses_perf;
+	     at += strlen(buffer->data + at) + 1)
+		file->uses_perf = scan_uses_perf(buffer->data + at);
 	if (fd >= 0)
 		close(fd);
 }

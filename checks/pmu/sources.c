@@ -47,9 +47,20 @@ static void list_exports(struct source *source)
 	}
 }
 
-static void read_source(const struct sources *sources, struct source *source)
+/* A NUL is a blank to the compiler, and must not hide the rest of the file. */
+static const char *read_text(struct arena *arena, const char *path)
 {
 	struct error ignored;
+	size_t size;
+	char *text = fs_read(arena, path, &size, &ignored);
+
+	for (size_t at = text ? strlen(text) : 0; text && at < size; at += strlen(text + at))
+		text[at] = ' ';
+	return text;
+}
+
+static void read_source(const struct sources *sources, struct source *source)
+{
 	struct stat status;
 	const char *path;
 
@@ -57,7 +68,7 @@ static void read_source(const struct sources *sources, struct source *source)
 	*source = (struct source){ .path = source->path, .arena = arena_new() };
 	path = path_join(source->arena, sources->tree, source->path);
 	if (!lstat(path, &status) && S_ISREG(status.st_mode))
-		source->text = fs_read(source->arena, path, NULL, &ignored);
+		source->text = read_text(source->arena, path);
 	if (!source->text) {
 		release(source);
 		source->arena = NULL;

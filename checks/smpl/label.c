@@ -159,6 +159,28 @@ static struct node *label_field(struct node *node)
 	return as(node, NODE_FIELD, equals - 1);
 }
 
+/* Coccinelle matches no field in ".outer.inner = value": only the value is reported. */
+static struct node *wrap_in_fields(struct arena *arena, struct node *value)
+{
+	const struct token *last = value->first - 1, *start;
+
+	if (!token_is(last, "="))
+		return value;
+	for (start = last; start[-1].kind == TOKEN_WORD && token_is(start - 2, ".");)
+		start -= 2;
+	if (last - start < 4 || (!token_is(start - 1, "{") && !token_is(start - 1, ",")))
+		return value;
+	for (const struct token *name = last - 1; name > start; name -= 2) {
+		struct node *field = as(label_empty(arena, value), NODE_FIELD, name);
+
+		field->last = value->last;
+		field->braces = name < last - 1;
+		label_adopt(arena, field, value);
+		value = field;
+	}
+	return value;
+}
+
 /* What follows a declared name is its array bound, then its initial value. */
 static void attach(struct arena *arena, struct node *variable, struct node *kid)
 {
@@ -251,8 +273,24 @@ static struct node *label_statement(struct arena *arena, struct node *node)
 	return has_body ? as(node, NODE_EACH, first) : as(node, NODE_STATEMENT, NULL);
 }
 
+static void label_fields(struct arena *arena, struct node *list)
+{
+	for (size_t i = 0; i < list->kids.n; i++) {
+		struct node *kid = list->kids.at[i];
+
+		if (kid->kind == NODE_FIELD || kid->first == list->first)
+			continue;
+		kid = wrap_in_fields(arena, kid);
+		kid->parent = list;
+		kid->position = i;
+		list->kids.at[i] = kid;
+	}
+}
+
 struct node *label_span(struct arena *arena, struct node *node, char role)
 {
+	if (role == 'd' || role == 'i' || (role == 'e' && token_is(node->last, "}")))
+		label_fields(arena, node);
 	switch (role) {
 	case 'e':
 		return label_expression(node);

@@ -103,6 +103,8 @@ static struct node *nest(struct nester *nester, unsigned int depth)
 
 		if (inner->first > span->last)
 			break;
+		if (depth == MAX_DEPTH)
+			nester->file->failure = "its code is nested too deeply to follow";
 		if (inner->last > span->last || !outer_first(inner, span) || depth == MAX_DEPTH ||
 		    (previous && inner->first <= previous->last)) {
 			nester->next++;

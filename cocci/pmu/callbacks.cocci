@@ -29,10 +29,10 @@ position p;
 @assigned@
 identifier member =~ "^(add|del|start|stop|read|filter|filter_match)$";
 identifier fn;
-expression pmu;
+expression object;
 position p;
 @@
-  \(pmu.member\|pmu->member\) = fn@p
+  \(object.member\|object->member\) = fn@p
 
 @script:python@
 member << initialised.member;

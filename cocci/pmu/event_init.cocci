@@ -29,10 +29,10 @@ position p;
 @assigned@
 identifier member =~ "^(event_init)$";
 identifier fn;
-expression pmu;
+expression object;
 position p;
 @@
-  \(pmu.member\|pmu->member\) = fn@p
+  \(object.member\|object->member\) = fn@p
 
 @script:python@
 member << initialised.member;
@@ -109,6 +109,10 @@ position tested;
 (
 	ENOENT
 |
+	event->attr.type
+|
+	&event->attr
+|
 	helper(..., event, ...)
 |
 	ops->method(..., event, ...)
@@ -116,7 +120,11 @@ position tested;
 	... when any
   }
 
-@untyped depends on initialised || assigned@
+@registers@
+@@
+  perf_pmu_register(...)
+
+@untyped depends on registers@
 identifier fn, event;
 position other != delegates.tested;
 position p : script:python() { in_callback(p, "event_init") };

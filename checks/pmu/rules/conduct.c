@@ -87,6 +87,16 @@ static bool is_system(const struct audit *audit, const struct driver *driver)
 	return marks_system(audit, driver, driver->site->file);
 }
 
+static bool runs_out(struct audit *audit, const struct driver *driver)
+{
+	struct nodes code = driver_callbacks(&audit->program, driver, "add");
+
+	program_close(&audit->program, &code);
+	return nodes_find(&code, NODE_NAME, "EAGAIN ENOSPC EBUSY") ||
+	       nodes_find(&code, NODE_CALL,
+			  "find_first_zero_bit find_next_zero_bit test_and_set_bit");
+}
+
 static unsigned int named_types(const struct nodes *code)
 {
 	unsigned int types = 0;
@@ -129,6 +139,7 @@ struct conduct *conduct_observe(struct audit *audit, const struct driver *driver
 		conduct->context != CONTEXT_INVALID &&
 		conduct_ask(audit, &self, (struct question){ conduct->usual, .target = ON_TASK })
 			.accepts;
+	conduct->scarce = runs_out(audit, driver);
 	conduct->system = is_system(audit, &self);
 	return conduct;
 }

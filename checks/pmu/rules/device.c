@@ -88,6 +88,8 @@ void check_unbind(struct audit *audit, const struct syntax *file)
 		if (!nodes_find(&code, NODE_CALL, "perf_pmu_register") ||
 		    suppresses_unbind(audit, binding->variable))
 			continue;
+		/* With no remove and nothing managed, unbinding frees nothing. */
+		fault.doubtful = !binding->remove && !nodes_find(&code, NODE_CALL, "devm_* pcim_*");
 		if (name_in(binding->variable->tag, "platform_driver pci_driver amba_driver"))
 			fault.fix = suppress(audit, binding->variable);
 		audit_report(

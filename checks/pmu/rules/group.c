@@ -80,16 +80,6 @@ static bool counts(const struct node *loop)
 	return false;
 }
 
-static bool runs_out(struct audit *audit, const struct driver *driver)
-{
-	struct nodes code = driver_callbacks(&audit->program, driver, "add");
-
-	program_close(&audit->program, &code);
-	return nodes_find(&code, NODE_NAME, "EAGAIN ENOSPC EBUSY") ||
-	       nodes_find(&code, NODE_CALL,
-			  "find_first_zero_bit find_next_zero_bit test_and_set_bit");
-}
-
 static void check_size(struct audit *audit, const struct driver *driver)
 {
 	struct answer answer = ask(audit, driver, GROUP_OWN);
@@ -100,7 +90,7 @@ static void check_size(struct audit *audit, const struct driver *driver)
 		counted |= counts(*loop);
 	}
 	/* Such a group only fails to be scheduled, and some drivers choose to let it. */
-	if (answer.accepts && !counted && runs_out(audit, driver))
+	if (answer.accepts && !counted && driver->conduct->scarce)
 		audit_report(
 			audit,
 			(struct fault){ "group-size", driver->conduct->init, .key = "unchecked",

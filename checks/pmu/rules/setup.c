@@ -135,7 +135,10 @@ static void check_context(struct audit *audit, const struct driver *driver)
 	/* A trace goes to the buffer of whichever CPU started it. */
 	if (conduct->system && conduct->for_cpu.leaves_cpu && !driver_store(driver, "setup_aux") &&
 	    !driver_store(driver, "scope"))
-		audit_report(audit, (struct fault){ .rule = "event-cpu", .at = conduct->init },
+		audit_report(audit,
+			     (struct fault){ .rule = "event-cpu",
+					     .at = conduct->init,
+					     .doubtful = !conduct->scarce },
 			     "one CPU serves this PMU, but event_init leaves the event on any CPU");
 }
 

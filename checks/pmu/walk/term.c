@@ -6,6 +6,8 @@
 #include "base/str.h"
 
 #define FIRST_TABLE 256
+/* "x = x | x", repeated, would double the cost of each test of x. */
+#define MAX_HEIGHT 16
 
 uint64_t hash_mix(uint64_t hash, uint64_t value)
 {
@@ -64,6 +66,9 @@ const struct term *term_make(struct terms *terms, struct term term)
 
 		*made = term;
 		made->id = ++terms->count;
+		made->height = 1 + (term.left ? term.left->height : 0);
+		if (term.right && term.right->height >= made->height)
+			made->height = 1 + term.right->height;
 		*slot = made;
 	}
 	return *slot;
@@ -153,6 +158,8 @@ const struct term *term_op(struct terms *terms, const char *op, const struct ter
 	unsigned int reads = left->reads | right->reads;
 	uint64_t result;
 
+	if (left->height > MAX_HEIGHT || right->height > MAX_HEIGHT)
+		return term_fresh(terms, reads);
 	if (str_eq(op, "!="))
 		return term_not(terms, term_op(terms, "==", left, right));
 	if (str_eq(op, ">="))

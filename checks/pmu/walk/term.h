@@ -53,6 +53,7 @@ struct term {
 	const struct term *left, *right;
 	const struct node *node;
 	uint32_t id;
+	uint32_t height; /* of the tree below it */
 };
 
 struct terms {

@@ -23,3 +23,8 @@ static int trusting_init(struct perf_event *event) /* expect: init-no-type-test 
 	return 0;
 }
 static struct pmu trusting = { .event_init = trusting_init };
+
+void start(void)
+{
+	perf_pmu_register(&blunt, "blunt", -1);
+}

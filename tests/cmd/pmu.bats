@@ -1,0 +1,113 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# "perfvet pmu": its operands, --fix, the cache, and what it does when it cannot check.
+
+load ../lib/common
+load ../lib/pmu
+
+CLEAN=drivers/demo/clean.c
+FIXABLE=drivers/demo/fixable.c
+
+setup_file() {
+	export PERFVET_CACHE=$BATS_FILE_TMPDIR/cache
+}
+
+@test "a correct driver passes, and a path limits the report to itself" {
+	small_tree $CLEAN $FIXABLE
+	perfvet_exits 1 pmu "$TREE" drivers
+	perfvet_exits 0 pmu --format json "$TREE" "$TREE/$CLEAN"
+	json_holds '.findings == [] and [.checked[].what] == [$file]' --arg file $CLEAN
+}
+
+@test "a path that fills in another file's ops is judged with that file" {
+	small_tree drivers/demo/family_{core,member}.c
+	perfvet_exits 1 pmu --format json "$TREE" drivers/demo/family_member.c
+	json_holds '[.findings[].symbol] == ["member_map"]'
+}
+
+@test "a folder that is no kernel, or a path outside it, is an error that names it" {
+	small_tree $CLEAN
+	perfvet_exits 2 pmu "$TREE/drivers"
+	contains "$stderr" "has no include/linux/perf_event.h"
+	perfvet_exits 2 pmu "$TREE" ../
+	contains "$stderr" "../ is not in $TREE"
+	perfvet_exits 2 pmu --fix --format json "$TREE"
+	contains "$stderr" "--fix prints a patch"
+}
+
+@test "--fix prints a patch that cures the findings, and leaves the tree alone" {
+	small_tree $FIXABLE
+	perfvet_exits 1 pmu --fix "$TREE"
+	cmp "$CASES/$FIXABLE" "$TREE/$FIXABLE"
+	patch -p1 -d "$TREE" <<<"$output"
+	perfvet_exits 0 pmu --fix "$TREE"
+	[[ -z $output ]]
+}
+
+@test "nothing is demanded that the tree's header does not offer, or that its core enforces" {
+	small_tree $FIXABLE
+	sed -i '/module;\|NO_EXCLUDE/d; $a #define PERF_EVENT_STATE_REVOKED' \
+		"$TREE/include/linux/perf_event.h"
+	perfvet_exits 1 pmu --format json "$TREE"
+	json_holds '[.findings[].rule] | index("cap-sampling") and
+		(any(IN("pmu-module", "cap-exclude", "pmu-unbind")) | not)'
+}
+
+@test "a PMU function that spatch skips is unchecked, and any other function is not" {
+	small_tree $CLEAN
+	sed -i '/^static int unit_add/{n;s/$/ void *to = \&\&out; goto *to; out:/}
+		/^static int __init load/{n;s/$/ ) (;/}
+		$a static int unrelated(void)\n{\n\t) (;\n}' "$TREE/$CLEAN"
+	perfvet_exits 2 pmu --format json "$TREE"
+	json_holds '[.unchecked[].what | sub(".*: "; "")] | sort == ["load", "unit_add"]'
+}
+
+@test "a PMU that a macro fills in is unchecked" {
+	small_tree
+	printf '%s\n' '#define PMU(name) static struct pmu name = { .event_init = name##_init }' \
+		'PMU(hidden);' 'int start(void)' '{' 'return perf_pmu_register(&hidden, "x", -1);' '}' \
+		>"$TREE/drivers/demo/hidden.c"
+	perfvet_exits 2 pmu --format json "$TREE"
+	json_holds 'any(.unchecked[]; .what == "drivers/demo/hidden.c: start")'
+}
+
+@test "a missing or silent spatch is unchecked by name, even with a warm cache" {
+	small_tree $CLEAN
+	perfvet_exits 0 pmu "$TREE"
+	fake_tool spatch 'exit 0'
+	perfvet_exits 2 pmu --format json "$TREE"
+	json_holds '.checked == [] and (.unchecked[0].why | test("spatch did not find the fault planted"))'
+	hide_tool spatch
+	perfvet_exits 2 pmu --format json "$TREE"
+	json_holds '.unchecked[0].why | test("spatch") and test("coccinelle")'
+}
+
+@test "a file that spatch does not finish is unchecked, is not cached, and spares the others" {
+	local real
+
+	real=$(command -v spatch)
+	small_tree $CLEAN drivers/demo/hotplug_stale.c
+	fake_tool spatch "echo \"\$*\" >>'$BATS_TEST_TMPDIR/runs'
+		'$real' \"\$@\" | sed '/^@start 0.c/,/^@end/{/^@end/d}'; echo timeout >&2"
+	perfvet_exits 1 pmu --format json "$TREE"
+	json_holds '[.unchecked[].what] == [$file] and (.unchecked[0].why | test("timed out")) and
+		[.checked[].what] == ["drivers/demo/hotplug_stale.c"]' --arg file $CLEAN
+	perfvet_exits 1 pmu "$TREE"
+	(($(wc -l <"$BATS_TEST_TMPDIR/runs") == 2))
+}
+
+@test "a file is parsed once, whatever it is called, and its findings keep their keys" {
+	local real keys='[.findings[] | [.rule, .key]] | sort' before
+
+	real=$(command -v spatch)
+	small_tree drivers/demo/foreign.c
+	fake_tool spatch "echo run >>'$BATS_TEST_TMPDIR/runs'; exec '$real' \"\$@\""
+	perfvet_exits 1 pmu --format json "$TREE"
+	before=$(jq -c "$keys" <<<"$output")
+	mv "$TREE"/drivers/demo/{foreign,renamed}.c
+	perfvet_exits 1 pmu "$TREE"
+	(($(wc -l <"$BATS_TEST_TMPDIR/runs") == 1))
+	sed -i '1s/^/\n\n/; s/_init(/_setup(/; s/= \(\w*\)_init/= \1_setup/' "$TREE/drivers/demo/renamed.c"
+	perfvet_exits 1 pmu --format json "$TREE"
+	[[ $(jq -c "$keys" <<<"$output") == "$before" ]]
+}

@@ -1,0 +1,14 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Writes some of the rules' cases, each with its spans, into the folder $1.
+set -euo pipefail
+root=$(dirname "$0")/../..
+
+for name in fixable groups hotplug_target filters foreign; do
+	file=$root/tests/data/pmu/tree/drivers/demo/$name.c
+	{
+		cat "$file"
+		printf '\0'
+		spatch --very-quiet --no-includes --sp-file "$root/cocci/facts/syntax.cocci" "$file"
+	} >"$1/$name"
+done

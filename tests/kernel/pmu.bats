@@ -1,0 +1,136 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The PMU rules on Debian's kernels: coverage, precision, and the files of cocci/pmu.
+
+load ../lib/common
+load ../lib/draft
+load ../lib/pmu
+
+setup_file() {
+	local version
+
+	for version in 6.12 6.1; do
+		"$PERFVET" pmu --format json "$(kernel_tree $version)" \
+			>"$BATS_FILE_TMPDIR/$version.json" || (($? == 1))
+	done
+}
+
+stock() {
+	output=$(<"$BATS_FILE_TMPDIR/$1.json")
+}
+
+# json_holds, with the verdicts as $labels and each error and warning as [rule, file, symbol].
+labels_hold() {
+	stock 6.12
+	json_holds '($table / "\n" | map(select(test("^[a-z]")) / "\t")) as $labels |
+		[.findings[] | select(.severity != "note") | [.rule, .file, .symbol]] | '"$1" \
+		--rawfile table "$ROOT/tests/data/pmu/verdicts-6.12.tsv"
+}
+
+# Prints "RULE FILE" for what the rule files of cocci/pmu find in the tree $1, below $2...
+single_file_findings() {
+	local rules
+
+	for rules in "$ROOT"/cocci/pmu/*.cocci; do
+		(cd "$1" && spatch --very-quiet --no-includes -j "$(nproc)" -D report \
+			--tmp-dir "$BATS_TEST_TMPDIR/spatch" --sp-file "$rules" --dir "$2")
+	done | sed -E 's|^(\./)?([^:]*):[^ ]* [A-Z]+: ([a-z-]+):.*|\3 \2|' | sort -u
+}
+
+found_by_perfvet() {
+	jq -r '.findings[] | "\(.rule) \(.file)"' <<<"$output" | sort -u
+}
+
+@test "no PMU code of 6.1 or 6.12 is unchecked, and every architecture's PMUs are listed" {
+	local version
+
+	for version in 6.12 6.1; do
+		stock $version
+		json_holds '.unchecked == [] and (.pmus | length > 70) and
+			([.pmus[].file | scan("^arch/\\w+")] | unique | length >= 12)'
+	done
+}
+
+@test "at least 95% of the errors and warnings on 6.12 are labelled as real" {
+	labels_hold '[$labels[] | select(.[3] == "real") | .[:3]] as $real |
+		(map(select(IN($real[]))) | length) >= 0.95 * length'
+}
+
+# A point release may fix a few of them.
+@test "the breaches that are labelled as real are still found" {
+	labels_hold '. as $found | [$labels[] | select(.[3] == "real") | .[:3]] |
+		(map(select(IN($found[]))) | length) >= 0.95 * length'
+}
+
+@test "the mapping error of the SBI PMU is found in 6.1, and not in 6.12, which has fixed it" {
+	stock 6.1
+	json_holds 'any(.findings[]; .rule == "errno-foreign" and .symbol == "pmu_sbi_event_map")'
+	stock 6.12
+	json_holds 'all(.findings[]; .symbol != "pmu_sbi_event_map")'
+}
+
+@test "each kernel's own filter callback counts, and 6.1 is asked for no parent" {
+	stock 6.1
+	json_holds 'any(.pmus[]; .file == "drivers/perf/arm_pmu.c" and .callbacks.filter_match and
+		.filter == "filtered") and all(.findings[]; .rule != "pmu-parent")'
+	stock 6.12
+	json_holds 'any(.pmus[]; .file == "arch/x86/events/core.c" and .callbacks.filter and
+		.filter == "filtered")'
+}
+
+@test "the patch from --fix applies to 6.12" {
+	local tree
+
+	tree=$(kernel_tree 6.12)
+	perfvet_exits 1 pmu --fix "$tree"
+	contains "$output" "+++ b/drivers/"
+	patch --dry-run --quiet --fuzz 0 -p1 -d "$tree" <<<"$output"
+}
+
+@test "each patch of the series of fixes cures a finding, and brings none" {
+	perfvet_exits 0 check --kernel 6.12 --series "$ROOT/kernel-patches/6.12-pmu-fixes" --only pmu \
+		--format json
+	json_holds '([.findings[].fixed_by | values] | unique) == [.patches[].number] and
+		all(.findings[]; .status != "new")'
+}
+
+@test "deleting the filter hook of the series' test PMU gives filter-missing" {
+	draft_begin "$(kernel_tree 6.12)" "$BATS_TEST_TMPDIR"
+	draft_stack_on "$ROOT/kernel-patches/6.12"
+	draft_edit drivers/perf/test_pmu.c 's/\t\.filter_match\s*=.*\n//'
+	draft_commit "Drop the hook"
+	perfvet_exits 1 check --kernel 6.12 --series "$ROOT/kernel-patches/6.12" --series "$SERIES" \
+		--only pmu --format json
+	json_holds '(.patches | length) as $last | [.findings[] | select(.status == "new") |
+		[.rule, .file, .introduced_by]] == [["filter-missing", "drivers/perf/test_pmu.c", $last]]'
+}
+
+@test "each rule of cocci/pmu finds a case, and nothing that perfvet does not" {
+	local found
+
+	found=$(single_file_findings "$CASES" .)
+	diff <(cut -d' ' -f1 <<<"$found" | sort -u) \
+		<(grep -ohP '"[A-Z]+: \K[a-z-]+' "$ROOT"/cocci/pmu/*.cocci | sort -u)
+	perfvet_exits 1 pmu --format json "$CASES"
+	diff /dev/null <(comm -23 - <(found_by_perfvet) <<<"$found")
+}
+
+@test "on the drivers of 6.12, cocci/pmu finds nothing that perfvet does not" {
+	local found
+
+	found=$(single_file_findings "$(kernel_tree 6.12)" drivers/perf)
+	contains "$found" "drivers/perf/"
+	stock 6.12
+	diff /dev/null <(comm -23 - <(found_by_perfvet) <<<"$found")
+}
+
+@test "a rule file runs unchanged under make coccicheck" {
+	local tree
+
+	tree=$(kernel_tree 6.12)
+	cp -r "$CASES/drivers/demo" "$BATS_TEST_TMPDIR/demo"
+	run make -s -C "$tree" O="$BATS_TEST_TMPDIR/out" M="$BATS_TEST_TMPDIR/demo" coccicheck \
+		COCCI="$ROOT/cocci/pmu/event_init.cocci" MODE=report
+	((status == 0))
+	[[ $output =~ owned\.c:[0-9:-]+\ ERROR:\ errno-owned ]]
+}
