@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/judge.h"
 
+#include <string.h>
+
 #include "base/fs.h"
 #include "base/jobs.h"
 #include "base/progress.h"
@@ -69,9 +71,30 @@ struct cache *judge_cache(struct arena *arena, const struct args *args, struct e
 	return cache_open(arena, !args_has(args, "no-cache"), err);
 }
 
+/* A flag that changes the verdict belongs in the command that reproduces it. */
+static void record_flag(struct result *result, const char *words)
+{
+	json_t *run = json_object_get(result->sections, "run");
+	const char *command = json_get_str(run, "command");
+
+	if (command && !strstr(arena_printf(result->arena, "%s ", command),
+			       arena_printf(result->arena, " %s ", words)))
+		json_object_set_new(
+			run, "command",
+			json_text(arena_printf(result->arena, "%s %s", command, words)));
+}
+
 void judge_settle(const struct args *args, struct result *result)
 {
+	struct arena *arena = result->arena;
+	struct strv paths = args_all(arena, args, "waivers");
+
 	result->strict |= args_has(args, "strict");
+	if (args_has(args, "strict"))
+		record_flag(result, "--strict");
+	vec_each(path, &paths)
+		record_flag(result,
+			    arena_printf(arena, "--waivers %s", str_shell_quote(arena, *path)));
 	waivers_apply(&terms.waivers, result);
 	if (terms.shards)
 		merge_mark_shard(result, (unsigned int)terms.shard, (unsigned int)terms.shards);

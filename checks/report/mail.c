@@ -102,11 +102,16 @@ static void comment(struct buf *body, const struct item *item, struct strv *expl
 	if (finding->severity == SEVERITY_NOTE)
 		buf_puts(&what, "Nit: ");
 	add_sentence(&what, finding->message);
+	if (finding->detail) {
+		paragraph(body, buf_str(&what));
+		evidence(body, finding->detail);
+		what = (struct buf){ .arena = arena };
+	}
 	if (rule && !strv_has(explained, rule->id))
 		buf_printf(&what, " %s", rule->harm);
 	strv_push(arena, explained, finding->rule);
-	paragraph(body, buf_str(&what));
-	evidence(body, finding->detail);
+	if (what.length)
+		paragraph(body, buf_str(&what));
 	paragraph(body, arena_printf(arena, "%s [%s%s%s]", cure ? cure : "", finding->rule,
 				     context ? ", " : "", context ? context : ""));
 }

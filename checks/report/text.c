@@ -118,12 +118,15 @@ static void summary(const struct text *text)
 	const struct view *view = text->view;
 	const char *base = json_get_str(json_object_get(view->run, "base"), "description");
 	const char *checked = view_coverage(view, CHECKED);
+	struct map facts = view_provenance(view);
 	struct buf *out = text->out;
 
 	gap(text);
 	if (base)
 		prose_line(out, "Series:  ", "%s on %s",
 			   counted(view->arena, view->result->patches.n, "patch"), base);
+	if (map_has(&facts, "config"))
+		prose_wrap(out, "Targets: ", "         ", TEXT_WIDTH, map_get(&facts, "config"));
 	prose_line(out, "Checked: ", "%s", checked ? checked : "nothing");
 	buf_printf(out, "Verdict: %s (%s)\n",
 		   text_paint(text, inks[view->verdict], verdict_name(view->verdict)),

@@ -35,21 +35,48 @@ static size_t wider(size_t width, const char *words)
 	return prose_width(words) > width ? prose_width(words) : width;
 }
 
+static bool is_assumed(const json_t *entry)
+{
+	return strstr(field(entry, "alignment_from"), "assumed") != NULL;
+}
+
+/* One line for each assumption, however many targets share it. */
+static void assumptions(const struct text *text)
+{
+	struct arena *arena = text->view->arena;
+	struct strv lines = { 0 };
+	const json_t *entry;
+	size_t i;
+
+	json_array_foreach(view_section(text->view, "contracts"), i, entry)
+		if (is_assumed(entry))
+			strv_push_unique(arena, &lines,
+					 arena_printf(arena, "The alignment of struct %s is %s.",
+						      field(entry, "struct"),
+						      field(entry, "alignment_from")));
+	vec_each(line, &lines)
+		prose_line(text->out, "  ", "%s", *line);
+}
+
 static void contract_row(const struct text *text, const struct contract_table *table,
 			 const struct map_entry *row, size_t width)
 {
 	const json_t **entries = row->value;
+	const char *basis = contract_basis(text->view->arena, entries[0]);
+	/* In a review, what a contract that holds rests on is noise, unless it is an assumption. */
+	bool telling = !text->view->review || text->options->verbose || is_assumed(entries[0]) ||
+		       !str_eq(status_word(entries[0]), "holds");
 
 	cell(text, row->key, width);
 	for (size_t i = 0; i < table->targets.n; i++)
 		cell(text, entries[i] ? status_word(entries[i]) : "-",
 		     wider(STATUS_WIDTH, table->targets.at[i]));
-	if (table->targets.n == 1 && contract_basis(text->view->arena, entries[0]))
-		cell(text, contract_basis(text->view->arena, entries[0]), 0);
+	if (table->targets.n == 1 && basis && telling)
+		cell(text, basis, 0);
 	end_row(text);
 }
 
-static void contract_detail(const struct text *text, const json_t *entry, size_t targets)
+static void contract_detail(const struct text *text, const json_t *entry)
 {
 	struct arena *arena = text->view->arena;
 	struct strv pahole = json_get_strv(arena, entry, "pahole");
@@ -58,11 +85,10 @@ static void contract_detail(const struct text *text, const json_t *entry, size_t
 	bool shown = verbose || !text->view->review ||
 		     json_is_true(json_object_get(entry, "promised")) ||
 		     str_eq(status_word(entry), "fails");
-	bool assumed = targets > 1 && basis && strstr(basis, "assum");
 	const json_t *statement;
 	size_t i;
 
-	if (!verbose && !assumed && !(shown && pahole.n))
+	if (!verbose && !(shown && pahole.n))
 		return;
 	prose_line(text->out, "\n  ", "struct %s%s%s%s%s", field(entry, "struct"),
 		   *field(entry, "target") ? " on " : "", field(entry, "target"), basis ? ": " : "",
@@ -96,8 +122,10 @@ static void contracts(const struct text *text)
 	}
 	vec_each(row, &table.rows.entries)
 		contract_row(text, &table, row, width);
+	if (table.targets.n > 1)
+		assumptions(text);
 	json_array_foreach(view_section(text->view, "contracts"), i, entry)
-		contract_detail(text, entry, table.targets.n);
+		contract_detail(text, entry);
 }
 
 static void structs(const struct text *text)

@@ -242,7 +242,7 @@ struct map view_provenance(const struct view *view)
 	const char *version = json_get_str(view->run, "perfvet"), *name;
 	struct arena *arena = view->arena;
 	struct strv targets = json_get_strv(arena, view->run, "targets"), configs = { 0 };
-	struct strv tools = { 0 };
+	struct strv added = json_get_strv(arena, view->run, "added_targets"), tools = { 0 };
 	struct map facts = { 0 };
 	json_t *value;
 
@@ -254,6 +254,8 @@ struct map view_provenance(const struct view *view)
 		strv_push(arena, &configs,
 			  strchr(*target, ':') ? *target :
 						 arena_printf(arena, "%s (small)", *target));
+	vec_each(target, &added)
+		strv_push(arena, &configs, arena_printf(arena, "%s (compiled only)", *target));
 	if (configs.n)
 		map_put(arena, &facts, "config", strv_join(arena, &configs, ", "));
 	strv_push(arena, &tools,
