@@ -60,7 +60,10 @@ jobs:
         run: make -C perfvet -j"$(nproc)" setup install TARGETS="$TARGET"
       - uses: actions/cache@v4
         with:
-          path: ${{ env.PERFVET_CACHE }}
+          # The kernel trees in it are too big to be worth saving.
+          path: |
+            ${{ env.PERFVET_CACHE }}/ccache
+            ${{ env.PERFVET_CACHE }}/store-*/results
           key: perfvet-${{ matrix.target }}-${{ github.event.pull_request.base.sha }}
           restore-keys: perfvet-${{ matrix.target }}-
       - name: Check

@@ -27,7 +27,8 @@ perfvet-check:
     PERFVET_CACHE: $CI_PROJECT_DIR/.perfvet/cache
   cache:
     key: perfvet-$TARGET
-    paths: [.perfvet/cache]
+    # The kernel trees in it are too big to be worth saving.
+    paths: [.perfvet/cache/ccache, .perfvet/cache/store-*/results/]
     when: always
   script:
     - |
