@@ -27,7 +27,7 @@ changes_are() {
 }
 
 add_null_pointer() {
-	printf 'static void * __maybe_unused %s(void)\n{\n\treturn 0;\n}\n' "$2" | draft_append "$1"
+	printf 'static __maybe_unused void *%s(void)\n{\n\treturn 0;\n}\n' "$2" | draft_append "$1"
 }
 
 @test "-ENOENT for sampling after the type matched is errno-owned, on that return alone" {
@@ -73,7 +73,7 @@ add_null_pointer() {
 
 @test "one more use of a member that lacks __rcu is a note, and another member's is not" {
 	draft_append $CHAIN <<-'END'
-		static void * __maybe_unused peek(struct perf_event *event)
+		static __maybe_unused void *peek(struct perf_event *event)
 		{
 		return rcu_dereference(event->rb);
 		}
@@ -149,7 +149,7 @@ add_null_pointer() {
 }
 
 @test "a changed header invalidates the results of the files that include it" {
-	draft_append $CHAIN <<<'static void * __maybe_unused pointer = NOWHERE;'
+	draft_append $CHAIN <<<'static __maybe_unused void *pointer = NOWHERE;'
 	draft_append kernel/events/internal.h <<<'#define NOWHERE NULL'
 	draft_commit "right"
 	review 0 sparse
