@@ -64,7 +64,7 @@ static void claim(const struct hunt *hunt, struct tree *tree, const char *file)
 	subject->sparse |= !hunt->extra && path_kind(file) == PATH_C;
 	if (depth > subject->depth)
 		subject->depth = depth;
-	for (unsigned int step = 1; depth == DEPTH_OBJECT && step <= hunt->run->tip; step++)
+	for (unsigned int step = 1; step <= hunt->run->tip; step++)
 		subject->claimed[step] |= need->claimed[step];
 }
 

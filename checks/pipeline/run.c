@@ -27,6 +27,13 @@ struct sighting run_sighting(const struct run *run, unsigned int step, const str
 	};
 }
 
+void run_blind_step(const struct run *run, struct blame *blame, unsigned int step)
+{
+	struct sighting sighting = run_sighting(run, step, NULL, NULL);
+
+	blame_step(blame, &sighting);
+}
+
 bool run_step_has(const struct run *run, unsigned int step, enum path_kind kind)
 {
 	vec_each(change, &run->steps.steps.at[step].changes)
@@ -55,6 +62,14 @@ struct kbuild *run_kbuild(struct run *run, struct workspace *workspace, const st
 			  str_eq(first->triplet, target->arch->triplet), &lines, err);
 }
 
+void tree_start_blame(const struct run *run, struct tree *tree)
+{
+	tree->make = blame_new(run->arena);
+	tree->sparse = blame_new(run->arena);
+	tree->build = blame_new(run->arena);
+	tree->layout = blame_new(run->arena);
+}
+
 struct tree *run_tree(struct run *run, const struct target *target, const struct strv *extra,
 		      struct error *err)
 {
@@ -68,10 +83,7 @@ struct tree *run_tree(struct run *run, const struct target *target, const struct
 	if (!tree->kbuild)
 		return NULL;
 	strv_push_all(run->arena, &tree->flips, extra ? extra->at : NULL);
-	tree->make = blame_new(run->arena);
-	tree->sparse = blame_new(run->arena);
-	tree->build = blame_new(run->arena);
-	tree->layout = blame_new(run->arena);
+	tree_start_blame(run, tree);
 	vec_push(run->arena, &run->trees, tree);
 	return tree;
 }

@@ -17,7 +17,7 @@ struct subject {
 	const char *file;
 	bool sparse;
 	enum depth depth;
-	bool *claimed; /* by step: the patch touches it, or a private header of it */
+	bool *claimed; /* by step: the patch touches it, or a header that it stands for */
 	bool touched; /* by any patch */
 	bool quiet; /* at the last patch it compiled, and nothing was said */
 };
@@ -72,6 +72,8 @@ struct view run_view(const struct run *run, unsigned int step);
 void run_goto(struct run *run, unsigned int step);
 struct sighting run_sighting(const struct run *run, unsigned int step, const struct result *result,
 			     const struct strv *obscured);
+/* Takes @blame past a step at which nothing was measured. */
+void run_blind_step(const struct run *run, struct blame *blame, unsigned int step);
 bool run_step_has(const struct run *run, unsigned int step, enum path_kind kind);
 
 /* A kbuild for @target, with the manifests' config lines and then @extra. */
@@ -80,6 +82,7 @@ struct kbuild *run_kbuild(struct run *run, struct workspace *workspace, const st
 /* The tree of that target's name, made if need be. */
 struct tree *run_tree(struct run *run, const struct target *target, const struct strv *extra,
 		      struct error *err);
+void tree_start_blame(const struct run *run, struct tree *tree);
 struct subject *tree_subject(struct run *run, struct tree *tree, const char *file);
 
 /* A stage's whole result at one step, kept from an earlier run. NULL on a miss. */

@@ -60,7 +60,8 @@ static struct batch first_batch(struct arena *arena, const struct run *run, cons
 			ask(arena, &batch, subject->file, UNIT_SPARSE);
 		if (subject->depth == DEPTH_NONE || !run->stages[STAGE_BUILD])
 			continue;
-		if (subject->depth == DEPTH_OBJECT && (subject->claimed[step] || !subject->quiet))
+		if (subject->depth == DEPTH_OBJECT &&
+		    (!step || subject->claimed[step] || !subject->quiet))
 			ask_object(arena, &batch, subject->file);
 		else
 			ask(arena, &batch, subject->file, UNIT_SYNTAX);

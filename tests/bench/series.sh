@@ -13,7 +13,7 @@ work=$(mktemp -d "$(dirname "$tree")/../bench.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 jobs=$(nproc)
 fast=--only=layout,pmu,sparse
-rule=$root/cocci/errno-owned.cocci
+rule=$root/cocci/pmu/event_init.cocci
 
 # Nine drivers that x86 can compile, whichever the tree has.
 mapfile -t drivers < <(cd "$tree" && for file in drivers/perf/*.c; do
