@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -201,18 +203,34 @@ static void drain(struct child *child, size_t stream)
 	proc->renew = false;
 }
 
+/* With PERFVET_TRACE set, says what ran and how much processor time it took. */
+static void trace(const struct proc *proc, const struct rusage *usage)
+{
+	SCRATCH(scratch);
+	struct timeval total;
+
+	if (!getenv("PERFVET_TRACE"))
+		return;
+	timeradd(&usage->ru_utime, &usage->ru_stime, &total);
+	fprintf(stderr, "trace: %ld.%02ld s: %s\n", (long)total.tv_sec, (long)total.tv_usec / 10000,
+		str_printable(scratch, strv_join(scratch, &proc->argv, " ")));
+}
+
 /* Returns whether the child has ended. */
 static bool reap(struct child *child)
 {
 	struct proc *proc = child->proc;
+	struct rusage usage = { 0 };
 	int status = 0;
 
 	if (child->deadline && now_ms() > child->deadline) {
 		proc->timed_out = true;
 		stop(child);
 	}
-	if (child->fds[0] >= 0 || child->fds[1] >= 0 || !waitpid(child->pid, &status, WNOHANG))
+	if (child->fds[0] >= 0 || child->fds[1] >= 0 ||
+	    !wait4(child->pid, &status, WNOHANG, &usage))
 		return false;
+	trace(proc, &usage);
 	note_group(child->pid, 0);
 	proc->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 	proc->out = buf_str(&child->text[0]);
