@@ -87,15 +87,9 @@ static bool needs_perf(const struct scenarios *scenarios)
 	return false;
 }
 
-static struct strv command_of(const struct stage *stage, enum machine machine)
-{
-	return qemu_command(stage->arena, stage->arch, machine, &stage->plan.machines[machine],
-			    stage->plan.debug);
-}
-
 static struct digest key_of(const struct stage *stage, enum machine machine)
 {
-	struct strv command = command_of(stage, machine);
+	struct strv command = qemu_command(stage->arena, stage->arch, &stage->plan, machine);
 	struct hasher hasher;
 
 	hasher_init(&hasher, "boot console");
@@ -228,7 +222,7 @@ static bool prepare(struct stage *stage, struct boot *boot)
 	if (!dir || !stage->plan.machines[boot->machine].n)
 		return false;
 	*boot->proc = (struct proc){
-		.argv = command_of(stage, boot->machine),
+		.argv = qemu_command(stage->arena, stage->arch, &stage->plan, boot->machine),
 		.cwd = dir,
 		.timeout = stage->jury.timeout,
 		.watch = watch,
@@ -326,6 +320,8 @@ bool boot_run(struct cache *cache, const struct boot_request *request, struct re
 	    !plan_make(arena, stage.arch, config, request->all, &request->only, &stage.plan, err) ||
 	    !choose_timeout(&stage, err))
 		return false;
+	if (request->parallel)
+		stage.plan.clock = HOST_PARALLEL;
 	if (!qemu_program(stage.arch))
 		verdict_skip_all(&stage.jury, NOT_APPLICABLE, "only x86_64 and arm64 are booted");
 	else if (stage.plan.unbootable)

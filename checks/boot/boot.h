@@ -20,6 +20,7 @@ struct boot_request {
 	struct strv only; /* run just these scenarios, of whatever kind; empty for no choice */
 	unsigned int
 		timeout; /* seconds for each step; 0 for $PERFVET_BOOT_TIMEOUT or the default */
+	bool parallel; /* run the CPUs at once, on the host's clock */
 	bool sandbox; /* run QEMU, and any build of tools/perf, under kernel/sandbox.h */
 };
 

@@ -59,6 +59,19 @@ static bool is_chosen(const struct scenario *scenario, bool x86, bool all, const
 	return all || (scenario->traits & STOCK && !foreign(scenario, x86));
 }
 
+/*
+ * On the host's clock, a busy host leaves a debug kernel no time between its ticks. But
+ * before 6.5, x86 waits for a new CPU in a loop without PAUSE, and on a counted clock
+ * QEMU 7 then never turns to that CPU.
+ */
+static enum clock choose_clock(const char *config, bool x86)
+{
+	const char *header = strstr(config, "# Linux/");
+	const char *release = header ? strchr(header + strlen("# "), ' ') : NULL;
+
+	return x86 && release && strverscmp(release, " 6.5") < 0 ? HOST_SERIAL : COUNTED;
+}
+
 bool plan_make(struct arena *arena, const struct arch *arch, const char *config, bool all,
 	       const struct strv *only, struct plan *plan, struct error *err)
 {
@@ -71,6 +84,7 @@ bool plan_make(struct arena *arena, const struct arch *arch, const char *config,
 	*plan = (struct plan){
 		.unbootable = lacking(arena, config, x86 ? X86_NEEDS : ARM_NEEDS),
 		.debug = config_has(config, "PROVE_LOCKING") || config_has(config, "KASAN"),
+		.clock = choose_clock(config, x86),
 	};
 	for (size_t i = 0; i < ARRAY_SIZE(scenarios); i++) {
 		const struct scenario *scenario = &scenarios[i];

@@ -31,11 +31,18 @@ struct excuse {
 	const char *why;
 };
 
+enum clock {
+	COUNTED, /* an instruction takes a nanosecond, and idle time is skipped */
+	HOST_SERIAL,
+	HOST_PARALLEL, /* with a host thread for each CPU */
+};
+
 struct plan {
 	const char *unbootable; /* why the config cannot run the guest at all, or NULL */
 	struct scenarios machines[MACHINES];
 	VEC(struct excuse) excused;
 	bool debug; /* the kernel has lockdep or KASAN */
+	enum clock clock;
 };
 
 /* @config is the text of a .config. The choice is @only, else @all or the stock scenarios. */

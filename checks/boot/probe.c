@@ -10,7 +10,6 @@
 
 static void add_finding(struct result *result, const struct probe_answer *answer)
 {
-	SCRATCH(scratch);
 	bool excused = answer->verdict == PROBE_EXCUSED;
 	struct finding finding = {
 		.rule = "probe-errno",

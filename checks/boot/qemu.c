@@ -7,17 +7,11 @@
 #define DEBUG_CYCLES 200
 #define QUICK_CYCLES 20
 
-/*
- * The guest's time is its own: an instruction takes a nanosecond, and idle time is
- * skipped. On the host's clock, a busy host leaves a debug kernel no time between ticks.
- */
-#define CLOCK "shift=0,sleep=off"
-
 struct board {
 	const char *arch, *program, *machine, *cpu, *parameters;
 };
 
-/* The uncore driver gives up under a hypervisor. */
+/* The uncore driver gives up under a hypervisor. The timer checks of x86 fail on a busy host. */
 static const struct board boards[] = {
 	{ "x86_64", "qemu-system-x86_64", "pc", "Nehalem,-hypervisor",
 	  "console=ttyS0 earlyprintk=serial no_timer_check tsc=reliable" },
@@ -42,6 +36,12 @@ static const char common_parameters[] =
 	"rcupdate.rcu_expedited=1 "
 	"nokaslr mitigations=off";
 
+static const char *const clocks[][5] = {
+	[COUNTED] = { "-accel", "tcg", "-icount", "shift=0,sleep=off" },
+	[HOST_SERIAL] = { "-accel", "tcg,thread=single" },
+	[HOST_PARALLEL] = { "-accel", "tcg,thread=multi" },
+};
+
 static const struct board *board_of(const struct arch *arch)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(boards); i++)
@@ -62,20 +62,23 @@ const char *machine_name(enum machine machine)
 	return machines[machine].name;
 }
 
-struct strv qemu_command(struct arena *arena, const struct arch *arch, enum machine machine,
-			 const struct scenarios *scenarios, bool debug)
+struct strv qemu_command(struct arena *arena, const struct arch *arch, const struct plan *plan,
+			 enum machine machine)
 {
 	const struct board *board = board_of(arch);
 	struct strv argv = { 0 }, names = { 0 };
 
-	vec_each(scenario, scenarios)
+	vec_each(scenario, &plan->machines[machine])
 		strv_push(arena, &names, (*scenario)->name);
-	strv_add(arena, &argv, board->program, "-nodefaults", "-no-user-config", "-no-reboot",
-		 "-accel", "tcg", "-icount", CLOCK, "-machine", board->machine, "-cpu", board->cpu, "-smp",
-		 "4,sockets=2,cores=2,threads=1", "-m", "512", "-nic", "none", "-display", "none",
-		 "-serial", "stdio", "-kernel", QEMU_IMAGE, "-initrd", QEMU_INITRAMFS, "-append",
+	strv_add(arena, &argv, board->program, "-nodefaults", "-no-user-config", "-no-reboot");
+	strv_push_all(arena, &argv, clocks[plan->clock]);
+	strv_add(arena, &argv, "-machine", board->machine, "-cpu", board->cpu, "-smp",
+		 "4,sockets=2,cores=2,threads=1", "-m", "512");
+	strv_add(arena, &argv, "-nic", "none", "-display", "none", "-serial", "stdio");
+	strv_add(arena, &argv, "-kernel", QEMU_IMAGE, "-initrd", QEMU_INITRAMFS, "-append",
 		 arena_printf(arena, "%s %s %s cycles=%d scenarios=%s", board->parameters,
 			      common_parameters, machines[machine].parameters,
-			      debug ? DEBUG_CYCLES : QUICK_CYCLES, strv_join(arena, &names, ",")));
+			      plan->debug ? DEBUG_CYCLES : QUICK_CYCLES,
+			      strv_join(arena, &names, ",")));
 	return argv;
 }

@@ -14,8 +14,8 @@
 /* NULL if perfvet boots no kernel of that architecture. */
 const char *qemu_program(const struct arch *arch);
 const char *machine_name(enum machine machine);
-/* Boots @machine to run @scenarios. The console is the standard output. */
-struct strv qemu_command(struct arena *arena, const struct arch *arch, enum machine machine,
-			 const struct scenarios *scenarios, bool debug);
+/* Boots @machine to run the scenarios that @plan has for it. The console is standard output. */
+struct strv qemu_command(struct arena *arena, const struct arch *arch, const struct plan *plan,
+			 enum machine machine);
 
 #endif

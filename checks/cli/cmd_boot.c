@@ -79,6 +79,7 @@ static bool read_request(struct arena *arena, const struct args *args, struct bo
 		return error_set(err, "%s is not a file; name a bzImage or an arm64 Image",
 				 request->image);
 	request->all = args_has(args, "all");
+	request->parallel = args_has(args, "parallel");
 	request->only = str_split(arena, strv_join(arena, &lists, ","), ",");
 	if (lists.n && !request->only.n)
 		return error_set(err, "--scenario names none; see 'perfvet boot --list'");
@@ -114,6 +115,8 @@ static const struct flag flags[] = {
 	{ "list", NULL, "list the scenarios, and boot nothing", 0, false },
 	{ "config", "FILE", "the kernel's .config (default: the one near IMAGE)", 0, false },
 	{ "kernel", "SRC", "where to build perf from, if the host's cannot serve", 0, false },
+	{ "parallel", NULL, "run the CPUs at once: truer races, but it needs an idle host", 0,
+	  false },
 	{ "timeout", "SECONDS", "stop a guest that makes no progress for so long", 0, false },
 	{ 0 },
 };

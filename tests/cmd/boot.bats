@@ -39,6 +39,15 @@ only_finding_is() {
 	contains "$(cat boots)" "-nic none"
 }
 
+@test "the clock is counted, but for an old x86 kernel or with --parallel" {
+	sed -i '1i # Linux/x86 6.12.1 Kernel Configuration' .config
+	boot_exits 0
+	boot_exits 0 --parallel
+	sed -i 's/6\.12\.1/6.1.100/' .config
+	boot_exits 0
+	[[ $(grep -oE 'icount|thread=[a-z]+' boots | xargs) == "icount thread=multi thread=single" ]]
+}
+
 @test "a scenario for another target or config is not applicable, with the reason" {
 	boot_exits 0 --scenario count,multiplex,hotplug-kexec
 	json_holds '[.not_applicable[].why] == ["needs the target arm64", "needs CONFIG_KEXEC=y"]'

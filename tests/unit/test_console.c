@@ -98,9 +98,9 @@ TEST(a_plan_for_other_scenarios_starts_nothing)
 TEST(a_failure_keeps_its_first_reason)
 {
 	SCRATCH(arena);
-	const struct console *console =
-		read_text(arena, PLAN "perfvet: # run count\nperfvet: # failed: the cause\n"
-				      "perfvet: # failed: an effect\nperfvet: not ok 1 count\n" SECOND);
+	const struct console *console = read_text(
+		arena, PLAN "perfvet: # run count\nperfvet: # failed: the cause\n"
+			    "perfvet: # failed: an effect\nperfvet: not ok 1 count\n" SECOND);
 
 	assert_int_equal(console->outcomes.at[0].progress, FAILED);
 	assert_string_equal(console->outcomes.at[0].reason, "the cause");
@@ -112,8 +112,8 @@ TEST(each_kind_of_report_gets_a_stable_name_and_its_function)
 	static const char *const cases[][3] = {
 		{ "WARNING: CPU: 1 PID: 7 at kernel/events/core.c:12 demo.isra.0+0x1c/0x40\n",
 		  "WARNING", "demo" },
-		{ "WARNING: kernel/events/core.c:12 at demo+0x1c/0x40, CPU#1: init/7\n", "WARNING:",
-		  "demo" },
+		{ "WARNING: kernel/events/core.c:12 at demo+0x1c/0x40, CPU#1: init/7\n",
+		  "WARNING:", "demo" },
 		{ "BUG: KASAN: slab-use-after-free in demo+0x10/0x90\n",
 		  "BUG: KASAN: slab-use-after-free", "demo" },
 		{ "WARNING: possible circular locking dependency detected\n6.12.0 #1 Not tainted\n"
@@ -158,9 +158,9 @@ TEST(a_warning_has_its_place_unless_that_is_outside_the_tree)
 TEST(two_reports_in_a_row_stay_two)
 {
 	SCRATCH(arena);
-	const struct console *console =
-		read_text(arena, PLAN "perfvet: # run count\nWARNING: suspicious RCU usage\n"
-				      "BUG: KASAN: double-free in f+0x1/0x2\nperfvet: ok 1 count\n");
+	const struct console *console = read_text(
+		arena, PLAN "perfvet: # run count\nWARNING: suspicious RCU usage\n"
+			    "BUG: KASAN: double-free in f+0x1/0x2\nperfvet: ok 1 count\n");
 
 	assert_int_equal(console->splats.n, 2);
 	assert_null(console->splats.at[0].splat.function);

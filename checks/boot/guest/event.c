@@ -46,7 +46,7 @@ struct perf_event_attr cycles(void)
 struct perf_event_attr tracepoint(const char *name)
 {
 	return event_of(PERF_TYPE_TRACEPOINT,
-			read_number(text_of("/sys/kernel/tracing/events/syscalls/%s/id", name)));
+			read_number(text_of(TRACING "/events/syscalls/%s/id", name)));
 }
 
 struct perf_event_attr watchpoint(void)

@@ -4,9 +4,9 @@
  * of four, and passes by returning. Every helper here fails the scenario rather
  * than return an error, unless its name starts with "try".
  *
- * The guest's clock counts instructions, so the host's load does not show in it.
- * Kernels differ in speed all the same: wait for what must happen, and sleep only
- * to show that something does not. Sleeping costs the host nothing.
+ * The guest's clock mostly counts instructions, so that sleeping is free and the
+ * host's load does not show. A stock scenario must pass on the host's clock too:
+ * wait for what must happen, and sleep only to show that something does not.
  */
 #ifndef PERFVET_BOOT_GUEST_GUEST_H
 #define PERFVET_BOOT_GUEST_GUEST_H
@@ -29,6 +29,7 @@ SCENARIOS(DECLARE)
 
 #define CPUS 4
 #define MS 1000000ULL /* in nanoseconds, as all times are */
+#define TRACING "/sys/kernel/tracing"
 #define PMUS "/sys/bus/event_source/devices"
 
 /* tap.c: the console */
@@ -75,6 +76,7 @@ int try_set_online(int cpu, bool online);
 void cpu_down(int cpu);
 void cpu_up(int cpu);
 void run_on(int cpu);
+pid_t find_thread(const char *name);
 
 /* work.c: things to count */
 

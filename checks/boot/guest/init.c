@@ -30,11 +30,9 @@ static const struct scenario scenarios[] = { SCENARIOS(ENTRY) };
 static void mount_all(void)
 {
 	static const char *const mounts[][2] = {
-		{ "devtmpfs", "/dev" },
-		{ "proc", "/proc" },
-		{ "sysfs", "/sys" },
-		{ "debugfs", "/sys/kernel/debug" },
-		{ "tracefs", "/sys/kernel/tracing" },
+		{ "devtmpfs", "/dev" }, { "proc", "/proc" },
+		{ "sysfs", "/sys" },	{ "debugfs", "/sys/kernel/debug" },
+		{ "tracefs", TRACING },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(mounts); i++) {

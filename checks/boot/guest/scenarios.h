@@ -73,6 +73,8 @@ X("filter-control", filter_control, PLAIN, SERIES, "", \
   "With the hook turned off, they starve it") \
 X("filter-group", filter_group, PLAIN, SERIES, "", \
   "A vetoed sibling idles its group, and a vetoed pinned event waits without error") \
+X("filter-release", filter_release, PLAIN, SERIES, "", \
+  "A group runs once its vetoed member is disabled or closed") \
 X("mute-ioctl", mute_ioctl, PLAIN, SERIES, WITH_TRACE WITH_WATCH "HIGH_RES_TIMERS", \
   "Muted events of each kind count but take no samples") \
 X("mute-nesting", mute_nesting, PLAIN, SERIES, "", \
@@ -117,6 +119,8 @@ X("hotplug-cgroup", hotplug_cgroup, PLAIN, SERIES, WITH_UNPLUG "CGROUP_PERF", \
   "A cgroup event enabled offline from elsewhere counts only its own cgroup") \
 X("hotplug-cgroup-close", hotplug_cgroup_close, PLAIN, SERIES, WITH_UNPLUG "CGROUP_PERF", \
   "A cgroup event and its cgroup can go while the CPU is offline") \
+X("hotplug-cgroup-time", hotplug_cgroup_time, PLAIN, SERIES, WITH_UNPLUG "CGROUP_PERF", \
+  "The time of the hotplug thread's own cgroup stands still too") \
 X("hotplug-suspend", hotplug_suspend, PLAIN, SERIES | X86_ONLY, \
   WITH_UNPLUG "SUSPEND PM_DEBUG ACPI_SLEEP", \
   "Kept events count again after a suspend") \
@@ -140,6 +144,9 @@ X("uncore-migrate-disabled", uncore_migrate_disabled, MODEL, SERIES | X86_ONLY, 
 X("uncore-migrate-poll", uncore_migrate_poll, MODEL, SERIES | X86_ONLY, \
   WITH_UNCORE WITH_UNPLUG "HIGH_RES_TIMERS BPF_EVENTS KPROBE_EVENTS KRETPROBES", \
   "A poll that falls within a migration is not the last") \
+X("uncore-shutdown", uncore_shutdown, MODEL, SERIES | X86_ONLY, \
+  WITH_UNCORE WITH_UNPLUG "KPROBE_EVENTS", \
+  "Hotplug leaves alone the box of a package that has gone") \
 X("hotplug-rollback", hotplug_rollback, MODEL, SERIES, WITH_UNPLUG, \
   "Events survive a hotplug operation that fails half way") \
 X("hotplug-race", hotplug_race, MODEL, SERIES, WITH_UNPLUG, \

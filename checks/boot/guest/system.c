@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Time, files and CPUs. */
+#include <dirent.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <stdarg.h>
@@ -156,4 +157,21 @@ void run_on(int cpu)
 	CPU_SET(cpu, &set);
 	/* With cpusets, a CPU that has just come up is usable a moment later. */
 	await(sched_setaffinity(0, sizeof(set), &set) == 0, "cannot run on CPU %d", cpu);
+}
+
+pid_t find_thread(const char *name)
+{
+	DIR *proc = opendir("/proc");
+	const struct dirent *entry;
+
+	require(proc, "no /proc");
+	while ((entry = readdir(proc))) {
+		pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+
+		if (pid && strcmp(read_text(text_of("/proc/%d/comm", pid)), name) == 0) {
+			closedir(proc);
+			return pid;
+		}
+	}
+	fail("there is no thread %s", name);
 }

@@ -8,10 +8,15 @@
 
 #define CGROUPS "/cgroup"
 
-static void cgroup_make(const char *name)
+static void cgroups_mount(void)
 {
 	if (mkdir(CGROUPS, 0755) == 0)
 		must(mount("none", CGROUPS, "cgroup", 0, "perf_event"), "mounting cgroups");
+}
+
+static void cgroup_make(const char *name)
+{
+	cgroups_mount();
 	must(mkdir(text_of(CGROUPS "/%s", name), 0755), "making a cgroup");
 }
 
@@ -75,4 +80,26 @@ void hotplug_cgroup_close(void)
 	nap(200 * MS);
 	cpu_up(1);
 	require_counting(survivor, 1, "the event of the other cgroup");
+}
+
+/* With an event on the hotplug thread, the core schedules a task context at both ends. */
+void hotplug_cgroup_time(void)
+{
+	const uint64_t offline = 2000 * MS;
+	struct reading before, gain;
+	int root;
+
+	cgroups_mount();
+	open_event(cpu_clock(), find_thread("cpuhp/1"), -1, NO_GROUP, 0);
+	root = open_in_cgroup(cpu_clock(), ".");
+	require_counting(root, 1, "an event of the root cgroup");
+	before = read_event(root);
+	cpu_down(1);
+	require_frozen(root, 0, "an event of the root cgroup");
+	nap(offline);
+	cpu_up(1);
+	require_counting(root, 1, "an event of the root cgroup");
+	gain = reading_since(read_event(root), before);
+	require(gain.enabled < offline, "the time offline was taken for enabled: " READING,
+		READING_OF(gain));
 }

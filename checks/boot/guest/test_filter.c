@@ -79,3 +79,30 @@ void filter_group(void)
 		require_counting(pin, 0, "the pinned event, where it is allowed,");
 	}
 }
+
+/* Nothing else may reschedule the PMU in between, so each case has the CPU to itself. */
+void filter_release(void)
+{
+	struct perf_event_attr any = pmu_event("test_pmu", ON_ANY_CPU);
+	struct perf_event_attr even = pmu_event("test_pmu", ON_EVEN_CPUS);
+
+	for (int way = 0; way < 3; way++) {
+		bool leads = way == 2;
+		int leader = open_cpu(leads ? even : any, 1, NO_GROUP);
+		int sibling = open_cpu(leads ? any : even, 1, leader);
+		int vetoed = leads ? leader : sibling, good = leads ? sibling : leader;
+
+		step("%s the vetoed %s", way ? "closing" : "disabling",
+		     leads ? "leader" : "sibling");
+		run_on(1);
+		require_waiting(good, "the rest of the group");
+		if (way)
+			close(vetoed);
+		else
+			disable(vetoed);
+		require_counting(good, 1, "the rest of the group");
+		close(good);
+		if (!way)
+			close(vetoed);
+	}
+}

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What events do across CPU hotplug. The CPU that comes and goes is 1. */
-#include <dirent.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "event.h"
 
 static int open_kept(struct perf_event_attr attr, int group)
@@ -59,7 +55,7 @@ void hotplug_resume(void)
 		for (size_t i = 0; i < COUNT_OF(fds); i++) {
 			struct reading gain = reading_since(read_event(fds[i]), last[i]);
 
-			/* The 5% allow for two clocks; the pause below is far longer. */
+			/* The 5% allow for two clocks. The pause below is far longer. */
 			require(!online || !phase || gain.enabled <= (now() - start) * 21 / 20,
 				"%s took the time offline for enabled", names[i]);
 		}
@@ -149,23 +145,6 @@ void hotplug_close(void)
 	cpu_up(1);
 	require_counting(orphan, 1, "a sibling whose leader was closed");
 	require_counting(widow, 1, "a leader whose sibling was closed");
-}
-
-static pid_t find_thread(const char *name)
-{
-	DIR *proc = opendir("/proc");
-	const struct dirent *entry;
-
-	require(proc, "no /proc");
-	while ((entry = readdir(proc))) {
-		pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-
-		if (pid && strcmp(read_text(text_of("/proc/%d/comm", pid)), name) == 0) {
-			closedir(proc);
-			return pid;
-		}
-	}
-	fail("there is no thread %s", name);
 }
 
 /*

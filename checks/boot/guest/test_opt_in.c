@@ -44,18 +44,21 @@ void hotplug_errors(void)
 
 void hotplug_uncore(void)
 {
-	int fd;
+	int fd, leader;
 
 	open_cpu(kept(cpu_clock()), FIRST_CORE, NO_GROUP);
 	require_errno(try_open_cpu(kept(uncore(UNCORE_FIXED)), FIRST_CORE, NO_GROUP), EOPNOTSUPP,
 		      "keep_offline on an uncore event");
 	override(KEEP_OFFLINE_SYSCTL, "1");
 	fd = open_cpu(uncore(UNCORE_FIXED), FIRST_CORE, NO_GROUP);
+	leader = open_cpu(cpu_clock(), uncore_serving_cpu(), NO_GROUP);
+	open_cpu(uncore(1), uncore_serving_cpu(), leader);
 	cpu_down(FIRST_CORE);
 	cpu_down(SECOND_CORE);
 	cpu_up(SECOND_CORE);
 	cpu_up(FIRST_CORE);
 	require_frozen(fd, 0, "an uncore event that lost its package");
+	require_frozen(leader, 0, "a software leader with an uncore sibling");
 }
 
 void hotplug_sysctl(void)

@@ -54,8 +54,7 @@ static void require_intervals(FILE *perf, bool online)
 		online ? "<not counted> while CPU 1 is online" : "a count while CPU 1 is offline";
 
 	for (int lag = 0; next_interval_counts(perf) != online; lag++)
-		require(lag < MAX_LAG, "perf goes on showing %s",
-			wrong);
+		require(lag < MAX_LAG, "perf goes on showing %s", wrong);
 	for (int i = 0; i < STEADY; i++)
 		require(next_interval_counts(perf) == online, "perf shows %s", wrong);
 }

@@ -81,7 +81,7 @@ static void move(struct slot *slots, unsigned int *seed)
 
 static _Noreturn void race(struct track *track, int cpu)
 {
-	unsigned int seed = (unsigned int)cpu;
+	unsigned int seed = (unsigned int)cpu + 1;
 	struct slot slots[SLOTS];
 
 	step("the racer on CPU %d", cpu);
@@ -130,8 +130,10 @@ void hotplug_race(void)
 	for (int i = 0; i < RACERS; i++) {
 		racers[i] = (pid_t)must(fork(), "fork");
 		if (racers[i] == 0)
-			race(track, 2 + i);
+			race(track, 2 * i);
 	}
+	/* QEMU favours the lower CPUs, so one racer can cut into hotplug and one be cut into. */
+	run_on(CPUS - 1);
 	for (unsigned long round = 1; round <= rounds; round++) {
 		step("cycle %lu", round);
 		require(waitpid(-1, NULL, WNOHANG) == 0, "a racer has failed");

@@ -3,6 +3,9 @@
  * The uncore driver on the series' software model, which makes it count: the fixed
  * counter once a nanosecond, a general one its event code each microsecond.
  */
+#include <stdlib.h>
+#include <string.h>
+
 #include "program.h"
 #include "uncore.h"
 
@@ -136,4 +139,30 @@ void uncore_migrate_poll(void)
 		      round);
 		cpu_up(old);
 	}
+}
+
+static uint64_t probe_hits(void)
+{
+	const char *profile = read_text(TRACING "/kprobe_profile"), *name = strstr(profile, "box ");
+
+	require(name, "the kprobe is gone");
+	return strtoull(name + strlen("box "), NULL, 10);
+}
+
+/* Real boxes are unmapped with their package, before the core takes its last CPU offline. */
+void uncore_shutdown(void)
+{
+	uint64_t hits;
+
+	use_model("50000");
+	write_text(TRACING "/kprobe_events", "p:box uncore_pmu_disable");
+	override(TRACING "/events/kprobes/box/enable", "1");
+	cpu_down(SECOND_CORE);
+	open_cpu(kept(cpu_clock()), FIRST_CORE, NO_GROUP);
+	close(open_cpu(uncore(UNCORE_FIXED), FIRST_CORE, NO_GROUP));
+	hits = probe_hits();
+	require(hits, "the kprobe does not see an event being scheduled");
+	cpu_down(FIRST_CORE);
+	cpu_up(FIRST_CORE);
+	require(probe_hits() == hits, "hotplug has called into an uncore PMU that has no events");
 }

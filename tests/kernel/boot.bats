@@ -1,0 +1,48 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The bundled series, built and booted: x86_64, and arm64 with lockdep and KASAN.
+# shellcheck disable=SC2016 # the dollars are jq's
+
+load ../lib/common
+load ../lib/boot
+
+@test "x86_64 passes every scenario that it can run, uncore and suspend included" {
+	boot_bundled x86_64
+	all_pass_but multiplex hotplug-hardware hotplug-cgroup hotplug-cgroup-close \
+		hotplug-cgroup-time hotplug-kexec
+	contains "$(consoles)" "counts are synthetic"
+	consoles | grep -E 'perf: .*<not counted> +msec cpu-clock'
+}
+
+@test "arm64 with lockdep and KASAN passes them, with 200 racing hotplug cycles" {
+	local foreign
+
+	boot_bundled arm64:debug
+	mapfile -t foreign < <(scenarios_matching uncore)
+	all_pass_but "${foreign[@]}" hotplug-suspend
+	survived_the_long_race
+	consoles | grep -E 'perf: .*<not counted> +cycles'
+}
+
+@test "an ordinary user can boot a kernel that check has built" {
+	local home as_user=()
+
+	boot_bundled x86_64
+	home=$(mktemp -d)
+	mkdir -p "$home/checks/boot" "$home/cache"
+	cp -r "$PERFVET" "$OUT"/x86_64/{image,config} "$home"
+	cp -r "$ROOT/checks/boot/guest" "$home/checks/boot"
+	chmod -R a+rwX "$home"
+	((EUID)) || as_user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+	run --separate-stderr "${as_user[@]}" env PERFVET_DATA="$home" PERFVET_CACHE="$home/cache" \
+		"$home/perfvet" boot "$home/image" --scenario count,probe --format json
+	rm -rf "$home"
+	json_holds '.verdict == "pass" and [.checked[].what] == ["count", "probe"]'
+}
+
+@test "a file that QEMU cannot boot is no pass" {
+	boot_bundled x86_64
+	head -c 100000 "$OUT/x86_64/image" >"$OUT/x86_64/cut"
+	run --separate-stderr "$PERFVET" boot "$OUT/x86_64/cut" --timeout 5 --format json
+	json_holds '.verdict != "pass" and .checked == []'
+}
