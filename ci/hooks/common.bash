@@ -27,7 +27,7 @@ check() {
 	"$PERFVET" check --kernel "$top" --series "$@" "${options[@]}" </dev/null
 }
 
-# Prints what the diff in the mail $1 has in common with its commit; nothing for a cover letter.
+# Prints what the diff in the mail $1 has in common with its commit, if it is one of git's.
 patch_id() {
 	git mailinfo "$scratch/message" "$scratch/diff" <"$1" >/dev/null 2>&1 ||
 		cp "$1" "$scratch/diff"
@@ -35,9 +35,9 @@ patch_id() {
 		git patch-id --stable | cut -d ' ' -f 1
 }
 
-# Sets tag, number and total from a subject such as "[PATCH v2 2/3] ...".
+# Sets subject, and tag, number and total from one such as "[PATCH v2 2/3] ...".
 read_numbering() {
-	local subject pattern='\[([^]]*[^]0-9])?([0-9]+)/([0-9]+)[^]]*\]'
+	local pattern='\[([^]]*[^]0-9])?([0-9]+)/([0-9]+)[^]]*\]'
 
 	subject=$(git mailinfo -k /dev/null /dev/null <"$1" 2>/dev/null | grep -a '^Subject: ')
 	tag='' number=1 total=1
@@ -124,8 +124,10 @@ answer() {
 	[[ -r $mail ]] || die "cannot read the patch"
 	read_numbering "$mail"
 	id=$(patch_id "$mail")
-	[[ -n $id ]] && ((number > 0)) || return 0
-	commit=$(find_commit "$id")
+	# A cover letter or a reply may show a diff, but is no patch. A quilt patch has no id.
+	[[ $subject != 'Subject: '[Rr][Ee]:* ]] && ((number > 0)) || return 0
+	[[ -n $id ]] || grep -qa '^@@ -' "$scratch/diff" || return 0
+	commit=${id:+$(find_commit "$id")}
 	if [[ -n $commit ]]; then
 		series_from_branch "$commit"
 	else

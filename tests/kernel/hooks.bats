@@ -89,6 +89,15 @@ nipa_test() {
 	contains "$output" '[errno-owned]'
 }
 
+@test "sendemail-validate checks a diff without git's headers, and lets a reply through" {
+	git checkout -q topic~2 --detach
+	{ printf 'Subject: [PATCH] Refuse\n\n' && git diff HEAD topic~1 | tail -n +3; } >../plain.patch
+	perfvet_exits 1 hooks run sendemail-validate ../plain.patch
+	contains "$stderr" '[errno-owned]'
+	sed -i '1s/: /: Re: /' ../plain.patch
+	perfvet_exits 0 hooks run sendemail-validate ../plain.patch
+}
+
 @test "b4 gets silence for a pass and ERROR: for the faulty patch, from one check" {
 	git format-patch -q -o ../v1 main
 	count_checks

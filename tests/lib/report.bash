@@ -14,6 +14,7 @@ hostile_variant() {
 		def spoil: walk(if type == "string" then . + $bad else . end);
 		(.patches, .run, .checked, .not_applicable, .contracts, .structs, .pmus, .boot) |= spoil |
 		.findings[] |= with_entries(if .key | IN("severity", "status") then . else .value |= spoil end) |
+		.findings[0].cure |= "From here on, " + . | .findings[1].cure = "Cc: evil@example.org" |
 		.unchecked = .not_applicable | .notes = [$bad]' "$REVIEW" >"$1.json"
 }
 
