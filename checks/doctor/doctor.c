@@ -31,6 +31,8 @@ static const struct trial tools[] = {
 	{ "flex", NULL, "-t planted.l", "{absent}", "finds an undefined pattern", NULL },
 	{ "bison", NULL, "planted.y", "absent", "finds an undefined symbol", NULL },
 	{ "bc", NULL, "-q planted.bc", "by zero", "refuses to divide by zero", NULL },
+	{ "perl", NULL, "-w -e absent()", "Undefined subroutine", "finds an undefined function",
+	  NULL },
 	{ "spatch", NULL, "--very-quiet --sp-file planted.cocci planted.c", "found idle",
 	  "finds a variable and reports it through Python", NULL },
 	{ "ccache", NULL, "gcc " COMPILE "cached.o", UNUSED, "passes a warning on",
@@ -85,7 +87,9 @@ static void try_arch(struct examination *exam, const struct arch *arch, bool wan
 
 	trial.name = compiler;
 	trial.arguments = COMPILE "target.o";
-	trial.needed_for = wanted ? NULL : arena_printf(arena, "--target %s", arch->name);
+	trial.needed_for =
+		wanted ? NULL :
+			 arena_printf(arena, "--target %s, or a series with its code", arch->name);
 	vec_each(known, &exam->diagnoses->list) {
 		if (!str_eq(known->name, compiler))
 			continue;
@@ -100,6 +104,7 @@ static void try_arch(struct examination *exam, const struct arch *arch, bool wan
 	trial.name = x86 ? "qemu-system-x86_64" : "qemu-system-aarch64";
 	trial.arguments =
 		x86 ? QEMU "-bios x86.bin" : QEMU "-M virt -cpu cortex-a57 -bios arm64.bin";
+	trial.needed_for = wanted ? NULL : arena_printf(arena, "--target %s", arch->name);
 	trial.expected = "!!";
 	trial.feat = "runs a few instructions";
 	try(exam, trial.name, &trial);

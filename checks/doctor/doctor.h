@@ -14,7 +14,7 @@ enum health { HEALTH_OK, HEALTH_MISSING, HEALTH_BROKEN };
 struct diagnosis {
 	const char *name;
 	const char *package; /* Debian's; NULL if no package would help */
-	const char *needed_for; /* NULL if the main job needs it */
+	const char *needed_for; /* NULL if every full check needs it */
 	enum health health;
 	const char *detail; /* what it did, or what went wrong */
 };
