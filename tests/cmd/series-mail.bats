@@ -59,8 +59,8 @@ reply() {
 
 @test "bytes that are not in the declared charset do not stop a patch" {
 	sed 's/docs: first/caf\xe9/; s/^Date:/Content-Type: text\/plain; charset=x-none\n&/' \
-		"$OUT"/0001* >patch
-	toy_check 0 --kernel "$TREE" --series patch
+		"$OUT"/0001* >one.patch
+	toy_check 0 --kernel "$TREE" --series one.patch
 	subjects_are $'caf\xef\xbf\xbd'
 }
 
@@ -152,8 +152,8 @@ reply() {
 	refused master..work 'needs --kernel to be a checkout'
 	git -C "$REPO" diff --color master >colour
 	refused colour '--no-color'
-	git -C "$REPO" log -p master.. >log
-	refused log 'several commits'
+	git -C "$REPO" log -p master.. >commits
+	refused commits 'several commits'
 	cat "$OUT"/* | gzip | head -c 300 >short.gz
 	refused short.gz 'cut short'
 	tail -qn +2 "$OUT"/000[1-3]* >joined

@@ -35,7 +35,7 @@ setup() {
 	# shellcheck disable=SC2016 # for make
 	printf '%%: FORCE\n\t@bash doors >$(O)/open 2>/dev/null; false\nFORCE: ;\nMakefile: ;\n' \
 		>>tree/Makefile
-	printf -- '--- /dev/null\n+++ b/kernel/a.c\n@@ -0,0 +1 @@\n+int a;\n' >patch
+	printf -- '--- /dev/null\n+++ b/kernel/a.c\n@@ -0,0 +1 @@\n+int a;\n' >one.patch
 }
 
 teardown() {
@@ -43,7 +43,7 @@ teardown() {
 }
 
 open_doors() {
-	"$PERFVET" check --kernel tree --series patch --only build "$@" >&2
+	"$PERFVET" check --kernel tree --series one.patch --only build "$@" >&2
 	find "$PERFVET_CACHE" -name open -exec cat {} + | sort -u | xargs
 }
 
@@ -58,11 +58,11 @@ open_doors() {
 
 @test "a sandbox that is missing or broken stops the run before any make" {
 	fake_tool bwrap 'echo "No permissions to create new namespace" >&2; exit 1'
-	perfvet_exits 2 check --kernel tree --series patch --sandbox
+	perfvet_exits 2 check --kernel tree --series one.patch --sandbox
 	# shellcheck disable=SC2154 # bats' run sets stderr
 	contains "$stderr" 'needs user namespaces'
 	hide_tool bwrap
-	perfvet_exits 2 check --kernel tree --series patch --sandbox
+	perfvet_exits 2 check --kernel tree --series one.patch --sandbox
 	contains "$stderr" 'bubblewrap'
 	[[ ! -e outside/file ]]
 }
