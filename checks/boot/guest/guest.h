@@ -51,16 +51,11 @@ void require_errno(long result, int wanted, const char *what);
 uint64_t now(void);
 void nap(uint64_t time);
 
-struct patience {
-	uint64_t start;
-	unsigned int tries;
-};
-
-/* Naps, and returns false once both plenty of time and plenty of tries are spent. */
-bool patient(struct patience *patience);
-#define await(condition, ...)                                        \
-	for (struct patience patience = { now(), 0 }; !(condition);) \
-	require(patient(&patience), __VA_ARGS__)
+/* Naps, a little longer after each try. Returns false after some ten seconds of that. */
+bool patient(unsigned int tries);
+#define await(condition, ...)                               \
+	for (unsigned int tries = 1; !(condition); tries++) \
+	require(patient(tries), __VA_ARGS__)
 
 /* These two return one of a few static buffers. A file loses its last newline. */
 const char *text_of(const char *format, ...) FORMAT(1, 2);

@@ -12,8 +12,7 @@
 #include "guest.h"
 
 #define TEXT_SIZE 8192
-#define PATIENCE_TIME (2000 * MS)
-#define PATIENCE_TRIES 300
+#define MAX_TRIES 140
 
 uint64_t now(void)
 {
@@ -31,10 +30,10 @@ void nap(uint64_t time)
 		continue;
 }
 
-bool patient(struct patience *patience)
+bool patient(unsigned int tries)
 {
-	nap(2 * MS);
-	return ++patience->tries < PATIENCE_TRIES || now() - patience->start < PATIENCE_TIME;
+	nap(MS * tries);
+	return tries < MAX_TRIES;
 }
 
 static char *next_buffer(void)

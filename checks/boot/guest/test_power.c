@@ -10,9 +10,9 @@
  * What kexec starts instead of a kernel: it prints a line on the serial port, and
  * resets the machine. The address is one that QEMU has memory at.
  */
-#define PAYLOAD(code)                                                        \
-	__asm__(".pushsection .rodata\n.balign 16\npayload:\n" code          \
-		"9: .asciz \"\\n" GUEST_PREFIX GUEST_KEXEC_ARRIVED "\\n\"\n" \
+#define PAYLOAD(code)                                                                            \
+	__asm__(".pushsection .rodata\n.globl payload, payload_end\n.balign 16\npayload:\n" code \
+		"9: .asciz \"\\n" GUEST_PREFIX GUEST_KEXEC_ARRIVED "\\n\"\n"                     \
 		"payload_end:\n.popsection")
 
 #if defined(__aarch64__)
