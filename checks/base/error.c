@@ -14,7 +14,7 @@ static PRINTF_LIKE(3, 0) void compose(struct error *err, const char *cause, cons
 
 	vsnprintf(composed.text, sizeof(composed.text), format, args);
 	length = strlen(composed.text);
-	if (cause)
+	if (*cause)
 		snprintf(composed.text + length, sizeof(composed.text) - length, ": %s", cause);
 	*err = composed;
 }
@@ -24,7 +24,7 @@ void error_format(struct error *err, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	compose(err, NULL, format, args);
+	compose(err, "", format, args);
 	va_end(args);
 }
 

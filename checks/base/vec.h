@@ -24,8 +24,10 @@ void *vec_grow(struct arena *arena, void *items, size_t count, size_t *capacity,
 			      sizeof(__typeof__(*(vec)->at))),         \
 	 &(vec)->at[(vec)->n++])
 #define vec_push(arena, vec, item) (*vec_add(arena, vec) = (item))
+/* NOLINTBEGIN(bugprone-macro-parentheses): @item is being declared */
 #define vec_each(item, vec) \
 	for (__typeof__(*(vec)->at) *item = (vec)->at; item && item < (vec)->at + (vec)->n; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 struct strv {
 	const char **at;

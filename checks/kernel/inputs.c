@@ -79,6 +79,8 @@ static struct digest command_key(const struct kbuild *kbuild, const struct input
 	hasher_init(&hasher, "inputs 1");
 	hasher_str(&hasher, kbuild->toolchain.id.hex);
 	hasher_str(&hasher, kbuild->target->name);
+	if (kbuild->workspace->sandbox)
+		hasher_str(&hasher, "sandbox");
 	hasher_str(&hasher,
 		   objtree_relative(scratch, kbuild, strv_join(scratch, &inputs->command, "\n")));
 	hasher_str(&hasher, input);

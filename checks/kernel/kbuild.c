@@ -53,6 +53,8 @@ struct kbuild *kbuild_new(struct arena *arena, struct workspace *workspace,
 	hasher_str(&hasher, workspace->view.source->id.hex);
 	hasher_str(&hasher, kbuild->name);
 	hasher_str(&hasher, kbuild->fragment);
+	if (workspace->sandbox)
+		hasher_str(&hasher, "sandbox");
 	if (!kbuild->fragment || !hasher_path(&hasher, survey, err) ||
 	    (target->kind == CONFIG_FILE && !hasher_path(&hasher, target->config, err)))
 		return NULL;

@@ -36,11 +36,13 @@ static bool parse_targets(struct run *run, struct targets *targets, struct error
 	return true;
 }
 
+/* A sandboxed Makefile can replace a host tool in its object tree, so no other run may use that. */
 static struct workspace workspace_for(const struct run *run, const char *name)
 {
 	return (struct workspace){ .arena = run->arena,
 				   .cache = run->cache,
-				   .name = name,
+				   .name = arena_printf(run->arena, "%s%s", name,
+							run->options->sandbox ? "-sandbox" : ""),
 				   .sandbox = run->options->sandbox,
 				   .view = run_view(run, 0) };
 }
