@@ -11,6 +11,8 @@
 
 #define RACERS 2
 #define SLOTS 8
+/* After so many cycles, the racers check that each event that they hold still counts. */
+#define HEAT_CYCLES 10
 
 /* An odd slot holds a sibling of the event before it, if there was one at the time. */
 struct slot {
@@ -64,6 +66,8 @@ static void move(struct slot *slots, unsigned int *seed)
 	slot_read(slot);
 	switch (rand_r(seed) % 8) {
 	case 0:
+		/* Even stock leaves the orphan of a disabled leader unscheduled for a while. */
+		enable(slot->fd);
 		close(slot->fd);
 		slot->fd = -1;
 		break;
@@ -79,9 +83,8 @@ static void move(struct slot *slots, unsigned int *seed)
 	}
 }
 
-static _Noreturn void race(struct track *track, int cpu)
+static _Noreturn void race(struct track *track, int cpu, unsigned int seed)
 {
-	unsigned int seed = (unsigned int)cpu + 1;
 	struct slot slots[SLOTS];
 
 	step("the racer on CPU %d", cpu);
@@ -92,7 +95,7 @@ static _Noreturn void race(struct track *track, int cpu)
 		move(slots, &seed);
 		track->moves++;
 		/* QEMU turns to another CPU when a timer fires, so this varies the interleaving. */
-		nap((uint64_t)rand_r(&seed) % (MS / 2));
+		nap((uint64_t)rand_r(&seed) % MS);
 	}
 	for (size_t i = 0; i < SLOTS; i++)
 		if (slots[i].fd >= 0)
@@ -110,46 +113,53 @@ static void await_moves(struct track *track)
 	await(track->moves > before, "the racers have stopped");
 }
 
+static void run_heat(struct track *track, struct slot *steady, unsigned int done)
+{
+	pid_t racers[RACERS];
+
+	track->finished = false;
+	/* QEMU favours the lower CPUs, so one racer cuts into hotplug and one is cut into. */
+	for (int i = 0; i < RACERS; i++) {
+		racers[i] = (pid_t)must(fork(), "fork");
+		if (racers[i] == 0)
+			race(track, 2 * i, done + (unsigned int)i);
+	}
+	for (unsigned int cycle = done + 1; cycle <= done + HEAT_CYCLES; cycle++) {
+		step("cycle %u", cycle);
+		require(waitpid(-1, NULL, WNOHANG) == 0, "a racer has failed");
+		await_moves(track);
+		cpu_down(1);
+		slot_read(steady);
+		cpu_up(1);
+		await(read_event(steady->fd).count > steady->last.count,
+		      "an event does not resume");
+		slot_read(steady);
+	}
+	track->finished = true;
+	for (int i = 0; i < RACERS; i++)
+		join(racers[i]);
+}
+
 void hotplug_race(void)
 {
 	struct track *track = mmap(NULL, sizeof(*track), PROT_READ | PROT_WRITE,
 				   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	struct slot steady = { .fd = open_cpu(kept(cpu_clock()), 1, NO_GROUP) };
 	const char *setting = getenv("cycles");
-	unsigned long rounds = setting ? strtoul(setting, NULL, 10) : 0;
-	pid_t racers[RACERS];
+	unsigned long wanted = setting ? strtoul(setting, NULL, 10) : 0;
+	bool has_cycles = try_open_cpu(disabled(cycles()), 0, NO_GROUP) >= 0;
 
-	require(track != MAP_FAILED && rounds, "no memory, or no cycles= on the command line");
+	require(track != MAP_FAILED && wanted, "no memory, or no cycles= on the command line");
 	kinds[0] = cpu_clock();
 	kinds[1] = context_switches();
-	kinds[2] = pmu_event("test_pmu", ON_ANY_CPU);
-	kinds[3] = try_open_cpu(disabled(cycles()), 0, NO_GROUP) >= 0 ? cycles() : page_faults();
-	/* A group cannot span two hardware PMUs. */
-	if (kinds[3].type == PERF_TYPE_HARDWARE)
-		kinds[2] = page_faults();
-	for (int i = 0; i < RACERS; i++) {
-		racers[i] = (pid_t)must(fork(), "fork");
-		if (racers[i] == 0)
-			race(track, 2 * i);
-	}
-	/* QEMU favours the lower CPUs, so one racer can cut into hotplug and one be cut into. */
+	kinds[2] = page_faults();
+	/* Only one, since a group cannot span two hardware PMUs. */
+	kinds[3] = has_cycles ? cycles() : pmu_event("test_pmu", ON_ANY_CPU);
 	run_on(CPUS - 1);
-	for (unsigned long round = 1; round <= rounds; round++) {
-		step("cycle %lu", round);
-		require(waitpid(-1, NULL, WNOHANG) == 0, "a racer has failed");
-		await_moves(track);
-		cpu_down(1);
-		slot_read(&steady);
-		cpu_up(1);
-		await(read_event(steady.fd).count > steady.last.count, "an event does not resume");
-		slot_read(&steady);
-		if (round % 20 == 0 && round < rounds)
-			note("%lu cycles so far", round);
+	for (unsigned int done = 0; done < wanted; done += HEAT_CYCLES) {
+		run_heat(track, &steady, done);
+		note("%u cycles raced %lu calls", done + HEAT_CYCLES, (unsigned long)track->moves);
 	}
-	track->finished = true;
-	for (int i = 0; i < RACERS; i++)
-		join(racers[i]);
-	note("%lu cycles raced %lu calls", rounds, (unsigned long)track->moves);
 }
 
 /* Makes the next operation on CPU 1 fail when it reaches the state @name. */
