@@ -45,6 +45,9 @@ struct proc git_command(struct arena *arena, const char *repo, const char *const
 			 "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0");
 		strv_add(arena, &proc.argv, "-c", "core.fsmonitor=", "-c",
 			 "core.hooksPath=/dev/null", "-c", "gc.auto=0");
+		/* Or git maps a kernel's whole pack, and a container counts that as memory. */
+		strv_add(arena, &proc.argv, "-c", "core.packedGitWindowSize=32m", "-c",
+			 "core.packedGitLimit=256m");
 		/* A partial clone fetches on demand, with the programs that its config names. */
 		if (git_is_foreign(repo))
 			strv_push(arena, &proc.env, "GIT_ALLOW_PROTOCOL=");

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -18,6 +19,7 @@
 #include "cache/store.h"
 
 #define MAX_NAME 160
+#define RETRY_MS 100
 
 char *store_lock_path(struct arena *arena, const struct cache *cache, const char *area,
 		      const char *name)
@@ -53,17 +55,26 @@ static int lock_once(const char *path, int how)
 	return -1;
 }
 
-static int take_lock(const char *path, int how, struct error *err)
+static bool make_parent(const char *path, struct error *err)
 {
 	SCRATCH(scratch);
-	int fd;
 
-	if (!fs_mkdirs(path_dir(scratch, path), err))
+	return fs_mkdirs(path_dir(scratch, path), err);
+}
+
+/* With LOCK_NB, errno is EWOULDBLOCK if another run has it. */
+static int take_lock(const char *path, int how, struct error *err)
+{
+	int fd, cause;
+
+	if (!make_parent(path, err))
 		return -1;
 	while ((fd = lock_once(path, how)) >= 0 && !is_current(fd, path))
 		close(fd);
+	cause = errno;
 	if (fd < 0)
 		error_errno(err, "cannot lock %s", path);
+	errno = cause;
 	return fd;
 }
 
@@ -115,23 +126,27 @@ struct slot *slot_new(struct arena *arena, struct cache *cache, const char *name
 	return new_in(arena, cache, STORE_SLOTS, folder_name(arena, name));
 }
 
-static bool lock(struct slot *slot, enum slot_access access, struct error *err)
+static bool lock(struct slot *slot, int how, struct error *err)
 {
 	unlock(slot);
-	slot->lock = take_lock(slot->lock_path, access == SLOT_WRITE ? LOCK_EX : LOCK_SH, err);
+	slot->lock = take_lock(slot->lock_path, how, err);
 	if (slot->lock < 0)
 		return false;
 	futimens(slot->lock, NULL);
 	return fs_mkdirs(slot->dir, err);
 }
 
+static bool put_on_leash(struct slot *slot, struct error *err)
+{
+	slot->leash = leash_take(slot->lock_path, err);
+	return slot->leash >= 0;
+}
+
 bool slot_lock(struct slot *slot, enum slot_access access, struct error *err)
 {
-	if (!lock(slot, access, err))
-		return false;
-	if (access == SLOT_WRITE)
-		slot->leash = leash_take(slot->lock_path, err);
-	return access == SLOT_READ || slot->leash >= 0;
+	if (access == SLOT_READ)
+		return lock(slot, LOCK_SH, err);
+	return lock(slot, LOCK_EX, err) && put_on_leash(slot, err);
 }
 
 bool slot_empty(const char *dir, struct error *err)
@@ -158,6 +173,31 @@ char *cache_slot(struct arena *arena, struct cache *cache, const char *name, str
 	return slot_lock(slot, SLOT_WRITE, err) ? arena_strdup(arena, slot->dir) : NULL;
 }
 
+char *slot_take_any(struct arena *arena, struct cache *cache, const char *name, unsigned int count,
+		    struct error *err)
+{
+	VEC(struct slot *) slots = { 0 };
+
+	for (unsigned int i = 1; i <= count; i++)
+		vec_push(arena, &slots,
+			 slot_new(arena, cache,
+				  i > 1 ? arena_printf(arena, "%s-%u", name, i) : name));
+	/* flock() cannot wait for whichever comes free first. */
+	for (bool said = false;; said = true) {
+		vec_each(slot, &slots) {
+			if (lock(*slot, LOCK_EX | LOCK_NB, err))
+				return put_on_leash(*slot, err) ?
+					       arena_strdup(arena, (*slot)->dir) :
+					       NULL;
+			if (errno != EWOULDBLOCK)
+				return NULL;
+		}
+		if (!said)
+			progress("waiting for another run to finish with %s", name);
+		poll(NULL, 0, RETRY_MS);
+	}
+}
+
 static void remove_temp(void *object)
 {
 	const struct slot *slot = object;
@@ -178,7 +218,7 @@ char *cache_temp_dir(struct arena *arena, struct cache *cache, struct error *err
 	struct slot *slot = new_temp(arena, cache);
 
 	/* No leash: nobody else ever uses this name. */
-	if (!lock(slot, SLOT_WRITE, err))
+	if (!lock(slot, LOCK_EX, err))
 		return NULL;
 	arena_defer(arena, remove_temp, slot);
 	return arena_strdup(arena, slot->dir);
@@ -199,7 +239,7 @@ bool store_evict(const struct cache *cache, const char *area, const char *name)
 		return false;
 	leash_end_orphans(lock_path);
 	/* Moved away first, so that nobody finds half a slot if we are killed. */
-	if (fs_mkdirs(path_dir(scratch, grave), &ignored) && rename(dir, grave) == 0)
+	if (make_parent(grave, &ignored) && rename(dir, grave) == 0)
 		dir = grave;
 	removed = fs_remove(dir, &ignored);
 	unlink(lock_path);

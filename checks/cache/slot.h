@@ -21,6 +21,9 @@ struct slot {
 struct slot *slot_new(struct arena *arena, struct cache *cache, const char *name);
 /* Lets go first, so another run may change the slot in between. Waits, and says so. */
 bool slot_lock(struct slot *slot, enum slot_access access, struct error *err);
+/* As cache_slot(), but the first free one of @name, "@name-2", ... "@name-@count". */
+char *slot_take_any(struct arena *arena, struct cache *cache, const char *name, unsigned int count,
+		    struct error *err);
 /* Removes all that is in it. */
 bool slot_empty(const char *dir, struct error *err);
 /* Tells the size cap what the kernel tree in "@dir/src" takes. */

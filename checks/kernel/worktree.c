@@ -16,6 +16,8 @@
 
 /* Past this many copies, reading them on each run costs more than starting again. */
 #define MAX_COPIES 20000
+/* Of one name: so many runs work side by side before one has to wait. */
+#define MAX_TREES 3
 #define MANY_FILES 10000
 
 /* What is at a path where the base has something else. */
@@ -155,8 +157,8 @@ struct worktree *worktree_open(struct arena *arena, struct cache *cache,
 {
 	struct work *work = arena_make(arena, struct work);
 
-	work->tree.dir =
-		cache_slot(arena, cache, arena_printf(arena, "%s+%s", source->family, name), err);
+	work->tree.dir = slot_take_any(
+		arena, cache, arena_printf(arena, "%s+%s", source->family, name), MAX_TREES, err);
 	if (!work->tree.dir)
 		return NULL;
 	work->tree.src = path_join(arena, work->tree.dir, "src");

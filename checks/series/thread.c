@@ -142,7 +142,7 @@ static bool claim(struct thread *thread, const struct mail **place, const struct
 static bool refuse_gaps(const struct thread *thread, const struct mail *const *places,
 			unsigned int total, struct error *err)
 {
-	unsigned int version = thread->posted.items.at[0].subject.version, missing = 0;
+	unsigned int version = 0, missing = 0;
 	struct buf list = { .arena = thread->arena };
 
 	for (unsigned int i = 1; i <= total; i++)
@@ -150,6 +150,9 @@ static bool refuse_gaps(const struct thread *thread, const struct mail *const *p
 			buf_printf(&list, "%s%u/%u", missing > 1 ? ", " : "", i, total);
 	if (!missing)
 		return true;
+	vec_each(mail, &thread->posted.items)
+		if (mail->subject.total)
+			version = mail->subject.version;
 	return error_set(err,
 			 "a gap in the numbering: patch %s%s%s is missing or has no diff; save the "
 			 "whole series, or name the patches one by one with --series",

@@ -231,6 +231,25 @@ TEST(what_a_makefile_does_to_the_sources_is_undone)
 	assert_string_equal(content(arena, tree, "dir/b"), "base b");
 }
 
+TEST(a_second_run_gets_a_spare_tree_and_a_later_one_the_first_again)
+{
+	SCRATCH(arena);
+	struct bench bench = bench_new(arena);
+	struct arena *run = arena_new();
+	struct worktree *first = open_tree(run, &bench), *second;
+	const char *dir = arena_strdup(arena, first->dir);
+
+	lay(run, first, "dir/a", MODE_FILE, "first");
+	alarm(20);
+	second = open_tree(arena, &bench);
+	alarm(0);
+	lay(arena, second, "dir/a", MODE_FILE, "second");
+	assert_string_equal(content(run, first, "dir/a"), "first");
+	assert_string_equal(content(arena, second, "dir/a"), "second");
+	arena_free(run);
+	assert_string_equal(open_tree(arena, &bench)->dir, dir);
+}
+
 TEST(a_checkout_never_writes_through_a_symlink)
 {
 	SCRATCH(arena);
@@ -262,6 +281,7 @@ int main(void)
 		cmocka_unit_test(a_file_gets_a_new_time_exactly_when_its_content_changes),
 		cmocka_unit_test(a_new_base_changes_only_its_files_and_keeps_the_objects),
 		cmocka_unit_test(what_a_makefile_does_to_the_sources_is_undone),
+		cmocka_unit_test(a_second_run_gets_a_spare_tree_and_a_later_one_the_first_again),
 		cmocka_unit_test(a_checkout_never_writes_through_a_symlink),
 	};
 
