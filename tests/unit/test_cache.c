@@ -236,18 +236,20 @@ TEST(a_second_run_gets_a_spare_tree_and_a_later_one_the_first_again)
 	SCRATCH(arena);
 	struct bench bench = bench_new(arena);
 	struct arena *run = arena_new();
-	struct worktree *first = open_tree(run, &bench), *second;
+	struct error err;
+	const struct source *source = source_open(arena, bench.cache, bench.kernel, NULL, &err);
+	struct worktree *first = worktree_open(run, bench.cache, source, "t", &err), *second;
 	const char *dir = arena_strdup(arena, first->dir);
 
 	lay(run, first, "dir/a", MODE_FILE, "first");
 	alarm(20);
-	second = open_tree(arena, &bench);
+	second = worktree_open(arena, bench.cache, source, "t", &err);
 	alarm(0);
 	lay(arena, second, "dir/a", MODE_FILE, "second");
 	assert_string_equal(content(run, first, "dir/a"), "first");
 	assert_string_equal(content(arena, second, "dir/a"), "second");
 	arena_free(run);
-	assert_string_equal(open_tree(arena, &bench)->dir, dir);
+	assert_string_equal(worktree_open(arena, bench.cache, source, "t", &err)->dir, dir);
 }
 
 TEST(a_checkout_never_writes_through_a_symlink)
