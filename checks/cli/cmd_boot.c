@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perfvet boot: the boot stage alone, on a kernel that is already built. */
-#include <string.h>
-
 #include "base/fs.h"
 #include "base/str.h"
 #include "boot/boot.h"
 #include "boot/plan.h"
 #include "cli/commands.h"
 #include "cli/judge.h"
+#include "kernel/sandbox.h"
 #include "kernel/source.h"
 
 static int list_scenarios(void)
@@ -80,6 +79,9 @@ static bool read_request(struct arena *arena, const struct args *args, struct bo
 				 request->image);
 	request->all = args_has(args, "all");
 	request->parallel = args_has(args, "parallel");
+	request->sandbox = args_has(args, "sandbox");
+	if (request->sandbox && !sandbox_check(err))
+		return false;
 	request->only = str_split(arena, strv_join(arena, &lists, ","), ",");
 	if (lists.n && !request->only.n)
 		return error_set(err, "--scenario names none; see 'perfvet boot --list'");
@@ -117,6 +119,7 @@ static const struct flag flags[] = {
 	{ "kernel", "SRC", "where to build perf from, if the host's cannot serve", 0, false },
 	{ "parallel", NULL, "run the CPUs at once: truer races, but it needs an idle host", 0,
 	  false },
+	{ "sandbox", NULL, "run QEMU under bubblewrap", 0, false },
 	{ "timeout", "SECONDS", "stop a guest that makes no progress for so long", 0, false },
 	{ 0 },
 };

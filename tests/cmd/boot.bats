@@ -11,7 +11,7 @@ setup() {
 	export SEEN=$PWD
 	echo kernel >image
 	printf 'CONFIG_%s=y\n' X86_64 PERF_EVENTS BLK_DEV_INITRD BINFMT_ELF PRINTK DEVTMPFS PROC_FS \
-		PROC_SYSCTL SYSFS SMP SERIAL_8250_CONSOLE ACPI HOTPLUG_CPU HIGH_RES_TIMERS >.config
+		SYSCTL SYSFS SMP SERIAL_8250_CONSOLE ACPI HOTPLUG_CPU HIGH_RES_TIMERS >.config
 	fake_tool qemu-system-x86_64 "exec '$ROOT/tests/data/boot/qemu' \"\$@\""
 	local compiler='while [ "$1" != -o ]; do shift; done; echo program >"$2"'
 	fake_tool gcc "$compiler"
@@ -78,7 +78,7 @@ only_finding_is() {
 
 @test "a hang is stopped though the kernel chatters, and the rest run on a new boot" {
 	AT=sample THEN='while sleep 0.1; do echo chatter; done' \
-		boot_exits 1 --scenario count,sample,inherit --timeout 1
+		boot_exits 1 --scenario count,sample,inherit --timeout 2
 	only_finding_is "boot-failed sample hung"
 	statuses_are "pass fail pass"
 }

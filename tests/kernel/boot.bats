@@ -40,6 +40,11 @@ load ../lib/boot
 	json_holds '.verdict == "pass" and [.checked[].what] == ["count", "probe"]'
 }
 
+@test "the guest boots in the sandbox" {
+	boot_bundled x86_64
+	perfvet_exits 0 boot "$OUT/x86_64/image" --sandbox --no-cache --scenario count
+}
+
 @test "a file that QEMU cannot boot is no pass" {
 	boot_bundled x86_64
 	head -c 100000 "$OUT/x86_64/image" >"$OUT/x86_64/cut"
