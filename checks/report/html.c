@@ -26,7 +26,7 @@ static const char head[] =
 	"th{background:var(--panel)}svg{max-width:100%;height:auto}\n"
 	"dl{display:grid;grid-template-columns:max-content minmax(0,1fr);gap:0 1em}dd{margin:0}\n"
 	"article{border:1px solid var(--rule);border-radius:6px;padding:.3em 1em;margin:.8em 0}\n"
-	".pass,.holds,.filtered{color:var(--good)}.note{color:var(--info)}\n"
+	".pass,.fixed,.holds,.filtered{color:var(--good)}.note{color:var(--info)}\n"
 	".fail,.fails,.error,.missing{color:var(--bad);font-weight:700}\n"
 	".incomplete,.unchecked,.warning{color:var(--gap);font-weight:700}\n"
 	"dt,small,.dim,.skip{color:var(--dim)}\n</style>\n";
@@ -118,7 +118,8 @@ static void source(struct buf *out, const struct finding *finding)
 static void finding_title(struct buf *out, const struct item *item)
 {
 	const struct finding *finding = item->finding;
-	const char *severity = severity_name(finding->severity);
+	const char *severity =
+		finding_kind(finding) == KIND_FIXED ? "fixed" : severity_name(finding->severity);
 
 	markup_add(out,
 		   "<p><span class=\"%s\">%s</span> <code>%s</code> %s<br>"

@@ -7,9 +7,10 @@
 #include "report/view.h"
 
 /* In pixels. */
-#define MARGIN 104
+#define MARGIN 116
 #define BYTE_WIDTH 16
-#define ROW_HEIGHT 26
+#define ROW_HEIGHT 30
+#define TEXT_HEIGHT 12
 #define LINE_GAP 5
 #define CHAR_WIDTH 7
 
@@ -17,6 +18,8 @@
 #define ROW_BYTES 64
 #define MAX_LINE_SIZE 1024
 #define MAX_DRAWN 32768
+
+#define ELLIPSIS "\xe2\x80\xa6"
 
 static const char style[] =
 	"<style>.struct{font:11.5px ui-monospace,'DejaVu Sans Mono',monospace;--paper:#fff;"
@@ -93,6 +96,17 @@ static void add_span(struct arena *arena, struct side *side, const json_t *item,
 		(struct span){ name, start, start + bounded(item, "size"), role };
 }
 
+static void add_padding(struct arena *arena, struct side *side)
+{
+	long end = 0;
+
+	vec_each(span, &side->spans)
+		end = span->end > end ? span->end : end;
+	if (end < side->size)
+		*vec_add(arena, &side->spans) =
+			(struct span){ "padding", end, side->size, ROLE_HOLE };
+}
+
 static struct side read_side(struct arena *arena, const json_t *entry, const char *key,
 			     const char *other_key)
 {
@@ -115,31 +129,58 @@ static struct side read_side(struct arena *arena, const json_t *entry, const cha
 			role = ROLE_CHANGED;
 		add_span(arena, &side, item, field(item, "name"), role);
 	}
+	add_padding(arena, &side);
 	return side;
+}
+
+/* @drop is how far below the middle of the row it goes. */
+static void draw_text_at(struct canvas *canvas, long x, long drop, const char *class,
+			 const char *words)
+{
+	buf_printf(&canvas->svg, "<text x=\"%ld\" y=\"%ld\" class=\"%s\">%s</text>\n", x,
+		   canvas->y + ROW_HEIGHT / 2 + 3 + drop, class,
+		   markup_escape(canvas->svg.arena, words));
 }
 
 static void draw_text(struct canvas *canvas, long x, const char *class, const char *words)
 {
-	buf_printf(&canvas->svg, "<text x=\"%ld\" y=\"%ld\" class=\"%s\">%s</text>\n", x,
-		   canvas->y + ROW_HEIGHT / 2 + 3, class, markup_escape(canvas->svg.arena, words));
+	draw_text_at(canvas, x, 0, class, words);
+}
+
+/* A label of more than @room characters takes two lines, split between words if it can be. */
+static void draw_label(struct canvas *canvas, long x, size_t room, const char *class,
+		       const char *label)
+{
+	struct arena *arena = canvas->svg.arena;
+	size_t split = room;
+
+	if (strlen(label) <= room) {
+		draw_text(canvas, x, class, label);
+		return;
+	}
+	while (split && !strchr("_ ", label[split - 1]))
+		split--;
+	if (split <= room / 2 && strlen(label + split) > room)
+		split = room;
+	draw_text_at(canvas, x, -TEXT_HEIGHT / 2, class, arena_strndup(arena, label, split));
+	label += split;
+	if (strlen(label) > room)
+		label = arena_printf(arena, "%.*s" ELLIPSIS, (int)room - 1, label);
+	draw_text_at(canvas, x, TEXT_HEIGHT / 2, class, label);
 }
 
 static void draw_box(struct canvas *canvas, long x, long width, enum role role, const char *label,
 		     const char *tip)
 {
-	struct arena *arena = canvas->svg.arena;
-	long room = (width - 6) / CHAR_WIDTH;
+	size_t room = (size_t)(width - 6) / CHAR_WIDTH;
 
 	buf_printf(&canvas->svg,
 		   "<rect x=\"%ld\" y=\"%ld\" width=\"%ld\" height=\"%d\" rx=\"2\" class=\"%s\">"
 		   "<title>%s</title></rect>\n",
 		   x, canvas->y, width - 2, ROW_HEIGHT - 2, role_classes[role],
-		   markup_escape(arena, tip));
-	if ((long)strlen(label) > room)
-		label = room > 1 ? arena_printf(arena, "%.*s\xe2\x80\xa6", (int)room - 1, label) :
-				   "";
-	if (*label)
-		draw_text(canvas, x + 3, role == ROLE_HOLE ? "dim" : "name", label);
+		   markup_escape(canvas->svg.arena, tip));
+	if (room > 1)
+		draw_label(canvas, x + 3, room, role == ROLE_HOLE ? "dim" : "name", label);
 }
 
 static void draw_row(struct canvas *canvas, const struct side *side, long first)
@@ -182,7 +223,7 @@ static void draw_fold(struct canvas *canvas, long first_line, long end_line)
 		return;
 	draw_text(
 		canvas, MARGIN, "dim",
-		arena_printf(canvas->svg.arena, "\xe2\x8b\xaf %s not shown",
+		arena_printf(canvas->svg.arena, ELLIPSIS " %s not shown",
 			     counted(canvas->svg.arena, (size_t)(end_line - first_line), "line")));
 	canvas->y += ROW_HEIGHT;
 	canvas->folded = true;
@@ -205,7 +246,7 @@ static void draw_side(struct canvas *canvas, const struct side *side, const stru
 		long first = line * size;
 
 		if (focus && !of_interest(side, first - size, first + 2 * size) &&
-		    !of_interest(other, first, first + size))
+		    !of_interest(other, first - size, first + 2 * size))
 			continue;
 		draw_fold(canvas, next, line);
 		next = line + 1;

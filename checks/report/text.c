@@ -38,7 +38,10 @@ void text_item(const struct text *text, const struct item *item, bool briefly)
 	struct buf *out = text->out;
 
 	buf_printf(out, "%s: %s: ", text_paint(text, INK_BOLD, finding_place(arena, finding)),
-		   text_paint(text, inks[finding->severity], severity_name(finding->severity)));
+		   finding_kind(finding) == KIND_FIXED ?
+			   text_paint(text, INK_GREEN, "fixed") :
+			   text_paint(text, inks[finding->severity],
+				      severity_name(finding->severity)));
 	prose_line(out, "", "%s [%s]", finding->message, finding->rule);
 	if (!briefly && finding->source)
 		prose_block(out, arena_printf(arena, "%5u | ", finding->line), finding->source);

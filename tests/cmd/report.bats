@@ -18,6 +18,7 @@ setup() {
 	contains "$output" 'cure: Return -EINVAL.'
 	contains "$output" $'x86_64     s390\n  demo (demo.layout)  fails      holds'
 	contains "$output" 'pahole:   void *handler; /* 80 8 */'
+	contains "$output" 'demo.c:60:5: fixed: symbol'
 	contains "$output" 'brought by patch 2, fixed by patch 3'
 	lacks "$output" old_function
 	[ "${lines[-1]}" = 'Verdict: fail (2 errors; 1 fixed; 1 existing)' ]

@@ -10,9 +10,11 @@ function luminance(colour) {
 }
 
 function backdrop(element) {
-	const box = element.previousElementSibling;
-	if (element.matches("text.name"))
-		return style(box).fill;
+	if (element.matches("text.name")) {
+		while (!element.matches("rect"))
+			element = element.previousElementSibling;
+		return style(element).fill;
+	}
 	while (style(element).backgroundColor === "rgba(0, 0, 0, 0)")
 		element = element.parentElement;
 	return style(element).backgroundColor;
