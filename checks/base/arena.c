@@ -9,7 +9,7 @@
 
 /* A sanitizer sees an overrun only if each object is an allocation of its own. */
 #ifdef PERFVET_SANITIZE
-#define CHUNK_SIZE ((size_t)0)
+#define CHUNK_SIZE ((size_t)4)
 #else
 #define CHUNK_SIZE ((size_t)32 * 1024)
 #endif
@@ -80,7 +80,7 @@ static void *new_chunk(struct arena *arena, size_t size)
 
 void *arena_alloc(struct arena *arena, size_t size)
 {
-	if (size >= CHUNK_SIZE / 4)
+	if (!size || size >= CHUNK_SIZE / 4)
 		return new_chunk(arena, size);
 
 	size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
