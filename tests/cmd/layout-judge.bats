@@ -5,6 +5,7 @@
 
 load ../lib/common
 load ../lib/layout
+load ../lib/report
 
 PAIR='struct pair { char head[56]; long a, b; } pair;'
 
@@ -58,6 +59,14 @@ setup() {
 	# shellcheck disable=SC2016 # a variable of jq
 	json_holds '.findings[0] | .key == $old.findings[0].key and .weight > $old.findings[0].weight
 		and .file == "far.c" and .line == 1 and .symbol == "s"' --argjson old "$near"
+}
+
+@test "the result matches the schema, whatever became of a contract" {
+	compile pair.o "$PAIR"
+	judged 1 'struct pair { same-line a b }  struct gone { max-size 1 }
+		struct pair if CONFIG_SMP { max-size 1 }  struct pair if has c { max-size 1 }' pair.o --out out
+	json_holds '[.contracts[].status] == ["fails", "fails", "unchecked", "not_applicable"]'
+	matches_schema out/result.json
 }
 
 @test "a note fails nothing, and a warning does" {
