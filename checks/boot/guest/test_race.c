@@ -66,8 +66,6 @@ static void move(struct slot *slots, unsigned int *seed)
 	slot_read(slot);
 	switch (rand_r(seed) % 8) {
 	case 0:
-		/* Even stock leaves the orphan of a disabled leader unscheduled for a while. */
-		enable(slot->fd);
 		close(slot->fd);
 		slot->fd = -1;
 		break;
@@ -80,6 +78,36 @@ static void move(struct slot *slots, unsigned int *seed)
 		break;
 	default:
 		enable(slot->fd);
+	}
+}
+
+static void restart(int fd)
+{
+	if (fd >= 0) {
+		disable(fd);
+		enable(fd);
+	}
+}
+
+/*
+ * A leader must count as it is. Even without hotplug, the core leaves a sibling
+ * waiting for its group to be scheduled again if it joins a running leader of another
+ * software PMU, or outlives a disabled one.
+ */
+static void require_all_counting(const struct slot *slots)
+{
+	for (size_t i = 0; i < SLOTS; i += 2) {
+		if (slots[i].fd < 0)
+			continue;
+		enable(slots[i].fd);
+		require_counting(slots[i].fd, 1, "a leader that was opened in the race");
+	}
+	for (size_t i = 1; i < SLOTS; i += 2) {
+		if (slots[i].fd < 0)
+			continue;
+		restart(slots[i].fd);
+		restart(slots[i - 1].fd);
+		require_counting(slots[i].fd, 1, "a sibling that was opened in the race");
 	}
 }
 
@@ -97,12 +125,7 @@ static _Noreturn void race(struct track *track, int cpu, unsigned int seed)
 		/* QEMU turns to another CPU when a timer fires, so this varies the interleaving. */
 		nap((uint64_t)rand_r(&seed) % MS);
 	}
-	for (size_t i = 0; i < SLOTS; i++)
-		if (slots[i].fd >= 0)
-			enable(slots[i].fd);
-	for (size_t i = 0; i < SLOTS; i++)
-		if (slots[i].fd >= 0)
-			require_counting(slots[i].fd, 1, "an event that was opened in the race");
+	require_all_counting(slots);
 	_exit(0);
 }
 
