@@ -13,7 +13,7 @@ struct subject {
 	const char *title; /* without them */
 	unsigned int version; /* from 1 */
 	unsigned int index, total; /* "2/5"; a total of 0 if there is no number */
-	bool reply, rfc;
+	bool reply, rfc, resend;
 };
 
 /* A message; a plain diff is one too. */

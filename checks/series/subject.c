@@ -27,6 +27,7 @@ static void read_tag(const char *tag, struct subject *subject)
 	unsigned int first, second;
 	size_t length, more;
 
+	subject->resend |= strcasecmp(tag, "RESEND") == 0;
 	if (strncasecmp(tag, "RFC", strlen("RFC")) == 0) {
 		subject->rfc = true;
 		tag += strlen("RFC");

@@ -160,6 +160,18 @@ static bool refuse_gaps(const struct thread *thread, const struct mail *const *p
 			 version > 1 ? arena_printf(thread->arena, " of v%u", version) : "");
 }
 
+/* Equal titles alone prove nothing: a branch may have two commits called "fixup". */
+static bool is_superseded(const struct thread *thread, const struct mail *mail)
+{
+	vec_each(other, &thread->posted.items)
+		if (str_eq(other->subject.title, mail->subject.title) &&
+		    (other->subject.rfc != mail->subject.rfc ?
+			     mail->subject.rfc :
+			     other->subject.resend && !mail->subject.resend))
+			return true;
+	return false;
+}
+
 /* In a thread, a patch without a number is somebody's follow-up; in a folder, one more patch. */
 static void add_unnumbered(struct thread *thread, bool numbered, struct mails *series)
 {
@@ -172,6 +184,8 @@ static void add_unnumbered(struct thread *thread, bool numbered, struct mails *s
 			repeated |= mail->message_id && str_eq(mail->message_id, other->message_id);
 		if (numbered && mail->in_thread)
 			note(thread, "left out '%s', which is not part of the series", shown(mail));
+		else if (is_superseded(thread, mail))
+			note(thread, "left out '%s', which was posted again", shown(mail));
 		else if (!repeated)
 			vec_push(thread->arena, &series->items, *mail);
 	}

@@ -89,6 +89,16 @@ reply() {
 	notes_say 'took v2, the newest version, and left out v1'
 }
 
+@test "a lone patch that was sent as an RFC, then for real, then again, is taken once" {
+	local prefix
+
+	for prefix in 'RFC PATCH' 'PATCH RESEND' PATCH; do
+		git -C "$REPO" format-patch --stdout --subject-prefix="$prefix" -1 HEAD~2
+	done >mbox
+	toy_check 0 --kernel "$TREE" --series mbox
+	json_holds '[.patches[].mail_subject] == ["[PATCH RESEND] docs: first"]'
+}
+
 @test "a gap in the numbering is an error, and an older version does not fill it" {
 	cat "$OUT"/000[013]* >mbox
 	refused mbox 'patch 2/3 is missing'

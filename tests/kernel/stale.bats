@@ -24,11 +24,37 @@ setup() {
 	perfvet_exits 0 "${check[@]}"
 }
 
-@test "kbuild and sparse work in the sandbox" {
-	printf 'static void * __maybe_unused null(void)\n{\n\treturn 0;\n}\n' |
+# Prints the names of the processes that interrupt() started.
+marked() {
+	grep -lsxzF "MARK=$BATS_TEST_TMPDIR" /proc/[0-9]*/environ | sed 's/environ$/comm/' |
+		xargs -r cat 2>/dev/null || true
+}
+
+# Sends the signal $1 to a perfvet with the other arguments, once it is running make.
+interrupt() {
+	local pid
+
+	env --default-signal=INT "MARK=$BATS_TEST_TMPDIR" "$PERFVET" "${@:2}" >/dev/null 3>&- &
+	pid=$!
+	until [[ $(marked) == *make* ]]; do
+		kill -0 $pid
+	done
+	kill "-$1" $pid
+	wait $pid || true
+}
+
+@test "a sandboxed kbuild survives Ctrl-C and kill -9, and then finds the fault" {
+	local check=(check --series "$SERIES" --only 'sparse,build' --sandbox --no-cache --format json)
+
+	printf 'static __maybe_unused void *null(void)\n{\n\treturn 0;\n}\n' |
 		draft_append kernel/events/callchain.c
 	draft_commit "plain zero"
-	perfvet_exits 1 check --series "$SERIES" --only sparse,build --sandbox --no-cache --format json
+	interrupt INT "${check[@]}"
+	sleep 0.5
+	[[ -z $(marked) ]]
+	interrupt KILL "${check[@]}"
+	perfvet_exits 1 "${check[@]}"
 	json_holds '.unchecked == [] and
 		[.findings[] | select(.status == "new") | [.rule, .symbol]] == [["sparse", "null"]]'
+	[[ -z $(marked) ]]
 }

@@ -252,6 +252,21 @@ TEST(a_second_run_gets_a_spare_tree_and_a_later_one_the_first_again)
 	assert_string_equal(worktree_open(arena, bench.cache, source, "t", &err)->dir, dir);
 }
 
+TEST(a_symlink_in_the_way_of_a_folder_is_replaced_and_not_followed)
+{
+	SCRATCH(arena);
+	struct bench bench = bench_new(arena);
+	struct tree_writer writer = { .root = bench.kernel };
+	struct error err;
+
+	assert_true(tree_put(&writer, "up", MODE_LINK, "..", 2, &err));
+	assert_true(tree_remove(&writer, "up/kernel/Makefile", &err));
+	assert_true(tree_put(&writer, "up/file", MODE_FILE, "", 0, &err));
+	assert_false(tree_put(&writer, "../file", MODE_FILE, "", 0, &err));
+	assert_int_equal(tree_mode(bench.kernel, "Makefile"), MODE_FILE);
+	assert_false(fs_exists(path_join(arena, bench.dir, "file")));
+}
+
 TEST(a_checkout_never_writes_through_a_symlink)
 {
 	SCRATCH(arena);
@@ -284,6 +299,7 @@ int main(void)
 		cmocka_unit_test(a_new_base_changes_only_its_files_and_keeps_the_objects),
 		cmocka_unit_test(what_a_makefile_does_to_the_sources_is_undone),
 		cmocka_unit_test(a_second_run_gets_a_spare_tree_and_a_later_one_the_first_again),
+		cmocka_unit_test(a_symlink_in_the_way_of_a_folder_is_replaced_and_not_followed),
 		cmocka_unit_test(a_checkout_never_writes_through_a_symlink),
 	};
 
