@@ -38,6 +38,7 @@ interrupt() {
 	pid=$!
 	until [[ $(marked) == *make* ]]; do
 		kill -0 $pid
+		sleep 0.05
 	done
 	kill "-$1" $pid
 	wait $pid || true
