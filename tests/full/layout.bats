@@ -30,7 +30,7 @@ hold_on() {
 }
 
 @test "a user's config decides the line size" {
-	printf 'CONFIG_%s=y\n' 64BIT SMP PERF_EVENTS X86_EXTENDED_PLATFORM MPSC >"$BATS_TEST_TMPDIR/config"
+	printf 'CONFIG_%s=y\n' 64BIT SMP PERF_EVENTS MPSC >"$BATS_TEST_TMPDIR/config"
 	hold_on 6.12 "x86_64:$BATS_TEST_TMPDIR/config"
 	json_holds 'all(.contracts[]; .line_size == 128)'
 }

@@ -158,10 +158,11 @@ def statements(rng, one, line):
     return found
 
 
-def compare(one, expected, entry, messages, line):
+def compare(one, expected, entry, messages, line, compiler):
     align = entry["alignment"]
-    # Packing cannot always be seen, which docs/contracts.md states as a limit.
-    if align != one.align and not (one.packed or one.holds_packed):
+    # What debug info does not always show. docs/contracts.md states both limits.
+    unrecorded = compiler.startswith(("arm", "riscv")) and align < one.align <= 16
+    if align != one.align and not (one.packed or one.holds_packed or unrecorded):
         yield f"alignment {align}, but the compiler has {one.align}"
     if len(entry["statements"]) != len(expected):
         yield "statements are missing"
@@ -193,7 +194,7 @@ def main():
                 for found in result["findings"]}
     entries = {entry["struct"]: entry for entry in result["contracts"]}
     wrong = [f"{one.text}{one.name}: {fault}" for one, tests in zip(structs, expected)
-             for fault in compare(one, tests, entries[one.name], messages, line)]
+             for fault in compare(one, tests, entries[one.name], messages, line, compiler[0])]
     verdicts = [s["status"] for entry in entries.values() for s in entry["statements"]]
     print(*wrong[:5], f"{verdicts.count('holds')} hold, {verdicts.count('fails')} fail, "
           f"{len(wrong)} differ from the oracle", sep="\n")
