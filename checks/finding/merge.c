@@ -64,24 +64,44 @@ static bool belong_together(const struct shard *first, const struct shard *other
 				     first->name, other->name, differs);
 }
 
-/* A multiset union: what every shard repeats stands once, and a shard's own twins stay. */
+static const char *spell(struct arena *arena, const struct finding *finding, bool with_target)
+{
+	json_t *object = finding_to_json(finding);
+	char *text;
+
+	if (!with_target)
+		json_object_del(object, "target");
+	text = json_dumps(object, JSON_COMPACT);
+	json_decref(object);
+	arena_defer(arena, free, text);
+	return text;
+}
+
+/*
+ * A multiset union: what every shard repeats stands once, and a shard's own twins stay. Each
+ * shard adds a compile-only target for code that its own leaves out, where one run adds a single
+ * one; so what an earlier shard found on any target is not repeated for those.
+ */
 static void merge_findings(struct result *merged, struct map *taken, const struct result *from)
 {
 	struct arena *arena = merged->arena;
+	struct strv added = json_get_strv(arena, run_of(from), "added_targets");
 	struct map own = { 0 };
 
 	vec_each(finding, &from->findings) {
-		char *text = json_dumps(json_keep(arena, finding_to_json(finding)), JSON_COMPACT);
-		const char *key = arena_strdup(arena, text);
+		const char *key = spell(arena, finding, true);
+		bool repeated = finding->target && strv_has(&added, finding->target) &&
+				map_has(taken, spell(arena, finding, false));
 
-		free(text);
 		while (map_has(&own, key))
 			key = arena_printf(arena, "%s+", key);
 		map_put(arena, &own, key, NULL);
-		if (!map_has(taken, key))
+		if (!map_has(taken, key) && !repeated)
 			result_add(merged, finding);
 		map_put(arena, taken, key, NULL);
 	}
+	vec_each(finding, &from->findings)
+		map_put(arena, taken, spell(arena, finding, false), NULL);
 }
 
 static bool lists(const struct result *result, enum coverage_kind kind, const struct coverage *gap)

@@ -68,6 +68,16 @@ shard() {
 	json_holds '[.findings[] | select(.rule == "errno-owned")] | length == 2'
 }
 
+@test "a finding on the compile-only targets of two shards stands once" {
+	on() {
+		echo ".run.added_targets = [\"$1\"] | .findings[] |= (.target //= \"$1\")"
+	}
+	shard x86_64 1/2 "$(on x86_64:allmodconfig)"
+	shard s390 2/2 "$(on s390:allmodconfig)"
+	perfvet_exits 1 report x86_64.json s390.json --format json
+	json_holds '[.findings[] | select(.rule == "errno-owned").target] == ["x86_64:allmodconfig"]'
+}
+
 @test "a missing shard cannot pass, however the others are named" {
 	shard x86_64 1/2 '.findings = []'
 	shard s390 2/2 '.findings = []'
