@@ -250,8 +250,8 @@ struct syntax *syntax_build(struct arena *arena, const char *path, const struct 
 		if (role && read_extent(&file->tokens, line + 1, extent) &&
 		    !add_span(scratch, &code, role, extent))
 			add_span(scratch, &macros, role, extent);
-		line = strchr(line, '\n');
-		line += line != NULL;
+		line = strchrnul(line, '\n');
+		line += *line == '\n';
 	}
 	sort_spans(&code);
 	sort_spans(&macros);

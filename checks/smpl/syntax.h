@@ -84,8 +84,10 @@ const struct node *node_kid(const struct node *node, size_t index);
 const struct node *node_last(const struct node *node);
 /* The next node below @root, parents first. NULL at the end. */
 const struct node *node_next(const struct node *node, const struct node *root);
+/* NOLINTBEGIN(bugprone-macro-parentheses): @item is being declared */
 #define node_walk(item, root) \
 	for (const struct node *item = (root); item; item = node_next(item, root))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 bool node_is(const struct node *node, enum node_kind kind, const char *text);
 bool node_within(const struct node *node, const struct node *ancestor);

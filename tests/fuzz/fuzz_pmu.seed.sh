@@ -1,10 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Writes some of the rules' cases, each with its spans, into the folder $1.
+# Writes some cases, each with its spans, into the folder $1. Small ones keep the fuzzer fast.
 set -euo pipefail
 root=$(dirname "$0")/../..
 
-for name in fixable groups hotplug_target filters foreign; do
+for name in hotplug_stranded untyped designators; do
 	file=$root/tests/data/pmu/tree/drivers/demo/$name.c
 	{
 		cat "$file"
