@@ -17,12 +17,21 @@ bool audit_covers(const struct audit *audit, const char *path)
 	return !audit->scope->n;
 }
 
+static const char *id_of(struct audit *audit, const struct fault *fault)
+{
+	return arena_printf(audit->arena, "%s %p %s", fault->rule, (const void *)fault->at,
+			    fault->key ? fault->key : "");
+}
+
+bool audit_reported(struct audit *audit, const struct fault *fault)
+{
+	return map_has(&audit->reported, id_of(audit, fault));
+}
+
 void audit_report(struct audit *audit, struct fault fault, const char *format, ...)
 {
 	const struct syntax *file = fault.at->file;
 	const struct token *token = fault.at->first;
-	const char *id = arena_printf(audit->arena, "%s %p %s", fault.rule, (const void *)fault.at,
-				      fault.key ? fault.key : "");
 	bool doubtful = fault.doubtful ||
 			(name_in(fault.rule, ABSENCES) && strv_has(&audit->incomplete, file->path));
 	struct finding finding = {
@@ -38,9 +47,11 @@ void audit_report(struct audit *audit, struct fault fault, const char *format, .
 	};
 	va_list args;
 
-	if (map_has(&audit->reported, id) || !audit_covers(audit, file->path))
+	if (audit_reported(audit, &fault))
 		return;
-	map_put(audit->arena, &audit->reported, id, audit);
+	map_put(audit->arena, &audit->reported, id_of(audit, &fault), audit);
+	if (!audit_covers(audit, file->path))
+		return;
 	finding.via = str_eq(fault.via, finding.symbol) ? NULL : fault.via;
 	va_start(args, format);
 	finding.message = arena_vprintf(audit->arena, format, args);

@@ -46,6 +46,7 @@ bool audit_covers(const struct audit *audit, const char *path);
 /* A fault that several PMUs share is reported once. */
 void audit_report(struct audit *audit, struct fault fault, const char *format, ...)
 	PRINTF_LIKE(3, 4);
+bool audit_reported(struct audit *audit, const struct fault *fault);
 /* @name, in @file, may be NULL. */
 void audit_unchecked(struct audit *audit, const struct syntax *file, const char *name,
 		     const char *why);

@@ -129,7 +129,9 @@ static void add_drivers(struct finder *finder, const struct group *group)
 	struct arena *arena = finder->program->arena;
 
 	vec_each(site, &group->stores) {
-		struct driver driver = { .site = *site, .identity = group->identity };
+		struct driver driver = { .site = *site,
+					 .place = *site,
+					 .identity = group->identity };
 
 		if (!sets(*site, "event_init"))
 			continue;
@@ -278,6 +280,37 @@ struct drivers drivers_find(struct program *program)
 	vec_each(driver, &finder.drivers)
 		gather_code(program, driver);
 	return finder.drivers;
+}
+
+static struct nodes without_rivals(struct arena *arena, const struct driver *driver,
+				   const struct syntax *own, const struct nodes *nodes)
+{
+	struct nodes kept = { 0 };
+
+	vec_each(node, nodes) {
+		const struct syntax *file = (*node)->file;
+		bool rival = false;
+
+		vec_each(call, &driver->registrations)
+			rival |= (*call)->file == file && file != own && file != driver->site->file;
+		if (!rival)
+			vec_push(arena, &kept, *node);
+	}
+	return kept;
+}
+
+struct driver driver_variant(struct arena *arena, const struct driver *driver,
+			     const struct node *registration)
+{
+	const struct syntax *own = registration->file;
+	struct driver variant = *driver;
+
+	variant.place = registration;
+	variant.stores = without_rivals(arena, driver, own, &driver->stores);
+	variant.registrations = without_rivals(arena, driver, own, &driver->registrations);
+	variant.code = without_rivals(arena, driver, own, &driver->code);
+	variant.kin = without_rivals(arena, driver, own, &driver->kin);
+	return variant;
 }
 
 const struct node *driver_store(const struct driver *driver, const char *member)

@@ -23,6 +23,7 @@ struct driver {
 	struct nodes registrations; /* calls of perf_pmu_register() */
 	struct nodes code; /* its callbacks, and all that they call */
 	struct nodes kin; /* the functions and variables of each file that has a part in it */
+	const struct node *place; /* where a fault of the whole PMU is reported */
 	struct conduct *conduct;
 };
 
@@ -36,6 +37,10 @@ struct drivers {
 	"event_init add del start stop read pmu_enable pmu_disable filter filter_match"
 
 struct drivers drivers_find(struct program *program);
+
+/* A set-up helper may serve several drivers. This is the PMU of the one with @registration. */
+struct driver driver_variant(struct arena *arena, const struct driver *driver,
+			     const struct node *registration);
 
 /* The last store to @member that is not of NULL; NULL if there is none. */
 const struct node *driver_store(const struct driver *driver, const char *member);

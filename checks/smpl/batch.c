@@ -8,7 +8,6 @@
 #include "base/jobs.h"
 #include "base/proc.h"
 #include "base/str.h"
-#include "smpl/disguise.h"
 
 #define DEFAULT_TIMEOUT 60
 #define MAX_TIMEOUT 3600
@@ -176,7 +175,7 @@ static bool write_inputs(const struct runner *runner, struct error *err)
 
 	for (size_t i = 0; i < plan->items.n; i++)
 		if (!write_file(runner, arena_printf(runner->arena, "%zu.c", i),
-				disguise_iterators(runner->arena, plan->items.at[i]->text), err))
+				plan->items.at[i]->text, err))
 			return false;
 	return write_file(runner, "rule.cocci", plan->script, err) &&
 	       write_file(runner, PLANTED, plan->rule->planted, err);

@@ -10,6 +10,7 @@
 #include "base/str.h"
 #include "base/tool.h"
 #include "smpl/batch.h"
+#include "smpl/disguise.h"
 #include "smpl/token.h"
 
 #define FRAME "cocci/facts/frame.cocci"
@@ -109,15 +110,15 @@ bool smpl_run(struct arena *arena, struct cache *cache, const struct smpl_rule *
 	if (!tool_find(scratch, "spatch", err) || !smpl_hash(&hasher, rule, err))
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		const char *output;
+		const char *text = disguise_iterators(scratch, sources[i].text), *output;
 
-		keys[i] = key_of(hasher, sources[i].text);
+		keys[i] = key_of(hasher, text);
 		output = cache ? cache_get(scratch, cache, &keys[i], NULL) : NULL;
 		if (output) {
 			account(arena, &sources[i], output);
 			continue;
 		}
-		items[i].text = sources[i].text;
+		items[i].text = text;
 		vec_push(scratch, &plan.items, &items[i]);
 	}
 	if (plan.items.n >= ANNOUNCED_FILES)

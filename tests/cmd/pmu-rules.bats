@@ -35,6 +35,11 @@ setup_file() {
 	case_holds drivers/demo/family_member.c "$RESULT"
 }
 
+@test "drivers that share a set-up helper are judged each for itself" {
+	case_holds drivers/demo/family_sampler.c "$RESULT"
+	case_holds drivers/demo/family_member.c "$RESULT"
+}
+
 @test "an event_init in a private ops table makes no PMU" {
 	case_holds drivers/demo/family_core.c "$RESULT"
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # "perfvet pmu": its operands, --fix, the cache, and what it does when it cannot check.
+# shellcheck disable=SC2154 # bats' run sets stderr
 
 load ../lib/common
 load ../lib/pmu

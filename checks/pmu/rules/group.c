@@ -70,13 +70,27 @@ static void check_overrun(struct audit *audit, const struct driver *driver, cons
 	}
 }
 
+/* Whether the function tests, returns or hands on its local @counter. */
+static bool is_used(const struct node *counter)
+{
+	const struct node *function = node_holder(counter);
+
+	node_walk(node, function)
+		if (node->local == counter &&
+		    (node->position || !node_is(node->parent->parent, NODE_STATEMENT, NULL)))
+			return true;
+	return false;
+}
+
 static bool counts(const struct node *loop)
 {
-	node_walk(node, node_last(loop))
-		if (node->kind == NODE_STEP || node->kind == NODE_ASSIGN ||
-		    (node->kind == NODE_CALL &&
-		     !name_in(node->text, "is_software_event dev_* pr_*")))
+	node_walk(node, node_last(loop)) {
+		if (node->kind == NODE_CALL && !name_in(node->text, "is_software_event dev_* pr_*"))
 			return true;
+		if ((node->kind == NODE_STEP || node->kind == NODE_ASSIGN) &&
+		    (!node_kid(node, 0)->local || is_used(node_kid(node, 0)->local)))
+			return true;
+	}
 	return false;
 }
 
@@ -98,13 +112,39 @@ static void check_size(struct audit *audit, const struct driver *driver)
 			"event_init accepts a group of any size, but add can run out of counters");
 }
 
-/* To look at the config of a member, and then refuse the group anyway, does no harm. */
-static const struct node *misuse(const struct answer *answer)
+/* One missing test leads to many uses, so only the first in each file is reported. */
+static void report_misuse(struct audit *audit, const struct node *init, const struct answer *answer,
+			  struct strv *files)
 {
-	vec_each(trust, &answer->trusts)
-		if (answer->accepts || !name_in((*trust)->text, "config*"))
-			return *trust;
-	return NULL;
+	vec_each(trust, &answer->trusts) {
+		/* To look at a member's config, and then refuse the group anyway, does no harm. */
+		if ((!answer->accepts && name_in((*trust)->text, "config*")) ||
+		    strv_has(files, (*trust)->file->path))
+			continue;
+		strv_push(audit->arena, files, (*trust)->file->path);
+		audit_report(
+			audit,
+			(struct fault){ .rule = "group-foreign", .at = *trust, .via = init->text },
+			"a group member of another hardware PMU gets here, and is treated as this PMU's");
+	}
+}
+
+static void check_foreign(struct audit *audit, const struct driver *driver)
+{
+	const struct node *init = driver->conduct->init;
+	struct answer leader = ask(audit, driver, GROUP_FOREIGN_LEADER);
+	struct answer sibling = ask(audit, driver, GROUP_FOREIGN_SIBLING);
+	struct strv files = { 0 };
+
+	report_misuse(audit, init, &leader, &files);
+	report_misuse(audit, init, &sibling, &files);
+	if (!files.n && sibling.accepts && !sibling.identifies && sibling.walks.n &&
+	    counts(sibling.walks.at[0]))
+		audit_report(
+			audit,
+			(struct fault){ "group-foreign", sibling.walks.at[0], init->text,
+					.key = "counted", .doubtful = true },
+			"a sibling of another hardware PMU is counted as if it used this PMU's counters");
 }
 
 void check_groups(struct audit *audit, const struct driver *driver)
@@ -127,20 +167,5 @@ void check_groups(struct audit *audit, const struct driver *driver)
 						.at = *loop,
 						.via = init->text },
 				"the siblings of a new leader are walked before it has a context to lock");
-	answer = ask(audit, driver, GROUP_FOREIGN_LEADER);
-	if (!misuse(&answer))
-		answer = ask(audit, driver, GROUP_FOREIGN_SIBLING);
-	if (misuse(&answer))
-		audit_report(
-			audit,
-			(struct fault){
-				.rule = "group-foreign", .at = misuse(&answer), .via = init->text },
-			"a group member of another hardware PMU gets here, and is treated as this PMU's");
-	else if (answer.accepts && !answer.identifies && answer.walks.n &&
-		 counts(answer.walks.at[0]))
-		audit_report(
-			audit,
-			(struct fault){ "group-foreign", answer.walks.at[0], init->text,
-					.key = "counted", .doubtful = true },
-			"a sibling of another hardware PMU is counted as if it used this PMU's counters");
+	check_foreign(audit, driver);
 }

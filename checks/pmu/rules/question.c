@@ -380,7 +380,7 @@ struct answer conduct_ask(struct audit *audit, const struct driver *driver,
 	trial.software_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER, .number = 1 });
 	if (question.target == ON_CPU)
 		state_narrow(terms, &start,
-			     load(walk, term_member(terms, trial.event, "cpu"), NULL),
+			     event_member(walk, term_member(terms, trial.event, "cpu")),
 			     (struct range){ 0, INT32_MAX, false });
 	arguments[0] = term_address(terms, trial.event);
 	ends = audit_walk(audit, walk, driver->conduct->init, start, arguments);

@@ -11,7 +11,15 @@
 static void report(struct audit *audit, const struct driver *driver, const char *rule,
 		   struct edits fix, const char *message)
 {
-	audit_report(audit, (struct fault){ rule, driver->site, .fix = fix }, "%s", message);
+	struct fault fault = { .rule = rule, .at = driver->site };
+
+	/* What the shared helper lacks is reported there, not in each of its users. */
+	if (driver->place == driver->site)
+		fault.fix = fix;
+	else if (audit_reported(audit, &fault))
+		return;
+	fault.at = driver->place;
+	audit_report(audit, fault, "%s", message);
 }
 
 /* True too if this kernel has no such capability: nothing can be demanded then. */
@@ -184,8 +192,6 @@ static bool is_restarted(struct audit *audit, const struct driver *driver)
 
 static void check_members(struct audit *audit, const struct driver *driver)
 {
-	static const char *const required[] = { "add", "del", "start", "stop", "read" };
-
 	if (lacks(audit, driver, "module") &&
 	    offer_modular(audit->sources, driver->site->file->path))
 		report(audit, driver, "pmu-module",
@@ -194,6 +200,12 @@ static void check_members(struct audit *audit, const struct driver *driver)
 	if (lacks(audit, driver, "parent") && belongs_to_device(audit, driver))
 		report(audit, driver, "pmu-parent", (struct edits){ 0 },
 		       "this PMU belongs to a device, but has no .parent");
+}
+
+static void check_required(struct audit *audit, const struct driver *driver)
+{
+	static const char *const required[] = { "add", "del", "start", "stop", "read" };
+
 	for (size_t i = 0; i < ARRAY_SIZE(required); i++)
 		if (lacks(audit, driver, required[i]))
 			audit_report(
@@ -208,8 +220,17 @@ static void check_members(struct audit *audit, const struct driver *driver)
 void check_setup(struct audit *audit, const struct driver *driver)
 {
 	check_members(audit, driver);
+	check_required(audit, driver);
 	if (!driver->conduct->init || served_by_core(audit, driver))
 		return;
 	check_capabilities(audit, driver);
 	check_context(audit, driver);
+	vec_each(call, &driver->registrations) {
+		struct driver variant = driver_variant(audit->arena, driver, *call);
+
+		if (variant.registrations.n == driver->registrations.n)
+			continue;
+		check_members(audit, &variant);
+		check_capabilities(audit, &variant);
+	}
 }

@@ -64,6 +64,13 @@ static const struct term *builtin(struct walk *walk, struct state *state, const 
 	return NULL;
 }
 
+static uint8_t reads_of(const struct walk *walk, const struct term *argument)
+{
+	if (argument->reads || !walk->subject)
+		return argument->reads;
+	return term_root(argument) == walk->subject ? READS_OTHER : 0;
+}
+
 /* A call that cannot be followed may write through the addresses of locals that it gets. */
 static void call_unknown(struct walk *walk, struct state state, const struct call *call,
 			 int64_t serial)
@@ -71,11 +78,8 @@ static void call_unknown(struct walk *walk, struct state state, const struct cal
 	struct term result = { .kind = TERM_RESULT, .name = call->name };
 	const struct term *value;
 
-	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++) {
-		result.reads |= call->arguments[i]->reads;
-		if (term_root(call->arguments[i]) == walk->subject && !call->arguments[i]->reads)
-			result.reads |= READS_OTHER;
-	}
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
+		result.reads |= reads_of(walk, call->arguments[i]);
 	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
 		if (call->arguments[i]->kind == TERM_ADDRESS && call->arguments[i]->left->frame)
 			state_set(&walk->terms, &state, call->arguments[i]->left,
@@ -90,10 +94,12 @@ static void call_unknown(struct walk *walk, struct state state, const struct cal
 
 static bool may_enter(const struct walk *walk, const struct node *function)
 {
-	for (const struct frame *frame = walk->frame; frame; frame = frame->caller)
+	unsigned int depth = 0;
+
+	for (const struct frame *frame = walk->frame; frame; frame = frame->caller, depth++)
 		if (frame->function == function)
 			return false;
-	return walk->frame->depth < MAX_DEPTH;
+	return depth < MAX_DEPTH;
 }
 
 static bool passes_guest(struct walk *walk, const struct node *node, const struct states *states)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// rules: errno-foreign errno-owned init-no-type-test init-early-write
+// rules: errno-foreign errno-owned init-no-type-test init-early-write cap-sampling
 #include <linux/perf/family.h>
 
 static int member_map(struct perf_event *event)
@@ -12,4 +12,5 @@ static int member_map(struct perf_event *event)
 void member_setup(struct family *family)
 {
 	family->map_event = member_map;
+	perf_pmu_register(&family->pmu, "member", -1); /* expect: cap-sampling */
 }

@@ -55,8 +55,14 @@ static int scarce_add(struct perf_event *event, int flags)
 
 static int careless_init(struct perf_event *event) /* expect: group-size */
 {
+	struct perf_event *sibling;
+	int count = 0;
+
 	if (event->attr.type != event->pmu->type)
 		return -ENOENT;
+	if (event->group_leader != event)
+		for_each_sibling_event(sibling, event->group_leader)
+			count += sibling->pmu == event->pmu;
 	return 0;
 }
 static struct pmu careless = { .event_init = careless_init, .add = scarce_add };

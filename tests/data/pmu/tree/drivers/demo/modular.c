@@ -27,6 +27,7 @@ static int unit_probe(struct platform_device *pdev)
 
 	unit->pmu = (struct pmu) {
 		.event_init = any_init, /* expect: pmu-module pmu-parent pmu-callback */
+		.task_ctx_nr = perf_invalid_context,
 		.add = nop_add,
 		.del = nop,
 		.start = nop,
