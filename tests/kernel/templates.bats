@@ -51,7 +51,8 @@ gitlab_merge() {
 
 @test "GitLab: a clean series passes only with every shard" {
 	mend_driver
-	gitlab_shard x86_64 1
+	# Where the template has it: inside the checkout.
+	PERFVET_CACHE=$PWD/.perfvet/cache gitlab_shard x86_64 1
 	run -2 gitlab_merge
 	contains "$output" 'shard 2 of 2'
 	gitlab_shard i386 2
