@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "base/str.h"
-#include "layout/reader.h"
+#include "layout/dwarf_skip.h"
 
 /* Up to so many look-alikes may be private structs that differ within. More come from a header. */
 #define FEW_COPIES 8
@@ -32,7 +32,7 @@ struct scanner {
 	const struct dwarf_reader *reader;
 	size_t index, unit;
 	const struct map *wanted; /* NULL for every tag */
-	bool initials[256];
+	struct skipper skipper;
 	struct map sightings; /* by name and fingerprint */
 	struct map declared;
 	bool saw_types, reduced;
@@ -98,16 +98,12 @@ static void add_copy(struct sighting *sighting, const Dwarf_Die *die)
 	sighting->copies++;
 }
 
-static void consider(struct scanner *scanner, Dwarf_Die *die, bool by_typedef)
+static void consider(struct scanner *scanner, Dwarf_Die *die, const char *name, bool by_typedef)
 {
-	const char *name = text_of(die, DW_AT_name);
 	struct sighting *sighting;
 	Dwarf_Die body = *die;
 	char key[512];
 
-	if (!name || (scanner->wanted && (!scanner->initials[(unsigned char)*name] ||
-					  !map_has(scanner->wanted, name))))
-		return;
 	if (by_typedef &&
 	    (!scanner->wanted || dwarf_peel_type(die, &body) || !is_aggregate(dwarf_tag(&body))))
 		return;
@@ -135,15 +131,22 @@ static void corrupt(struct scanner *scanner)
 static void scan_unit(struct scanner *scanner, Dwarf_Die *unit)
 {
 	const char *producer = text_of(unit, DW_AT_producer);
+	bool wanted = false;
 	Dwarf_Die die;
 	int end;
 
 	scanner->reduced |= producer && strstr(producer, "-femit-struct-debug-");
-	for (end = dwarf_child(unit, &die); !end; end = dwarf_siblingof(&die, &die)) {
+	skipper_enter(&scanner->skipper, scanner->reader, unit);
+	for (end = dwarf_child(unit, &die); !end;
+	     end = skipper_next(&scanner->skipper, &die, wanted)) {
 		int tag = dwarf_tag(&die);
+		const char *name = is_aggregate(tag) || tag == DW_TAG_typedef ?
+					   text_of(&die, DW_AT_name) :
+					   NULL;
 
-		if (is_aggregate(tag) || tag == DW_TAG_typedef)
-			consider(scanner, &die, tag == DW_TAG_typedef);
+		wanted = name && (!scanner->wanted || map_has(scanner->wanted, name));
+		if (wanted)
+			consider(scanner, &die, name, tag == DW_TAG_typedef);
 		scanner->saw_types |= is_aggregate(tag) || tag == DW_TAG_base_type;
 	}
 	if (end < 0)
@@ -181,7 +184,10 @@ static void scan_units(struct scanner *scanner, Dwarf *dwarf)
 		if (scanner->unit++ % scanner->reader->handle_count != scanner->index)
 			continue;
 		drop_pages(scanner, die.addr);
-		if (kind != DW_UT_skeleton)
+		if (!die.addr)
+			scanner->failure = "its DWARF has a unit of an unknown version or kind; "
+					   "build with -gdwarf-5 or -gdwarf-4";
+		else if (kind != DW_UT_skeleton)
 			scan_unit(scanner, &die);
 		else if (!dwarf_cu_info(unit, NULL, NULL, NULL, &split, NULL, NULL, NULL) &&
 			 split.addr)
@@ -308,8 +314,7 @@ bool find_in_dwarf(struct dwarf_reader *reader, const struct strv *names, struct
 		*scanner =
 			(struct scanner){ arena_new(), reader, i, .wanted = names ? found : NULL };
 		arena_defer(scratch, release_arena, scanner->arena);
-		for (size_t n = 0; names && n < names->n; n++)
-			scanner->initials[(unsigned char)*names->at[n]] = true;
+		skipper_init(scanner->arena, &scanner->skipper, reader);
 		scanner->threaded = i && !pthread_create(&scanner->thread, NULL, scan, scanner);
 	}
 	for (size_t i = 0; i < reader->handle_count; i++) {

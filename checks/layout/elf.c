@@ -151,7 +151,7 @@ static bool open_relocated(struct object *object, struct error *err)
 static bool open_linked(struct object *object, struct error *err)
 {
 	struct dwarf_reader *reader = object->dwarf;
-	const Elf_Data *info;
+	const Elf_Data *info, *strings;
 	const char *image;
 	size_t size = 0;
 
@@ -167,6 +167,8 @@ static bool open_linked(struct object *object, struct error *err)
 	} while (info && reader->handle_count < MIN(jobs_limit(), MAX_SCANNERS) &&
 		 reader->handle_count < info->d_size / BYTES_PER_SCANNER);
 
+	strings = read_section(object->elf, ".debug_str");
+	reader->strings_size = strings ? strings->d_size : 0;
 	image = elf_rawfile(object->elf, &size);
 	if (info && image && (uintptr_t)info->d_buf - (uintptr_t)image < size) {
 		reader->clean = info->d_buf;

@@ -31,6 +31,7 @@ struct dwarf_reader {
 	/* .debug_info, if it is a clean part of the mapping that can be dropped and read again. */
 	const char *clean;
 	size_t clean_size;
+	size_t strings_size; /* of .debug_str */
 	struct map types; /* by the address of their entry */
 };
 

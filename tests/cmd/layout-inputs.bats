@@ -33,6 +33,25 @@ refuses() {
 	reads linked
 }
 
+@test "stepping over the entries of a linked file misses no struct, in any unit" {
+	local many='' more='' compiler i
+
+	for i in {1..40}; do
+		many+="struct filler$i { long first; }; typedef struct filler$i alias$i; alias$i var$i;"
+		more+="struct later$i { char last; } after$i;"
+	done
+	for compiler in gcc clang; do
+		compile one.o "$many struct twice { int a; } one; $more" $compiler
+		compile two.o "$many struct twice { long b; } two; $more" $compiler
+		ld -shared -z muldefs -o linked one.o two.o
+		judged 1 'struct twice { max-size 8 }  struct filler30 { max-size 8 }
+			typedef alias25 { max-size 8 }' linked
+		rules_are layout-ambiguous
+		perfvet_exits 0 diff linked linked
+		contains "$output" "0 of 162 structs"
+	done
+}
+
 @test "a separate debug file is read directly, and through its link" {
 	compile s.o "$SOURCE"
 	ld -shared -o linked s.o
