@@ -154,7 +154,7 @@ static json_t *generate(struct arena *arena, struct kbuild *kbuild, struct error
 
 static bool is_config_input(const struct kbuild *kbuild, const char *path)
 {
-	return path_kind(path) == PATH_KCONFIG &&
+	return (path_kind(path) == PATH_KCONFIG || str_starts(path, "scripts/")) &&
 	       !path_is_other_arch(path, kbuild->target->arch->folder);
 }
 

@@ -53,6 +53,9 @@ struct kbuild *kbuild_new(struct arena *arena, struct workspace *workspace,
 	hasher_str(&hasher, workspace->view.source->id.hex);
 	hasher_str(&hasher, kbuild->name);
 	hasher_str(&hasher, kbuild->fragment);
+	/* Kconfig asks pahole whether BTF can be had, which only our own configs never want. */
+	if (target->kind == CONFIG_FILE || target->kind == CONFIG_DEFAULT)
+		tool_hash(&hasher, "pahole");
 	if (workspace->sandbox)
 		hasher_str(&hasher, "sandbox");
 	if (!kbuild->fragment || !hasher_path(&hasher, survey, err) ||

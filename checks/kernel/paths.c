@@ -51,6 +51,11 @@ bool path_is_code(const char *path)
 	return kind == PATH_C || kind == PATH_ASSEMBLY || kind == PATH_HEADER;
 }
 
+bool path_is_build_file(const char *path)
+{
+	return path_kind(path) == PATH_MAKEFILE || path_kind(path) == PATH_KCONFIG;
+}
+
 bool path_is_public_header(const char *path)
 {
 	return str_ends(path, ".h") &&

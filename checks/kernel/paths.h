@@ -19,6 +19,8 @@ enum path_kind {
 
 enum path_kind path_kind(const char *path);
 bool path_is_code(const char *path);
+/* A Makefile or a Kconfig file. */
+bool path_is_build_file(const char *path);
 /* Below include/ or arch/NAME/include/, where any file can reach it. */
 bool path_is_public_header(const char *path);
 bool path_is_perf(const char *path);

@@ -6,11 +6,12 @@
 #include "base/data.h"
 #include "base/fs.h"
 #include "base/str.h"
+#include "kernel/makefile.h"
 #include "kernel/objtree.h"
 
 static char *recipe_path(struct arena *arena, const struct kbuild *kbuild, const char *file)
 {
-	return arena_printf(arena, "%s/%.*s.o.recipe", kbuild->dir, (int)strlen(file) - 2, file);
+	return arena_printf(arena, "%s/%s.recipe", kbuild->dir, file);
 }
 
 static bool is_dropped_flag(const char *flag)
@@ -81,10 +82,12 @@ static bool run_survey(struct kbuild *kbuild, const struct strv *files, struct e
 	return objtree_run_make(scratch, kbuild, &make, err);
 }
 
-static bool is_makefile(const struct kbuild *kbuild, const char *path)
+/* A Makefile, whatever one may generate a header from, and a source that has gone. */
+static bool is_survey_input(const struct kbuild *kbuild, const char *path)
 {
-	(void)kbuild;
-	return path_kind(path) == PATH_MAKEFILE;
+	if (path_is_code(path))
+		return !view_has(&kbuild->workspace->view, path);
+	return strchr(path, '/') && !str_starts(path, "Documentation/");
 }
 
 /* The files whose recipes, or lack of one, still hold. */
@@ -95,7 +98,7 @@ static json_t *surveyed_files(struct kbuild *kbuild)
 
 	hasher_init(&hasher, "survey");
 	hasher_str(&hasher, json_get_str(kbuild->stamp, "prepare"));
-	objtree_hash_overlay(kbuild, &hasher, is_makefile);
+	objtree_hash_overlay(kbuild, &hasher, is_survey_input);
 	key = hasher_finish(&hasher);
 	if (!objtree_stamped(kbuild, "survey", &key)) {
 		objtree_stamp(kbuild, "survey", &key);
@@ -154,37 +157,22 @@ struct strv recipe_command(struct arena *arena, const struct recipe *recipe)
 	return command;
 }
 
-bool recipe_ruled_out(struct arena *arena, struct kbuild *kbuild, const char *file,
-		      const char **symbol)
+bool recipe_ruled_out(struct kbuild *kbuild, const char *file)
 {
+	SCRATCH(scratch);
 	const struct view *view = &kbuild->workspace->view;
-	const char *dir = path_dir(arena, file), *name = path_base(file);
-	const char *object = arena_printf(arena, "%.*s.o", (int)strlen(name) - 2, name);
-	const char *text = view_read(arena, view, path_join(arena, dir, "Kbuild"));
-	struct strv lines;
+	struct strv options;
 	struct error ignored;
 
-	*symbol = NULL;
 	if (path_is_other_arch(file, kbuild->target->arch->folder) || !can_have_recipe(file))
 		return true;
-	if (!text)
-		text = view_read(arena, view, path_join(arena, dir, "Makefile"));
-	if (!text || !strstr(text, object))
-		return !view_has(view, file);
-	if (!kbuild_configure(kbuild, &ignored))
+	if (!view_has(view, file) && !makefile_names(view, file))
+		return true;
+	options = makefile_options(scratch, view, file);
+	if (!options.n || !kbuild_configure(kbuild, &ignored))
 		return false;
-	lines = str_lines(arena, text);
-	vec_each(line, &lines) {
-		struct strv words = str_split(arena, *line, " \t=");
-		const char *option = strstr(*line, "-$(CONFIG_");
-
-		if (!strv_has(&words, object))
-			continue;
-		if (!option)
+	vec_each(option, &options)
+		if (kbuild_config(kbuild, *option))
 			return false;
-		*symbol = arena_strndup(arena, option + 3, strcspn(option + 3, ":)"));
-		if (kbuild_config(kbuild, *symbol))
-			return false;
-	}
-	return *symbol != NULL;
+	return true;
 }

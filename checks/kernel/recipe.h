@@ -24,11 +24,7 @@ const struct recipe *recipe_of(const struct kbuild *kbuild, const char *file);
 /* The compiler and the flags. */
 struct strv recipe_command(struct arena *arena, const struct recipe *recipe);
 
-/*
- * A short cut that needs no prepared tree: true if the Makefile beside @file plainly leaves it
- * out, and then *@symbol is the option that it waits for, or NULL. False says nothing.
- */
-bool recipe_ruled_out(struct arena *arena, struct kbuild *kbuild, const char *file,
-		      const char **symbol);
+/* A short cut that needs no prepared tree: whether the Makefiles plainly leave @file out. */
+bool recipe_ruled_out(struct kbuild *kbuild, const char *file);
 
 #endif

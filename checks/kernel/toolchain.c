@@ -57,6 +57,9 @@ static struct digest identify(struct arena *arena, const struct toolchain *toolc
 	tool_hash(&hasher, arena_printf(arena, "%sld", cross));
 	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
 		hasher_str(&hasher, setting(flags[i]));
+	/* sparse's flags; kbuild has them in its saved environment. */
+	if (setting("CF"))
+		hasher_str(&hasher, setting("CF"));
 	return hasher_finish(&hasher);
 }
 

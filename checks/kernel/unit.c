@@ -36,6 +36,7 @@ static const char *unit_name(const struct batch *batch, const struct unit *unit)
 	hasher_init(&hasher, unit->file);
 	hasher_add(&hasher, &unit->tool, sizeof(unit->tool));
 	if (unit->tool == UNIT_SPARSE) {
+		hasher_str(&hasher, "all messages");
 		hasher_strv(&hasher, &batch->checker);
 		tool_hash(&hasher, batch->checker.at[0]);
 	}
@@ -59,7 +60,8 @@ static struct strv sparse_command(const struct batch *batch, const struct recipe
 	strv_push_all(batch->arena, &command, batch->checker.at);
 	strv_push_all(batch->arena, &command, recipe->checker_flags.at);
 	strv_push_all(batch->arena, &command, recipe->flags.at);
-	strv_add(batch->arena, &command, "-fmax-warnings=unlimited", "-fmax-errors=unlimited");
+	/* After an error sparse keeps quiet about warnings, unless they count as errors too. */
+	strv_add(batch->arena, &command, "-Wsparse-error", "-fmax-errors=unlimited");
 	return command;
 }
 
@@ -91,7 +93,14 @@ static struct strv task_command(const struct batch *batch, const struct task *ta
 	return command;
 }
 
-static void key_task(struct task *task, const struct inputs *inputs)
+static bool is_script(const struct kbuild *kbuild, const char *path)
+{
+	(void)kbuild;
+	return str_starts(path, "scripts/") || str_starts(path, "tools/docs/") ||
+	       str_starts(path, "tools/lib/python/");
+}
+
+static void key_task(const struct kbuild *kbuild, struct task *task, const struct inputs *inputs)
 {
 	struct hasher hasher;
 
@@ -100,6 +109,10 @@ static void key_task(struct task *task, const struct inputs *inputs)
 	hasher_str(&hasher, inputs->digest.hex);
 	hasher_strv(&hasher, &task->recipe->checker_flags);
 	hasher_strv(&hasher, &task->recipe->module);
+	if (task->unit->tool == UNIT_DOC) {
+		hasher_str(&hasher, kbuild->workspace->view.source->id.hex);
+		objtree_hash_overlay(kbuild, &hasher, is_script);
+	}
 	task->key = hasher_finish(&hasher);
 	task->keyed = inputs->known;
 }
@@ -129,7 +142,7 @@ static bool key_tasks(struct batch *batch, struct error *err)
 		return false;
 	vec_each(task, &batch->tasks)
 		if (task->recipe)
-			key_task(task, map_get(&by_file, task->unit->file));
+			key_task(batch->kbuild, task, map_get(&by_file, task->unit->file));
 	return true;
 }
 
@@ -209,11 +222,10 @@ static bool run_tasks(struct batch *batch, struct error *err)
 
 static void sort_out(struct batch *batch, struct unit *unit)
 {
-	const char *name = unit_name(batch, unit), *symbol;
+	const char *name = unit_name(batch, unit);
 	json_t *answer = json_object_get(batch->known, name);
-	SCRATCH(scratch);
 
-	if (!answer && recipe_ruled_out(scratch, batch->kbuild, unit->file, &symbol))
+	if (!answer && recipe_ruled_out(batch->kbuild, unit->file))
 		answer = json_null();
 	if (answer)
 		settle(batch, unit, name, answer);

@@ -74,7 +74,8 @@ static struct tracked appear(struct arena *arena, struct blame *blame,
 			     const struct finding *finding, const struct sighting *sighting)
 {
 	struct tracked fresh = { .finding = *finding }, old;
-	bool hidden_so_far = !blame->seen_any || strv_has(&blame->unseen, finding->file);
+	bool hidden_so_far = !blame->seen_any || (strv_has(&blame->unseen, finding->file) &&
+						  !str_eq(finding->rule, "build-error"));
 
 	if (revive(blame, finding, &old)) {
 		fresh.in_base = old.in_base;

@@ -92,6 +92,10 @@ bool conditions_excuse(const struct run *run, const char *file, const char *cond
 	vec_each(directive, &directives) {
 		if (str_eq(*directive, "#if 0"))
 			*excuse = "no config can compile it";
+		if (word_find(*directive, "__KERNEL__") || word_find(*directive, "__cplusplus") ||
+		    strstr(*directive, "__ASSEMBL") || word_find(*directive, "__CHECKER__") ||
+		    word_find(*directive, "__GENKSYMS__"))
+			*excuse = "it is not for the kernel's C compiler";
 		if (!options_exist(run, *directive, NULL, &exist, &anywhere, err))
 			return false;
 		if (anywhere && !exist && !strstr(*directive, "#el") && !strchr(*directive, '!') &&

@@ -5,7 +5,7 @@
 
 #include "base/str.h"
 #include "base/tool.h"
-#include "kernel/recipe.h"
+#include "kernel/makefile.h"
 #include "pipeline/blocks.h"
 #include "pipeline/conditions.h"
 #include "pipeline/reach.h"
@@ -27,7 +27,7 @@ struct hunt {
 	struct strv open; /* the conditions that no tree has compiled yet */
 	VEC(struct home) homes;
 	bool may_claim; /* false while looking at a target that may not be added */
-	bool extra; /* the file is covered already, and this is for 32 bits */
+	bool extra; /* the file is covered already, and this is for another form of it */
 	struct strv missing; /* packages of compilers that might have helped */
 	struct error *err;
 };
@@ -105,6 +105,8 @@ static bool settle(struct hunt *hunt, struct tree *tree, const struct strv *live
 /* The measurements will say whether a patch broke the tree, or the machine cannot make it. */
 static void give_up_on(struct hunt *hunt, struct tree *tree)
 {
+	if (!tree->kbuild->failure)
+		cover(hunt, UNCHECKED, "", hunt->err->text, tree->kbuild->target->name);
 	tree->suspect = true;
 	hunt->open = (struct strv){ 0 };
 	claim_host(hunt, tree, hunt->need->hosts.n ? hunt->need->hosts.at[0] : hunt->need->file);
@@ -328,6 +330,8 @@ static const char *why_left_out(struct hunt *hunt, const char *conditions)
 		return "no file includes it";
 	if (!*conditions && !need->included && !makefile_names(&view, need->file))
 		return "no Makefile builds it; add it to one";
+	if (*conditions && !strstr(conditions, "CONFIG_"))
+		return "no option controls it; define its macro, as in 'KCFLAGS=-DNAME perfvet check'";
 	return "perfvet found no config that compiles it; name one with 'perfvet check --target "
 	       "ARCH:path/to/.config'";
 }
@@ -352,21 +356,57 @@ static bool report_open(struct hunt *hunt)
 	return true;
 }
 
+static void reopen(struct hunt *hunt)
+{
+	hunt->extra = true;
+	hunt->open = (struct strv){ 0 };
+	strv_push(hunt->arena, &hunt->open, "");
+}
+
+/* Built-in code may call what a module may not, so what can be a module is compiled as one. */
+static bool try_as_module(struct hunt *hunt)
+{
+	struct view view = run_view(hunt->run, hunt->need->step);
+	struct strv options = makefile_options(hunt->arena, &view, hunt->need->file);
+	const struct arch *arch = hunt->homes.at[0].tree->kbuild->target->arch;
+	struct tree *tree = options.n ? stock_tree(hunt, arch, CONFIG_ALL_MODULES) : NULL;
+	struct error ignored;
+
+	reopen(hunt);
+	vec_each(option, &options)
+		if (tree && kbuild_configure(tree->kbuild, &ignored) &&
+		    str_eq(kbuild_config(tree->kbuild, *option), "m"))
+			return try_tree(hunt, tree);
+	return true;
+}
+
 /* 64-bit division and pointer casts are the usual faults of a driver tried on one machine. */
 static bool try_32_bits(struct hunt *hunt)
 {
 	const struct need *need = hunt->need;
 
-	if (!hunt->run->stages[STAGE_BUILD] || need->included || need->urgency != NEED_TOUCHED ||
-	    !hunt->homes.n || !str_starts(need->file, "drivers/") ||
-	    (!need->is_new && !path_is_perf(need->file)))
+	if (!str_starts(need->file, "drivers/") || (!need->is_new && !path_is_perf(need->file)))
 		return true;
-	hunt->extra = true;
-	hunt->open = (struct strv){ 0 };
-	strv_push(hunt->arena, &hunt->open, "");
-	hunt->missing.n = 0;
-	return try_arch(hunt, arch_find("i386")) &&
-	       (!hunt->missing.n || try_arch(hunt, arch_find("arm")));
+	reopen(hunt);
+	if (!try_arch(hunt, arch_find("i386")))
+		return false;
+	if (!hunt->open.n || !need->is_new)
+		return true;
+	if (!try_arch(hunt, arch_find("arm")))
+		return false;
+	if (hunt->open.n)
+		result_note(hunt->run->result,
+			    "%s was not compiled for 32 bits: no config of i386%s has it.",
+			    need->file, strv_has(&hunt->missing, "arm") ? "" : " or arm");
+	return true;
+}
+
+static bool try_other_forms(struct hunt *hunt)
+{
+	if (!hunt->run->stages[STAGE_BUILD] || hunt->need->included ||
+	    hunt->need->urgency != NEED_TOUCHED || !hunt->homes.n)
+		return true;
+	return try_as_module(hunt) && try_32_bits(hunt);
 }
 
 bool hunt_need(struct run *run, const struct need *need, const struct strv *peers,
@@ -395,5 +435,5 @@ bool hunt_need(struct run *run, const struct need *need, const struct strv *peer
 	if ((!hopeless || hunt.homes.n || str_starts(need->file, "arch/")) &&
 	    !try_other_arches(&hunt))
 		return false;
-	return report_open(&hunt) && try_32_bits(&hunt);
+	return report_open(&hunt) && try_other_forms(&hunt);
 }

@@ -110,23 +110,30 @@ static int rank(const char *file, const struct strv *preferred)
 }
 
 bool includers_of_public(struct arena *arena, struct cache *cache, const struct view *view,
-			 const char *header, const struct strv *preferred, struct strv *files,
-			 struct error *err)
+			 const char *header, struct strv *files, struct error *err)
 {
-	struct strv headers = { 0 }, found = { 0 };
+	struct strv headers = { 0 };
 
 	*files = (struct strv){ 0 };
 	strv_push(arena, &headers, header);
-	for (size_t i = 0; i < headers.n && i < MAX_PUBLIC_HEADERS && !found.n; i++)
-		if (!search(arena, cache, view, headers.at[i], &headers, &found, err))
+	for (size_t i = 0; i < headers.n && i < MAX_PUBLIC_HEADERS && !files->n; i++)
+		if (!search(arena, cache, view, headers.at[i], &headers, files, err))
 			return false;
-	/* It reaches nearly every header of perf and of the core, directly or not. */
-	if (path_is_perf(header))
-		strv_push(arena, files, "kernel/events/core.c");
-	for (int wanted = 0; wanted <= 3; wanted++)
-		vec_each(file, &found)
-			if (rank(*file, preferred) == wanted)
-				strv_push(arena, files, *file);
-	strv_push(arena, files, "kernel/exit.c");
 	return true;
+}
+
+struct strv includers_ranked(struct arena *arena, const char *header, const struct strv *includers,
+			     const struct strv *preferred)
+{
+	struct strv files = { 0 };
+
+	/* These two reach nearly every header of perf and of the core, directly or not. */
+	if (path_is_perf(header))
+		strv_push(arena, &files, "kernel/events/core.c");
+	for (int wanted = 0; wanted <= 3; wanted++)
+		vec_each(file, includers)
+			if (rank(*file, preferred) == wanted)
+				strv_push(arena, &files, *file);
+	strv_push(arena, &files, "kernel/exit.c");
+	return files;
 }

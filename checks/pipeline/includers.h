@@ -10,9 +10,11 @@
 /* Every C and assembly file that includes the private @header, through other headers too. */
 bool includers_of_private(struct arena *arena, struct cache *cache, const struct view *view,
 			  const char *header, struct strv *files, struct error *err);
-/* Files that probably include the public @header; first those in @preferred, then core code. */
+/* Those that include the public @header themselves; failing that, through another header. */
 bool includers_of_public(struct arena *arena, struct cache *cache, const struct view *view,
-			 const char *header, const struct strv *preferred, struct strv *files,
-			 struct error *err);
+			 const char *header, struct strv *files, struct error *err);
+/* Files to compile a public header through: first @includers in @preferred, then core code. */
+struct strv includers_ranked(struct arena *arena, const char *header, const struct strv *includers,
+			     const struct strv *preferred);
 
 #endif

@@ -211,6 +211,15 @@ static bool found_in(const struct result *result, const struct finding *finding)
 	return false;
 }
 
+/* A boot was asked for by name, and no target can give one. */
+static bool nothing_boots(const struct run *run)
+{
+	for (size_t i = 0; i < run->named; i++)
+		if (can_boot(run, run->trees.at[i]->kbuild->target))
+			return false;
+	return run->options->boot;
+}
+
 bool kernels_boot(struct run *run, struct tree *tree, struct error *err)
 {
 	const struct target *target = tree->kbuild->target;
@@ -220,8 +229,9 @@ bool kernels_boot(struct run *run, struct tree *tree, struct error *err)
 	if (!wants_boot(run, tree))
 		return true;
 	if (!can_boot(run, target) || !tree->linked.image) {
-		cover(run, tree, can_boot(run, target) ? UNCHECKED : NOT_APPLICABLE, "boot",
-		      target->name,
+		cover(run, tree,
+		      can_boot(run, target) || nothing_boots(run) ? UNCHECKED : NOT_APPLICABLE,
+		      "boot", target->name,
 		      can_boot(run, target) ? "there is no kernel to boot" :
 		      target->arch->image   ? "a config of your own boots only with --boot" :
 					      "perfvet boots only x86_64 and arm64");

@@ -5,8 +5,12 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "kernel/makefile.h"
 #include "pipeline/blocks.h"
 #include "pipeline/includers.h"
+
+#define MAKEFILE_SAMPLE 4
+#define FEW_INCLUDERS 24
 
 struct changed_block {
 	struct need *need;
@@ -88,32 +92,45 @@ static void note_code(struct collector *collector, unsigned int step, const stru
 	note_blocks(collector, need, step, change);
 }
 
-/* A patch that adds "foo.o" to a Makefile must find foo.c there, and able to compile. */
-static void note_makefile(struct collector *collector, unsigned int step,
-			  const struct change *change)
+static void need_sources(struct collector *collector, unsigned int step, const struct strv *files)
+{
+	vec_each(file, files)
+		need_for(collector, *file, NEED_OPTIONAL)->claimed[step] = true;
+}
+
+/*
+ * A changed line of a Makefile is tested by compiling what it names, and one of a Kconfig file by
+ * compiling what its option builds. A line that names nothing, such as flags, gets a sample.
+ */
+static void note_build_file(struct collector *collector, unsigned int step,
+			    const struct change *change)
 {
 	struct arena *arena = collector->arena;
 	struct view view = run_view(collector->run, step);
-	const char *text = view_read(arena, &view, change->path);
-	struct strv lines = str_lines(arena, text ? text : "");
+	const char *text = view_read(arena, &view, change->path),
+		   *dir = path_dir(arena, change->path);
+	struct strv lines = str_lines(arena, text ? text : ""), files = { 0 };
+	bool kconfig = str_starts(path_base(change->path), "Kconfig");
 
 	vec_each(range, &change->lines) {
-		for (size_t i = range->first; i && i < range->first + range->count && i <= lines.n;
-		     i++) {
-			struct strv words = str_split(arena, lines.at[i - 1], " \t=");
+		size_t end = range->first + (range->count ? range->count : kconfig);
 
-			vec_each(word, &words) {
-				const char *file = arena_printf(arena, "%s/%.*sc",
-								path_dir(arena, change->path),
-								(int)strlen(*word) - 1, *word);
-
-				if (str_ends(*word, ".o") && path_is_plain(*word) &&
-				    !str_starts(*word, "CFLAGS_"))
-					need_for(collector, path_normal(arena, file), NEED_OPTIONAL)
-						->claimed[step] = true;
-			}
+		for (size_t line = range->first; line && line < end && line <= lines.n; line++) {
+			if (kconfig)
+				makefile_option_sources(arena, &view, dir,
+							kconfig_option_at(arena, &lines, line),
+							&files);
+			else
+				makefile_line_sources(arena, &view, dir, lines.at[line - 1],
+						      &files);
 		}
 	}
+	if (!files.n && path_kind(change->path) == PATH_MAKEFILE) {
+		for (size_t i = 0; i < lines.n && files.n < MAKEFILE_SAMPLE; i++)
+			makefile_line_sources(arena, &view, dir, lines.at[i], &files);
+		files.n = files.n < MAKEFILE_SAMPLE ? files.n : MAKEFILE_SAMPLE;
+	}
+	need_sources(collector, step, &files);
 }
 
 static bool has_block(const struct run *run, const struct need *need, const char *conditions)
@@ -148,24 +165,15 @@ static void place_block(struct collector *collector, const struct changed_block 
 	strv_push(collector->arena, &need->blocks, block->conditions);
 }
 
-bool makefile_names(const struct view *view, const char *file)
+static void need_includers(struct collector *collector, const struct need *header,
+			   const struct strv *files, enum urgency urgency)
 {
-	SCRATCH(scratch);
-	const char *name = path_base(file), *dir = file;
-	const char *object = arena_printf(scratch, "%.*so", (int)strlen(name) - 1, name);
+	vec_each(file, files) {
+		struct need *includer = need_for(collector, *file, urgency);
 
-	while (!str_eq(dir = path_dir(scratch, dir), ".")) {
-		const char *kbuild = view_read(scratch, view, path_join(scratch, dir, "Kbuild"));
-		const char *make = view_read(scratch, view, path_join(scratch, dir, "Makefile"));
-		struct strv words = str_split(
-			scratch,
-			arena_printf(scratch, "%s %s", kbuild ? kbuild : "", make ? make : ""),
-			" \t\n=/\\");
-
-		if (strv_has(&words, object))
-			return true;
+		for (unsigned int step = 1; step <= collector->run->tip; step++)
+			includer->claimed[step] |= header->claimed[step];
 	}
-	return false;
 }
 
 static bool find_hosts(struct collector *collector, struct need *need, struct error *err)
@@ -173,23 +181,26 @@ static bool find_hosts(struct collector *collector, struct need *need, struct er
 	const struct run *run = collector->run;
 	struct view view = run_view(run, need->step);
 	bool header = path_kind(need->file) == PATH_HEADER;
+	struct strv direct;
 
 	if (!header && (need->urgency != NEED_TOUCHED || makefile_names(&view, need->file)))
 		return true;
-	need->included = true;
-	if (path_is_public_header(need->file))
-		return includers_of_public(collector->arena, run->cache, &view, need->file,
-					   &run->touched, &need->hosts, err);
-	if (!includers_of_private(collector->arena, run->cache, &view, need->file, &need->hosts,
-				  err))
-		return false;
-	need->included = header || need->hosts.n;
-	vec_each(host, &need->hosts) {
-		struct need *includer = need_for(collector, *host, NEED_INCLUDER);
-
-		for (unsigned int step = 1; step <= run->tip; step++)
-			includer->claimed[step] |= need->claimed[step];
+	if (!path_is_public_header(need->file)) {
+		if (!includers_of_private(collector->arena, run->cache, &view, need->file,
+					  &need->hosts, err))
+			return false;
+		need->included = header || need->hosts.n;
+		need_includers(collector, need, &need->hosts, NEED_INCLUDER);
+		return true;
 	}
+	need->included = true;
+	if (!includers_of_public(collector->arena, run->cache, &view, need->file, &direct, err))
+		return false;
+	need->hosts = includers_ranked(collector->arena, need->file, &direct, &run->touched);
+	/* A header that few files include is as good as private. The ABI's headers only grow. */
+	if (direct.n <= FEW_INCLUDERS && !strstr(need->file, "/uapi/"))
+		need_includers(collector, need, &direct,
+			       path_is_perf(need->file) ? NEED_INCLUDER : NEED_OPTIONAL);
 	return true;
 }
 
@@ -202,8 +213,8 @@ bool needs_collect(struct arena *arena, const struct run *run, struct needs *nee
 		vec_each(change, &run->steps.steps.at[step].changes) {
 			if (path_is_code(change->path ? change->path : change->old_path))
 				note_code(&collector, step, change);
-			else if (change->path && path_kind(change->path) == PATH_MAKEFILE)
-				note_makefile(&collector, step, change);
+			else if (change->path && path_is_build_file(change->path))
+				note_build_file(&collector, step, change);
 		}
 	}
 	vec_each(block, &collector.blocks)

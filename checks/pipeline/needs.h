@@ -34,7 +34,5 @@ struct needs {
 
 bool needs_collect(struct arena *arena, const struct run *run, struct needs *needs,
 		   struct error *err);
-/* Whether a Makefile in the folder of @file, or above it, names its object. */
-bool makefile_names(const struct view *view, const char *file);
 
 #endif

@@ -64,6 +64,33 @@ static bool hunt_step(struct run *run, const struct needs *needs, unsigned int s
 	return true;
 }
 
+static bool exercises(const struct tree *tree, const char *path)
+{
+	SCRATCH(scratch);
+	const char *dir = path_dir(scratch, path);
+
+	if (path_kind(path) == PATH_KCONFIG)
+		return tree->named && !path_is_other_arch(path, tree->kbuild->target->arch->folder);
+	vec_each(entry, &tree->subjects.entries)
+		if (((const struct subject *)entry->value)->depth && path_below(entry->key, dir))
+			return true;
+	return false;
+}
+
+static void cover_build_file(struct run *run, const char *path)
+{
+	struct coverage entry = { .stage = "build", .what = path, .file = path };
+
+	vec_each(tree, &run->trees) {
+		if (exercises(*tree, path)) {
+			result_cover(run->result, CHECKED, &entry);
+			return;
+		}
+	}
+	entry.why = "no target reads it; --target names others";
+	result_cover(run->result, NOT_APPLICABLE, &entry);
+}
+
 bool plan_units(struct run *run, struct error *err)
 {
 	SCRATCH(scratch);
@@ -79,5 +106,8 @@ bool plan_units(struct run *run, struct error *err)
 	for (unsigned int step = run->tip + 1; step-- > 0;)
 		if (!hunt_step(run, &needs, step, err))
 			return false;
+	vec_each(path, &run->touched)
+		if (run->stages[STAGE_BUILD] && path_is_build_file(*path))
+			cover_build_file(run, *path);
 	return true;
 }

@@ -8,7 +8,7 @@
 #include "kernel/macros.h"
 #include "pipeline/blocks.h"
 
-/* A header's includers differ little in what they see of it, so a few are enough. */
+/* A public header's includers differ little in what they see of it, so a few are enough. */
 #define MAX_HOSTS_COMPILED 4
 #define MAX_HOSTS_SURVEYED 40
 
@@ -61,12 +61,12 @@ static bool ask(struct asker *asker, const struct strv *hosts, const struct strv
 	vec_each(host, hosts) {
 		struct strv files = { 0 };
 		const struct recipe *recipe;
-		const char *symbol;
 
-		if (all_live(asker) || compiled == MAX_HOSTS_COMPILED ||
-		    surveyed == MAX_HOSTS_SURVEYED)
+		if (all_live(asker) ||
+		    (path_is_public_header(asker->need->file) &&
+		     (compiled == MAX_HOSTS_COMPILED || surveyed == MAX_HOSTS_SURVEYED)))
 			break;
-		if (recipe_ruled_out(asker->arena, asker->kbuild, *host, &symbol))
+		if (recipe_ruled_out(asker->kbuild, *host))
 			continue;
 		surveyed++;
 		strv_push_all(asker->arena, &files, peers->at);

@@ -97,7 +97,6 @@ struct subject *tree_subject(struct run *run, struct tree *tree, const char *fil
 	subject = arena_make(run->arena, struct subject);
 	subject->file = arena_strdup(run->arena, file);
 	subject->claimed = arena_array(run->arena, run->tip + 1, sizeof(bool));
-	subject->touched = strv_has(&run->touched, file);
 	map_put(run->arena, &tree->subjects, file, subject);
 	return subject;
 }

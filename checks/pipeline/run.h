@@ -18,8 +18,6 @@ struct subject {
 	bool sparse;
 	enum depth depth;
 	bool *claimed; /* by step: the patch touches it, or a header that it stands for */
-	bool touched; /* by any patch */
-	bool quiet; /* at the last patch it compiled, and nothing was said */
 };
 
 /* An object tree, and what is measured in it. */

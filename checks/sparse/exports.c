@@ -91,11 +91,8 @@ static bool is_exported(const struct exports *exports, const struct view *view,
 }
 
 /* In kernel style only a definition, or a prototype, has its name on an unindented line. */
-static bool defines(const struct view *view, const char *file, const char *symbol)
+static bool text_defines(const char *text, const char *symbol)
 {
-	SCRATCH(scratch);
-	const char *text = view_read(scratch, view, file);
-
 	for (const char *at = text; at && (at = word_find(at, symbol)); at += strlen(symbol)) {
 		const char *start = at, *after = at + strlen(symbol);
 
@@ -108,6 +105,13 @@ static bool defines(const struct view *view, const char *file, const char *symbo
 			return true;
 	}
 	return false;
+}
+
+static bool defines(const struct view *view, const char *file, const char *symbol)
+{
+	SCRATCH(scratch);
+
+	return text_defines(view_read(scratch, view, file), symbol);
 }
 
 static bool module_defines(const struct view *view, const struct unit *unit, const char *symbol)
@@ -180,7 +184,7 @@ static bool judge_suspects(struct exports *exports, struct judge *judge, const s
 	vec_each(symbol, suspects) {
 		const char *definer = find_definer(judge->view, arch, &now, *symbol);
 
-		if (definer && !file_exports(judge->view, definer, *symbol) &&
+		if (definer && unit->module.n && !file_exports(judge->view, definer, *symbol) &&
 		    !module_includes(judge->view, unit, definer))
 			report(judge, unit, *symbol,
 			       arena_printf(arena,
@@ -226,6 +230,28 @@ static bool is_generated(const char *symbol)
 	return symbol[word_length(symbol)] != '\0';
 }
 
+/* Adds what built-in code needs, and a file defines at the tip but not yet. */
+static void add_latecomers(const struct exports *exports, const struct judge *judge,
+			   const struct unit *unit, struct strv *suspects)
+{
+	vec_each(file, &exports->tip.overlay->files) {
+		SCRATCH(scratch);
+		const struct overlay_file *now = overlay_find(judge->view->overlay, (*file)->path);
+		const char *later, *present, *symbol;
+		json_t *line;
+
+		if (path_kind((*file)->path) != PATH_C ||
+		    (now && digest_eq(&now->digest, &(*file)->digest)))
+			continue;
+		later = view_read(scratch, &exports->tip, (*file)->path);
+		present = view_read(scratch, judge->view, (*file)->path);
+		json_object_foreach((json_t *)unit->undefined, symbol, line)
+			if (!is_generated(symbol) && text_defines(later, symbol) &&
+			    !text_defines(present, symbol))
+				strv_push_unique(judge->result->arena, suspects, symbol);
+	}
+}
+
 bool exports_judge(struct exports *exports, struct judge *judge, const struct arch *arch,
 		   const struct unit *unit, struct error *err)
 {
@@ -249,5 +275,7 @@ bool exports_judge(struct exports *exports, struct judge *judge, const struct ar
 			 !module_defines(judge->view, unit, symbol))
 			strv_push(arena, &suspects, symbol);
 	}
+	if (!unit->module.n && judge->view->overlay->files.n)
+		add_latecomers(exports, judge, unit, &suspects);
 	return !suspects.n || judge_suspects(exports, judge, arch, unit, &suspects, err);
 }

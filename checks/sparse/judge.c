@@ -63,6 +63,14 @@ static void give_up(struct judge *judge, const char *stage, const char *file, co
 	strv_push_unique(judge->result->arena, &judge->obscured, file);
 }
 
+/* The warnings of a file that a later patch lets the config build are not that patch's. */
+static bool is_left_out(struct judge *judge, const struct unit *unit)
+{
+	if (unit->left_out && unit->tool != UNIT_DOC && view_has(judge->view, unit->file))
+		strv_push_unique(judge->result->arena, &judge->obscured, unit->file);
+	return unit->left_out;
+}
+
 /* A tool that gave no answer is at fault itself, so the entry is not about the file. */
 static bool had_trouble(struct judge *judge, const char *stage, const struct unit *unit)
 {
@@ -84,11 +92,11 @@ static void checked(struct judge *judge, const char *stage, const char *file)
 /* After one of these sparse skips the rest of the function or file, and still exits 0. */
 static bool stops_sparse(const struct diagnostic *diagnostic)
 {
-	return diagnostic->error && (str_starts(diagnostic->message, "Expected ") ||
-				     str_starts(diagnostic->message, "unable to open") ||
-				     str_starts(diagnostic->message, "too many") ||
-				     str_starts(diagnostic->message, "No such file") ||
-				     str_starts(diagnostic->message, "unterminated "));
+	return str_starts(diagnostic->message, "Expected ") ||
+	       str_starts(diagnostic->message, "unable to open") ||
+	       str_starts(diagnostic->message, "too many errors") ||
+	       str_starts(diagnostic->message, "No such file") ||
+	       str_starts(diagnostic->message, "unterminated ");
 }
 
 void judge_sparse(struct judge *judge, const struct unit *unit)
@@ -97,12 +105,13 @@ void judge_sparse(struct judge *judge, const struct unit *unit)
 	struct diagnostics said;
 	const char *why = NULL;
 
-	if (unit->left_out || had_trouble(judge, "sparse", unit))
+	if (is_left_out(judge, unit) || had_trouble(judge, "sparse", unit))
 		return;
 	said = diagnostics_parse(arena, unit->output);
 	vec_each(diagnostic, &said) {
+		diagnostic->error = stops_sparse(diagnostic);
 		add_diagnostic(judge, "sparse", unit->file, diagnostic);
-		if (!why && stops_sparse(diagnostic))
+		if (!why && diagnostic->error)
 			why = arena_printf(arena, "sparse cannot parse all of it: %s",
 					   diagnostic->message);
 	}
@@ -132,7 +141,7 @@ void judge_compiler(struct judge *judge, const struct unit *unit)
 	struct diagnostics said;
 	bool explained = false;
 
-	if (unit->left_out || had_trouble(judge, "build", unit))
+	if (is_left_out(judge, unit) || had_trouble(judge, "build", unit))
 		return;
 	said = diagnostics_parse(judge->result->arena, unit->output);
 	vec_each(diagnostic, &said) {

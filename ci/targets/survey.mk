@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # perfvet reads this after the kernel's scripts/Makefile.build, to learn which of
 # the files in perfvet-wanted the config builds, and with which commands. Instead
-# of an object it writes OBJECT.recipe: words that end in NUL, in sections that
+# of an object it writes SOURCE.recipe: words that end in NUL, in sections that
 # end in "@@". The shell splits them, as it would for the compiler.
 
 perfvet-self := $(lastword $(MAKEFILE_LIST))
@@ -22,8 +22,8 @@ perfvet-subdirs := $(foreach d,$(subdir-ym),$(if $(filter $d/%,$(perfvet-folders
 
 perfvet-module = $(if $(part-of-module),$(foreach m,$(modname-multi), \
 	$(addprefix $(obj)/,$(call real-search,$m.o,.o,-objs -y -m))) $@)
-perfvet-write = @mkdir -p $(@D) && printf '%s\0' $(CC) @@ $(1) @@ $(CHECKFLAGS) @@ \
-	$(perfvet-module) @@ $(2) @@ >$@.recipe
+perfvet-write = @mkdir -p $(@D) && printf '%s\0' $(CC) @@ $(2) @@ $(CHECKFLAGS) @@ \
+	$(perfvet-module) @@ $(3) @@ >$(@:.o=.$(1)).recipe
 
 .PHONY: perfvet-survey perfvet-source $(addprefix perfvet-in-,$(perfvet-subdirs))
 perfvet-survey: $(perfvet-c) $(perfvet-asm) $(addprefix perfvet-in-,$(perfvet-subdirs))
@@ -32,10 +32,10 @@ perfvet-survey: $(perfvet-c) $(perfvet-asm) $(addprefix perfvet-in-,$(perfvet-su
 # These are kbuild's own targets, so their variables apply, and the headers that
 # they wait for get generated. "perfvet-source" stands for the file in $<.
 $(perfvet-c): $(obj)/%.o: perfvet-source
-	$(call perfvet-write,$(c_flags),$(cmd_checkdoc))
+	$(call perfvet-write,c,$(c_flags),$(cmd_checkdoc))
 
 $(perfvet-asm): $(obj)/%.o: perfvet-source
-	$(call perfvet-write,$(a_flags))
+	$(call perfvet-write,S,$(a_flags))
 
 $(addprefix perfvet-in-,$(perfvet-subdirs)): perfvet-in-%:
 	@$(MAKE) -f $(srctree)/scripts/Makefile.build -f $(perfvet-self) obj=$* \

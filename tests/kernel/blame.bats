@@ -167,3 +167,20 @@ add_null_pointer() {
 	changes_are '["sparse", "older", 1, null]'
 	json_holds '.unchecked == []'
 }
+
+@test "an old sparse error does not hide a new warning in its function" {
+	draft_edit kernel/events/ring_buffer.c \
+		's/(\trb = rcu_dereference\(event->rb\);\n)/$1\thandle->rb = 0;\n/'
+	draft_commit "after the error"
+	review 1 sparse
+	changes_are '["sparse", "__perf_output_begin", 1, null]'
+}
+
+@test "built-in code that needs what a later patch defines breaks bisection" {
+	printf 'void later(void);\nvoid (*early)(void) = later;\n' | draft_append $CHAIN
+	draft_commit "use"
+	printf 'void later(void);\nvoid later(void)\n{\n}\n' | draft_append kernel/events/ring_buffer.c
+	draft_commit "define"
+	review 1 build
+	json_holds '[.findings[] | select(.rule == "build-error") | [.introduced_by, .fixed_by]] == [[1, 2]]'
+}

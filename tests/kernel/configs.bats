@@ -93,3 +93,23 @@ has_error() {
 	review 1
 	has_error '.file == "kernel/events/absent.c" and .introduced_by == 2'
 }
+
+@test "what the target builds in, but can be a module, may use only exported symbols" {
+	printf 'void (*tick)(void) = perf_event_task_tick;\n' |
+		draft_append arch/x86/events/intel/uncore_nhmex.c
+	draft_commit "unexported"
+	review 1
+	has_error '.target == "x86_64:allmodconfig" and (.message | contains("perf_event_task_tick"))'
+}
+
+@test "a new assembly file passes, and a Makefile's bad flag does not" {
+	draft_append kernel/events/demo.S <<<'.text'
+	draft_append kernel/events/Makefile <<<'obj-y += demo.o'
+	draft_commit "assembly"
+	review 0
+	json_holds '.checked | any(.what == "kernel/events/demo.S")'
+	draft_append kernel/events/Makefile <<<'CFLAGS_callchain.o += -fbogus'
+	draft_commit "flag"
+	review 1
+	has_error '.file == "kernel/events/callchain.c" and .introduced_by == 2'
+}
