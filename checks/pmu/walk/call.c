@@ -41,27 +41,27 @@ static void read_call(struct walk *walk, const struct state *state, const struct
 }
 
 /* An error pointer is its errno here, and every other pointer is positive. */
-static const struct term *builtin(struct walk *walk, struct state *state, const struct call *call)
+static bool call_builtin(struct walk *walk, struct state *state, const struct call *call)
 {
 	struct terms *terms = &walk->terms;
-	const struct term *first = call->arguments[0], *second = call->arguments[1];
+	const struct term *first = call->arguments[0], *second = call->arguments[1],
+			  *value = second;
 
 	if (name_in(call->name, SAME_VALUE))
-		return first;
-	if (str_eq(call->name, "dev_err_probe"))
-		return second;
-	if (name_in(call->name, "IS_ERR IS_ERR_VALUE IS_ERR_OR_NULL"))
-		return term_op(terms, str_ends(call->name, "NULL") ? "<=" : "<", first,
-			       term_const(terms, 0, 0));
-	if (str_eq(call->name, "container_of"))
-		return first->kind == TERM_ADDRESS && first->left->kind == TERM_MEMBER ?
-			       term_address(terms, first->left->left) :
-			       term_op(terms, call->name, first, second);
-	if (str_eq(call->name, "WRITE_ONCE") && node_argument(call->node, 1)) {
+		value = first;
+	else if (name_in(call->name, "IS_ERR IS_ERR_VALUE IS_ERR_OR_NULL"))
+		value = term_op(terms, str_ends(call->name, "NULL") ? "<=" : "<", first,
+				term_const(terms, 0, 0));
+	else if (str_eq(call->name, "container_of"))
+		value = first->kind == TERM_ADDRESS && first->left->kind == TERM_MEMBER ?
+				term_address(terms, first->left->left) :
+				term_op(terms, call->name, first, second);
+	else if (str_eq(call->name, "WRITE_ONCE") && node_argument(call->node, 1))
 		walk_store(walk, state, node_argument(call->node, 0), second);
-		return second;
-	}
-	return NULL;
+	else if (!str_eq(call->name, "dev_err_probe"))
+		return false;
+	walk_result(walk, *state, value);
+	return true;
 }
 
 static uint8_t reads_of(const struct walk *walk, const struct term *argument)
@@ -200,17 +200,13 @@ void walk_call(struct walk *walk, const struct node *node, struct states *states
 
 	walk->outcomes = &outcomes;
 	vec_each(state, states) {
-		const struct term *value;
 		struct call call;
 
 		read_call(walk, state, node, &call);
 		if (walk->hooks->call && walk->hooks->call(walk, state, &call))
 			continue;
-		value = builtin(walk, state, &call);
-		if (value) {
-			walk_result(walk, *state, value);
+		if (call_builtin(walk, state, &call))
 			continue;
-		}
 		if (others)
 			call_unknown(walk, *state, &call, serial);
 		if (functions.n)
