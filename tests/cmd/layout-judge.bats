@@ -14,9 +14,9 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
-@test "each case gives its expected verdicts and cures, with gcc and with clang" {
+@test "each case gives its expected verdicts and cures" {
 	for file in "$ROOT"/tests/data/layout/cases/*.c; do
-		"$ROOT/tests/lib/layout-case" "$file" gcc clang
+		"$ROOT/tests/lib/layout-case" "$file" gcc
 	done
 }
 

@@ -54,3 +54,9 @@ hold_on() {
 		256 s390x-linux-gnu
 	END
 }
+
+@test "each case gives the same verdicts and cures with clang" {
+	for file in "$ROOT"/tests/data/layout/cases/*.c; do
+		"$ROOT/tests/lib/layout-case" "$file" clang
+	done
+}
