@@ -63,12 +63,14 @@ static bool is_chosen(const struct scenario *scenario, bool x86, bool all, const
  * before 6.5, x86 waits for a new CPU in a loop without PAUSE, and on a counted clock
  * QEMU 7 then never turns to that CPU.
  */
-static enum clock choose_clock(const char *config, bool x86)
+static enum clock choose_clock(const char *config, bool x86, bool debug)
 {
 	const char *header = strstr(config, "# Linux/");
 	const char *release = header ? strchr(header + strlen("# "), ' ') : NULL;
 
-	return x86 && release && strverscmp(release, " 6.5") < 0 ? HOST_SERIAL : COUNTED;
+	if (x86 && release && strverscmp(release, " 6.5") < 0)
+		return HOST_SERIAL;
+	return x86 && !debug ? COUNTED_SLOW : COUNTED;
 }
 
 bool plan_make(struct arena *arena, const struct arch *arch, const char *config, bool all,
@@ -83,8 +85,8 @@ bool plan_make(struct arena *arena, const struct arch *arch, const char *config,
 	*plan = (struct plan){
 		.unbootable = lacking(arena, config, x86 ? X86_NEEDS : ARM_NEEDS),
 		.debug = config_has(config, "PROVE_LOCKING") || config_has(config, "KASAN"),
-		.clock = choose_clock(config, x86),
 	};
+	plan->clock = choose_clock(config, x86, plan->debug);
 	for (size_t i = 0; i < ARRAY_SIZE(scenarios); i++) {
 		const struct scenario *scenario = &scenarios[i];
 		const char *why = foreign(scenario, x86);

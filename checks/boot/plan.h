@@ -33,6 +33,7 @@ struct excuse {
 
 enum clock {
 	COUNTED, /* an instruction takes a nanosecond, and idle time is skipped */
+	COUNTED_SLOW, /* the same at 8 ns, which shortens the busy waits of an x86 boot */
 	HOST_SERIAL,
 	HOST_PARALLEL, /* with a host thread for each CPU */
 };

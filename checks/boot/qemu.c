@@ -38,6 +38,7 @@ static const char common_parameters[] =
 
 static const char *const clocks[][5] = {
 	[COUNTED] = { "-accel", "tcg", "-icount", "shift=0,sleep=off" },
+	[COUNTED_SLOW] = { "-accel", "tcg", "-icount", "shift=3,sleep=off" },
 	[HOST_SERIAL] = { "-accel", "tcg,thread=single" },
 	[HOST_PARALLEL] = { "-accel", "tcg,thread=multi" },
 };

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 
 #define HELPER_SAMPLE_DISABLE 212
-#define DELAY_CALLS 2000
+#define DELAY_CALLS 4000
 
 /* clang-format off */
 #define INSN(code, to, from, offset, value) { code, BPF_REG_##to, from, offset, value }

@@ -30,7 +30,7 @@ struct program try_load_muter(int array);
 /* Loads that, and attaches it to a system call's tracepoint, for every task. */
 struct program attach_muter(const char *name, int array, uint64_t slot, enum mute_op op);
 
-/* Holds up the caller of the kernel's @function for a millisecond or more, as that returns. */
+/* Holds up the caller of the kernel's @function for thousands of clock reads, as that returns. */
 void delay_return_of(const char *function);
 
 void mailbox_put(struct program program, struct mailbox mailbox);

@@ -12,6 +12,7 @@
 #define MODEL "/sys/module/intel_uncore/parameters/model"
 #define WRAPS 11
 #define MIGRATIONS 4
+#define DELAYS 4
 
 /* Returns the number of nanoseconds in which the fixed counter wraps. */
 static uint64_t use_model(const char *poll_us)
@@ -128,8 +129,9 @@ void uncore_migrate_disabled(void)
 /* With a short period and a delay, the timer fires before the box has its new owner. */
 void uncore_migrate_poll(void)
 {
-	use_model("500");
-	delay_return_of("perf_pmu_migrate_context");
+	use_model("200");
+	for (int i = 0; i < DELAYS; i++)
+		delay_return_of("perf_pmu_migrate_context");
 	open_cpu(uncore(UNCORE_FIXED), FIRST_CORE, NO_GROUP);
 	for (int round = 1; round <= MIGRATIONS; round++) {
 		int old = uncore_unplug_owner();
