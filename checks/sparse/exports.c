@@ -99,9 +99,11 @@ static bool text_defines(const char *text, const char *symbol)
 		while (start > text && start[-1] != '\n')
 			start--;
 		if (!is_word_char(*start) || str_starts(start, "extern") ||
-		    str_starts(start, "static"))
+		    str_starts(start, "static") || memchr(start, '=', (size_t)(at - start)))
 			continue;
-		if (*after != '(' || after[strcspn(after, "{;")] == '{')
+		after += strspn(after, " \t");
+		if (*after == '(' ? after[strcspn(after, "{;")] == '{' :
+				    *after && strchr("=;[),_", *after))
 			return true;
 	}
 	return false;

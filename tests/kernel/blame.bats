@@ -84,15 +84,13 @@ add_null_pointer() {
 
 	draft_edit $CHAIN 's/rcu_dereference\(event->rb\)/rcu_dereference(event->group_leader)/'
 	draft_commit "other member"
-	rm -r "$SERIES"
-	draft_git diff HEAD~2 >"$SERIES"
 	review 1 sparse
 }
 
-@test "a build that is broken between two patches fails, and hides no existing warning" {
-	printf 'int bisect(void);\nint bisect(void)\n{\n\treturn later;\n}\n' | draft_append $CHAIN
+@test "a build that is broken between two patches fails" {
+	printf 'void bisect(void);\nvoid bisect(void)\n{\n\tlater++;\n}\n' | draft_append $CHAIN
 	draft_commit "use"
-	draft_edit $CHAIN 's/(int bisect\(void\);)/static int later;\n$1/'
+	draft_edit $CHAIN 's/(void bisect\(void\);)/static int later;\n$1/'
 	draft_commit "define"
 	review 1 build
 	changes_are '["build-error", "bisect", 1, 2]'
@@ -177,9 +175,9 @@ add_null_pointer() {
 }
 
 @test "built-in code that needs what a later patch defines breaks bisection" {
-	printf 'void later(void);\nvoid (*early)(void) = later;\n' | draft_append $CHAIN
+	printf 'void not_yet(void);\nvoid (*early)(void) = not_yet;\n' | draft_append $CHAIN
 	draft_commit "use"
-	printf 'void later(void);\nvoid later(void)\n{\n}\n' | draft_append kernel/events/ring_buffer.c
+	printf 'void not_yet(void);\nvoid not_yet(void)\n{\n}\n' | draft_append kernel/events/ring_buffer.c
 	draft_commit "define"
 	review 1 build
 	json_holds '[.findings[] | select(.rule == "build-error") | [.introduced_by, .fixed_by]] == [[1, 2]]'
