@@ -31,9 +31,9 @@ static void lose(struct run *run, struct tree *tree, const char *why)
 		bool units = stage == STAGE_SPARSE || stage == STAGE_BUILD;
 
 		if (run->stages[stage] && (units || (stage == STAGE_LAYOUT && tree->named)))
-			result_cover(
-				run->result, UNCHECKED,
-				&(struct coverage){ stage_names[stage], name, why, name, NULL, 0 });
+			result_cover(run->result, UNCHECKED,
+				     &(struct coverage){ stage_names[stage], "the object tree", why,
+							 name, NULL, 0 });
 	}
 }
 

@@ -44,8 +44,8 @@ static const char *member_of(struct arena *arena, const struct finding *finding)
 	unsigned int column = 1;
 	int depth = 0;
 
-	if (!at || !finding->detail || !strstr(finding->message, "different address spaces") ||
-	    !strstr(finding->detail, "__rcu"))
+	if (!at ||
+	    !(strstr(finding->message, "address space") || strstr(finding->message, "noderef")))
 		return NULL;
 	/* sparse counts a tab up to the next multiple of eight. */
 	for (; *at && column < finding->column; at++)
@@ -69,7 +69,9 @@ static bool base_complains(const struct result *result, const struct finding *fi
 
 	vec_each(other, &result->findings)
 		if (!other->introduced_by && str_eq(other->rule, "sparse") &&
-		    str_eq(other->key, finding->key) && str_eq(other->detail, finding->detail) &&
+		    str_eq(other->key, finding->key) &&
+		    (str_eq(other->file, finding->file) ||
+		     (other->detail && str_eq(other->detail, finding->detail))) &&
 		    str_eq(member_of(scratch, other), member))
 			return true;
 	return false;
@@ -88,7 +90,7 @@ void checker_excuse(struct result *result)
 		finding->cure =
 			arena_printf(result->arena,
 				     "Nothing is needed: sparse says this of '%s' in the base "
-				     "too, because the member's declaration lacks __rcu.",
+				     "too. The member's declaration lacks the right annotation.",
 				     member);
 	}
 }

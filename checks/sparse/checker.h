@@ -11,8 +11,8 @@
 bool checker_selftest(struct error *err);
 
 /*
- * A member that lacks __rcu makes sparse complain of each correct rcu_dereference(). Turns a
- * new such complaint into a note where the base has the same one about the same member.
+ * A member that lacks __rcu or __percpu makes sparse complain of each correct use. Turns a new
+ * such complaint into a note where the base has the same one about the same member.
  */
 void checker_excuse(struct result *result);
 
