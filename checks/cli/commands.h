@@ -7,10 +7,7 @@
 
 #include "cli/args.h"
 
-#define OPTIONAL __attribute__((weak))
-extern const struct command cmd_check OPTIONAL, cmd_layout OPTIONAL, cmd_show OPTIONAL,
-	cmd_diff OPTIONAL, cmd_pmu OPTIONAL, cmd_probe OPTIONAL, cmd_report OPTIONAL,
-	cmd_compare OPTIONAL, cmd_explain OPTIONAL, cmd_doctor OPTIONAL, cmd_cache OPTIONAL,
-	cmd_hooks OPTIONAL, cmd_boot OPTIONAL;
+extern const struct command cmd_check, cmd_layout, cmd_show, cmd_diff, cmd_pmu, cmd_probe,
+	cmd_report, cmd_compare, cmd_explain, cmd_doctor, cmd_cache, cmd_hooks, cmd_boot;
 
 #endif

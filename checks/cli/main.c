@@ -18,8 +18,7 @@ static void usage(FILE *out)
 	      "The pre-submit check for patch series to Linux perf.\n\n",
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (commands[i])
-			fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+		fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
 	fputs("\n'perfvet COMMAND --help' lists a command's options; --version prints the version.\n"
 	      "Exit codes: 0 passed, 1 found a fault, 2 could not check.\n",
 	      out);
@@ -28,7 +27,7 @@ static void usage(FILE *out)
 static const struct command *find_command(const char *name)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (commands[i] && str_eq(commands[i]->name, name))
+		if (str_eq(commands[i]->name, name))
 			return commands[i];
 	return NULL;
 }

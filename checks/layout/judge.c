@@ -150,10 +150,10 @@ static enum outcome admit(struct arena *arena, const struct hearing *hearing,
 	truth = condition_test(condition, &question);
 	if (truth == YES)
 		return OUTCOME_HOLDS;
-	*why = truth == NO ?
-		       arena_printf(arena, "it applies only if %s", condition_text(condition)) :
-		       arena_printf(arena, "'if %s' needs %s", condition_text(condition),
-				    question.lacking);
+	*why = truth == NO ? arena_printf(arena, "its condition '%s' does not hold",
+					  condition_text(condition)) :
+			     arena_printf(arena, "'if %s' needs %s", condition_text(condition),
+					  question.lacking);
 	return truth == NO ? OUTCOME_NOT_APPLICABLE : OUTCOME_UNCHECKED;
 }
 

@@ -10,6 +10,9 @@ SHELL_FILES = $(sort $(filter %.sh %.bash %.bats,$(OWN_FILES)) \
 	$(shell grep -lIE '^\#!.*\b(ba)?sh$$' $(OWN_FILES)))
 PYTHON_FILES := $(filter-out tests/%,$(filter %.py,$(OWN_FILES)))
 
+# Paths a function. The default, 225000, takes a quarter of CI's time.
+ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000
+
 lint: lint-format lint-shell lint-python tidy ## clang-format, clang-tidy, shellcheck and mypy
 
 format: ## reformat the C sources
@@ -31,5 +34,5 @@ tidy: $(patsubst %.c,$(B)/tidy/%.ok,$(filter %.c,$(FILES)))
 $(B)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(OWN_FILES)) | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@echo '  TIDY    $<'
-	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYZER_BUDGET) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@

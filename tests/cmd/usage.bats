@@ -12,7 +12,7 @@ setup() {
 # usage: refused TEXT ARGUMENT...
 refused() {
 	perfvet_exits 2 "${@:2}"
-	contains "$stderr" "$1"
+	contains "${stderr:?}" "$1"
 	[[ -z $output ]]
 }
 

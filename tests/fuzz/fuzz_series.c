@@ -39,7 +39,8 @@ static void check_thread(struct arena *arena, const char *text)
 	struct error err;
 
 	vec_each(line, &lines) {
-		const char *diff = arena_printf(arena, "--- a\n+++ a\n@@ -1 +1 @@\n-\n+%s\n", *line);
+		const char *diff =
+			arena_printf(arena, "--- a\n+++ a\n@@ -1 +1 @@\n-\n+%s\n", *line);
 
 		*vec_add(arena, &mails.items) = (struct mail){
 			.text = diff,
