@@ -42,11 +42,7 @@ static int run(struct arena *arena, int argc, char **argv, struct error *err)
 		return 0;
 	}
 	if (str_eq(argv[0], "--help") || str_eq(argv[0], "-h") || str_eq(argv[0], "help")) {
-		command = find_command(argv[1]);
-		if (command)
-			command_help(command, stdout);
-		else
-			usage(stdout);
+		usage(stdout);
 		return 0;
 	}
 	if (!command) {
