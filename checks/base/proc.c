@@ -308,3 +308,55 @@ bool proc_check(struct arena *arena, struct proc *proc, struct error *err)
 	return error_set(err, "%s exited with status %d%s%s", proc->argv.at[0], proc->status,
 			 *said ? ": " : "", said);
 }
+
+struct sideline {
+	pid_t pid; /* 0 once it has ended */
+};
+
+void proc_join(struct sideline *sideline)
+{
+	int status = 0;
+
+	if (!sideline || !sideline->pid)
+		return;
+	while (waitpid(sideline->pid, &status, 0) < 0 && errno == EINTR)
+		continue;
+	note_group(sideline->pid, 0);
+	if (WIFSIGNALED(status))
+		jobs_return_token();
+	sideline->pid = 0;
+}
+
+static void end_sideline(void *object)
+{
+	struct sideline *sideline = object;
+
+	if (sideline->pid)
+		kill(sideline->pid, SIGTERM);
+	proc_join(sideline);
+}
+
+struct sideline *proc_fork(struct arena *arena, void (*work)(void *context), void *context)
+{
+	struct sideline *sideline = arena_make(arena, struct sideline);
+
+	if (jobs_limit() < 2 || !jobs_take_token())
+		return NULL;
+	sideline->pid = fork();
+	if (sideline->pid < 0) {
+		jobs_return_token();
+		return NULL;
+	}
+	if (sideline->pid == 0) {
+		setpgid(0, 0);
+		prctl(PR_SET_PDEATHSIG, SIGTERM);
+		work(context);
+		/* Now, and not when it is joined: a kernel build may be waiting for it. */
+		jobs_return_token();
+		_exit(0);
+	}
+	setpgid(sideline->pid, sideline->pid);
+	note_group(0, sideline->pid);
+	arena_defer(arena, end_sideline, sideline);
+	return sideline;
+}

@@ -35,6 +35,13 @@ bool proc_run_all(struct arena *arena, struct proc *procs, size_t count, struct 
 /* proc_run(), but a time-out or a status other than 0 is an error that quotes the program. */
 bool proc_check(struct arena *arena, struct proc *proc, struct error *err);
 
+/*
+ * Runs @work(@context) in a copy of this process, beside it, if there is a job to spare.
+ * proc_join() waits for it. Freeing @arena ends it. Returns NULL if it was not started.
+ */
+struct sideline *proc_fork(struct arena *arena, void (*work)(void *context), void *context);
+void proc_join(struct sideline *sideline);
+
 /* Makes SIGINT, SIGTERM, SIGHUP and SIGQUIT end every child before they end perfvet. */
 void proc_trap_signals(void);
 

@@ -6,9 +6,7 @@
 #include "base/data.h"
 #include "kernel/sandbox.h"
 #include "pipeline/load.h"
-#include "pipeline/plan.h"
 #include "pipeline/record.h"
-#include "pipeline/units.h"
 #include "pipeline/walk.h"
 
 #define DEFAULT_TARGET "x86_64"
@@ -81,8 +79,7 @@ struct result *check_run(struct arena *arena, struct cache *cache,
 		return NULL;
 	if (load_applied(&run)) {
 		load_scope(&run);
-		units_vet_checker(&run);
-		if (!plan_units(&run, err) || !walk_series(&run, err))
+		if (!walk_series(&run, err))
 			return NULL;
 	}
 	record_run(&run);

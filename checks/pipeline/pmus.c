@@ -1,18 +1,104 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "pipeline/pmus.h"
 
+#include "base/progress.h"
 #include "pmu/pmu.h"
 
 struct pmus {
 	struct run *run;
 	struct digest rules;
-	struct pmu_stage *stage; /* NULL while every step has been cached */
-	size_t changes_seen;
-	struct blame *blame;
-	struct result *first;
+	struct sideline *sideline;
 };
 
-struct pmus *pmus_new(struct run *run, struct error *err)
+/* The rules, on one work tree. */
+struct meter {
+	const struct pmus *pmus;
+	struct workspace *workspace;
+	struct pmu_stage *stage; /* NULL while every step has been cached */
+	size_t changes_seen;
+};
+
+static struct digest step_key(const struct pmus *pmus, unsigned int step)
+{
+	struct hasher hasher;
+
+	hasher_init(&hasher, pmus->rules.hex);
+	hasher_str(&hasher, run_view(pmus->run, step).overlay->digest.hex);
+	return hasher_finish(&hasher);
+}
+
+static bool measure(struct meter *meter, struct result *result, struct error *err)
+{
+	struct workspace *workspace = meter->workspace;
+	struct strv changed = { 0 };
+	bool opened = meter->stage != NULL;
+	SCRATCH(scratch);
+
+	if (!workspace_sync(workspace, err))
+		return false;
+	while (meter->changes_seen < workspace->changes.n)
+		strv_push(scratch, &changed, workspace->changes.at[meter->changes_seen++]);
+	strv_sort(&changed);
+	if (!opened)
+		meter->stage =
+			pmu_open(workspace->arena, workspace->cache, workspace->tree->src, err);
+	return meter->stage && pmu_measure(meter->stage, opened ? &changed : NULL, result, err);
+}
+
+static struct result *result_at(struct arena *arena, struct meter *meter, unsigned int step,
+				struct error *err)
+{
+	const struct run *run = meter->pmus->run;
+	struct digest key = step_key(meter->pmus, step);
+	struct result *result = run_recall(arena, run, &key);
+
+	if (result)
+		return result;
+	result = result_new(arena);
+	meter->workspace->view = run_view(run, step);
+	if (!measure(meter, result, err))
+		return NULL;
+	run_remember(run, &key, result);
+	return result;
+}
+
+/* Whatever goes wrong here goes wrong again in pmus_finish(), which reports it. */
+static void measure_ahead(void *context)
+{
+	const struct pmus *pmus = context;
+	SCRATCH(arena);
+	struct workspace workspace = { .arena = arena,
+				       .cache = pmus->run->cache,
+				       .name = "pmu",
+				       .view = run_view(pmus->run, 0) };
+	struct meter meter = { .pmus = pmus, .workspace = &workspace };
+
+	progress_set_quiet(true);
+	for (unsigned int step = 0; step <= pmus->run->tip; step++) {
+		SCRATCH(scratch);
+		struct error ignored;
+		const struct result *result = result_at(scratch, &meter, step, &ignored);
+
+		if (!result || result->coverage[UNCHECKED].n)
+			return;
+	}
+}
+
+static bool worth_a_process(const struct pmus *pmus)
+{
+	const struct run *run = pmus->run;
+	struct digest tip = step_key(pmus, run->tip);
+	SCRATCH(scratch);
+
+	if (!run->stages[STAGE_LAYOUT] && !run->stages[STAGE_SPARSE] && !run->stages[STAGE_BUILD])
+		return false;
+	/* The answers come back through the cache, which --no-cache or a full disk rules out. */
+	cache_put(run->cache, &pmus->rules, "y", 1);
+	return cache_get(scratch, run->cache, &pmus->rules, NULL) &&
+	       !cache_get(scratch, run->cache, &tip, NULL);
+}
+
+struct pmus *pmus_start(struct run *run, struct error *err)
 {
 	struct pmus *pmus = arena_make(run->arena, struct pmus);
 	struct hasher hasher;
@@ -22,67 +108,49 @@ struct pmus *pmus_new(struct run *run, struct error *err)
 	hasher_str(&hasher, run->source->id.hex);
 	if (!pmu_hash(&hasher, err))
 		return NULL;
-	*pmus = (struct pmus){ .run = run,
-			       .rules = hasher_finish(&hasher),
-			       .blame = blame_new(run->arena),
-			       .first = result_new(run->arena) };
+	*pmus = (struct pmus){ .run = run, .rules = hasher_finish(&hasher) };
+	if (worth_a_process(pmus))
+		pmus->sideline = proc_fork(run->arena, measure_ahead, pmus);
 	return pmus;
 }
 
-static bool measure(struct pmus *pmus, struct result *result, struct error *err)
-{
-	struct run *run = pmus->run;
-	struct workspace *workspace = &run->steps_space;
-	struct strv changed = { 0 };
-	bool opened = pmus->stage != NULL;
-	SCRATCH(scratch);
-
-	if (!workspace_sync(workspace, err))
-		return false;
-	while (pmus->changes_seen < workspace->changes.n)
-		strv_push(scratch, &changed, workspace->changes.at[pmus->changes_seen++]);
-	strv_sort(&changed);
-	if (!opened)
-		pmus->stage = pmu_open(run->arena, run->cache, workspace->tree->src, err);
-	return pmus->stage && pmu_measure(pmus->stage, opened ? &changed : NULL, result, err);
-}
-
-bool pmus_step(struct pmus *pmus, unsigned int step, struct error *err)
+static void blame_result(const struct run *run, struct blame *blame, unsigned int step,
+			 const struct result *result)
 {
 	SCRATCH(scratch);
-	struct run *run = pmus->run;
 	struct strv obscured = { 0 };
-	struct sighting sighting;
-	struct result *result;
-	struct hasher hasher;
-	struct digest key;
+	struct sighting sighting = run_sighting(run, step, result, &obscured);
 
-	hasher_init(&hasher, pmus->rules.hex);
-	hasher_str(&hasher, run_view(run, step).overlay->digest.hex);
-	key = hasher_finish(&hasher);
-	result = run_recall(scratch, run, &key);
-	if (!result) {
-		result = result_new(scratch);
-		if (!measure(pmus, result, err))
-			return false;
-		run_remember(run, &key, result);
-	}
-
-	sighting = run_sighting(run, step, result, &obscured);
 	vec_each(entry, &result->coverage[UNCHECKED]) {
 		if (entry->file)
 			strv_push_unique(scratch, &obscured, entry->file);
 		else if (!result->coverage[CHECKED].n)
 			sighting.result = NULL;
 	}
-	blame_step(pmus->blame, &sighting);
-	if (!step)
-		result_absorb_evidence(pmus->first, result);
-	run_take_coverage(run, step, pmus->first, result);
-	return true;
+	blame_step(blame, &sighting);
 }
 
-void pmus_finish(const struct pmus *pmus)
+bool pmus_finish(struct pmus *pmus, struct error *err)
 {
-	blame_finish(pmus->blame, pmus->run->promiser, pmus->run->result);
+	struct run *run = pmus->run;
+	struct meter meter = { .pmus = pmus, .workspace = &run->steps_space };
+	struct blame *blame = blame_new(run->arena);
+	struct result *first = result_new(run->arena);
+
+	progress("running the PMU rules");
+	proc_join(pmus->sideline);
+	for (unsigned int step = 0; step <= run->tip; step++) {
+		SCRATCH(scratch);
+		const struct result *result = result_at(scratch, &meter, step, err);
+
+		if (!result)
+			return false;
+		progress_tick("PMU rules: patch %u/%u", step, run->tip);
+		blame_result(run, blame, step, result);
+		if (!step)
+			result_absorb_evidence(first, result);
+		run_take_coverage(run, step, first, result);
+	}
+	blame_finish(blame, run->promiser, run->result);
+	return true;
 }

@@ -4,15 +4,16 @@
 #include "base/progress.h"
 #include "pipeline/kernels.h"
 #include "pipeline/layouts.h"
+#include "pipeline/plan.h"
 #include "pipeline/pmus.h"
 #include "pipeline/trees.h"
+#include "pipeline/units.h"
 #include "sparse/checker.h"
 
 struct walk {
 	struct run *run;
 	struct exports *exports;
-	struct pmus *pmus; /* NULL without the stage */
-	struct layouts *layouts; /* likewise */
+	struct layouts *layouts; /* NULL without the stage */
 };
 
 static void layout_step(struct walk *walk, struct tree *tree, unsigned int step,
@@ -72,8 +73,6 @@ static bool walk_step(struct walk *walk, unsigned int step, struct error *err)
 			 run->series.patches.at[step - 1].subject);
 	else
 		progress("base: %s", run->source->description);
-	if (walk->pmus && !pmus_step(walk->pmus, step, err))
-		return false;
 	for (size_t i = 0; i < run->named; i++)
 		if (!walk_named(walk, run->trees.at[i], step, err))
 			return false;
@@ -84,12 +83,20 @@ bool walk_series(struct run *run, struct error *err)
 {
 	struct view tip = run_view(run, run->tip);
 	struct walk walk = { .run = run, .exports = exports_new(run->arena, run->cache, &tip) };
+	struct pmus *pmus = NULL;
 
-	walk.pmus = run->stages[STAGE_PMU] ? pmus_new(run, err) : NULL;
-	if (run->stages[STAGE_PMU] && !walk.pmus)
-		return false;
-	walk.layouts = run->stages[STAGE_LAYOUT] ? layouts_new(run, err) : NULL;
-	if (run->stages[STAGE_LAYOUT] && !walk.layouts)
+	if (run->stages[STAGE_LAYOUT]) {
+		walk.layouts = layouts_new(run, err);
+		if (!walk.layouts)
+			return false;
+	}
+	if (run->stages[STAGE_PMU]) {
+		pmus = pmus_start(run, err);
+		if (!pmus)
+			return false;
+	}
+	units_vet_checker(run);
+	if (!plan_units(run, err))
 		return false;
 	for (unsigned int step = 0; step <= run->tip; step++)
 		if (!walk_step(&walk, step, err))
@@ -97,8 +104,8 @@ bool walk_series(struct run *run, struct error *err)
 	for (size_t i = run->named; i < run->trees.n; i++)
 		tree_walk_added(run, run->trees.at[i], walk.exports);
 
-	if (walk.pmus)
-		pmus_finish(walk.pmus);
+	if (pmus && !pmus_finish(pmus, err))
+		return false;
 	vec_each(tree, &run->trees)
 		tree_collect(run, *tree);
 	checker_excuse(run->result);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Walks from the base to the tip, and runs every stage at each step.
+ * Plans, then walks from the base to the tip, and runs every stage at each step.
  */
 #ifndef PERFVET_PIPELINE_WALK_H
 #define PERFVET_PIPELINE_WALK_H

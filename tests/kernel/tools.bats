@@ -87,3 +87,14 @@ needs_tool() {
 	CROSS_COMPILE=$PWD/cross/my- CC="distcc $PWD/cross/my-gcc" review 0 build --target s390
 	grep -q 'my-gcc .*kernel/events/callchain.c' calls
 }
+
+@test "under make -j, kbuild joins the jobserver and every token comes back" {
+	fake_tool make "echo \"\$MAKEFLAGS\" >>'$PWD/flags'; exec $(command -v make) \"\$@\""
+	draft_append kernel/events/callchain.c <<<"/* $BATS_TEST_TMPDIR */"
+	draft_append kernel/events/Makefile <<<"# $BATS_TEST_TMPDIR"
+	draft_append init/Kconfig <<<"# $BATS_TEST_TMPDIR"
+	draft_commit "never seen before"
+	run -0 make -j3 -C "$ROOT" check SERIES="$SERIES" ONLY=pmu,sparse OUT=
+	grep -q '^-j3 --jobserver-auth=' flags
+	lacks "$output" jobserver
+}

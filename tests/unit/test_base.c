@@ -157,6 +157,27 @@ TEST(parallel_programs_keep_their_own_input_and_output)
 		assert_string_equal(procs[i].out, procs[i].input);
 }
 
+static void write_mark(void *path)
+{
+	struct error ignored;
+
+	fs_write_text(path, "done", &ignored);
+}
+
+TEST(a_second_process_runs_only_if_there_is_a_job_to_spare)
+{
+	SCRATCH(arena);
+	struct error err;
+	char *path = path_join(arena, fs_temp_dir(arena, NULL, &err), "mark");
+
+	jobs_set(1);
+	proc_join(proc_fork(arena, write_mark, path));
+	assert_false(fs_exists(path));
+	jobs_set(2);
+	proc_join(proc_fork(arena, write_mark, path));
+	assert_true(fs_exists(path));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -171,6 +192,7 @@ int main(void)
 		cmocka_unit_test(a_missing_program_names_its_package),
 		cmocka_unit_test(a_time_out_ends_the_grandchildren_too),
 		cmocka_unit_test(parallel_programs_keep_their_own_input_and_output),
+		cmocka_unit_test(a_second_process_runs_only_if_there_is_a_job_to_spare),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
