@@ -5,6 +5,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "base/version.h"
 #include "base/word.h"
 #include "kernel/objtree.h"
 
@@ -76,7 +77,7 @@ static struct digest command_key(const struct kbuild *kbuild, const struct input
 	SCRATCH(scratch);
 	struct hasher hasher;
 
-	hasher_init(&hasher, "inputs 1");
+	hasher_init(&hasher, "inputs " PERFVET_VERSION);
 	hasher_str(&hasher, kbuild->toolchain.id.hex);
 	hasher_str(&hasher, kbuild->target->name);
 	if (kbuild->workspace->sandbox)

@@ -9,6 +9,7 @@
 #include "base/progress.h"
 #include "base/str.h"
 #include "base/tool.h"
+#include "base/version.h"
 #include "kernel/config.h"
 #include "kernel/objtree.h"
 
@@ -49,7 +50,7 @@ struct kbuild *kbuild_new(struct arena *arena, struct workspace *workspace,
 	kbuild->memo_arena = arena_new();
 	arena_defer(arena, release_arenas, kbuild);
 
-	hasher_init(&hasher, "kbuild 1");
+	hasher_init(&hasher, "kbuild " PERFVET_VERSION);
 	hasher_str(&hasher, workspace->view.source->id.hex);
 	hasher_str(&hasher, kbuild->name);
 	hasher_str(&hasher, kbuild->fragment);
