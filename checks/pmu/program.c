@@ -182,11 +182,20 @@ struct nodes local_values(struct arena *arena, const struct node *variable)
 
 static const char *tag_of(const struct program *program, const struct node *node, int hops);
 
+/* A field takes its tag from its parent, so the parent must not take its own from the field. */
+static const char *operand_tag(const struct program *program, const struct node *node, int hops)
+{
+	const struct node *operand = node_kid(node, 0);
+
+	return node_is(operand, NODE_FIELD, NULL) ? NULL : tag_of(program, operand, hops);
+}
+
 static const char *owner_of(const struct program *program, const struct node *node, int hops)
 {
 	if (node->kind == NODE_ASSIGN)
 		node = node_kid(node, 0);
-	return tag_of(program, node->kind == NODE_FIELD ? node->parent : node_kid(node, 0), hops);
+	return node->kind == NODE_FIELD ? tag_of(program, node->parent, hops) :
+					  operand_tag(program, node, hops);
 }
 
 static const struct node *slot_of(const struct program *program, const char *owner,
@@ -239,7 +248,7 @@ static const char *tag_of(const struct program *program, const struct node *node
 	case NODE_INDEX:
 	case NODE_UNARY:
 	case NODE_ASSIGN:
-		return tag_of(program, node_kid(node, 0), hops);
+		return operand_tag(program, node, hops);
 	default:
 		return NULL;
 	}
