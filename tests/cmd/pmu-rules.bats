@@ -72,6 +72,10 @@ setup_file() {
 	case_holds drivers/demo/groups.c "$RESULT"
 }
 
+@test "a PMU with no state in each CPU is a system PMU, even if it names no CPU to serve it" {
+	case_holds drivers/demo/ownerless.c "$RESULT"
+}
+
 @test "a hotplug state without an offline callback moves nothing" {
 	case_holds drivers/demo/hotplug_missing.c "$RESULT"
 }

@@ -139,6 +139,9 @@ struct conduct *conduct_observe(struct audit *audit, const struct driver *driver
 		conduct->context != CONTEXT_INVALID &&
 		conduct_ask(audit, &self, (struct question){ conduct->usual, .target = ON_TASK })
 			.accepts;
+	conduct->per_cpu =
+		nodes_find(&driver->code, NODE_CALL,
+			   "this_cpu_* __this_cpu_* raw_cpu_* per_cpu* get_cpu* smp_processor_id");
 	conduct->scarce = runs_out(audit, driver);
 	conduct->system = is_system(audit, &self);
 	return conduct;

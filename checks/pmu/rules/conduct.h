@@ -48,6 +48,7 @@ struct conduct {
 	struct answer answers[TYPES];
 	struct answer for_cpu;
 	bool takes_tasks;
+	bool per_cpu; /* its callbacks use per-CPU variables */
 	bool scarce; /* add hands out counters, and can run out of them */
 	bool system; /* one CPU serves it: it binds events, migrates them or shows a cpumask */
 };

@@ -82,10 +82,19 @@ static bool is_used(const struct node *counter)
 	return false;
 }
 
+static bool is_wasted(const struct node *call)
+{
+	const struct node *sum = call->parent;
+
+	return node_is(sum, NODE_ASSIGN, "+=") && node_kid(sum, 0)->local &&
+	       !is_used(node_kid(sum, 0)->local);
+}
+
 static bool counts(const struct node *loop)
 {
 	node_walk(node, node_last(loop)) {
-		if (node->kind == NODE_CALL && !name_in(node->text, "is_software_event dev_* pr_*"))
+		if (node->kind == NODE_CALL && !is_wasted(node) &&
+		    !name_in(node->text, "is_software_event dev_* pr_*"))
 			return true;
 		if ((node->kind == NODE_STEP || node->kind == NODE_ASSIGN) &&
 		    (!node_kid(node, 0)->local || is_used(node_kid(node, 0)->local)))

@@ -268,10 +268,30 @@ static void check_registration(struct audit *audit, const struct driver *driver,
 			"the offline callback leaves the open events on the CPU that is going");
 }
 
+/* It wants its events on a CPU, counts for more than that one, and yet names none to serve it. */
+static void check_ownerless(struct audit *audit, const struct driver *driver,
+			    const struct node *registration)
+{
+	struct nodes scope = hotplug_scope(audit, driver, registration);
+	const struct conduct *conduct = driver->conduct;
+	const struct question for_task = { conduct->usual, .target = ON_TASK };
+
+	if (conduct->context == CONTEXT_INVALID && conduct->for_cpu.accepts && !conduct->per_cpu &&
+	    !hotplug_teardowns(audit, &scope).n && !conduct_ask(audit, driver, for_task).accepts)
+		audit_report(audit,
+			     (struct fault){ "hotplug-missing", registration, .key = "ownerless" },
+			     "this system PMU has no scope, cpumask or hotplug callback, so its "
+			     "events end when the CPU that they were opened on goes offline");
+}
+
 void check_hotplug(struct audit *audit, const struct driver *driver)
 {
-	if (!driver->conduct->system || driver_store(driver, "scope"))
+	if (driver_store(driver, "scope"))
 		return;
-	vec_each(registration, &driver->registrations)
-		check_registration(audit, driver, *registration);
+	vec_each(registration, &driver->registrations) {
+		if (driver->conduct->system)
+			check_registration(audit, driver, *registration);
+		else if (driver->conduct->init)
+			check_ownerless(audit, driver, *registration);
+	}
 }

@@ -56,6 +56,9 @@ static void check_request(struct audit *audit, const struct nodes *scope,
 	if (fault.doubtful && !nodes_find(scope, NODE_CALL, PINS))
 		return;
 	if (!pinned_at_first(audit, scope, &teardowns)) {
+		/* To lose the last pin is a further fault. */
+		if (!nodes_find(scope, NODE_CALL, PINS))
+			fault.key = "never pinned";
 		audit_report(
 			audit, fault,
 			"the overflow interrupt is not pinned to the CPU that owns the events");

@@ -6,6 +6,7 @@
 #define DELIVERS_SAMPLES                                                                             \
 	"perf_event_overflow perf_event_output* perf_output_sample perf_aux_output_* perf_tp_event " \
 	"perf_bp_event perf_swevent_*"
+#define READS_CPU "rdmsr* rdpmc* read_sysreg* mfspr csr_read"
 #define DEVICES "device platform_device pci_dev amba_device acpi_device auxiliary_device"
 
 static void report(struct audit *audit, const struct driver *driver, const char *rule,
@@ -124,6 +125,16 @@ static void check_capabilities(struct audit *audit, const struct driver *driver)
 		       "this PMU serves only some CPUs, but a generic event cannot name it");
 }
 
+/* The CPU's own PMU serves generic events, or at least has state or registers in each CPU. */
+static bool counts_elsewhere(struct audit *audit, const struct driver *driver)
+{
+	const struct answer *answers = driver->conduct->answers;
+
+	return !answers[TYPE_HARDWARE].accepts && !answers[TYPE_RAW].accepts &&
+	       !driver->conduct->per_cpu && !delegates(audit, driver) &&
+	       !nodes_find(&driver->code, NODE_CALL, READS_CPU);
+}
+
 static void check_context(struct audit *audit, const struct driver *driver)
 {
 	const struct conduct *conduct = driver->conduct;
@@ -131,13 +142,14 @@ static void check_context(struct audit *audit, const struct driver *driver)
 	bool hardware = conduct->context == CONTEXT_HW;
 
 	if ((conduct->system && conduct->takes_tasks) ||
-	    (hardware && conduct->for_cpu.accepts && (conduct->system || !conduct->takes_tasks)))
+	    (hardware && conduct->for_cpu.accepts &&
+	     (conduct->system || !conduct->takes_tasks || counts_elsewhere(audit, driver))))
 		report(audit, driver, "task-context",
 		       store ? edit_replace(audit->arena, store_value(store),
 					    "perf_invalid_context") :
 			       edit_add_member(audit->arena, driver->site, "task_ctx_nr",
 					       "perf_invalid_context"),
-		       conduct->takes_tasks ?
+		       conduct->system && conduct->takes_tasks ?
 			       "this PMU is served by one CPU, but accepts events that follow a task" :
 			       "this system PMU is in the hardware context, which is for the CPU's own PMU");
 	/* A trace goes to the buffer of whichever CPU started it. */

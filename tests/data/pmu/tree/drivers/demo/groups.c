@@ -62,7 +62,7 @@ static int careless_init(struct perf_event *event) /* expect: group-size */
 		return -ENOENT;
 	if (event->group_leader != event)
 		for_each_sibling_event(sibling, event->group_leader)
-			count += sibling->pmu == event->pmu;
+			count += width(sibling->pmu == event->pmu);
 	return 0;
 }
 static struct pmu careless = { .event_init = careless_init, .add = scarce_add };
