@@ -46,8 +46,9 @@ static int context_of(struct audit *audit, const struct driver *driver)
 static bool shows_cpumask(const struct syntax *file)
 {
 	vec_each(token, &file->tokens.code)
-		if (token_is(token, "cpumask") && token_is(token - 1, "(") &&
-		    strstr(token[-2].text, "ATTR"))
+		if (token_is(token, "\"cpumask\"") ||
+		    (token_is(token, "cpumask") && token_is(token - 1, "(") &&
+		     strstr(token[-2].text, "ATTR")))
 			return true;
 	return false;
 }

@@ -7,7 +7,6 @@
 /* Any other call that is given the CPU does something on it, and may fail for any reason. */
 #define ABOUT_CPU \
 	"cpumask_test_cpu test_bit BIT* cpu_* topology_* node_isset is_* likely unlikely WARN* READ_ONCE"
-#define SEVERAL_CPU_PMUS "PERF_PMU_CAP_EXTENDED_HW_TYPE PERF_PMU_CAP_HETEROGENEOUS_CPUS"
 
 /* How the latest test of the CPU came out. */
 enum { TEST_PASSED = 1 << 0, TEST_FAILED = 1 << 1, TESTED = TEST_PASSED | TEST_FAILED };

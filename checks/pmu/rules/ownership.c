@@ -138,6 +138,8 @@ static void check_fixed_type(struct audit *audit, const struct driver *driver, i
 	const struct answer *answer = &driver->conduct->answers[type];
 	bool generic = type == TYPE_HARDWARE || type == TYPE_HW_CACHE;
 	bool shared = !generic && is_shared(audit, driver, type);
+	bool one_of_several = generic && driver_mentions(&audit->program, driver, "capabilities",
+							 SEVERAL_CPU_PMUS);
 
 	vec_each(refusal, &answer->refusals) {
 		if (!answer->accepts && type != driver->conduct->registered &&
@@ -146,6 +148,9 @@ static void check_fixed_type(struct audit *audit, const struct driver *driver, i
 		else if (shared && before_claim(refusal->tested))
 			report_foreign(audit, driver, refusal,
 				       "a config that another PMU of the same type may own");
+		else if (one_of_several && refusal->tested.guard == READS_CPU)
+			report_foreign(audit, driver, refusal,
+				       "a generic event on a CPU that another PMU serves");
 	}
 }
 

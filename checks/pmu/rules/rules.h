@@ -7,6 +7,7 @@
 
 #include "pmu/rules/conduct.h"
 
+#define SEVERAL_CPU_PMUS "PERF_PMU_CAP_EXTENDED_HW_TYPE PERF_PMU_CAP_HETEROGENEOUS_CPUS"
 #define MIGRATE "perf_pmu_migrate_context"
 #define SETUP_STATE "cpuhp_setup_state*"
 

@@ -72,3 +72,13 @@ static int twice_init(struct perf_event *event)
 	return map(event->attr.type) < 0 ? -EOPNOTSUPP : 0;
 }
 static struct pmu twice = { .event_init = twice_init };
+
+static int big_init(struct perf_event *event)
+{
+	if (event->attr.type != PERF_TYPE_HARDWARE)
+		return -ENOENT;
+	if (event->cpu >= 0 && !cpumask_test_cpu(event->cpu, &big_cpus))
+		return -EINVAL; /* expect: errno-foreign */
+	return 0;
+}
+static struct pmu big = { .event_init = big_init, .capabilities = PERF_PMU_CAP_EXTENDED_HW_TYPE };
