@@ -31,7 +31,21 @@ const char *tool_package(struct arena *arena, const char *name)
 	return name;
 }
 
-static char *search(struct arena *arena, const char *name)
+bool tool_is_wrapper(const char *name)
+{
+	return str_ends(name, "ccache") || str_ends(name, "distcc") || str_ends(name, "icecc");
+}
+
+/* As in /usr/lib/ccache, where "gcc" is a link to ccache, which runs the next gcc on PATH. */
+static bool stands_in(struct arena *arena, const char *path)
+{
+	struct error ignored;
+	const char *real = path_real(arena, path, &ignored);
+
+	return real && tool_is_wrapper(real) && !tool_is_wrapper(path);
+}
+
+static char *search(struct arena *arena, const char *name, bool past_wrappers)
 {
 	SCRATCH(scratch);
 	const char *list = getenv("PATH");
@@ -42,7 +56,8 @@ static char *search(struct arena *arena, const char *name)
 	vec_each(dir, &dirs) {
 		const char *path = path_join(scratch, *dir, name);
 
-		if (access(path, X_OK) == 0 && fs_is_file(path)) {
+		if (access(path, X_OK) == 0 && fs_is_file(path) &&
+		    !(past_wrappers && stands_in(scratch, path))) {
 			char *cwd = getcwd(NULL, 0);
 			char *found = path_join(arena, cwd ? cwd : "", path);
 
@@ -55,7 +70,7 @@ static char *search(struct arena *arena, const char *name)
 
 char *tool_find(struct arena *arena, const char *name, struct error *err)
 {
-	char *path = search(arena, name);
+	char *path = search(arena, name, false);
 
 	if (!path)
 		error_set(err, "%s was not found; install the package %s ('make setup' does)", name,
@@ -66,9 +81,11 @@ char *tool_find(struct arena *arena, const char *name, struct error *err)
 void tool_hash(struct hasher *hasher, const char *name)
 {
 	SCRATCH(scratch);
-	const char *path = search(scratch, name);
+	const char *path = search(scratch, name, true);
 	struct stat info;
 
+	if (!path)
+		path = search(scratch, path_base(name), true);
 	if (!path || stat(path, &info) != 0) {
 		hasher_str(hasher, NULL);
 		return;

@@ -12,6 +12,8 @@
 char *tool_find(struct arena *arena, const char *name, struct error *err);
 /* The Debian package that has @name. */
 const char *tool_package(struct arena *arena, const char *name);
+/* ccache and its like, which run a compiler. */
+bool tool_is_wrapper(const char *name);
 /* Adds a field that changes when the tool is replaced or goes missing. Starts no process. */
 void tool_hash(struct hasher *hasher, const char *name);
 /* The first line of "@name --version", or NULL. */

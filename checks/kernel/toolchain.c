@@ -28,8 +28,7 @@ static const char *real_compiler(struct arena *arena, const char *command)
 	struct strv words = str_split(arena, command, " \t");
 
 	vec_each(word, &words)
-		if (!str_ends(*word, "ccache") && !str_ends(*word, "distcc") &&
-		    !str_ends(*word, "icecc"))
+		if (!tool_is_wrapper(*word))
 			return *word;
 	return "gcc";
 }

@@ -11,6 +11,7 @@
 #include "base/map.h"
 #include "base/proc.h"
 #include "base/str.h"
+#include "base/tool.h"
 #include "base/word.h"
 
 TEST(a_string_vector_stays_a_valid_argv)
@@ -120,6 +121,30 @@ TEST(a_missing_program_names_its_package)
 	assert_contains(err.text, "package gcc-no-such-linux-gnu");
 }
 
+static struct digest tool_digest(const char *name)
+{
+	struct hasher hasher;
+
+	hasher_init(&hasher, "tool");
+	tool_hash(&hasher, name);
+	return hasher_finish(&hasher);
+}
+
+TEST(a_compiler_is_known_by_itself_behind_a_link_to_ccache)
+{
+	SCRATCH(arena);
+	struct error err;
+	const char *dir = fs_temp_dir(arena, NULL, &err),
+		   *old = arena_strdup(arena, getenv("PATH"));
+	struct digest plain = tool_digest("gcc");
+
+	assert_int_equal(symlink(tool_find(arena, "ccache", &err), path_join(arena, dir, "gcc")),
+			 0);
+	setenv("PATH", arena_printf(arena, "%s:%s", dir, old), 1);
+	assert_string_equal(tool_digest("gcc").hex, plain.hex);
+	setenv("PATH", old, 1);
+}
+
 TEST(a_time_out_ends_the_grandchildren_too)
 {
 	SCRATCH(arena);
@@ -190,6 +215,7 @@ int main(void)
 		cmocka_unit_test(writing_a_file_leaves_its_hard_links_alone),
 		cmocka_unit_test(the_fields_of_a_key_do_not_run_together),
 		cmocka_unit_test(a_missing_program_names_its_package),
+		cmocka_unit_test(a_compiler_is_known_by_itself_behind_a_link_to_ccache),
 		cmocka_unit_test(a_time_out_ends_the_grandchildren_too),
 		cmocka_unit_test(parallel_programs_keep_their_own_input_and_output),
 		cmocka_unit_test(a_second_process_runs_only_if_there_is_a_job_to_spare),
