@@ -83,6 +83,25 @@ static bool identical(struct matcher *matcher, const struct finding *old, const 
 	return same_identity(&moved, now);
 }
 
+static bool edited_in_place(const struct step *step, const struct finding *old,
+			    const struct finding *now)
+{
+	vec_each(change, &step->changes)
+		if (str_eq(change->path, now->file))
+			vec_each(range, &change->lines)
+				if (now->line - range->first < range->count)
+					return old->line - range->old_first < range->old_count;
+	return true;
+}
+
+/* Many of sparse's messages name nothing, so the same words on a new line are a new finding. */
+static bool reworded(struct matcher *matcher, const struct finding *old, const struct finding *now)
+{
+	return identical(matcher, old, now) &&
+	       (!str_eq(now->rule, "sparse") || (now->detail && str_eq(old->detail, now->detail)) ||
+		edited_in_place(matcher->sighting->step, old, now));
+}
+
 static bool untouched(struct matcher *matcher, const struct finding *old, const struct finding *now)
 {
 	return identical(matcher, old, now) &&
@@ -142,7 +161,7 @@ size_t *match_findings(struct arena *arena, const struct sighting *sighting,
 		pairs_fn pairs;
 		bool changed_lines;
 	} passes[] = {
-		{ untouched, false }, { untouched, true }, { identical, true }, { moved, true }
+		{ untouched, false }, { untouched, true }, { reworded, true }, { moved, true }
 	};
 	struct matcher matcher = { .arena = arena, .sighting = sighting };
 	size_t *partners = arena_array(arena, count, sizeof(*partners));

@@ -158,7 +158,8 @@ static bool find_lines(struct applier *applier, struct error *err)
 		vec_each(hunk, &file->hunks)
 			*vec_add(applier->arena, &change->lines) =
 				(struct line_range){ hunk->new_start + !hunk->new_count,
-						     hunk->new_count };
+						     hunk->new_count, hunk->old_start,
+						     hunk->old_count };
 	}
 	return true;
 }

@@ -12,6 +12,7 @@
 
 struct line_range {
 	unsigned int first, count; /* no lines: some were removed just before .first */
+	unsigned int old_first, old_count; /* the lines that they replace */
 };
 
 /* What a patch really did to a file, wherever its hunks landed. */

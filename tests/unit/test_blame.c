@@ -18,6 +18,7 @@ struct story {
 	/* What the next step's findings are like. */
 	struct finding like;
 	bool obscured;
+	unsigned int replaced; /* the old line that its changed line stands for */
 };
 
 static struct story story_new(struct arena *arena)
@@ -72,7 +73,8 @@ static void tell_as(struct story *story, const char *file, const char *text, uns
 	};
 	assert_true(fs_write_text(entry->blob, text, &err));
 	vec_push(arena, &step->overlay.files, entry);
-	*vec_add(arena, &change.lines) = (struct line_range){ changed, changed != 0 };
+	*vec_add(arena, &change.lines) =
+		(struct line_range){ changed, changed != 0, story->replaced, story->replaced != 0 };
 	if (story->number)
 		vec_push(arena, &step->changes, change);
 	if (story->obscured)
@@ -156,6 +158,18 @@ TEST(one_warning_fixed_and_another_added_is_a_new_one)
 	assert_string_equal(outcome(&s), "new f:3 1-0, fixed f:3 0-1, fail");
 }
 
+TEST(the_same_message_on_another_line_is_new_but_not_on_an_edited_one)
+{
+	STORY(s);
+	tell(&s, F("f", "\tBAD1(a);\n\tx();\n"));
+	s.replaced = 3;
+	tell_as(&s, "a.c", F("f", "\tBAD1(b);\n\tx();\n"), 3);
+	assert_string_equal(outcome(&s), "existing f:3 0-0, pass");
+	s.replaced = 0;
+	tell_as(&s, "a.c", F("f", "\tx();\n\tBAD1(c);\n"), 4);
+	assert_string_equal(outcome(&s), "new f:4 2-0, fixed f:3 0-2, fail");
+}
+
 TEST(of_two_alike_the_added_line_is_the_new_one)
 {
 	STORY(s);
@@ -237,6 +251,7 @@ int main(void)
 		cmocka_unit_test(code_that_moves_into_a_helper_makes_nothing_new),
 		cmocka_unit_test(a_fix_in_one_function_does_not_excuse_the_same_fault_in_another),
 		cmocka_unit_test(one_warning_fixed_and_another_added_is_a_new_one),
+		cmocka_unit_test(the_same_message_on_another_line_is_new_but_not_on_an_edited_one),
 		cmocka_unit_test(of_two_alike_the_added_line_is_the_new_one),
 		cmocka_unit_test(
 			a_fault_that_comes_and_goes_is_fixed_and_when_back_is_new_from_there),
