@@ -160,8 +160,9 @@ static bool run_prepare(struct kbuild *kbuild, struct error *err)
 	progress("%s: preparing", kbuild->target->name);
 	objtree_stamp(kbuild, "prepare", NULL);
 	objtree_forget(kbuild);
-	strv_add(scratch, &make.argv, "W=1", "--eval=perfvet-%: prepare ; @env -0 >$@",
-		 ENVIRONMENT_FILE);
+	/* Nothing is linked in this tree, and objtool takes longer to build than all the rest. */
+	strv_add(scratch, &make.argv, "W=1",
+		 "CONFIG_OBJTOOL=", "--eval=perfvet-%: prepare ; @env -0 >$@", ENVIRONMENT_FILE);
 	if (!config_install(kbuild, err) || !objtree_make(scratch, kbuild, &make, err))
 		return false;
 	json_object_set_new(kbuild->stamp, "inputs", recorded_inputs(kbuild));

@@ -121,6 +121,8 @@ void objtree_enter(struct arena *arena, const struct kbuild *kbuild, struct proc
 	proc->cwd = kbuild->dir;
 	if (workspace->sandbox || !getenv("CCACHE_DIR"))
 		strv_push(arena, &proc->env, arena_printf(arena, "CCACHE_DIR=%s", ccache));
+	/* A miss would otherwise preprocess the file twice, which costs a seventh of a build. */
+	strv_push(arena, &proc->env, "CCACHE_DEPEND=1");
 	/* With these, and a fixed banner, every work tree hits the same ccache entries. */
 	strv_add(arena, &proc->env, arena_printf(arena, "CCACHE_BASEDIR=%s", workspace->tree->dir),
 		 "CCACHE_NOHASHDIR=1", "KBUILD_BUILD_TIMESTAMP=Thu Jan  1 00:00:00 UTC 1970",
