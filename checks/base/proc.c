@@ -40,6 +40,14 @@ struct pool {
 
 /* What the signal handler must end. */
 static volatile sig_atomic_t groups[MAX_RUNNING];
+/* And what it must give back to make's jobserver. */
+static volatile sig_atomic_t tokens;
+
+static void return_token(void)
+{
+	tokens--;
+	jobs_return_token();
+}
 
 static void note_group(pid_t old, pid_t new)
 {
@@ -71,6 +79,8 @@ static void on_fatal_signal(int signal_number)
 			continue;
 	}
 	signal_groups(SIGKILL);
+	while (tokens > 0)
+		return_token();
 	signal(signal_number, SIG_DFL);
 	raise(signal_number);
 }
@@ -261,14 +271,18 @@ static void pump(struct pool *pool)
 			continue;
 		pool->children[i] = pool->children[--pool->running];
 		if (pool->running)
-			jobs_return_token();
+			return_token();
 	}
 }
 
 static bool may_start(const struct pool *pool)
 {
-	return !pool->running ||
-	       (pool->running < jobs_limit() && pool->running < MAX_RUNNING && jobs_take_token());
+	if (!pool->running)
+		return true;
+	if (pool->running >= jobs_limit() || pool->running >= MAX_RUNNING || !jobs_take_token())
+		return false;
+	tokens++;
+	return true;
 }
 
 bool proc_run_all(struct arena *arena, struct proc *procs, size_t count, struct error *err)
@@ -281,7 +295,7 @@ bool proc_run_all(struct arena *arena, struct proc *procs, size_t count, struct 
 		while (ok && next < count && may_start(&pool)) {
 			ok = start(&pool, &procs[next++], err);
 			if (!ok && pool.running)
-				jobs_return_token();
+				return_token();
 		}
 		if (pool.running)
 			pump(&pool);
@@ -319,11 +333,15 @@ void proc_join(struct sideline *sideline)
 
 	if (!sideline || !sideline->pid)
 		return;
+	/* This process is idle meanwhile, so the other may use its job. */
+	return_token();
 	while (waitpid(sideline->pid, &status, 0) < 0 && errno == EINTR)
 		continue;
 	note_group(sideline->pid, 0);
-	if (WIFSIGNALED(status))
-		jobs_return_token();
+	/* One that was killed has not given back its own token, which then is ours. */
+	while (!WIFSIGNALED(status) && !jobs_take_token())
+		poll(NULL, 0, POLL_MS);
+	tokens++;
 	sideline->pid = 0;
 }
 
@@ -348,6 +366,8 @@ struct sideline *proc_fork(struct arena *arena, void (*work)(void *context), voi
 		return NULL;
 	}
 	if (sideline->pid == 0) {
+		for (size_t i = 0; i < MAX_RUNNING; i++)
+			groups[i] = 0;
 		setpgid(0, 0);
 		prctl(PR_SET_PDEATHSIG, SIGTERM);
 		work(context);

@@ -7,9 +7,12 @@
 #include "base/fs.h"
 #include "base/progress.h"
 #include "base/str.h"
+#include "base/word.h"
 #include "kernel/objtree.h"
 
 #define UNSET " is not set"
+#define FRAGMENT_FILE "perfvet.config"
+#define UNMET "WARNING: unmet direct dependencies detected for "
 
 static bool append_fragment(struct buf *out, const char *name, bool optional, struct error *err)
 {
@@ -108,48 +111,113 @@ static bool find_dropped(struct arena *arena, const struct kbuild *kbuild, const
 	return true;
 }
 
-static bool make_config(struct arena *arena, struct kbuild *kbuild, const char *goal,
-			struct error *err)
+/* Returns what make said. @variable may be NULL. */
+static const char *make_config(struct arena *arena, struct kbuild *kbuild, const char *goal,
+			       const char *variable, struct error *err)
 {
 	struct proc make = { 0 };
 
-	strv_push(arena, &make.argv, goal);
-	return objtree_make(arena, kbuild, &make, err);
+	strv_add(arena, &make.argv, goal, variable);
+	return objtree_make(arena, kbuild, &make, err) ? make.out : NULL;
 }
 
-static char *starting_config(struct arena *arena, struct kbuild *kbuild, const char *path,
-			     struct error *err)
+static struct strv find_unmet(struct arena *arena, const char *log)
+{
+	struct strv options = { 0 };
+
+	while ((log = strstr(log, UNMET))) {
+		log += strlen(UNMET);
+		strv_push_unique(arena, &options,
+				 arena_printf(arena, "CONFIG_%.*s", (int)word_length(log), log));
+	}
+	return options;
+}
+
+/*
+ * tinyconfig reads all of Kconfig three times, so it is made once, from the base. The options
+ * that a series brings then get their defaults, as in the .config of anybody who applies it.
+ */
+static char *tiny_config(struct arena *arena, struct kbuild *kbuild, const char *path,
+			 struct error *err)
+{
+	static const struct overlay no_patch;
+	struct workspace *workspace = kbuild->workspace;
+	const struct overlay *present = workspace->view.overlay;
+	struct hasher hasher;
+	struct digest key;
+	char *text;
+	bool made;
+
+	hasher_init(&hasher, workspace->sandbox ? "tinyconfig in the sandbox" : "tinyconfig");
+	hasher_str(&hasher, workspace->view.source->id.hex);
+	hasher_str(&hasher, kbuild->toolchain.id.hex);
+	key = hasher_finish(&hasher);
+	text = cache_get(arena, workspace->cache, &key, NULL);
+	if (text)
+		return text;
+	workspace->view.overlay = &no_patch;
+	made = workspace_sync(workspace, err) &&
+	       make_config(arena, kbuild, "tinyconfig", NULL, err);
+	workspace->view.overlay = present;
+	kbuild->failed_state = present->digest;
+	text = made && workspace_sync(workspace, err) ? fs_read(arena, path, NULL, err) : NULL;
+	if (text)
+		cache_put(workspace->cache, &key, text, strlen(text));
+	return text;
+}
+
+static const char *starting_config(struct arena *arena, struct kbuild *kbuild, const char *path,
+				   struct error *err)
 {
 	const struct target *target = kbuild->target;
-	const char *goal = target->kind == CONFIG_DEFAULT     ? target->config :
-			   target->kind == CONFIG_ALL_MODULES ? "allmodconfig" :
-								"tinyconfig";
 
 	if (target->kind == CONFIG_FILE)
 		return fs_read(arena, target->config, NULL, err);
-	return make_config(arena, kbuild, goal, err) ? fs_read(arena, path, NULL, err) : NULL;
+	if (target->kind != CONFIG_DEFAULT)
+		return tiny_config(arena, kbuild, path, err);
+	return make_config(arena, kbuild, target->config, NULL, err) ?
+		       fs_read(arena, path, NULL, err) :
+		       NULL;
+}
+
+/* Leaves the target's config, with the fragment laid over it, at @path. Returns what make said. */
+static const char *write_config(struct arena *arena, struct kbuild *kbuild, const char *path,
+				struct error *err)
+{
+	const char *text;
+
+	if (kbuild->target->kind == CONFIG_ALL_MODULES)
+		return fs_write_text(path_join(arena, kbuild->dir, FRAGMENT_FILE), kbuild->fragment,
+				     err) ?
+			       make_config(arena, kbuild, "allmodconfig",
+					   "KCONFIG_ALLCONFIG=" FRAGMENT_FILE, err) :
+			       NULL;
+	text = starting_config(arena, kbuild, path, err);
+	if (!text ||
+	    !fs_write_text(path, arena_printf(arena, "%s\n%s", text, kbuild->fragment), err))
+		return NULL;
+	return make_config(arena, kbuild, "olddefconfig", NULL, err);
 }
 
 static json_t *generate(struct arena *arena, struct kbuild *kbuild, struct error *err)
 {
-	struct strv dropped = { 0 };
-	const char *path, *text;
+	struct strv dropped = { 0 }, unmet;
+	const char *path, *text, *log;
 
 	if (!objtree_open(kbuild, err))
 		return NULL;
 	progress("%s: configuring", kbuild->target->name);
 	objtree_stamp(kbuild, "prepare", NULL);
 	path = path_join(arena, kbuild->dir, ".config");
-	text = starting_config(arena, kbuild, path, err);
-	if (!text ||
-	    !fs_write_text(path, arena_printf(arena, "%s\n%s", text, kbuild->fragment), err) ||
-	    !make_config(arena, kbuild, "olddefconfig", err) || !objtree_seal(kbuild, err))
+	log = write_config(arena, kbuild, path, err);
+	if (!log || !objtree_seal(kbuild, err))
 		return NULL;
+	unmet = find_unmet(arena, log);
 	text = fs_read(arena, path, NULL, err);
 	if (!text || !find_dropped(arena, kbuild, text, &dropped, err))
 		return NULL;
-	return json_keep(arena, json_pack("{s:o, s:o}", "text", json_text(text), "dropped",
-					  json_texts(&dropped)));
+	return json_keep(arena, json_pack("{s:o, s:o, s:o}", "text", json_text(text), "dropped",
+					  json_texts(&dropped), "unmet", json_texts(&unmet)));
 }
 
 static bool is_config_input(const struct kbuild *kbuild, const char *path)
@@ -172,7 +240,7 @@ bool kbuild_configure(struct kbuild *kbuild, struct error *err)
 		return error_set(err, "make failed for %s:\n%s", kbuild->target->name,
 				 str_trim(scratch, str_tail(kbuild->failure, 12)));
 	kbuild->failure = NULL;
-	hasher_init(&hasher, "config");
+	hasher_init(&hasher, "config 2");
 	hasher_str(&hasher, kbuild->id.hex);
 	objtree_hash_overlay(kbuild, &hasher, is_config_input);
 	key = hasher_finish(&hasher);
@@ -191,6 +259,7 @@ bool kbuild_configure(struct kbuild *kbuild, struct error *err)
 	kbuild->config_text = arena_strdup(arena, json_get_str(made, "text"));
 	kbuild->config = parse_config(arena, kbuild->config_text);
 	kbuild->dropped = json_get_strv(arena, made, "dropped");
+	kbuild->unmet = json_get_strv(arena, made, "unmet");
 	kbuild->config_key = key;
 	return true;
 }

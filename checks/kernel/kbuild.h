@@ -33,6 +33,7 @@ struct kbuild {
 	const char *config_text;
 	struct map config; /* symbol -> value */
 	struct strv dropped; /* lines of the fragment that Kconfig did not keep */
+	struct strv unmet; /* options that are selected without what they depend on */
 
 	struct arena *memo_arena; /* for what holds until make next runs */
 	struct map prepare_inputs, recipes, digests, input_lists;

@@ -69,8 +69,8 @@ static bool folder_digest(const char *dir, struct digest *digest, struct error *
 	return true;
 }
 
-bool link_kernel(struct arena *arena, struct kbuild *kbuild, struct linked *linked,
-		 struct error *err)
+static bool find_or_build(struct arena *arena, struct kbuild *kbuild, struct linked *linked,
+			  struct error *err)
 {
 	struct cache *cache = kbuild->workspace->cache;
 	const char *slot, *dir, *list, *recorded, *objects;
@@ -104,4 +104,23 @@ bool link_kernel(struct arena *arena, struct kbuild *kbuild, struct linked *link
 	if (objects)
 		linked->objects = str_lines(arena, objects);
 	return objects != NULL;
+}
+
+static void release_arena(void *arena)
+{
+	arena_free(arena);
+}
+
+bool link_kernel(struct arena *arena, struct kbuild *kbuild, struct linked *linked,
+		 struct error *err)
+{
+	struct arena *holder = arena_new();
+
+	if (find_or_build(holder, kbuild, linked, err)) {
+		arena_defer(arena, release_arena, holder);
+		return true;
+	}
+	arena_free(holder);
+	*linked = (struct linked){ 0 };
+	return false;
 }

@@ -15,7 +15,10 @@ struct linked {
 	struct strv objects; /* what went into it, as "kernel/events/core.o" */
 };
 
-/* The files stay until @arena is freed. See .failure of @kbuild if it returns false. */
+/*
+ * The files stay locked until @arena is freed: to ask for the same kernel before then is to wait
+ * for ever. See .failure of @kbuild if it returns false.
+ */
 bool link_kernel(struct arena *arena, struct kbuild *kbuild, struct linked *linked,
 		 struct error *err);
 

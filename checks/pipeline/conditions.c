@@ -78,9 +78,10 @@ bool conditions_may_change(const struct run *run, const char *directive, const s
 }
 
 bool conditions_excuse(const struct run *run, const char *file, const char *conditions,
-		       const char **excuse, struct error *err)
+		       const struct strv *live, const char **excuse, struct error *err)
 {
 	SCRATCH(scratch);
+	const char *dead = conditions_first_dead(scratch, conditions, live);
 	struct strv directives = str_lines(scratch, conditions);
 	const struct arch *arch;
 	bool ours = false, exist, anywhere;
@@ -89,13 +90,13 @@ bool conditions_excuse(const struct run *run, const char *file, const char *cond
 		ours |= !path_is_other_arch(file, arch->folder);
 	if (!ours)
 		*excuse = NO_TARGET;
+	if (word_find(dead, "__KERNEL__") || word_find(dead, "__cplusplus") ||
+	    strstr(dead, "__ASSEMBL") || word_find(dead, "__CHECKER__") ||
+	    word_find(dead, "__GENKSYMS__"))
+		*excuse = "it is not for the kernel's C compiler";
 	vec_each(directive, &directives) {
 		if (str_eq(*directive, "#if 0"))
 			*excuse = "no config can compile it";
-		if (word_find(*directive, "__KERNEL__") || word_find(*directive, "__cplusplus") ||
-		    strstr(*directive, "__ASSEMBL") || word_find(*directive, "__CHECKER__") ||
-		    word_find(*directive, "__GENKSYMS__"))
-			*excuse = "it is not for the kernel's C compiler";
 		if (!options_exist(run, *directive, NULL, &exist, &anywhere, err))
 			return false;
 		if (anywhere && !exist && !strstr(*directive, "#el") && !strchr(*directive, '!') &&

@@ -16,8 +16,11 @@ void conditions_options(struct arena *arena, const char *directive, struct strv 
 /* Whether @directive could come out otherwise on @arch. */
 bool conditions_may_change(const struct run *run, const char *directive, const struct arch *arch,
 			   bool *may, struct error *err);
-/* Sets *@excuse if perfvet has no check for that block of @file: it is dead, or for no target. */
+/*
+ * Sets *@excuse if perfvet has no check for that block of @file: it is dead, or for no target.
+ * @live are the blocks that some config compiles.
+ */
 bool conditions_excuse(const struct run *run, const char *file, const char *conditions,
-		       const char **excuse, struct error *err);
+		       const struct strv *live, const char **excuse, struct error *err);
 
 #endif

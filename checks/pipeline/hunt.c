@@ -59,7 +59,10 @@ static void claim(const struct hunt *hunt, struct tree *tree, const char *file)
 {
 	const struct need *need = hunt->need;
 	struct subject *subject = tree_subject(hunt->run, tree, file);
-	enum depth depth = path_is_public_header(need->file) ? DEPTH_SYNTAX : DEPTH_OBJECT;
+	/* perf asserts its layouts with BUILD_BUG_ON(), which only the optimiser judges. */
+	enum depth depth = path_is_public_header(need->file) && !path_is_perf(need->file) ?
+				   DEPTH_SYNTAX :
+				   DEPTH_OBJECT;
 
 	subject->sparse |= !hunt->extra && path_kind(file) == PATH_C;
 	if (depth > subject->depth)
@@ -119,7 +122,8 @@ static bool try_tree(struct hunt *hunt, struct tree *tree)
 	const char *host;
 	json_t *live;
 
-	if (!tree || !hunt->open.n)
+	if (!tree || !hunt->open.n ||
+	    path_is_other_arch(hunt->need->anchor, tree->kbuild->target->arch->folder))
 		return tree != NULL;
 	reach = reach_of(hunt->arena, tree->kbuild, hunt->need, hunt->peers, hunt->err);
 	if (!reach && (tree->kbuild->failure || tree->named))
@@ -137,18 +141,6 @@ static bool try_tree(struct hunt *hunt, struct tree *tree)
 	if (home.live.n)
 		vec_push(hunt->arena, &hunt->homes, home);
 	return true;
-}
-
-static struct tree *stock_tree(struct hunt *hunt, const struct arch *arch, enum config_kind kind)
-{
-	struct arena *arena = hunt->run->arena;
-	const struct target *target =
-		target_parse(arena,
-			     arena_printf(arena, "%s:%s", arch->name,
-					  kind == CONFIG_SMALL ? "small" : "allmodconfig"),
-			     hunt->err);
-
-	return target ? run_tree(hunt->run, target, NULL, hunt->err) : NULL;
 }
 
 /* The options in the outermost #if that keeps an open block out of @home. */
@@ -239,12 +231,13 @@ static bool has_compiler(struct hunt *hunt, const struct tree *tree)
 
 static bool try_arch(struct hunt *hunt, const struct arch *arch)
 {
-	struct tree *small = stock_tree(hunt, arch, CONFIG_SMALL);
+	struct tree *small = run_stock_tree(hunt->run, arch, CONFIG_SMALL, hunt->err);
 
 	if (!small || !has_compiler(hunt, small))
 		return small != NULL;
 	return try_tree(hunt, small) &&
-	       (!hunt->open.n || try_tree(hunt, stock_tree(hunt, arch, CONFIG_ALL_MODULES)));
+	       (!hunt->open.n ||
+		try_tree(hunt, run_stock_tree(hunt->run, arch, CONFIG_ALL_MODULES, hunt->err)));
 }
 
 static bool is_named(const struct run *run, const struct arch *arch)
@@ -257,7 +250,8 @@ static bool is_named(const struct run *run, const struct arch *arch)
 
 static bool might_help(struct hunt *hunt, const struct arch *arch, bool *might)
 {
-	*might = !is_named(hunt->run, arch) && !path_is_other_arch(hunt->need->file, arch->folder);
+	*might =
+		!is_named(hunt->run, arch) && !path_is_other_arch(hunt->need->anchor, arch->folder);
 	if (!*might || strv_has(&hunt->open, ""))
 		return true;
 	*might = false;
@@ -304,8 +298,9 @@ static bool try_named(struct hunt *hunt)
 
 		hunt->open = hunt->need->blocks;
 		if (!try_tree(hunt, tree) ||
-		    (hunt->open.n && !try_tree(hunt, stock_tree(hunt, tree->kbuild->target->arch,
-								CONFIG_ALL_MODULES))))
+		    (hunt->open.n &&
+		     !try_tree(hunt, run_stock_tree(hunt->run, tree->kbuild->target->arch,
+						    CONFIG_ALL_MODULES, hunt->err))))
 			return false;
 		vec_each(conditions, &open)
 			if (strv_has(&hunt->open, *conditions))
@@ -339,13 +334,19 @@ static const char *why_left_out(struct hunt *hunt, const char *conditions)
 static bool report_open(struct hunt *hunt)
 {
 	bool whole = strv_has(&hunt->open, "");
+	struct strv live = { 0 };
 
+	/* An <asm/...> line names another header on each architecture. */
+	if (!str_eq(hunt->need->anchor, hunt->need->file))
+		return true;
+	vec_each(home, &hunt->homes)
+		strv_push_all(hunt->arena, &live, home->live.at);
 	vec_each(conditions, &hunt->open) {
 		const char *excuse = NULL;
 
 		if (whole && **conditions)
 			continue;
-		if (!conditions_excuse(hunt->run, hunt->need->file, *conditions, &excuse,
+		if (!conditions_excuse(hunt->run, hunt->need->file, *conditions, &live, &excuse,
 				       hunt->err))
 			return false;
 		if (!excuse && hunt->need->urgency == NEED_INCLUDER && !hunt->missing.n)
@@ -369,7 +370,8 @@ static bool try_as_module(struct hunt *hunt)
 	struct view view = run_view(hunt->run, hunt->need->step);
 	struct strv options = makefile_options(hunt->arena, &view, hunt->need->file);
 	const struct arch *arch = hunt->homes.at[0].tree->kbuild->target->arch;
-	struct tree *tree = options.n ? stock_tree(hunt, arch, CONFIG_ALL_MODULES) : NULL;
+	struct tree *tree =
+		options.n ? run_stock_tree(hunt->run, arch, CONFIG_ALL_MODULES, hunt->err) : NULL;
 	struct error ignored;
 
 	reopen(hunt);
@@ -403,8 +405,10 @@ static bool try_32_bits(struct hunt *hunt)
 
 static bool try_other_forms(struct hunt *hunt)
 {
-	if (!hunt->run->stages[STAGE_BUILD] || hunt->need->included ||
-	    hunt->need->urgency != NEED_TOUCHED || !hunt->homes.n)
+	const struct need *need = hunt->need;
+
+	if (!hunt->run->stages[STAGE_BUILD] || need->included || !hunt->homes.n ||
+	    (need->urgency != NEED_TOUCHED && !need->reconfigured))
 		return true;
 	return try_as_module(hunt) && try_32_bits(hunt);
 }
@@ -429,7 +433,7 @@ bool hunt_need(struct run *run, const struct need *need, const struct strv *peer
 	if (!try_named(&hunt))
 		return false;
 	if (need->urgency == NEED_OPTIONAL)
-		return true;
+		return try_other_forms(&hunt);
 	if (!try_flips(&hunt, 0))
 		return false;
 	if ((!hopeless || hunt.homes.n || str_starts(need->file, "arch/")) &&

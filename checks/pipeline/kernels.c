@@ -2,6 +2,7 @@
 #include "pipeline/kernels.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/fs.h"
 #include "base/str.h"
@@ -90,13 +91,13 @@ static void verify_objects(struct run *run, const struct tree *tree)
 	cover(run, tree, CHECKED, "build", "vmlinux", NULL);
 }
 
-static bool link_step(struct run *run, struct tree *tree, unsigned int step, struct linked *linked,
-		      struct error *err)
+static bool link_step(struct arena *arena, struct run *run, struct tree *tree, unsigned int step,
+		      struct linked *linked, struct error *err)
 {
 	run->link_space.view = run_view(run, step);
 	if (!tree->linker)
 		tree->linker = run_kbuild(run, &run->link_space, tree->kbuild->target, NULL, err);
-	return tree->linker && link_kernel(run->arena, tree->linker, linked, err);
+	return tree->linker && link_kernel(arena, tree->linker, linked, err);
 }
 
 /* The first step that does not link, found by bisection; 0 if the base does not. */
@@ -108,8 +109,9 @@ static unsigned int first_broken(struct run *run, struct tree *tree)
 
 	while (low < high) {
 		unsigned int middle = low + (high - low) / 2;
+		SCRATCH(scratch);
 
-		if (link_step(run, tree, middle, &linked, &ignored))
+		if (link_step(scratch, run, tree, middle, &linked, &ignored))
 			low = middle + 1;
 		else
 			high = middle;
@@ -160,6 +162,34 @@ static bool has_types(const struct kbuild *kbuild)
 	       !kbuild_config(kbuild, "CONFIG_DEBUG_INFO_COMPRESSED_ZSTD");
 }
 
+/* Whatever goes wrong here goes wrong again in kernels_link(), which reports it. */
+static void link_ahead(void *context)
+{
+	struct run *run = context;
+	struct linked linked;
+	struct error ignored;
+	SCRATCH(scratch);
+
+	/* The other process has the longer chain of jobs. */
+	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
+	run->link_space.arena = run->arena = scratch;
+	link_step(scratch, run, run->trees.at[0], run->tip, &linked, &ignored);
+}
+
+void kernels_start(struct run *run)
+{
+	struct tree *tree = run->trees.at[0];
+	struct error ignored;
+
+	if (tree->linking || tree->suspect || !wants_link(run, tree) || !run_cache_works(run) ||
+	    (!run->stages[STAGE_SPARSE] && !run->stages[STAGE_BUILD]))
+		return;
+	/* Both processes need the config, so it is made first. */
+	run_goto(run, run->tip);
+	if (kbuild_configure(tree->kbuild, &ignored))
+		tree->linking = proc_fork(run->arena, link_ahead, run);
+}
+
 bool kernels_link(struct run *run, struct tree *tree, const char **vmlinux, struct error *err)
 {
 	const char *dir = out_dir(run, tree);
@@ -170,12 +200,13 @@ bool kernels_link(struct run *run, struct tree *tree, const char **vmlinux, stru
 		return false;
 	if (!wants_link(run, tree))
 		return true;
+	/* Even if it must fail: an object tree whose make was killed is not used again. */
+	proc_join(tree->linking);
 	if (tree->lost || fails_to_compile(run, tree)) {
 		cover(run, tree, UNCHECKED, "build", "vmlinux", "the tree does not compile");
 		return true;
 	}
-	if (!link_step(run, tree, run->tip, &tree->linked, err)) {
-		tree->linked = (struct linked){ 0 };
+	if (!link_step(run->arena, run, tree, run->tip, &tree->linked, err)) {
 		blame_link(run, tree, arena_strdup(run->arena, err->text));
 		return true;
 	}
@@ -203,6 +234,18 @@ static struct result *boot(struct run *run, const struct tree *tree, const struc
 	return boot_run(run->cache, &request, result, err) ? result : NULL;
 }
 
+static const struct result *boot_base(struct run *run, struct tree *tree, const struct result *tip,
+				      struct error *err)
+{
+	SCRATCH(scratch);
+	struct linked stock;
+
+	if (digest_eq(&run_view(run, 0).overlay->digest, &run_view(run, run->tip).overlay->digest))
+		return tip;
+	return link_step(scratch, run, tree, 0, &stock, err) ? boot(run, tree, &stock, NULL, err) :
+							       NULL;
+}
+
 static bool found_in(const struct result *result, const struct finding *finding)
 {
 	vec_each(other, &result->findings)
@@ -224,7 +267,6 @@ bool kernels_boot(struct run *run, struct tree *tree, struct error *err)
 {
 	const struct target *target = tree->kbuild->target;
 	const struct result *tip, *base = NULL;
-	struct linked stock;
 
 	if (!wants_boot(run, tree))
 		return true;
@@ -242,8 +284,8 @@ bool kernels_boot(struct run *run, struct tree *tree, struct error *err)
 		return false;
 	result_absorb_evidence(run->result, tip);
 	if (tip->findings.n && !run->boot_all) {
-		if (!link_step(run, tree, 0, &stock, err) ||
-		    !(base = run->tip ? boot(run, tree, &stock, NULL, err) : tip)) {
+		base = boot_base(run, tree, tip, err);
+		if (!base) {
 			cover(run, tree, UNCHECKED, "boot", "the base",
 			      arena_printf(run->arena,
 					   "a scenario failed, and the base could not be "

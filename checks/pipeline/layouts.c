@@ -54,7 +54,8 @@ bool layouts_step(struct layouts *layouts, struct tree *tree, unsigned int step,
 		    !layout_measure(layouts->stage, tree->kbuild, vmlinux, &run->touched, result,
 				    err))
 			return false;
-		run_remember(run, &key, result);
+		if (!result->coverage[UNCHECKED].n)
+			run_remember(run, &key, result);
 	}
 
 	if (!step) {

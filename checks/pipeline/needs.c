@@ -43,6 +43,7 @@ static struct need *need_for(struct collector *collector, const char *file, enum
 	}
 	if (urgency > need->urgency)
 		need->urgency = urgency;
+	need->anchor = need->file;
 	return need;
 }
 
@@ -86,16 +87,50 @@ static void note_code(struct collector *collector, unsigned int step, const stru
 		need->urgency = NEED_OPTIONAL;
 		return;
 	}
-	need->file = change->path;
+	need->anchor = need->file = change->path;
 	strv_push_unique(collector->arena, &need->names, need->file);
 	map_put(collector->arena, &collector->by_file, need->file, need);
 	note_blocks(collector, need, step, change);
 }
 
-static void need_sources(struct collector *collector, unsigned int step, const struct strv *files)
+/* A second need for the same file, to be placed in the tree as it is at @step. */
+static struct need *need_also_at(struct collector *collector, const struct need *like,
+				 const char *file, unsigned int step)
 {
-	vec_each(file, files)
-		need_for(collector, *file, NEED_OPTIONAL)->claimed[step] = true;
+	struct need *need = arena_make(collector->arena, struct need);
+
+	*need = *like;
+	need->anchor = need->file = file;
+	need->step = step;
+	need->blocks = (struct strv){ 0 };
+	strv_push(collector->arena, &need->blocks, "");
+	vec_push(collector->arena, collector->needs, need);
+	return need;
+}
+
+static bool claimed_before(const struct need *need, unsigned int step)
+{
+	while (step-- > 1)
+		if (need->claimed[step])
+			return true;
+	return false;
+}
+
+static void need_sources(struct collector *collector, unsigned int step, const struct strv *files,
+			 bool kconfig)
+{
+	struct view before = run_view(collector->run, step - 1);
+
+	vec_each(file, files) {
+		struct need *need = need_for(collector, *file, NEED_OPTIONAL);
+
+		/* A config that has the file only from now on says nothing of the earlier edits. */
+		if (kconfig && need->urgency == NEED_TOUCHED && !need->is_new &&
+		    claimed_before(need, step) && view_has(&before, *file))
+			need_also_at(collector, need, *file, step - 1);
+		need->claimed[step] = true;
+		need->reconfigured |= kconfig;
+	}
 }
 
 /*
@@ -130,7 +165,7 @@ static void note_build_file(struct collector *collector, unsigned int step,
 			makefile_line_sources(arena, &view, dir, lines.at[i], &files);
 		files.n = files.n < MAKEFILE_SAMPLE ? files.n : MAKEFILE_SAMPLE;
 	}
-	need_sources(collector, step, &files);
+	need_sources(collector, step, &files, kconfig);
 }
 
 static bool has_block(const struct run *run, const struct need *need, const char *conditions)
@@ -153,24 +188,29 @@ static void place_block(struct collector *collector, const struct changed_block 
 
 	if (need->urgency != NEED_TOUCHED || strv_has(&need->blocks, block->conditions))
 		return;
-	if (!has_block(collector->run, need, block->conditions)) {
-		need = arena_make(collector->arena, struct need);
-		*need = *block->need;
-		need->file = block->file;
-		need->step = block->step;
-		need->blocks = (struct strv){ 0 };
-		strv_push(collector->arena, &need->blocks, "");
-		vec_push(collector->arena, collector->needs, need);
-	}
+	if (!has_block(collector->run, need, block->conditions))
+		need = need_also_at(collector, need, block->file, block->step);
 	strv_push(collector->arena, &need->blocks, block->conditions);
+}
+
+static bool paths_share_arch(const char *left, const char *right)
+{
+	const char *rest = str_after(left, "arch/");
+
+	return rest && strncmp(left, right, strlen("arch/") + strcspn(rest, "/") + 1) == 0;
 }
 
 static void need_includers(struct collector *collector, const struct need *header,
 			   const struct strv *files, enum urgency urgency)
 {
 	vec_each(file, files) {
+		const struct need *known = map_get(&collector->by_file, *file);
+		bool anchored = str_starts(header->file, "arch/") && !str_starts(*file, "arch/") &&
+				(!known || paths_share_arch(known->anchor, header->file));
 		struct need *includer = need_for(collector, *file, urgency);
 
+		if (anchored)
+			includer->anchor = header->file;
 		for (unsigned int step = 1; step <= collector->run->tip; step++)
 			includer->claimed[step] |= header->claimed[step];
 	}

@@ -16,11 +16,13 @@ enum urgency {
 
 struct need {
 	const char *file;
+	const char *anchor; /* the file, or the one header of arch/ for whose sake it is compiled */
 	unsigned int step; /* the last at which the file has these blocks: it is placed there */
 	struct strv names; /* all that the file is called during the series */
 	bool *claimed; /* by step */
 	enum urgency urgency;
 	bool is_new;
+	bool reconfigured; /* the series changes its Kconfig entry */
 	struct strv blocks; /* their conditions; "" stands for the file itself */
 
 	bool included; /* it is compiled through .hosts, and not by itself */

@@ -6,42 +6,53 @@
 #include "base/str.h"
 #include "pipeline/hunt.h"
 
-static void add_perf_files(struct run *run, struct tree *tree, const char *dir)
+static void add_perf_files(struct arena *arena, const char *root, const char *dir,
+			   struct strv *files)
 {
 	SCRATCH(scratch);
 	struct strv names;
 	struct error ignored;
 
-	if (!fs_list(scratch, path_join(scratch, run->source->root, dir), &names, &ignored))
+	if (!fs_list(scratch, path_join(scratch, root, dir), &names, &ignored))
 		return;
 	vec_each(name, &names) {
-		const char *path = path_join(scratch, dir, *name);
-		struct subject *subject;
+		const char *path = path_join(arena, dir, *name);
 
-		if (!path_is_perf(path) || path_kind(path) != PATH_C)
-			continue;
-		subject = tree_subject(run, tree, path);
+		if (path_kind(path) == PATH_C && path_is_perf(path))
+			strv_push(arena, files, path);
+		else if (fs_is_dir(path_join(scratch, root, path)))
+			add_perf_files(arena, root, path, files);
+	}
+}
+
+struct strv plan_perf_files(struct arena *arena, const struct run *run, const struct arch *arch)
+{
+	static const char *const arch_folders[] = { "events", "perf", "kernel" };
+	const char *root = run->source->root;
+	struct strv files = { 0 };
+
+	add_perf_files(arena, root, "kernel/events", &files);
+	add_perf_files(arena, root, "drivers/perf", &files);
+	for (size_t i = 0; i < ARRAY_SIZE(arch_folders); i++)
+		add_perf_files(arena, root,
+			       arena_printf(arena, "arch/%s/%s", arch->folder, arch_folders[i]),
+			       &files);
+	return files;
+}
+
+static void add_perf_folders(struct run *run, struct tree *tree)
+{
+	SCRATCH(scratch);
+	struct strv files = plan_perf_files(scratch, run, tree->kbuild->target->arch);
+
+	vec_each(file, &files) {
+		struct subject *subject = tree_subject(run, tree, *file);
+
 		subject->sparse = true;
 		/* A changed header can break the files that the series leaves alone. */
 		if (run->changes_headers && subject->depth == DEPTH_NONE)
 			subject->depth = DEPTH_SYNTAX;
 	}
-	vec_each(name, &names)
-		if (fs_is_dir(arena_printf(scratch, "%s/%s/%s", run->source->root, dir, *name)))
-			add_perf_files(run, tree, path_join(scratch, dir, *name));
-}
-
-static void add_perf_folders(struct run *run, struct tree *tree)
-{
-	static const char *const arch_folders[] = { "events", "perf", "kernel" };
-	SCRATCH(scratch);
-
-	add_perf_files(run, tree, "kernel/events");
-	add_perf_files(run, tree, "drivers/perf");
-	for (size_t i = 0; i < ARRAY_SIZE(arch_folders); i++)
-		add_perf_files(run, tree,
-			       arena_printf(scratch, "arch/%s/%s",
-					    tree->kbuild->target->arch->folder, arch_folders[i]));
 }
 
 static bool hunt_step(struct run *run, const struct needs *needs, unsigned int step,

@@ -8,5 +8,7 @@
 #include "pipeline/run.h"
 
 bool plan_units(struct run *run, struct error *err);
+/* The C files of the base's perf folders, for @arch. */
+struct strv plan_perf_files(struct arena *arena, const struct run *run, const struct arch *arch);
 
 #endif

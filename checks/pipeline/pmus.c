@@ -2,6 +2,7 @@
 #include "pipeline/pmus.h"
 
 #include "base/progress.h"
+#include "base/str.h"
 #include "pmu/pmu.h"
 
 struct pmus {
@@ -45,6 +46,15 @@ static bool measure(struct meter *meter, struct result *result, struct error *er
 	return meter->stage && pmu_measure(meter->stage, opened ? &changed : NULL, result, err);
 }
 
+/* A function that spatch skips it will always skip. A whole file that it failed on, perhaps not. */
+static bool is_lasting(const struct result *result)
+{
+	vec_each(entry, &result->coverage[UNCHECKED])
+		if (!entry->file || str_eq(entry->what, entry->file))
+			return false;
+	return true;
+}
+
 static struct result *result_at(struct arena *arena, struct meter *meter, unsigned int step,
 				struct error *err)
 {
@@ -58,7 +68,8 @@ static struct result *result_at(struct arena *arena, struct meter *meter, unsign
 	meter->workspace->view = run_view(run, step);
 	if (!measure(meter, result, err))
 		return NULL;
-	run_remember(run, &key, result);
+	if (is_lasting(result))
+		run_remember(run, &key, result);
 	return result;
 }
 
@@ -79,7 +90,7 @@ static void measure_ahead(void *context)
 		struct error ignored;
 		const struct result *result = result_at(scratch, &meter, step, &ignored);
 
-		if (!result || result->coverage[UNCHECKED].n)
+		if (!result || !is_lasting(result))
 			return;
 	}
 }
@@ -92,10 +103,7 @@ static bool worth_a_process(const struct pmus *pmus)
 
 	if (!run->stages[STAGE_LAYOUT] && !run->stages[STAGE_SPARSE] && !run->stages[STAGE_BUILD])
 		return false;
-	/* The answers come back through the cache, which --no-cache or a full disk rules out. */
-	cache_put(run->cache, &pmus->rules, "y", 1);
-	return cache_get(scratch, run->cache, &pmus->rules, NULL) &&
-	       !cache_get(scratch, run->cache, &tip, NULL);
+	return run_cache_works(run) && !cache_get(scratch, run->cache, &tip, NULL);
 }
 
 struct pmus *pmus_start(struct run *run, struct error *err)

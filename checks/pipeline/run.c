@@ -88,6 +88,18 @@ struct tree *run_tree(struct run *run, const struct target *target, const struct
 	return tree;
 }
 
+struct tree *run_stock_tree(struct run *run, const struct arch *arch, enum config_kind kind,
+			    struct error *err)
+{
+	const struct target *target =
+		target_parse(run->arena,
+			     arena_printf(run->arena, "%s:%s", arch->name,
+					  kind == CONFIG_SMALL ? "small" : "allmodconfig"),
+			     err);
+
+	return target ? run_tree(run, target, NULL, err) : NULL;
+}
+
 struct subject *tree_subject(struct run *run, struct tree *tree, const char *file)
 {
 	struct subject *subject = map_get(&tree->subjects, file);
@@ -110,12 +122,19 @@ struct result *run_recall(struct arena *arena, const struct run *run, const stru
 	return saved ? result_from_json(arena, saved, &ignored) : NULL;
 }
 
+bool run_cache_works(const struct run *run)
+{
+	SCRATCH(scratch);
+
+	cache_put(run->cache, &run->program, "y", 1);
+	return cache_get(scratch, run->cache, &run->program, NULL) != NULL;
+}
+
 void run_remember(const struct run *run, const struct digest *key, const struct result *result)
 {
 	SCRATCH(scratch);
 
-	if (!result->coverage[UNCHECKED].n)
-		cache_put_json(run->cache, key, json_keep(scratch, result_to_json(result)));
+	cache_put_json(run->cache, key, json_keep(scratch, result_to_json(result)));
 }
 
 static bool unchecked_in(const struct result *result, const struct coverage *entry)

@@ -32,6 +32,7 @@ struct tree {
 	const char *broken; /* the log of make, if the present patch makes it fail */
 	struct kbuild *linker; /* the same target in the other workspace */
 	struct linked linked;
+	struct sideline *linking; /* the process that builds its kernel ahead of need */
 	struct map subjects;
 	struct blame *make, *sparse, *build, *layout;
 	struct result *first_sparse, *first_build, *first_layout; /* at the base */
@@ -80,12 +81,16 @@ struct kbuild *run_kbuild(struct run *run, struct workspace *workspace, const st
 /* The tree of that target's name, made if need be. */
 struct tree *run_tree(struct run *run, const struct target *target, const struct strv *extra,
 		      struct error *err);
+/* The same for the small config of @arch, or its allmodconfig. */
+struct tree *run_stock_tree(struct run *run, const struct arch *arch, enum config_kind kind,
+			    struct error *err);
 void tree_start_blame(const struct run *run, struct tree *tree);
 struct subject *tree_subject(struct run *run, struct tree *tree, const char *file);
 
+/* A second process answers through the cache, which --no-cache or a full disk rules out. */
+bool run_cache_works(const struct run *run);
 /* A stage's whole result at one step, kept from an earlier run. NULL on a miss. */
 struct result *run_recall(struct arena *arena, const struct run *run, const struct digest *key);
-/* Keeps it, unless something in it is unchecked. */
 void run_remember(const struct run *run, const struct digest *key, const struct result *result);
 
 /*

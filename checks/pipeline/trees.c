@@ -74,6 +74,14 @@ void tree_compile(struct run *run, struct tree *tree, struct exports *exports, u
 	run_blind_step(run, tree->build, step);
 }
 
+static bool changes_kconfig(const struct run *run)
+{
+	vec_each(path, &run->touched)
+		if (path_kind(*path) == PATH_KCONFIG)
+			return true;
+	return false;
+}
+
 void tree_end_step(const struct run *run, struct tree *tree, unsigned int step)
 {
 	SCRATCH(scratch);
@@ -82,9 +90,13 @@ void tree_end_step(const struct run *run, struct tree *tree, unsigned int step)
 			       .view = &view,
 			       .target = tree->kbuild->target->name };
 	struct sighting sighting = run_sighting(run, step, judge.result, NULL);
+	struct error ignored;
 
 	if (tree->broken)
 		judge_make(&judge, tree->broken);
+	if (run->stages[STAGE_BUILD] && !tree->lost && changes_kconfig(run) &&
+	    kbuild_configure(tree->kbuild, &ignored))
+		judge_config(&judge, &tree->kbuild->unmet);
 	blame_step(tree->make, &sighting);
 }
 
@@ -170,7 +182,7 @@ static bool repeats(const struct result *result, const struct finding *finding)
 }
 
 /* A tree that perfvet added itself says only what no earlier tree has said. */
-void tree_collect(struct run *run, const struct tree *tree)
+static void collect(struct run *run, const struct tree *tree)
 {
 	SCRATCH(scratch);
 	const struct result *blamed = blamed_findings(scratch, run, tree);
@@ -178,4 +190,42 @@ void tree_collect(struct run *run, const struct tree *tree)
 	vec_each(finding, &blamed->findings)
 		if (tree->named || !repeats(run->result, finding))
 			result_add(run->result, finding);
+}
+
+static bool moved_from(const struct finding *now, const struct finding *old)
+{
+	return now->status == STATUS_NEW && old->status == STATUS_FIXED &&
+	       old->fixed_by == now->introduced_by && !str_eq(old->target, now->target) &&
+	       !str_eq(old->file, now->file) && str_eq(old->rule, now->rule) && old->symbol &&
+	       str_eq(old->symbol, now->symbol) && str_eq(old->key, now->key) &&
+	       str_eq(old->source, now->source);
+}
+
+/* A function that moves to a file of another tree is gone from one and new in the other. */
+static void join_moves(struct result *result)
+{
+	size_t kept = 0;
+
+	vec_each(old, &result->findings) {
+		vec_each(now, &result->findings) {
+			if (!old->rule || !now->rule || !moved_from(now, old))
+				continue;
+			now->status = old->introduced_by ? STATUS_NEW : STATUS_EXISTING;
+			now->introduced_by = old->introduced_by;
+			now->hunk = old->hunk;
+			now->hunk_line = old->hunk_line;
+			old->rule = NULL;
+		}
+	}
+	vec_each(finding, &result->findings)
+		if (finding->rule)
+			result->findings.at[kept++] = *finding;
+	result->findings.n = kept;
+}
+
+void trees_collect(struct run *run)
+{
+	vec_each(tree, &run->trees)
+		collect(run, *tree);
+	join_moves(run->result);
 }

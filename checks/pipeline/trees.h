@@ -18,7 +18,7 @@ void tree_end_step(const struct run *run, struct tree *tree, unsigned int step);
 
 /* All steps of a tree that perfvet added to compile some files. */
 void tree_walk_added(struct run *run, struct tree *tree, struct exports *exports);
-/* Adds its findings to the run's result. */
-void tree_collect(struct run *run, const struct tree *tree);
+/* Adds the findings of every tree to the run's result. */
+void trees_collect(struct run *run);
 
 #endif

@@ -2,6 +2,7 @@
 #include "pipeline/walk.h"
 
 #include "base/progress.h"
+#include "pipeline/bystanders.h"
 #include "pipeline/kernels.h"
 #include "pipeline/layouts.h"
 #include "pipeline/plan.h"
@@ -90,6 +91,7 @@ bool walk_series(struct run *run, struct error *err)
 		if (!walk.layouts)
 			return false;
 	}
+	kernels_start(run);
 	if (run->stages[STAGE_PMU]) {
 		pmus = pmus_start(run, err);
 		if (!pmus)
@@ -98,16 +100,19 @@ bool walk_series(struct run *run, struct error *err)
 	units_vet_checker(run);
 	if (!plan_units(run, err))
 		return false;
+	kernels_start(run);
+	for (size_t i = run->named; i < run->trees.n; i++)
+		tree_walk_added(run, run->trees.at[i], walk.exports);
 	for (unsigned int step = 0; step <= run->tip; step++)
 		if (!walk_step(&walk, step, err))
 			return false;
-	for (size_t i = run->named; i < run->trees.n; i++)
-		tree_walk_added(run, run->trees.at[i], walk.exports);
+	for (size_t i = 0; i < run->named; i++)
+		if (!bystanders_check(run, run->trees.at[i], walk.exports, err))
+			return false;
 
 	if (pmus && !pmus_finish(pmus, err))
 		return false;
-	vec_each(tree, &run->trees)
-		tree_collect(run, *tree);
+	trees_collect(run);
 	checker_excuse(run->result);
 	for (size_t i = 0; i < run->named; i++)
 		if (!kernels_boot(run, run->trees.at[i], err))

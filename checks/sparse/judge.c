@@ -197,3 +197,21 @@ void judge_make(struct judge *judge, const char *log)
 	if (!explained)
 		add_failure(judge, NULL, "make fails", log);
 }
+
+void judge_config(struct judge *judge, const struct strv *unmet)
+{
+	vec_each(option, unmet)
+		judge_add(
+			judge,
+			(struct finding){
+				.rule = "build-warning",
+				.severity = SEVERITY_WARNING,
+				.message = arena_printf(judge->result->arena,
+							"unmet direct dependencies: %s is selected "
+							"without what it depends on",
+							*option),
+				.cure = "Give the option that selects it the same dependencies, "
+					"or use 'depends on' instead of 'select'.",
+				.key = *option,
+			});
+}

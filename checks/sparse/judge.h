@@ -23,6 +23,8 @@ void judge_sparse(struct judge *judge, const struct unit *unit);
 void judge_compiler(struct judge *judge, const struct unit *unit);
 /* A make that failed: its log gives at least one "build-error". */
 void judge_make(struct judge *judge, const char *log);
+/* The options that Kconfig found selected without what they depend on. */
+void judge_config(struct judge *judge, const struct strv *unmet);
 
 /* Adds @finding, with the symbol and the source of its line, unless it is there already. */
 void judge_add(struct judge *judge, struct finding finding);

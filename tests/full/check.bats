@@ -40,6 +40,9 @@ setup() {
 	draft_commit "dangling"
 	draft_append $CHAIN <<<'/* another */'
 	draft_commit "harmless too"
+	# The bisection then meets the very tree that has just failed.
+	draft_edit $CHAIN 's/.*another.*\n\z//'
+	draft_commit "undo"
 	perfvet_exits 1 check --series "$SERIES" --only layout,build --link --format json
 	json_holds '.findings | any(.rule == "build-error" and .introduced_by == 2 and
 		(.message | contains("nowhere")))'
