@@ -257,6 +257,8 @@ void walk_statement(struct walk *walk, const struct node *node, struct states *s
 {
 	struct frame *frame = walk->frame;
 
+	if (!node)
+		return;
 	walk->steps += states->n;
 	if (walk->steps > MAX_STEPS) {
 		walk->exhausted = true;
