@@ -82,6 +82,7 @@ setup_file() {
 
 @test "choosing a new CPU does not migrate the events" {
 	case_holds drivers/demo/hotplug_stranded.c "$RESULT"
+	case_holds drivers/demo/hotplug_unbound.c "$RESULT"
 }
 
 @test "new events must be bound to the CPU that the old ones moved to" {

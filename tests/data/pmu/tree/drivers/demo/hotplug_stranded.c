@@ -7,6 +7,7 @@ static int bound_init(struct perf_event *event)
 		return -ENOENT;
 	if (is_sampling_event(event) || event->cpu < 0)
 		return -EINVAL;
+	event->cpu = owner;
 	return 0;
 }
 static struct pmu bound = { .event_init = bound_init, .task_ctx_nr = perf_invalid_context };
@@ -19,7 +20,6 @@ static int offline(unsigned int cpu) /* expect: hotplug-no-migrate */
 
 void start(void)
 {
-	attribute->name = "cpumask";
 	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "demo", NULL, offline);
 	perf_pmu_register(&bound, "bound", -1);
 }

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// rules: hotplug-no-migrate
+
+static int bound_init(struct perf_event *event)
+{
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+	if (is_sampling_event(event) || event->cpu < 0)
+		return -EINVAL;
+	return 0;
+}
+static struct pmu bound = { .event_init = bound_init, .task_ctx_nr = perf_invalid_context };
+
+static int offline(unsigned int cpu) /* expect: hotplug-no-migrate */
+{
+	owner = cpumask_any_but(cpu_online_mask, cpu);
+	return 0;
+}
+
+void start(void)
+{
+	attribute->name = "cpumask";
+	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "demo", NULL, offline);
+	perf_pmu_register(&bound, "bound", -1);
+}
