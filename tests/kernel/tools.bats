@@ -62,11 +62,9 @@ needs_tool() {
 }
 
 @test "a kbuild that refuses the installed sparse says how to go on" {
-	draft_take Makefile
-	cp -al "$DRAFT_BASE" newer 2>/dev/null || cp -a "$DRAFT_BASE" newer
-	rm newer/Makefile
-	printf '%s\nKBUILD_CHECKSRC = 0\n' "$(<"$DRAFT/Makefile")" >newer/Makefile
-	PERFVET_CACHE=$BATS_TEST_TMPDIR/cache review 2 sparse --kernel newer
+	# What a newer Makefile does. The answer is cached by CHECK, so that is one of its own.
+	fake_tool make "exec $(command -v make) --eval='override KBUILD_CHECKSRC = 0' \"\$@\""
+	CHECK="sparse -DREFUSED" review 2 sparse
 	json_holds '.unchecked[0].why | contains("too old") and contains("CHECK=")'
 }
 
