@@ -90,8 +90,19 @@ static bool is_exported(const struct exports *exports, const struct view *view,
 	return false;
 }
 
-/* In kernel style only a definition, or a prototype, has its name on an unindented line. */
-static bool text_defines(const char *text, const char *symbol)
+static bool is_argument(const char *line, const char *name)
+{
+	for (const char *at = line + 1; at < name; at++)
+		if (*at == '(' && is_word_char(at[-1]))
+			return true;
+	return false;
+}
+
+/*
+ * In kernel style only a definition, or a prototype, has its name on an unindented line. A macro
+ * that defines a name may export it too, so with @plainly only the DEFINE_ family counts.
+ */
+static bool text_defines(const char *text, const char *symbol, bool plainly)
 {
 	for (const char *at = text; at && (at = word_find(at, symbol)); at += strlen(symbol)) {
 		const char *start = at, *after = at + strlen(symbol);
@@ -101,6 +112,8 @@ static bool text_defines(const char *text, const char *symbol)
 		if (!is_word_char(*start) || str_starts(start, "extern") ||
 		    str_starts(start, "static") || memchr(start, '=', (size_t)(at - start)))
 			continue;
+		if (plainly && is_argument(start, at) && !str_starts(start, "DEFINE_"))
+			continue;
 		after += strspn(after, " \t");
 		if (*after == '(' ? after[strcspn(after, "{;")] == '{' :
 				    *after && strchr("=;[),_", *after))
@@ -109,11 +122,11 @@ static bool text_defines(const char *text, const char *symbol)
 	return false;
 }
 
-static bool defines(const struct view *view, const char *file, const char *symbol)
+static bool defines(const struct view *view, const char *file, const char *symbol, bool plainly)
 {
 	SCRATCH(scratch);
 
-	return text_defines(view_read(scratch, view, file), symbol);
+	return text_defines(view_read(scratch, view, file), symbol, plainly);
 }
 
 static bool module_defines(const struct view *view, const struct unit *unit, const char *symbol)
@@ -124,19 +137,19 @@ static bool module_defines(const struct view *view, const struct unit *unit, con
 		const char *path = path_normal(scratch, *object);
 		int stem = (int)strlen(path) - 2;
 
-		if (defines(view, arena_printf(scratch, "%.*s.c", stem, path), symbol) ||
-		    defines(view, arena_printf(scratch, "%.*s.S", stem, path), symbol))
+		if (defines(view, arena_printf(scratch, "%.*s.c", stem, path), symbol, false) ||
+		    defines(view, arena_printf(scratch, "%.*s.S", stem, path), symbol, false))
 			return true;
 	}
 	return false;
 }
 
 static const char *find_definer(const struct view *view, const struct arch *arch,
-				const struct strv *files, const char *symbol)
+				const struct strv *files, const char *symbol, bool plainly)
 {
 	vec_each(file, files)
 		if (path_kind(*file) == PATH_C && !path_is_other_arch(*file, arch->folder) &&
-		    defines(view, *file, symbol))
+		    defines(view, *file, symbol, plainly))
 			return *file;
 	return NULL;
 }
@@ -184,7 +197,7 @@ static bool judge_suspects(struct exports *exports, struct judge *judge, const s
 	    !view_search(arena, exports->cache, &exports->tip, pattern, sources, &later, err))
 		return false;
 	vec_each(symbol, suspects) {
-		const char *definer = find_definer(judge->view, arch, &now, *symbol);
+		const char *definer = find_definer(judge->view, arch, &now, *symbol, true);
 
 		if (definer && unit->module.n && !file_exports(judge->view, definer, *symbol) &&
 		    !module_includes(judge->view, unit, definer))
@@ -197,7 +210,8 @@ static bool judge_suspects(struct exports *exports, struct judge *judge, const s
 				       "Use an exported interface, or add EXPORT_SYMBOL_GPL(%s) to "
 				       "%s in this patch or an earlier one.",
 				       *symbol, definer));
-		else if (!definer && find_definer(&exports->tip, arch, &later, *symbol))
+		else if (!find_definer(judge->view, arch, &now, *symbol, false) &&
+			 find_definer(&exports->tip, arch, &later, *symbol, false))
 			report(judge, unit, *symbol,
 			       arena_printf(arena,
 					    "this needs '%s', which only a later patch defines",
@@ -248,8 +262,8 @@ static void add_latecomers(const struct exports *exports, const struct judge *ju
 		later = view_read(scratch, &exports->tip, (*file)->path);
 		present = view_read(scratch, judge->view, (*file)->path);
 		json_object_foreach((json_t *)unit->undefined, symbol, line)
-			if (!is_generated(symbol) && text_defines(later, symbol) &&
-			    !text_defines(present, symbol))
+			if (!is_generated(symbol) && text_defines(later, symbol, false) &&
+			    !text_defines(present, symbol, false))
 				strv_push_unique(judge->result->arena, suspects, symbol);
 	}
 }

@@ -35,6 +35,7 @@ has_error() {
 		{
 		perf_event_task_tick();
 		perf_pmu_unregister(NULL);
+		dev_err(NULL, "a macro defines and exports this\n");
 		return total / count + CPUHP_AP_PERF_DEMO;
 		}
 		MODULE_LICENSE("GPL");
@@ -42,7 +43,7 @@ has_error() {
 	draft_commit "new driver"
 	review 1
 	has_error '.line == 6 and .target == "x86_64:allmodconfig" and (.message | test("not exported"))'
-	has_error '.line == 8 and .target == "i386:allmodconfig" and (.message | test("__udivdi3"))'
+	has_error '.line == 9 and .target == "i386:allmodconfig" and (.message | test("__udivdi3"))'
 	json_holds '[.findings[] | select(.status == "new")] | length == 2'
 }
 
