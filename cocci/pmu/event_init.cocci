@@ -19,14 +19,20 @@ callbacks: set = set()
 def in_callback(places: tuple, *members: str) -> bool:
     return any((places[0].file, places[0].current_element, m) in callbacks for m in members)
 
-@initialised@
+// Every rule depends on this one, so that spatch need not parse a file without the word.
+@perf@
+identifier fn, event;
+@@
+  fn(struct perf_event *event, ...) { ... }
+
+@initialised depends on perf@
 identifier member =~ "^(event_init)$";
 identifier fn;
 position p;
 @@
   { .member = fn@p, }
 
-@assigned@
+@assigned depends on perf@
 identifier member =~ "^(event_init)$";
 identifier fn;
 expression object;
@@ -120,7 +126,7 @@ position tested;
 	... when any
   }
 
-@registers@
+@registers depends on perf@
 @@
   perf_pmu_register(...)
 

@@ -62,7 +62,7 @@ expression object, value;
 @@
   \(object.read\|object->read\) = value
 
-@no_read depends on !sets_read && !assigns_read@
+@no_read depends on pmu && !sets_read && !assigns_read@
 position pmu.site;
 position p;
 expression fn;
