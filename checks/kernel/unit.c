@@ -36,7 +36,7 @@ static const char *unit_name(const struct batch *batch, const struct unit *unit)
 	hasher_init(&hasher, unit->file);
 	hasher_add(&hasher, &unit->tool, sizeof(unit->tool));
 	if (unit->tool == UNIT_SPARSE) {
-		hasher_str(&hasher, "all messages");
+		hasher_str(&hasher, "all messages, plain -march");
 		hasher_strv(&hasher, &batch->checker);
 		tool_hash(&hasher, batch->checker.at[0]);
 	}
@@ -59,7 +59,12 @@ static struct strv sparse_command(const struct batch *batch, const struct recipe
 
 	strv_push_all(batch->arena, &command, batch->checker.at);
 	strv_push_all(batch->arena, &command, recipe->checker_flags.at);
-	strv_push_all(batch->arena, &command, recipe->flags.at);
+	/* sparse 0.6.4 stops at a RISC-V extension with a long name, such as _zicsr. */
+	vec_each(flag, &recipe->flags)
+		strv_push(batch->arena, &command,
+			  str_starts(*flag, "-march=rv") ?
+				  arena_strndup(batch->arena, *flag, strcspn(*flag, "_")) :
+				  *flag);
 	/* After an error sparse keeps quiet about warnings, unless they count as errors too. */
 	strv_add(batch->arena, &command, "-Wsparse-error", "-fmax-errors=unlimited");
 	return command;

@@ -77,6 +77,23 @@ static bool base_complains(const struct result *result, const struct finding *fi
 	return false;
 }
 
+/* Event maps set a range to "unsupported", and then override each entry that is supported. */
+static void excuse_override(const struct result *result, struct finding *finding)
+{
+	if (!finding->introduced_by || !str_eq(finding->rule, "build-warning") ||
+	    !(strstr(finding->message, "-Woverride-init") ||
+	      strstr(finding->message, "-Winitializer-overrides")))
+		return;
+	vec_each(other, &result->findings) {
+		if (other->introduced_by || !str_eq(other->file, finding->file) ||
+		    !str_eq(other->key, finding->key))
+			continue;
+		finding->severity = SEVERITY_NOTE;
+		finding->cure = "Nothing is needed if it overrides a default: the file's other "
+				"tables do so in the base too.";
+	}
+}
+
 void checker_excuse(struct result *result)
 {
 	vec_each(finding, &result->findings) {
@@ -84,6 +101,7 @@ void checker_excuse(struct result *result)
 					     member_of(result->arena, finding) :
 					     NULL;
 
+		excuse_override(result, finding);
 		if (!member || !base_complains(result, finding, member))
 			continue;
 		finding->severity = SEVERITY_NOTE;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What is particular to sparse: proof that it works, and its one known false alarm.
+ * Proof that sparse works, and the known false alarms of sparse and the compiler.
  */
 #ifndef PERFVET_SPARSE_CHECKER_H
 #define PERFVET_SPARSE_CHECKER_H
@@ -12,7 +12,8 @@ bool checker_selftest(struct error *err);
 
 /*
  * A member that lacks __rcu or __percpu makes sparse complain of each correct use. Turns a new
- * such complaint into a note where the base has the same one about the same member.
+ * such complaint into a note where the base has the same one about the same member. Does the
+ * same for one more overridden initialiser in a file that has them.
  */
 void checker_excuse(struct result *result);
 

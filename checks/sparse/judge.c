@@ -117,7 +117,7 @@ void judge_sparse(struct judge *judge, const struct unit *unit)
 	}
 	if (!why && unit->failed && !said.n)
 		why = arena_printf(arena, "sparse failed: %s",
-				   str_trim(arena, str_tail(unit->output, 1)));
+				   str_tail(str_trim(arena, unit->output), 1));
 	if (why)
 		give_up(judge, "sparse", unit->file, why);
 	else

@@ -63,3 +63,18 @@ setup() {
 	json_holds "[.findings[] | select(.rule == \"build-error\") | [.introduced_by, .fixed_by]] |
 		unique == [[2, 4]]"
 }
+
+@test "one more entry in an Arm event map is a note" {
+	draft_edit drivers/perf/arm_pmuv3.c \
+		's/\tPERF_MAP_ALL_UNSUPPORTED,\n/$&\t[PERF_COUNT_HW_REF_CPU_CYCLES] = 1,\n/'
+	draft_commit "map"
+	perfvet_exits 0 check --series "$SERIES" --only build --target arm64 --format json
+	json_holds '[.findings[] | select(.status == "new") | .severity] == ["note"]'
+}
+
+@test "sparse reads a RISC-V driver" {
+	draft_append drivers/perf/riscv_pmu_sbi.c <<<'static __maybe_unused void *null = 0;'
+	draft_commit "plain zero"
+	perfvet_exits 1 check --series "$SERIES" --only sparse --target riscv --format json
+	json_holds '.unchecked == [] and [.findings[] | select(.status == "new") | .symbol] == ["null"]'
+}
