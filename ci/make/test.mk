@@ -11,7 +11,8 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,%,$(wildcard tests/unit/test_*.c))
 # Any other C file there is linked into each unit test.
 UNIT_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 FUZZERS := $(patsubst tests/fuzz/%.c,$(B)/fuzz/tests/%,$(wildcard tests/fuzz/fuzz_*.c))
-BENCH ?= $(basename $(notdir $(wildcard tests/bench/*.sh)))
+# "cold" builds two kernels, so it runs only when it is named.
+BENCH ?= $(filter-out cold,$(basename $(notdir $(wildcard tests/bench/*.sh))))
 
 define unit_tests
 $(1)/tests/%: $(1)/obj/tests/unit/%.o $$(UNIT_SUPPORT:%.c=$(1)/obj/%.o) $(1)/libperfvet.a
