@@ -466,10 +466,10 @@ const struct rule pmu_rules[] = {
 		.id = "atomic-sleep",
 		.stage = "pmu",
 		.severity = SEVERITY_WARNING,
-		.summary = "add, del, start, stop or read can sleep",
-		.harm = "The core calls these with interrupts off and a raw lock held, also "
-			"from the scheduler. Sleeping there can deadlock, and on PREEMPT_RT a "
-			"spinlock_t sleeps too.",
+		.summary = "A callback that drives a counter can sleep",
+		.harm = "The core calls add, del, start, stop, read, pmu_enable and pmu_disable "
+			"with interrupts off and a raw lock held, also from the scheduler. Sleeping "
+			"there can deadlock, and on PREEMPT_RT a spinlock_t sleeps too.",
 		.bad = "static int demo_add(struct perf_event *event, int flags)\n"
 		       "{\n"
 		       "\tmutex_lock(&demo_lock);\n"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The core calls add, del, start, stop and read with interrupts off, under a raw lock. */
+/* The core calls the callbacks that drive a counter with interrupts off, under a raw lock. */
 #include "base/str.h"
 #include "pmu/rules/rules.h"
 
@@ -44,7 +44,8 @@ static void check_node(struct audit *audit, const struct node *node, const struc
 
 void check_callbacks(struct audit *audit, const struct driver *driver)
 {
-	static const char *const members[] = { "add", "del", "start", "stop", "read" };
+	static const char *const members[] = { "add",  "del",	     "start",	   "stop",
+					       "read", "pmu_enable", "pmu_disable" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
 		struct nodes code = driver_callbacks(&audit->program, driver, members[i]);

@@ -17,7 +17,14 @@ struct question {
 	int type;
 	bool sampling, excluding;
 	enum { ON_ANY, ON_TASK, ON_CPU } target;
-	enum { GROUP_ANY, GROUP_NEW, GROUP_OWN, GROUP_FOREIGN_LEADER, GROUP_FOREIGN_SIBLING } group;
+	enum {
+		GROUP_ANY,
+		GROUP_NEW,
+		GROUP_OWN,
+		GROUP_SOFTWARE, /* the leader and the siblings */
+		GROUP_FOREIGN_LEADER,
+		GROUP_FOREIGN_SIBLING,
+	} group;
 };
 
 struct refusal {

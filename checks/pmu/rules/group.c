@@ -3,6 +3,9 @@
 #include "base/str.h"
 #include "pmu/rules/rules.h"
 
+#define TAKES_ROOM \
+	"set_bit __set_bit test_and_set_bit __test_and_set_bit bitmap_* find_* hweight* atomic_*"
+
 static struct answer ask(struct audit *audit, const struct driver *driver, int group)
 {
 	return conduct_ask(audit, driver,
@@ -90,10 +93,29 @@ static bool is_wasted(const struct node *call)
 	       !is_used(node_kid(sum, 0)->local);
 }
 
-static bool counts(const struct node *loop)
+/* Whether @call goes to code in sight that changes nothing, and so can only compare. */
+static bool only_compares(struct program *program, const struct node *call)
+{
+	struct nodes code = program_reach(program, call);
+
+	vec_each(function, &code) {
+		node_walk(node, *function) {
+			const struct node *target = node_kid(node, 0);
+
+			if (node->kind == NODE_STEP ||
+			    (node->kind == NODE_ASSIGN && (!target->local || *node->text != '=')) ||
+			    node_calls(node, TAKES_ROOM) ||
+			    (node_is(node, NODE_CALL, "") && !program_targets(program, node)->n))
+				return false;
+		}
+	}
+	return program_targets(program, call)->n;
+}
+
+static bool counts(struct program *program, const struct node *loop)
 {
 	node_walk(node, node_last(loop)) {
-		if (node->kind == NODE_CALL && !is_wasted(node) &&
+		if (node->kind == NODE_CALL && !is_wasted(node) && !only_compares(program, node) &&
 		    !name_in(node->text, "is_software_event dev_* pr_*"))
 			return true;
 		if ((node->kind == NODE_STEP || node->kind == NODE_ASSIGN) &&
@@ -110,7 +132,7 @@ static void check_size(struct audit *audit, const struct driver *driver)
 
 	vec_each(loop, &answer.walks) {
 		check_overrun(audit, driver, *loop);
-		counted |= counts(*loop);
+		counted |= counts(&audit->program, *loop);
 	}
 	/* Such a group only fails to be scheduled, and some drivers choose to let it. */
 	if (answer.accepts && !counted && driver->conduct->scarce)
@@ -121,21 +143,42 @@ static void check_size(struct audit *audit, const struct driver *driver)
 			"event_init accepts a group of any size, but add can run out of counters");
 }
 
-/* One missing test leads to many uses, so only the first in each file is reported. */
-static void report_misuse(struct audit *audit, const struct node *init, const struct answer *answer,
-			  struct strv *files)
+/*
+ * The leader and the siblings each need a test. One that is missing leads to many uses, so only
+ * the first in each file is reported. Returns whether there was any.
+ */
+static bool report_misuse(struct audit *audit, const struct node *init, const struct answer *answer,
+			  const char *role)
 {
+	struct strv files = { 0 };
+
 	vec_each(trust, &answer->trusts) {
 		/* To look at a member's config, and then refuse the group anyway, does no harm. */
 		if ((!answer->accepts && name_in((*trust)->text, "config*")) ||
-		    strv_has(files, (*trust)->file->path))
+		    strv_has(&files, (*trust)->file->path))
 			continue;
-		strv_push(audit->arena, files, (*trust)->file->path);
+		strv_push(audit->arena, &files, (*trust)->file->path);
+		audit_report(audit,
+			     (struct fault){ "group-foreign", *trust, init->text, .key = role },
+			     "a %s of another hardware PMU gets here, and is treated as this PMU's",
+			     role);
+	}
+	return files.n;
+}
+
+/* At worst a valid group is refused, so this is a note. */
+static void check_software(struct audit *audit, const struct driver *driver)
+{
+	struct answer answer = ask(audit, driver, GROUP_SOFTWARE);
+
+	if (answer.trusts.n)
 		audit_report(
 			audit,
-			(struct fault){ .rule = "group-foreign", .at = *trust, .via = init->text },
-			"a group member of another hardware PMU gets here, and is treated as this PMU's");
-	}
+			(struct fault){
+				"group-foreign", answer.trusts.at[0], driver->conduct->init->text,
+				.key = "software", .doubtful = true,
+				.cure = "Skip each member for which is_software_event() is true." },
+			"a software event of the group gets here, and is read as one of this PMU's");
 }
 
 static void check_foreign(struct audit *audit, const struct driver *driver)
@@ -143,12 +186,14 @@ static void check_foreign(struct audit *audit, const struct driver *driver)
 	const struct node *init = driver->conduct->init;
 	struct answer leader = ask(audit, driver, GROUP_FOREIGN_LEADER);
 	struct answer sibling = ask(audit, driver, GROUP_FOREIGN_SIBLING);
-	struct strv files = { 0 };
+	bool misused = report_misuse(audit, init, &leader, "group leader");
 
-	report_misuse(audit, init, &leader, &files);
-	report_misuse(audit, init, &sibling, &files);
-	if (!files.n && sibling.accepts && !sibling.identifies && sibling.walks.n &&
-	    counts(sibling.walks.at[0]))
+	misused |= report_misuse(audit, init, &sibling, "sibling");
+	if (misused)
+		return;
+	check_software(audit, driver);
+	if (sibling.accepts && !sibling.identifies && sibling.walks.n &&
+	    counts(&audit->program, sibling.walks.at[0]))
 		audit_report(
 			audit,
 			(struct fault){ "group-foreign", sibling.walks.at[0], init->text,

@@ -9,14 +9,29 @@
 #define PICKS_ANY \
 	"cpumask_any* cpumask_first* cpumask_last cpumask_next* cpumask_local_spread cpumask_nth*"
 
+/* A static function whose name its file does not use again. */
+static bool is_dead(const struct node *function)
+{
+	unsigned int uses = 0;
+
+	if (function->kind != NODE_FUNCTION || !function->internal)
+		return false;
+	vec_each(token, &function->file->tokens.code)
+		uses += token_is(token, function->text);
+	return uses == 1;
+}
+
 struct nodes hotplug_scope(struct audit *audit, const struct driver *driver,
 			   const struct node *registration)
 {
-	struct nodes scope = { 0 };
+	struct nodes members = { 0 }, scope = { 0 };
 
-	file_members(audit->arena, registration->file, &scope);
+	file_members(audit->arena, registration->file, &members);
 	if (driver->site->file != registration->file)
-		file_members(audit->arena, driver->site->file, &scope);
+		file_members(audit->arena, driver->site->file, &members);
+	vec_each(member, &members)
+		if (!node_find(*member, NODE_CALL, "cpuhp_*") || !is_dead(*member))
+			vec_push(audit->arena, &scope, *member);
 	return scope;
 }
 
@@ -110,6 +125,13 @@ static void check_target(struct walk *walk, const struct state *state, const str
 		audit_report(choice->audit, fault,
 			     "the events may be migrated to the CPU that is going offline");
 	}
+	if (call->arguments[1] == target && target != choice->dying)
+		audit_report(choice->audit,
+			     (struct fault){
+				     "hotplug-target", call->node, choice->teardown->text,
+				     .key = "source",
+				     .cure = "Pass the CPU that is going offline as the source." },
+			     "the events are migrated from the new CPU to itself, and stay behind");
 	fault.key = "none";
 	fault.doubtful = picked && target->number & 2;
 	if (picked && !is_a_cpu(walk, state, target) &&

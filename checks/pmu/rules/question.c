@@ -16,6 +16,7 @@ struct trial {
 	struct question question;
 	struct answer answer;
 	struct nodes unseen; /* calls that take the event, and cannot be followed */
+	const struct node *guest_read; /* the latest expression that gave READS_GUEST */
 	/* Places, but for the three pointers to PMUs. */
 	const struct term *event, *leader, *sibling, *pmu, *other_pmu, *software_pmu;
 };
@@ -30,6 +31,8 @@ static bool is_foreign(const struct trial *trial, const struct term *object)
 /* The core has kept hardware PMUs apart so far: a foreign sibling has no leader of ours. */
 static bool is_software(const struct trial *trial, const struct term *object)
 {
+	if (trial->question.group == GROUP_SOFTWARE)
+		return object == trial->leader || object == trial->sibling;
 	return trial->question.group == GROUP_FOREIGN_SIBLING && object == trial->leader;
 }
 
@@ -49,14 +52,19 @@ static const char *part_of(const struct term *place)
 	return part;
 }
 
+/* Only the PMU of an event knows what these members mean. */
+static bool is_opaque(const struct term *place)
+{
+	return place->kind == TERM_MEMBER &&
+	       (name_in(part_of(place), "hw pmu_private") || name_in(place->name, "config*"));
+}
+
 static void note_trust(struct trial *trial, const struct term *place, const struct node *node)
 {
 	const struct term *root = term_root(place);
 	bool cast = root->kind == TERM_DEREF && term_is_op(root->left, "container_of") &&
 		    root->left->left == trial->other_pmu;
-	bool private =
-		is_foreign(trial, root) && place->kind == TERM_MEMBER &&
-		(name_in(part_of(place), "hw pmu_private") || name_in(place->name, "config*"));
+	bool private = is_foreign(trial, root) && is_opaque(place);
 
 	if ((cast || private) && !node_holder(node)->macro)
 		nodes_add(trial->audit->arena, &trial->answer.trusts, node);
@@ -150,6 +158,12 @@ static const struct term *load(struct walk *walk, const struct term *place, cons
 	if (place->kind != TERM_MEMBER)
 		return NULL;
 	note_trust(trial, place, node);
+	if (trial->question.group == GROUP_SOFTWARE && is_software(trial, term_root(place)) &&
+	    is_opaque(place)) {
+		if (!node_holder(node)->macro)
+			trial->guest_read = node;
+		return term_reading(&walk->terms, place, READS_GUEST);
+	}
 	if (is_member(trial, term_root(place)))
 		return group_member(walk, place);
 	if (node->kind == NODE_MEMBER && name_in(place->name, "type task_ctx_nr"))
@@ -280,12 +294,15 @@ static bool lists_owners(const struct trial *trial, const struct node *test)
 
 static void decide(struct walk *walk, struct state *state, const struct term *term, bool truth)
 {
-	const struct trial *trial = walk->context;
+	struct trial *trial = walk->context;
 	bool mask = term->kind == TERM_RESULT && str_eq(term->name, "cpumask_test_cpu") &&
 		    !node_find(term->node, NODE_NAME, "cpu_online_mask cpu_possible_mask");
 	bool equal = term_is_op(term, "==") && term->left->kind != TERM_CONST &&
 		     term->right->kind != TERM_CONST;
 
+	/* A software member may always be there, so to read it is a fault only if that decides. */
+	if (term->reads & READS_GUEST && trial->guest_read)
+		nodes_add(trial->audit->arena, &trial->answer.trusts, trial->guest_read);
 	/* A comparison with the CPU of a group's other members proves nothing. */
 	if (term->reads & READS_CPU && truth &&
 	    (mask || (equal && !is_member(trial, term_root(term->left)) !=
@@ -338,7 +355,7 @@ static void focus(struct walk *walk, struct question *question)
 	walk->errors = ERRORS_NONE;
 	if (question->group) {
 		walk->interests =
-			question->group >= GROUP_FOREIGN_LEADER ?
+			question->group >= GROUP_SOFTWARE ?
 				"group_leader for_each_sibling_event sibling_list is_software_event" :
 				"for_each_sibling_event sibling_list";
 		return;

@@ -16,6 +16,7 @@ enum {
 	READS_MODE = 1 << 3, /* sampling, and the exclude bits */
 	READS_OTHER = 1 << 4, /* anything else about the event */
 	READS_HERE = 1 << 5, /* the CPU that runs the code */
+	READS_GUEST = 1 << 6, /* the config or hw of a software event in the group */
 	READS_REQUEST = READS_CONFIG | READS_CPU | READS_MODE | READS_OTHER,
 };
 

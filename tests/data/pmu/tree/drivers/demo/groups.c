@@ -67,6 +67,58 @@ static int careless_init(struct perf_event *event) /* expect: group-size */
 }
 static struct pmu careless = { .event_init = careless_init, .add = scarce_add };
 
+static bool same_filter(struct perf_event *one, struct perf_event *other)
+{
+	return one->pmu == other->pmu && one->attr.config1 == other->attr.config1;
+}
+
+static int comparing_init(struct perf_event *event) /* expect: group-size */
+{
+	struct perf_event *sibling;
+
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+	if (event->group_leader != event)
+		for_each_sibling_event(sibling, event->group_leader)
+			if (!is_software_event(sibling) && !same_filter(sibling, event))
+				return -EINVAL;
+	return 0;
+}
+static struct pmu comparing = { .event_init = comparing_init, .add = scarce_add };
+
+/* The leader and the siblings each lack their test. */
+static int trusting_init(struct perf_event *event)
+{
+	struct perf_event *sibling, *leader = event->group_leader;
+	int used;
+
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+	if (leader == event)
+		return 0;
+	used = BIT(leader->hw.idx); /* expect: group-foreign */
+	for_each_sibling_event(sibling, leader)
+		used |= BIT(sibling->hw.idx); /* expect: group-foreign */
+	return used == ALL ? -EINVAL : 0;
+}
+static struct pmu trusting = { .event_init = trusting_init };
+
+static int colliding_init(struct perf_event *event)
+{
+	struct perf_event *leader = event->group_leader;
+
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+	if (leader == event)
+		return 0;
+	if (leader->pmu != event->pmu && !is_software_event(leader))
+		return -EINVAL;
+	if (COLUMN(event->attr.config) == COLUMN(leader->attr.config)) /* expect: group-foreign */
+		return -EINVAL;
+	return 0;
+}
+static struct pmu colliding = { .event_init = colliding_init };
+
 /* The first loop has refused any foreign sibling before the second reads it. */
 static int careful_init(struct perf_event *event)
 {

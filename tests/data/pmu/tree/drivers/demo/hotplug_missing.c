@@ -12,6 +12,19 @@ static int bound_init(struct perf_event *event)
 }
 static struct pmu bound = { .event_init = bound_init, .task_ctx_nr = perf_invalid_context };
 
+static int leave(unsigned int cpu)
+{
+	owner = cpumask_any_but(cpu_online_mask, cpu);
+	if (owner < nr_cpu_ids)
+		perf_pmu_migrate_context(&bound, cpu, owner);
+	return 0;
+}
+
+static void never_called(void)
+{
+	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "demo", NULL, leave);
+}
+
 void start(void)
 {
 	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "demo", NULL, NULL);

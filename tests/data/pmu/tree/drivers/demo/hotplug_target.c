@@ -33,6 +33,17 @@ static int to_nowhere(unsigned int cpu)
 	return 0;
 }
 
+static int to_itself(unsigned int cpu)
+{
+	unsigned int target = cpumask_any_but(cpu_online_mask, cpu);
+
+	if (target >= nr_cpu_ids)
+		return 0;
+	owner = target;
+	perf_pmu_migrate_context(&bound, owner, target); /* expect: hotplug-target */
+	return 0;
+}
+
 static int to_another(unsigned int cpu)
 {
 	unsigned int target;
@@ -50,5 +61,6 @@ void start(void)
 	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "demo", NULL, to_dying);
 	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "demo", NULL, to_nowhere);
 	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "demo", NULL, to_another);
+	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "demo", NULL, to_itself);
 	perf_pmu_register(&bound, "bound", -1);
 }

@@ -26,6 +26,11 @@ static void sleepy_read(struct perf_event *event)
 	}
 }
 
+static void sleepy_enable(struct pmu *pmu)
+{
+	msleep(1); /* expect: atomic-sleep */
+}
+
 static int sleepy_init(struct perf_event *event)
 {
 	if (event->attr.type != event->pmu->type)
@@ -33,4 +38,9 @@ static int sleepy_init(struct perf_event *event)
 	guard(mutex)(&lock);
 	return 0;
 }
-static struct pmu sleepy = { .event_init = sleepy_init, .add = sleepy_add, .read = sleepy_read };
+static struct pmu sleepy = {
+	.event_init = sleepy_init,
+	.pmu_enable = sleepy_enable,
+	.add = sleepy_add,
+	.read = sleepy_read,
+};
