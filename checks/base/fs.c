@@ -4,7 +4,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,14 +94,14 @@ bool fs_is_file(const char *path)
 }
 
 /* Reads to the end, whatever the size said: pipes and sysfs files have none. */
-static char *read_all(struct arena *arena, int fd, size_t *size)
+static char *read_all(struct arena *arena, int fd, size_t limit, size_t *size)
 {
 	struct stat info;
-	size_t capacity =
-		fstat(fd, &info) == 0 && info.st_size > 0 ? (size_t)info.st_size + 2 : 4096;
-	char *data = arena_alloc(arena, capacity);
+	size_t stated = fstat(fd, &info) == 0 && info.st_size > 0 ? (size_t)info.st_size : 0;
+	size_t capacity = stated ? stated + 2 : 4096;
+	char *data = stated > limit ? NULL : arena_alloc(arena, capacity);
 
-	for (*size = 0;;) {
+	for (*size = 0; data;) {
 		ssize_t got = read(fd, data + *size, capacity - *size - 1);
 
 		if (got < 0 && errno == EINTR)
@@ -110,24 +109,39 @@ static char *read_all(struct arena *arena, int fd, size_t *size)
 		if (got <= 0)
 			return got ? NULL : data;
 		*size += (size_t)got;
+		if (*size > limit)
+			break;
 		if (*size + 1 == capacity) {
-			capacity *= 2;
+			capacity = capacity < limit / 2 ? 2 * capacity : limit + 2;
 			data = memcpy(arena_alloc(arena, capacity), data, *size);
 		}
 	}
+	errno = EFBIG;
+	return NULL;
 }
 
-char *fs_read(struct arena *arena, const char *path, size_t *size, struct error *err)
+char *fs_read_input(struct arena *arena, const char *path, const char *kind, size_t limit,
+		    size_t *size, struct error *err)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	size_t ignored;
-	char *data = fd < 0 ? NULL : read_all(arena, fd, size ? size : &ignored);
+	char *data = fd < 0 ? NULL : read_all(arena, fd, limit, size ? size : &ignored);
 
-	if (!data)
+	if (!data && errno == EFBIG)
+		error_format(err,
+			     "%s is over the limit of %zu MiB for %s; name the right file, "
+			     "or a smaller one",
+			     path, limit >> 20, kind);
+	else if (!data)
 		error_errno(err, "cannot read %s", path);
 	if (fd >= 0)
 		close(fd);
 	return data;
+}
+
+char *fs_read(struct arena *arena, const char *path, size_t *size, struct error *err)
+{
+	return fs_read_input(arena, path, "a file", SIZE_MAX / 2, size, err);
 }
 
 static bool write_all(int fd, const char *data, size_t size)
@@ -200,19 +214,42 @@ bool fs_mkdirs(const char *path, struct error *err)
 	return error_errno(err, "cannot create the folder %s", path);
 }
 
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *where)
+/* Leaves errno set on failure. */
+static bool remove_at(int parent, const char *name)
 {
-	(void)info;
-	(void)type;
-	(void)where;
-	return remove(path) != 0 && errno != ENOENT ? -1 : 0;
+	const struct dirent *entry;
+	struct stat info;
+	bool emptied = true;
+	DIR *stream;
+	int fd, cause;
+
+	if (fstatat(parent, name, &info, AT_SYMLINK_NOFOLLOW) != 0)
+		return errno == ENOENT;
+	if (!S_ISDIR(info.st_mode))
+		return unlinkat(parent, name, 0) == 0 || errno == ENOENT;
+	/* A build may leave a folder that even its owner cannot list or change. */
+	if ((info.st_mode & S_IRWXU) != S_IRWXU)
+		fchmodat(parent, name, S_IRWXU, AT_SYMLINK_NOFOLLOW);
+	fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	if (fd < 0)
+		return errno == ENOENT;
+	stream = fdopendir(fd);
+	if (!stream) {
+		close(fd);
+		return false;
+	}
+	while (emptied && (entry = readdir(stream)))
+		emptied = str_eq(entry->d_name, ".") || str_eq(entry->d_name, "..") ||
+			  remove_at(fd, entry->d_name);
+	cause = errno;
+	closedir(stream);
+	errno = cause;
+	return emptied && (unlinkat(parent, name, AT_REMOVEDIR) == 0 || errno == ENOENT);
 }
 
 bool fs_remove(const char *path, struct error *err)
 {
-	if (nftw(path, remove_entry, 32, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
-		return error_errno(err, "cannot remove %s", path);
-	return true;
+	return remove_at(AT_FDCWD, path) || error_errno(err, "cannot remove %s", path);
 }
 
 bool fs_list(struct arena *arena, const char *dir, struct strv *names, struct error *err)
@@ -238,12 +275,27 @@ static void remove_temp_dir(void *path)
 	fs_remove(path, &ignored);
 }
 
+static const char *temp_parent;
+
+static void forget_temp_parent(void *unused)
+{
+	(void)unused;
+	temp_parent = NULL;
+}
+
+bool fs_set_temp_parent(struct arena *arena, const char *dir)
+{
+	temp_parent = dir;
+	arena_defer(arena, forget_temp_parent, NULL);
+	return dir != NULL;
+}
+
 char *fs_temp_dir(struct arena *arena, const char *parent, struct error *err)
 {
 	char *path;
 
 	if (!parent)
-		parent = getenv("TMPDIR");
+		parent = temp_parent ? temp_parent : getenv("TMPDIR");
 	if (!parent || !*parent)
 		parent = "/tmp";
 	if (!fs_mkdirs(parent, err))

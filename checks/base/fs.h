@@ -28,6 +28,11 @@ bool fs_is_file(const char *path);
 
 /* NUL-terminated. @size may be NULL. */
 char *fs_read(struct arena *arena, const char *path, size_t *size, struct error *err);
+/* The limit for a contract, a waiver file, a manifest or a config. allmodconfig has 0.4 MiB. */
+#define INPUT_LIMIT ((size_t)16 << 20)
+/* fs_read() for a file that the user names, which may be endless. @kind is such as "a contract". */
+char *fs_read_input(struct arena *arena, const char *path, const char *kind, size_t limit,
+		    size_t *size, struct error *err);
 /* All or nothing, by rename, so a hard link to the old file keeps its content. Makes the folder. */
 bool fs_write_mode(const char *path, const void *data, size_t size, mode_t mode, struct error *err);
 bool fs_write(const char *path, const void *data, size_t size, struct error *err);
@@ -38,7 +43,12 @@ bool fs_mkdirs(const char *path, struct error *err);
 bool fs_remove(const char *path, struct error *err);
 /* The sorted names in a folder. */
 bool fs_list(struct arena *arena, const char *dir, struct strv *names, struct error *err);
-/* A new folder in @parent (NULL: $TMPDIR), removed when @arena is freed. */
+/*
+ * Until @arena is freed, @dir stands in for $TMPDIR, where nobody would remove what a killed run
+ * left. Commands give a cache_temp_dir(). False if @dir is NULL.
+ */
+bool fs_set_temp_parent(struct arena *arena, const char *dir);
+/* A new folder in @parent (NULL: the temp parent), removed when @arena is freed. */
 char *fs_temp_dir(struct arena *arena, const char *parent, struct error *err);
 
 #endif

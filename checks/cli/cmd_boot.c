@@ -36,7 +36,7 @@ static const char *find_config(struct arena *arena, const char *image, struct er
 
 static const struct target *target_of(struct arena *arena, const char *path, struct error *err)
 {
-	const char *config = fs_read(arena, path, NULL, err);
+	const char *config = fs_read_input(arena, path, "a config", INPUT_LIMIT, NULL, err);
 	struct target *target = arena_make(arena, struct target);
 
 	if (!config)

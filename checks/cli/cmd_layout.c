@@ -30,7 +30,7 @@ static bool read_config(struct arena *arena, const char *path, struct setting *s
 			struct error *err)
 {
 	struct map *values = arena_make(arena, struct map);
-	const char *text = fs_read(arena, path, NULL, err);
+	const char *text = fs_read_input(arena, path, "a config", INPUT_LIMIT, NULL, err);
 	struct strv lines;
 
 	if (!text)
@@ -128,7 +128,9 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 			  review.tree);
 		return COMMAND_FAILED;
 	}
-	if (!read_contracts(arena, args, &contracts, &names, err) ||
+	/* kmem-cache runs spatch, which needs a folder. */
+	if ((review.tree && !judge_cache(arena, args, err)) ||
+	    !read_contracts(arena, args, &contracts, &names, err) ||
 	    !objects_open(arena, args, args->operands.at[0], &names, &opened, err) ||
 	    !read_setting(arena, args, &opened, &setting, err))
 		return COMMAND_FAILED;

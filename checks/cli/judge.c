@@ -68,7 +68,9 @@ bool judge_begin(struct arena *arena, const struct args *args, struct error *err
 
 struct cache *judge_cache(struct arena *arena, const struct args *args, struct error *err)
 {
-	return cache_open(arena, !args_has(args, "no-cache"), err);
+	struct cache *cache = cache_open(arena, !args_has(args, "no-cache"), err);
+
+	return cache && fs_set_temp_parent(arena, cache_temp_dir(arena, cache, err)) ? cache : NULL;
 }
 
 /* A flag that changes the verdict belongs in the command that reproduces it. */

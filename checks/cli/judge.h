@@ -14,7 +14,7 @@ extern const struct flag judge_flags[];
 
 /* Called by main() before the command, so that a bad flag costs no work. */
 bool judge_begin(struct arena *arena, const struct args *args, struct error *err);
-/* The cache, as --no-cache wants it. */
+/* The cache, as --no-cache wants it. From then on, temporary folders are made in it. */
 struct cache *judge_cache(struct arena *arena, const struct args *args, struct error *err);
 /* Applies waivers and --strict, renders, and returns what the command should. */
 int judge_finish(const struct args *args, struct result *result, struct error *err);

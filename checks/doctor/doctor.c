@@ -187,8 +187,12 @@ static void observe_files(struct examination *exam)
 bool doctor_examine(struct arena *arena, const struct strv *targets, struct diagnoses *diagnoses,
 		    struct error *err)
 {
-	struct examination exam = { arena, fs_temp_dir(arena, NULL, err), diagnoses };
+	/* A cache that cannot be used is one of the diagnoses, so it must not stop the others. */
+	struct cache *cache = cache_open(arena, true, err);
+	struct examination exam = { arena, NULL, diagnoses };
 
+	fs_set_temp_parent(arena, cache ? cache_temp_dir(arena, cache, err) : NULL);
+	exam.dir = fs_temp_dir(arena, NULL, err);
 	if (!exam.dir || !trial_plant(exam.dir, err))
 		return false;
 	try_tools(&exam);

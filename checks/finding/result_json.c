@@ -4,6 +4,8 @@
 #include "base/str.h"
 #include "finding/result.h"
 
+#define RESULT_LIMIT ((size_t)128 << 20)
+
 static const char *const coverage_keys[] = { "checked", "unchecked", "not_applicable" };
 
 static void put_optional(json_t *object, const char *key, const char *text)
@@ -155,7 +157,7 @@ struct result *result_load(struct arena *arena, const char *path, struct error *
 {
 	SCRATCH(scratch);
 	size_t size;
-	const char *text = fs_read(scratch, path, &size, err);
+	const char *text = fs_read_input(scratch, path, "a result", RESULT_LIMIT, &size, err);
 	struct result *result = NULL;
 	json_error_t problem;
 	json_t *root;

@@ -66,7 +66,7 @@ bool waivers_parse(struct arena *arena, const char *name, const char *text, stru
 bool waivers_load(struct arena *arena, const char *path, struct waivers *waivers, struct error *err)
 {
 	size_t size;
-	const char *text = fs_read(arena, path, &size, err);
+	const char *text = fs_read_input(arena, path, "a waiver file", INPUT_LIMIT, &size, err);
 
 	if (text && strlen(text) != size)
 		return error_set(err, "%s: not a text file; save the waivers as UTF-8", path);

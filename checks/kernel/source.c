@@ -14,7 +14,8 @@ static bool has_kernel_makefile(const char *dir)
 {
 	SCRATCH(scratch);
 	struct error ignored;
-	const char *text = fs_read(scratch, path_join(scratch, dir, "Makefile"), NULL, &ignored);
+	const char *text = fs_read_input(scratch, path_join(scratch, dir, "Makefile"), "a Makefile",
+					 INPUT_LIMIT, NULL, &ignored);
 
 	return text && strstr(text, "\nPATCHLEVEL");
 }

@@ -57,7 +57,8 @@ static bool parse_config(struct arena *arena, struct target *target, const char 
 	} else if (fs_is_file(config)) {
 		target->kind = CONFIG_FILE;
 		target->config = path_real(arena, config, err);
-		return target->config != NULL;
+		return target->config &&
+		       fs_read_input(arena, config, "a config", INPUT_LIMIT, NULL, err);
 	} else {
 		return error_set(err,
 				 "target %s: there is no file '%s'; a config is small, debug, "

@@ -45,7 +45,9 @@ bool contracts_load(struct arena *arena, const struct strv *paths, const struct 
 		return false;
 	for (size_t i = 0; i < files.n; i++) {
 		size_t size, first = contracts->n;
-		const char *text = fs_read(arena, files.at[i], &size, err), *identity;
+		const char *text =
+			fs_read_input(arena, files.at[i], "a contract", INPUT_LIMIT, &size, err);
+		const char *identity;
 
 		if (!text)
 			return false;

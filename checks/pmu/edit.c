@@ -150,7 +150,8 @@ char *edits_patch(struct arena *arena, const struct edits *edits, struct error *
 	}
 	strv_add(scratch, &diff.argv, "git", "diff", "--no-index", "--no-prefix", "--no-color",
 		 "--no-ext-diff", "a", "b");
-	strv_add(scratch, &diff.env, "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1");
+	strv_add(scratch, &diff.env, "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1",
+		 "GIT_DIR=/dev/null");
 	if (!proc_run(arena, &diff, err))
 		return NULL;
 	if (diff.status == 1 && *diff.out)

@@ -58,7 +58,8 @@ static bool read_listed_patch(struct arena *arena, struct series *series, const 
 static bool read_listed(struct arena *arena, struct series *series, const char *dir,
 			struct mails *mails, struct error *err)
 {
-	const char *path = path_join(arena, dir, "series"), *text = fs_read(arena, path, NULL, err);
+	const char *path = path_join(arena, dir, "series");
+	const char *text = fs_read_input(arena, path, "a list of patches", INPUT_LIMIT, NULL, err);
 	struct strv lines, names;
 	size_t count = 0;
 
@@ -132,7 +133,7 @@ static bool read_manifest(struct arena *arena, const char *dir, struct folder *f
 
 	if (!fs_exists(path))
 		return true;
-	text = fs_read(arena, path, NULL, err);
+	text = fs_read_input(arena, path, "a manifest", INPUT_LIMIT, NULL, err);
 	folder->manifest = text ? manifest_parse(arena, path, text, err) : NULL;
 	return folder->manifest != NULL;
 }

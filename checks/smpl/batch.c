@@ -105,6 +105,7 @@ static bool prepare(const struct runner *runner, const struct batch *batch, stru
 		strv_add(arena, &proc->argv, "-D", runner->plan->rule->define);
 	/* A larger minor heap, and a lazier collector, save a fifth of the time. */
 	strv_add(arena, &proc->env, "PYTHONUNBUFFERED", "OCAMLRUNPARAM=s=1M,o=400");
+	strv_push(arena, &proc->env, "TMPDIR=.");
 	proc->cwd = runner->dir;
 	proc->timeout = runner->timeout * (unsigned int)(batch->items.n + 1) + DEFAULT_TIMEOUT;
 	return write_file(runner, list, buf_str(&groups), err);

@@ -9,13 +9,21 @@ SEARCH_DEPTH=500
 # For how long the later patches of a series are answered from the check made for the first.
 REUSE_MINUTES=30
 
+# In a partial clone, git would fetch what it lacks into the user's repository.
+export GIT_NO_LAZY_FETCH=1 GIT_ALLOW_PROTOCOL=
+
 mapfile -t options < <(git config --get-all perfvet.option)
 top=$(git rev-parse --show-toplevel) || exit 2
 # git exports these to its hooks; perfvet runs git in other folders too.
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX
 
-scratch=$(mktemp -d) || exit 2
-trap 'rm -rf "$scratch"' EXIT
+# As cache_temp_dir() does it: a later run removes the folder if this lock is no longer held.
+store=${PERFVET_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perfvet}/store-1
+name=tmp/hook-$$-$RANDOM$RANDOM
+scratch=$store/$name
+(umask 077 && mkdir -p "$store/tmp" "$store/locks/tmp") || exit 2
+exec {lock}>"$store/locks/$name" && flock "$lock" && mkdir "$scratch" || exit 2
+trap 'rm -rf "$scratch" "$store/locks/tmp/${scratch##*/}"' EXIT
 
 die() {
 	printf 'perfvet: %s\n' "$1" >&2
@@ -24,7 +32,7 @@ die() {
 
 # check SERIES [FLAG]...
 check() {
-	"$PERFVET" check --kernel "$top" --series "$@" "${options[@]}" </dev/null
+	"$PERFVET" check --kernel "$top" --series "$@" "${options[@]}" </dev/null {lock}>&-
 }
 
 # Prints what the diff in the mail $1 has in common with its commit, if it is one of git's.
@@ -99,7 +107,7 @@ series_from_files() {
 
 # Sets result to the saved check of $series, which is made now if $number is 1 or there is none.
 check_once() {
-	local dir=${PERFVET_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perfvet}/hooks status
+	local dir=$store/hooks status
 
 	mkdir -p "$dir" || exit 2
 	find "$dir" -type f -mmin +$REUSE_MINUTES -delete
