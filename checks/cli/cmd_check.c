@@ -5,7 +5,7 @@
 #include "pipeline/check.h"
 
 static const struct flag flags[] = {
-	{ "kernel", "SRC", "a source folder, git checkout or tarball; 6.12 (default) or 6.1", 0,
+	{ "kernel", "SRC", "a folder, checkout or tarball; latest, or X.Y (default 6.12)", 0,
 	  false },
 	{ "series", "S", "a patch, mbox, folder or git range; - for stdin; none", 0, true },
 	{ "target", "T", "ARCH or ARCH:CONFIG; the default is x86_64", 0, true },

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kernel/source.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/fs.h"
-#include "base/proc.h"
 #include "base/str.h"
 #include "kernel/source_origin.h"
 
@@ -43,49 +41,19 @@ char *source_checkout(struct arena *arena, const char *path)
 	return NULL;
 }
 
-static bool is_release(const char *spec)
-{
-	return isdigit((unsigned char)*spec) && strchr(spec, '.') &&
-	       !spec[strspn(spec, "0123456789.")];
-}
-
-static bool origin_debian(struct arena *arena, const char *release, struct origin *origin,
-			  struct source *source, struct error *err)
-{
-	const char *package = arena_printf(arena, "linux-source-%s", release);
-	const char *tarball = arena_printf(arena, "/usr/src/%s.tar.xz", package);
-	struct proc query = { 0 };
-
-	if (!fs_is_file(tarball))
-		return error_set(err,
-				 "%s is missing; install the package %s, or name a kernel tree "
-				 "with --kernel",
-				 tarball, package);
-	if (!origin_tarball(arena, tarball, origin, source, err))
-		return false;
-	source->family = package;
-	source->description = package;
-	strv_add(arena, &query.argv, "dpkg-query", "--show", "--showformat=${Version}", package);
-	if (proc_check(arena, &query, err) && *query.out) {
-		source->debian_version = query.out;
-		source->description = arena_printf(arena, "%s %s", package, query.out);
-	}
-	return true;
-}
-
-static bool find_origin(struct arena *arena, const struct cache *cache, const char *spec,
+static bool find_origin(struct arena *arena, struct cache *cache, const char *spec,
 			const char *commit, struct origin *origin, struct source *source,
 			struct error *err)
 {
 	const char *repo, *path;
 
-	if (is_release(spec) && !source_is_kernel(spec))
-		return origin_debian(arena, spec, origin, source, err);
+	if (source_is_debian(spec))
+		return origin_debian(arena, cache, spec, origin, source, err);
 	path = path_real(arena, spec, err);
 	if (!path)
 		return error_set(err,
-				 "%s; --kernel takes a source folder, a git checkout, a tarball "
-				 "or a Debian release such as 6.12",
+				 "%s; --kernel takes a source folder, a git checkout, a tarball, "
+				 "a Debian release such as 6.12, or latest",
 				 err->text);
 	repo = source_checkout(arena, path);
 	if (repo)

@@ -37,6 +37,8 @@ bool origin_folder(struct arena *arena, const char *dir, const char *cache, stru
 		   struct source *source, struct error *err);
 bool origin_tarball(struct arena *arena, const char *path, struct origin *origin,
 		    struct source *source, struct error *err);
+bool origin_debian(struct arena *arena, struct cache *cache, const char *spec,
+		   struct origin *origin, struct source *source, struct error *err);
 
 /* Brings the family's copy up to date, holds it until @arena is freed, and completes @source. */
 bool copy_open(struct arena *arena, struct cache *cache, const struct origin *origin,
@@ -46,5 +48,7 @@ const struct copied *copy_keep(struct copy *copy, const char *path, const char *
 void copy_note(struct copy *copy, const char *path, const char *token, const char *content);
 
 bool source_is_kernel(const char *dir);
+/* Whether @spec is "latest" or a release, and no kernel tree here has that name. */
+bool source_is_debian(const char *spec);
 
 #endif
