@@ -9,6 +9,8 @@
 #include <string.h>
 
 #include "base/fs.h"
+#include "base/local.h"
+#include "base/outdir.h"
 #include "base/proc.h"
 #include "base/progress.h"
 #include "base/tool.h"
@@ -124,13 +126,14 @@ static bool save_log(const struct stage *stage, enum machine machine, const char
 
 	if (!stage->request->log_dir)
 		return true;
-	name = arena_printf(stage->arena, "boot-%s-%s%s.log", stage->request->target->name,
-			    machine_name(machine),
-			    stage->round ? arena_printf(stage->arena, "-%u", stage->round + 1) :
-					   "");
+	name = arena_printf(
+		stage->arena, "boot-%s-%s%s.log",
+		local_hide(stage->arena, stage->request->target->name), machine_name(machine),
+		stage->round ? arena_printf(stage->arena, "-%u", stage->round + 1) : "");
 	for (char *odd = name; (odd = strpbrk(odd, ":/ "));)
 		*odd = '-';
-	return fs_write(path_join(stage->arena, stage->request->log_dir, name), text, size, err);
+	return outdir_write_log(path_join(stage->arena, stage->request->log_dir, name), text, size,
+				err);
 }
 
 /* Leaves due what the boot did not reach, unless it reached nothing: that would only recur. */

@@ -67,6 +67,8 @@ static bool parse(struct arena *arena, int argc, char **argv, struct args *args,
 	VEC(struct option) options = { 0 };
 	struct buf letters = { .arena = arena };
 	const struct flag *flag;
+	struct error later;
+	bool sound = true;
 	int code;
 
 	buf_putc(&letters, ':');
@@ -80,14 +82,14 @@ static bool parse(struct arena *arena, int argc, char **argv, struct args *args,
 	while ((code = getopt_long(argc, argv, buf_str(&letters), options.at, NULL)) != -1) {
 		bool letter = code == '?' && optopt > 0 && optopt < FIRST_LONG;
 
-		if (!take_flag(arena, args, code,
-			       letter ? arena_printf(arena, "-%c", optopt) : argv[optind - 1], err))
-			return false;
+		sound &= take_flag(arena, args, code,
+				   letter ? arena_printf(arena, "-%c", optopt) : argv[optind - 1],
+				   sound ? err : &later);
 	}
 	while (optind < argc)
 		strv_push(arena, &args->operands, argv[optind++]);
-	if (args_has(args, "help"))
-		return true;
+	if (!sound || args_has(args, "help"))
+		return sound;
 	if (args->operands.n < command->min_operands)
 		return error_set(err, "%s needs %s", command->name, command->operands);
 	if (args->operands.n > command->max_operands)

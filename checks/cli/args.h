@@ -45,7 +45,7 @@ struct command {
 const struct flag *command_flag(const struct command *command, size_t index);
 void command_help(const struct command *command, FILE *out);
 
-/* @argv starts with the command's name. */
+/* @argv starts with the command's name. On failure, @args holds all that was understood. */
 bool args_parse(struct arena *arena, const struct command *command, int argc, char **argv,
 		struct args *args, struct error *err);
 bool args_has(const struct args *args, const char *name);

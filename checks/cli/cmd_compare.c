@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perfvet compare: what one version of a series fixed and added since another. */
 #include "cli/commands.h"
+#include "finding/public.h"
 #include "report/comparison.h"
 
 static const struct flag flags[] = {
@@ -8,11 +9,19 @@ static const struct flag flags[] = {
 	{ 0 },
 };
 
+/* Results of the first release name a config of the user's by its path; later ones do not. */
+static const struct result *load(struct arena *arena, const char *path, struct error *err)
+{
+	const struct result *result = result_load(arena, path, err);
+
+	return result ? result_public(arena, result, err) : NULL;
+}
+
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {
 	const struct report_options options = { .colour = report_wants_colour(stdout) };
-	const struct result *older = result_load(arena, args->operands.at[0], err);
-	const struct result *newer = older ? result_load(arena, args->operands.at[1], err) : NULL;
+	const struct result *older = load(arena, args->operands.at[0], err);
+	const struct result *newer = older ? load(arena, args->operands.at[1], err) : NULL;
 	const char *format = args_get(args, "format");
 	struct buf out = { .arena = arena };
 	struct comparison comparison;

@@ -20,7 +20,8 @@ static struct result *load_all(struct arena *arena, const struct strv *paths, st
 	for (size_t i = 0; i < paths->n; i++) {
 		const char *path = paths->at[i];
 
-		shards[i].name = fs_is_dir(path) ? path_join(arena, path, "result.json") : path;
+		shards[i].name =
+			fs_is_dir(path) ? path_join(arena, path, REPORT_RESULT_FILE) : path;
 		shards[i].result = result_load(arena, shards[i].name, err);
 		if (!shards[i].result)
 			return NULL;

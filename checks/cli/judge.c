@@ -5,7 +5,9 @@
 
 #include "base/fs.h"
 #include "base/jobs.h"
+#include "base/outdir.h"
 #include "base/progress.h"
+#include "cli/paths.h"
 #include "finding/merge.h"
 #include "finding/waiver.h"
 
@@ -53,12 +55,20 @@ static bool read_terms(struct arena *arena, const struct args *args, struct erro
 	return true;
 }
 
+bool judge_clear(struct arena *arena, const struct args *args, struct error *err)
+{
+	const struct out_folder folder = paths_out_folder(arena, args);
+
+	return !folder.dir || out_folder_clear(arena, &folder, err);
+}
+
 bool judge_begin(struct arena *arena, const struct args *args, struct error *err)
 {
 	unsigned int jobs = 0;
 
 	progress_set_quiet(args_has(args, "quiet"));
-	if (!args_number(args, "jobs", 1, 4096, &jobs, err))
+	paths_mark_local(args);
+	if (!judge_clear(arena, args, err) || !args_number(args, "jobs", 1, 4096, &jobs, err))
 		return false;
 	if (jobs)
 		jobs_set(jobs);
@@ -103,16 +113,30 @@ void judge_settle(const struct args *args, struct result *result)
 	result_sort(result);
 }
 
+static bool save(const struct args *args, const struct result *result,
+		 struct report_options options, struct error *err)
+{
+	SCRATCH(scratch);
+	const struct out_folder folder = paths_out_folder(scratch, args);
+	bool rereads = out_folder_rereads(&folder);
+
+	/* The new result.json holds all that the input did, unless it is narrowed to one patch. */
+	options.keep_result = rereads && options.patch;
+	if (rereads && !options.keep_result &&
+	    !outdir_adopt(path_join(scratch, folder.dir, REPORT_RESULT_FILE), err))
+		return false;
+	return report_write_all(folder.dir, result, &options, err);
+}
+
 int judge_report(const struct args *args, const struct result *result,
 		 struct report_options options, struct error *err)
 {
-	const char *dir = args_get(args, "out");
 	bool saved;
 
 	options.verbose = args_has(args, "verbose");
 	progress_clear();
 	/* The files come first, as a pager that quits would end us. */
-	saved = !dir || report_write_all(dir, result, &options, err);
+	saved = !args_has(args, "out") || save(args, result, options, err);
 	if (!report_render(stdout, format_of(args), result, &options, err) || !saved)
 		return COMMAND_FAILED;
 	return (int)result_verdict(result);

@@ -12,6 +12,8 @@
 
 extern const struct flag judge_flags[];
 
+/* Takes an earlier run's reports out of --out. @args may be those of a line with a mistake. */
+bool judge_clear(struct arena *arena, const struct args *args, struct error *err);
 /* Called by main() before the command, so that a bad flag costs no work. */
 bool judge_begin(struct arena *arena, const struct args *args, struct error *err);
 /* The cache, as --no-cache wants it. From then on, temporary folders are made in it. */

@@ -49,8 +49,13 @@ static int run(struct arena *arena, int argc, char **argv, struct error *err)
 		error_set(err, "unknown command '%s'; see 'perfvet --help'", argv[0]);
 		return COMMAND_FAILED;
 	}
-	if (!args_parse(arena, command, argc, argv, &args, err))
+	if (!args_parse(arena, command, argc, argv, &args, err)) {
+		struct error ignored;
+
+		if (command->judges)
+			judge_clear(arena, &args, &ignored);
 		return COMMAND_FAILED;
+	}
 	if (args_has(&args, "help")) {
 		command_help(command, stdout);
 		return 0;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "finding/command.h"
 
+#include "base/str.h"
+
 struct strv command_words(struct arena *arena, const char *line)
 {
 	struct strv words = { 0 };
@@ -21,4 +23,19 @@ struct strv command_words(struct arena *arena, const char *line)
 		line += *line == ' ';
 	}
 	return words;
+}
+
+char *command_unquote(struct arena *arena, const char *word)
+{
+	struct buf plain = { .arena = arena };
+
+	for (bool quoted = false; *word; word++) {
+		if (*word == '\'')
+			quoted = !quoted;
+		else if (*word == '\\' && !quoted && word[1])
+			buf_putc(&plain, *++word);
+		else
+			buf_putc(&plain, *word);
+	}
+	return buf_str(&plain);
 }

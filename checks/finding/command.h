@@ -10,5 +10,7 @@
 
 /* The words of @line with their quotes still on, so that joining them gives the same command. */
 struct strv command_words(struct arena *arena, const char *line);
+/* One of those words, as the shell would pass it on. */
+char *command_unquote(struct arena *arena, const char *word);
 
 #endif

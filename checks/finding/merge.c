@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/local.h"
 #include "base/map.h"
 #include "base/str.h"
 #include "finding/command.h"
@@ -265,7 +266,7 @@ void merge_expect_target(struct result *result, const char *target)
 {
 	struct strv targets = json_get_strv(result->arena, run_of(result), "targets");
 
-	if (!strv_has(&targets, target))
+	if (!strv_has(&targets, target) && !strv_has(&targets, local_hide(result->arena, target)))
 		result_unchecked(result, STAGE, arena_printf(result->arena, "target %s", target),
 				 "no result holds it; check that target, and name its result too");
 }

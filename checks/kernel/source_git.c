@@ -158,7 +158,7 @@ static const char *uncommitted_note(struct arena *arena, const char *repo)
 
 	/* "git status" would run the filters that another user's config names. */
 	if (git_is_foreign(repo) || !proc_check(arena, &git, &ignored))
-		return arena_printf(arena, "any uncommitted changes in %s were not checked", repo);
+		return "any uncommitted changes in the checkout were not checked";
 	lines = str_lines(arena, git.out);
 	if (!lines.n || strlen(lines.at[0]) < strlen("XY "))
 		return NULL;

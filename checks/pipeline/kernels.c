@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "base/fs.h"
+#include "base/outdir.h"
 #include "base/str.h"
 #include "boot/boot.h"
 #include "pipeline/match.h"
@@ -64,13 +65,17 @@ static bool copy_out(const struct run *run, const struct tree *tree, struct erro
 	const char *dir = out_dir(run, tree);
 	const char *const files[][2] = { { linked->vmlinux, "vmlinux" },
 					 { linked->image, "image" },
-					 { linked->config, "config" },
-					 { linked->log, "build.log" } };
+					 { linked->config, "config" } };
+	const char *log;
+	size_t size;
 
-	for (size_t i = 0; dir && i < ARRAY_SIZE(files); i++)
-		if (!fs_copy(files[i][0], path_join(run->arena, dir, files[i][1]), err))
+	if (!dir)
+		return true;
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		if (!outdir_copy(files[i][0], path_join(run->arena, dir, files[i][1]), err))
 			return false;
-	return true;
+	log = fs_read(run->arena, linked->log, &size, err);
+	return log && outdir_write_log(path_join(run->arena, dir, "build.log"), log, size, err);
 }
 
 static void verify_objects(struct run *run, const struct tree *tree)
@@ -131,7 +136,7 @@ static void blame_link(struct run *run, struct tree *tree, const char *why)
 	struct error ignored;
 
 	if (log && dir)
-		fs_write_text(path_join(scratch, dir, "build.log"), log, &ignored);
+		outdir_write_log(path_join(scratch, dir, "build.log"), log, strlen(log), &ignored);
 	cover(run, tree, UNCHECKED, "build", "vmlinux", why);
 	if (step)
 		judge_make(&judge, log);
@@ -192,12 +197,6 @@ void kernels_start(struct run *run)
 
 bool kernels_link(struct run *run, struct tree *tree, const char **vmlinux, struct error *err)
 {
-	const char *dir = out_dir(run, tree);
-
-	/* The kernel of an earlier run must not pass for this one's. */
-	if (dir && (!fs_remove(path_join(run->arena, dir, "vmlinux"), err) ||
-		    !fs_remove(path_join(run->arena, dir, "image"), err)))
-		return false;
 	if (!wants_link(run, tree))
 		return true;
 	/* Even if it must fail: an object tree whose make was killed is not used again. */

@@ -2,10 +2,11 @@
 #include "report/report.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/fs.h"
+#include "base/outdir.h"
+#include "finding/public.h"
 #include "report/formats.h"
 
 struct format {
@@ -35,7 +36,7 @@ static void json_render(struct buf *out, const struct view *view,
 
 static const struct format formats[] = {
 	{ "text", "report.txt", text_render },
-	{ "json", "result.json", json_render },
+	{ "json", REPORT_RESULT_FILE, json_render },
 	{ "mail", "review.eml", mail_render },
 	{ "html", "report.html", html_render },
 	{ "sarif", "report.sarif", sarif_render },
@@ -79,7 +80,9 @@ bool report_render(FILE *out, const char *name, const struct result *result,
 	struct report_options chosen = *options;
 	struct buf report = { .arena = scratch };
 
-	if (!format)
+	if (format && format->render != text_render)
+		result = result_public(scratch, result, err);
+	if (!format || !result)
 		return false;
 	chosen.colour = report_wants_colour(out);
 	format->render(&report, view_new(scratch, result), &chosen);
@@ -87,32 +90,19 @@ bool report_render(FILE *out, const char *name, const struct result *result,
 	       error_errno(err, "cannot write the report");
 }
 
-/* A mail that an earlier run left in @dir must not be sent with this run's. */
-static bool remove_mails(const char *dir, struct error *err)
+const char *report_file_at(size_t index)
 {
-	SCRATCH(scratch);
-	struct strv names = { 0 };
-
-	if (!fs_mkdirs(dir, err) || !fs_list(scratch, dir, &names, err))
-		return false;
-	vec_each(name, &names)
-		if (strspn(*name, "0123456789") >= 4 &&
-		    str_eq(*name + strspn(*name, "0123456789"), ".eml") &&
-		    !fs_remove(path_join(scratch, dir, *name), err))
-			return false;
-	return true;
+	return index < ARRAY_SIZE(formats) ? formats[index].file : NULL;
 }
 
 static bool write_mails(const char *parent, const struct result *result, struct error *err)
 {
 	SCRATCH(scratch);
-	const char *dir = path_join(scratch, parent, "mail");
+	const char *dir = path_join(scratch, parent, REPORT_MAIL_FOLDER);
 	struct map mails = mail_messages(view_new(scratch, result));
 
-	if (!remove_mails(dir, err))
-		return false;
 	vec_each(mail, &mails.entries)
-		if (!fs_write_text(path_join(scratch, dir, mail->key), mail->value, err))
+		if (!outdir_write_text(path_join(scratch, dir, mail->key), mail->value, err))
 			return false;
 	return true;
 }
@@ -120,13 +110,19 @@ static bool write_mails(const char *parent, const struct result *result, struct 
 bool report_write_all(const char *dir, const struct result *result,
 		      const struct report_options *options, struct error *err)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+	SCRATCH(arena);
+
+	result = result_public(arena, result, err);
+	for (size_t i = 0; result && i < ARRAY_SIZE(formats); i++) {
 		SCRATCH(scratch);
 		struct buf report = { .arena = scratch };
 
+		if (options->keep_result && formats[i].render == json_render)
+			continue;
 		formats[i].render(&report, view_new(scratch, result), options);
-		if (!fs_write_text(path_join(scratch, dir, formats[i].file), buf_str(&report), err))
+		if (!outdir_write_text(path_join(scratch, dir, formats[i].file), buf_str(&report),
+				       err))
 			return false;
 	}
-	return write_mails(dir, result, err);
+	return result && write_mails(dir, result, err);
 }

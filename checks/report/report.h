@@ -10,18 +10,25 @@
 #include "base/str.h"
 #include "finding/result.h"
 
+#define REPORT_RESULT_FILE "result.json"
+#define REPORT_MAIL_FOLDER "mail"
+
 struct report_options {
 	bool verbose; /* list existing findings, and all that was checked */
 	const char *url; /* where the HTML report will be, for patchwork; may be NULL */
 	unsigned int patch; /* the one patch that the result was narrowed to, or 0 */
+	bool keep_result; /* result.json is an input that says more than this result */
 	bool colour; /* report_render() decides, for text on a terminal */
 };
 
 /* Fails, naming the formats, if @format is none of them. */
 bool report_check_format(const char *format, struct error *err);
+/* Only "text", which is for the user's own terminal, shows local paths. */
 bool report_render(FILE *out, const char *format, const struct result *result,
 		   const struct report_options *options, struct error *err);
-/* Every format, as files in @dir. */
+/* The name that a format has in an --out folder; NULL past the last. */
+const char *report_file_at(size_t index);
+/* Every format, as files in @dir, which out_folder_clear() has made ready. */
 bool report_write_all(const char *dir, const struct result *result,
 		      const struct report_options *options, struct error *err);
 

@@ -85,9 +85,9 @@ static void honour_base_commit(struct arena *arena, struct series *series, const
 		series_note(arena, series, "the series names its base-commit, %.12s", hash);
 	else if (repo)
 		series_note(arena, series,
-			    "base-commit %s is not in %s, so it was not used; fetch the tree that "
-			    "has it",
-			    hash, repo);
+			    "base-commit %s is not in the checkout, so it was not used; fetch the "
+			    "tree that has it",
+			    hash);
 	else
 		series_note(
 			arena, series,
