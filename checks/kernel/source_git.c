@@ -28,11 +28,11 @@ static const char *hash_of(const struct blob *blob)
 	return strrchr(blob->token, ' ') + 1;
 }
 
-static bool list_missing(const struct origin *origin, struct copy *copy, struct blobs *missing,
-			 struct error *err)
+static bool list_missing(const struct git_reader *reader, const char *tree, struct copy *copy,
+			 struct blobs *missing, struct error *err)
 {
-	struct proc git = git_proc(copy->arena, origin->path, "ls-tree", "-r", "-z", "--full-tree",
-				   origin->key);
+	struct proc git =
+		git_reader_proc(copy->arena, reader, "ls-tree", "-r", "-z", "--full-tree", tree);
 
 	if (!proc_check(copy->arena, &git, err))
 		return false;
@@ -47,6 +47,17 @@ static bool list_missing(const struct origin *origin, struct copy *copy, struct 
 			*vec_add(copy->arena, &missing->items) = (struct blob){ tab + 1, at, 0 };
 	}
 	return true;
+}
+
+static bool fetch_missing(const struct git_reader *reader, const char *tree,
+			  const struct blobs *missing, struct error *err)
+{
+	SCRATCH(scratch);
+	struct map hashes = { 0 };
+
+	vec_each(blob, &missing->items)
+		map_put(scratch, &hashes, hash_of(blob), NULL);
+	return git_reader_fetch_tree(reader, tree, &hashes, err);
 }
 
 static bool cat_file(struct arena *arena, struct proc *git, const struct blob *blobs, size_t count,
@@ -75,10 +86,10 @@ static const char *read_header(const char *at, struct blob *blob, struct error *
 	return NULL;
 }
 
-static bool learn_sizes(const char *repo, struct blobs *blobs, struct error *err)
+static bool learn_sizes(const struct git_reader *reader, struct blobs *blobs, struct error *err)
 {
 	SCRATCH(scratch);
-	struct proc git = git_proc(scratch, repo, "cat-file", "--batch-check", "--buffer");
+	struct proc git = git_reader_proc(scratch, reader, "cat-file", "--batch-check", "--buffer");
 	const char *at;
 
 	if (!cat_file(scratch, &git, blobs->items.at, blobs->items.n, err))
@@ -92,11 +103,11 @@ static bool learn_sizes(const char *repo, struct blobs *blobs, struct error *err
 	return true;
 }
 
-static bool write_batch(const char *repo, struct copy *copy, struct blob *blobs, size_t count,
-			struct error *err)
+static bool write_batch(const struct git_reader *reader, struct copy *copy, struct blob *blobs,
+			size_t count, struct error *err)
 {
 	SCRATCH(scratch);
-	struct proc git = git_proc(scratch, repo, "cat-file", "--batch", "--buffer");
+	struct proc git = git_reader_proc(scratch, reader, "cat-file", "--batch", "--buffer");
 	const char *at;
 
 	if (!cat_file(scratch, &git, blobs, count, err))
@@ -118,7 +129,8 @@ static bool write_batch(const char *repo, struct copy *copy, struct blob *blobs,
 	return true;
 }
 
-static bool write_all(const char *repo, struct copy *copy, struct blobs *blobs, struct error *err)
+static bool write_all(const struct git_reader *reader, struct copy *copy, struct blobs *blobs,
+		      struct error *err)
 {
 	size_t first = 0, bytes = 0, count = blobs->items.n;
 
@@ -126,7 +138,7 @@ static bool write_all(const char *repo, struct copy *copy, struct blobs *blobs, 
 		bytes += blobs->items.at[i].size;
 		if (bytes < BATCH_BYTES && i + 1 < count)
 			continue;
-		if (!write_batch(repo, copy, blobs->items.at + first, i + 1 - first, err))
+		if (!write_batch(reader, copy, blobs->items.at + first, i + 1 - first, err))
 			return false;
 		if (i + 1 < count)
 			progress_tick("copied %zu of %zu files", i + 1, count);
@@ -138,15 +150,29 @@ static bool write_all(const char *repo, struct copy *copy, struct blobs *blobs, 
 
 static bool fill(const struct origin *origin, struct copy *copy, struct error *err)
 {
+	SCRATCH(scratch);
 	struct blobs missing = { 0 };
+	struct git_reader reader;
 
 	if (!copy->files.entries.n)
 		progress("copying %s", origin->path);
 	copy->id = digest_of(origin->key, strlen(origin->key));
-	return (list_missing(origin, copy, &missing, err) &&
-		learn_sizes(origin->path, &missing, err) &&
-		write_all(origin->path, copy, &missing, err)) ||
-	       error_prefix(err, "cannot copy %s", origin->path);
+	if (git_reader_open(scratch, origin->path, &reader, err) &&
+	    list_missing(&reader, origin->key, copy, &missing, err) &&
+	    fetch_missing(&reader, origin->key, &missing, err) &&
+	    learn_sizes(&reader, &missing, err) && write_all(&reader, copy, &missing, err))
+		return true;
+	error_prefix(err, "cannot copy %s", origin->path);
+	return git_reader_failed(&reader, err);
+}
+
+/* From the commit's own text: a partial clone may lack the tree, which rev-parse would read. */
+static const char *tree_of(struct arena *arena, const char *repo, const char *commit)
+{
+	const char *text = git_ask(arena, repo, "cat-file", "commit", commit);
+	const char *hash = text ? str_after(text, "tree ") : NULL;
+
+	return hash ? arena_strndup(arena, hash, strcspn(hash, "\n")) : NULL;
 }
 
 static const char *uncommitted_note(struct arena *arena, const char *repo)
@@ -179,8 +205,7 @@ bool origin_git(struct arena *arena, const char *repo, const char *commit, struc
 	source->commit = git_commit(arena, repo, name);
 	*origin = (struct origin){ .path = repo, .fill = fill };
 	if (source->commit)
-		origin->key = git_ask(arena, repo, "rev-parse", "--verify",
-				      arena_printf(arena, "%s^{tree}", source->commit));
+		origin->key = tree_of(arena, repo, source->commit);
 	if (!origin->key)
 		return error_set(err, "git finds no commit %s in %s; commit or fetch it first",
 				 name, repo);

@@ -70,7 +70,7 @@ static void fill_suite(struct suite *suite, const struct view *view)
 				add_case(suite,
 					 arena_printf(view->arena, "coverage of %s",
 						      coverage_line(view->arena, &named)),
-					 endings[kind], entry->why, "");
+					 endings[kind], entry->why, entry->why ? entry->why : "");
 		}
 	}
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* SARIF 2.1.0. It holds what is open or waived: a viewer would show the base's findings as new. */
+/*
+ * SARIF 2.1.0. It holds only the open findings: GitHub ignores "baselineState" and "suppressions",
+ * and would raise an alert for a finding of the base, or one that is waived.
+ */
 #include <ctype.h>
 #include <string.h>
 
@@ -8,6 +11,9 @@
 #include "finding/compare.h"
 #include "report/explain.h"
 #include "report/formats.h"
+
+/* GitHub rejects the whole report if one result, such as a link error, has no file. */
+#define WHOLE_KERNEL "Makefile"
 
 struct sarif {
 	const struct view *view;
@@ -88,9 +94,10 @@ static const char *fingerprint(struct sarif *sarif, const struct finding *findin
 
 static json_t *region_of(const struct finding *finding)
 {
-	json_t *region = json_pack("{s:I}", "startLine", (json_int_t)finding->line);
+	bool placed = finding->file && finding->line;
+	json_t *region = json_pack("{s:I}", "startLine", (json_int_t)(placed ? finding->line : 1));
 
-	if (finding->source)
+	if (placed && finding->source)
 		json_object_set_new(region, "snippet",
 				    json_pack("{s:o}", "text", json_text(finding->source)));
 	return region;
@@ -98,13 +105,11 @@ static json_t *region_of(const struct finding *finding)
 
 static json_t *location_of(struct arena *arena, const struct finding *finding)
 {
-	json_t *location = json_object();
+	json_t *location =
+		json_pack("{s:{s:{s:s}, s:o}}", "physicalLocation", "artifactLocation", "uri",
+			  uri_of(arena, finding->file ? finding->file : WHOLE_KERNEL), "region",
+			  region_of(finding));
 
-	if (finding->file)
-		json_object_set_new(location, "physicalLocation",
-				    json_pack("{s:{s:s}, s:o*}", "artifactLocation", "uri",
-					      uri_of(arena, finding->file), "region",
-					      finding->line ? region_of(finding) : NULL));
 	if (finding->symbol)
 		json_object_set_new(location, "logicalLocations",
 				    json_pack("[{s:o}]", "name", json_text(finding->symbol)));
@@ -119,24 +124,21 @@ static json_t *result_of(struct sarif *sarif, const struct item *item)
 	const char *text =
 		arena_printf(arena, "%s%s%s%s. %s", finding->message, context ? " (" : "",
 			     context ? context : "", context ? ")" : "", cure ? cure : "");
-	json_t *result =
-		json_pack("{s:o, s:I, s:s, s:o, s:[o], s:{s:s}, s:{s:o, s:o*}}", "ruleId",
-			  json_text(finding->rule), "ruleIndex", rule_index(sarif, finding->rule),
-			  "level", severity_name(finding->severity), "message",
-			  message(arena, text), "locations", location_of(arena, finding),
-			  "partialFingerprints", "perfvetIdentity/v1", fingerprint(sarif, finding),
-			  "properties", "targets", json_texts(&item->targets), "introducedBy",
-			  finding->introduced_by ? json_integer(finding->introduced_by) : NULL);
+	/* GitHub reads only primaryLocationLineHash. */
+	const char *print = fingerprint(sarif, finding);
+	json_t *result = json_pack(
+		"{s:o, s:I, s:s, s:o, s:[o], s:{s:s, s:s}, s:[], s:{s:o, s:o*}}", "ruleId",
+		json_text(finding->rule), "ruleIndex", rule_index(sarif, finding->rule), "level",
+		severity_name(finding->severity), "message", message(arena, text), "locations",
+		location_of(arena, finding), "partialFingerprints", "perfvetIdentity/v1", print,
+		"primaryLocationLineHash", print, "suppressions", "properties", "targets",
+		json_texts(&item->targets), "introducedBy",
+		finding->introduced_by ? json_integer(finding->introduced_by) : NULL);
 
 	if (finding->status != STATUS_NONE)
 		json_object_set_new(
 			result, "baselineState",
 			json_string(finding->status == STATUS_EXISTING ? "unchanged" : "new"));
-	json_object_set_new(result, "suppressions",
-			    finding->waived ?
-				    json_pack("[{s:s, s:o}]", "kind", "external", "justification",
-					      json_text(finding->waived)) :
-				    json_array());
 	return result;
 }
 
@@ -159,15 +161,13 @@ static json_t *invocation_of(const struct view *view)
 
 void sarif_render(struct buf *out, const struct view *view, const struct report_options *options)
 {
-	static const enum kind kinds[] = { KIND_OPEN, KIND_WAIVED };
 	const char *version = json_get_str(view->run, "perfvet");
 	struct sarif sarif = { .view = view, .rules = json_array() };
 	json_t *results = json_array();
 
 	(void)options;
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		vec_each(item, &view->items[kinds[i]])
-			json_array_append_new(results, result_of(&sarif, item));
+	vec_each(item, &view->items[KIND_OPEN])
+		json_array_append_new(results, result_of(&sarif, item));
 	report_put_json(out,
 			json_pack("{s:s, s:s, s:[{s:{s:{s:s, s:s, s:o}}, s:[o], s:o}]}", "$schema",
 				  "https://json.schemastore.org/sarif-2.1.0.json", "version",

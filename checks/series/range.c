@@ -150,16 +150,20 @@ static bool within_limit(void *context, const char *data, size_t size)
 static bool read_commits(struct range *range, struct error *err)
 {
 	SCRATCH(scratch);
-	struct proc git = git_proc(scratch, range->repo, "diff-tree", "--stdin", "--always", "-r",
-				   "--patch", "-M", "--binary", "--no-ext-diff", "--no-textconv",
-				   "--encoding=UTF-8", "--format=%x01%H%n%an <%ae>%n%s");
+	struct git_reader reader;
 	const char *at, *end;
+	struct proc git;
 
+	if (!git_reader_open(scratch, range->repo, &reader, err))
+		return false;
+	git = git_reader_proc(scratch, &reader, "diff-tree", "--stdin", "--always", "-r", "--patch",
+			      "-M", "--binary", "--no-ext-diff", "--no-textconv",
+			      "--encoding=UTF-8", "--format=%x01%H%n%an <%ae>%n%s");
 	git.input = buf_str(&range->commits);
 	git.watch = within_limit;
 	git.context = range->series;
 	if (!proc_check(scratch, &git, err) && range->series->bytes <= SERIES_MAX_BYTES)
-		return false;
+		return git_reader_failed(&reader, err);
 	if (range->series->bytes > SERIES_MAX_BYTES)
 		return error_set(err, "the series is over the limit of %zu MiB; check it in parts",
 				 SERIES_MAX_BYTES >> 20);

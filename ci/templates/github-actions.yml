@@ -27,42 +27,40 @@ jobs:
       matrix:
         target: [x86_64, i386, arm64, s390]
     runs-on: ubuntu-latest
-    container:
-      image: debian:12
-      # The sandbox needs user namespaces and a /proc of its own.
-      options: >-
-        --security-opt seccomp=unconfined
-        --security-opt apparmor=unconfined
-        --security-opt systempaths=unconfined
+    container: debian:12
     env:
       TARGET: ${{ matrix.target }}
-      COMMITS: ${{ github.event.pull_request.commits }}
+      BASE: ${{ github.event.pull_request.base.sha }}
       PERFVET_CACHE: /var/cache/perfvet
     steps:
       - name: Prepare
-        id: prepare
-        run: |
-          apt-get update -q && apt-get install -qy ca-certificates git make zstd
-          echo "depth=$((COMMITS + 1))" >>"$GITHUB_OUTPUT"
-      - uses: actions/checkout@v4
+        run: apt-get update -q && apt-get install -qy ca-certificates git make zstd
+      - uses: actions/checkout@v7
         with:
           ref: ${{ github.event.pull_request.head.sha }}
-          fetch-depth: ${{ steps.prepare.outputs.depth }}
           path: linux
           persist-credentials: false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: ${{ vars.PERFVET_REPOSITORY }}
           ref: ${{ vars.PERFVET_REF }}
           path: perfvet
           persist-credentials: false
+      - name: Fetch the base
+        env:
+          # For a private repository. No later step has the token.
+          TOKEN: ${{ github.token }}
+          GIT_CONFIG_COUNT: 1
+          GIT_CONFIG_KEY_0: credential.helper
+          GIT_CONFIG_VALUE_0: '!echo username=x-access-token; echo "password=$TOKEN"; :'
+        run: cd linux && ../perfvet/ci/templates/fetch-range "$BASE" HEAD
       - name: Install perfvet
-        run: make -C perfvet -j"$(nproc)" setup install TARGETS="$TARGET"
-      - uses: actions/cache@v4
+        run: make -C perfvet -j"$(nproc)" setup install KERNEL="$PWD/linux" TARGETS="$TARGET"
+      - uses: actions/cache@v6
         with:
           # The kernel trees in it are too big to be worth saving.
           path: |
-            ${{ env.PERFVET_CACHE }}/ccache
+            ${{ env.PERFVET_CACHE }}/store-*/ccache
             ${{ env.PERFVET_CACHE }}/store-*/results
           key: perfvet-${{ matrix.target }}-${{ github.event.pull_request.base.sha }}
           restore-keys: perfvet-${{ matrix.target }}-
@@ -74,10 +72,10 @@ jobs:
         run: |
           read -ra flags <<<"$PERFVET_FLAGS"
           shard=$((SHARD_INDEX + 1))
-          perfvet check --sandbox --kernel linux --series "HEAD~$COMMITS..HEAD" \
+          perfvet check --sandbox --kernel linux --series "$BASE..HEAD" \
             --target "$TARGET" --shard "$shard/$SHARD_COUNT" --out "shards/$shard" "${flags[@]}" ||
             test -s "shards/$shard/result.json"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: perfvet-shard-${{ strategy.job-index }}
@@ -95,7 +93,7 @@ jobs:
     steps:
       - name: Prepare
         run: apt-get update -q && apt-get install -qy ca-certificates git make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: ${{ vars.PERFVET_REPOSITORY }}
           ref: ${{ vars.PERFVET_REF }}
@@ -105,14 +103,14 @@ jobs:
         run: |
           sed 's/#.*//' perfvet/ci/packages/build.list | xargs apt-get install -qy
           make -C perfvet -j"$(nproc)"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: perfvet-shard-*
           merge-multiple: true
           path: shards
       - name: Merge
         run: perfvet/build/perfvet report --out review shards/*/result.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: perfvet-review

@@ -38,7 +38,7 @@ setup() {
 }
 
 @test "each patch with findings gets a reply that quotes its hunk down to the line" {
-	mkdir -p out/mail && touch out/mail/0003.eml out/mail/notes.eml
+	mkdir -p out/mail && touch out/mail/notes.eml
 	perfvet_exits 1 report "$REVIEW" --out out
 	[ "$(cd out/mail && echo ./*)" = './0001.eml ./0002.eml ./notes.eml' ]
 	mail=$(cat out/mail/0002.eml)
@@ -55,7 +55,7 @@ setup() {
 }
 
 @test "SARIF has the rule's help, and fingerprints that outlast line numbers and wording" {
-	prints='[.runs[0].results[].partialFingerprints[]]'
+	prints='[.runs[0].results[].partialFingerprints.primaryLocationLineHash | strings]'
 	variant moved '.findings[] |= (.line += 7 | .message = "reworded")'
 	variant twins '.findings += [.findings[1] | .line = 50]'
 	perfvet_exits 1 report "$REVIEW" --format sarif
@@ -68,6 +68,14 @@ setup() {
 	json_holds "$prints == $before"
 	perfvet_exits 1 report twins.json --format sarif
 	json_holds "$prints | unique | length == 3"
+}
+
+@test "SARIF gives a file and a line to every result, a link error too" {
+	variant link '.findings[0] |= (.rule = "build-error" | .file = null | .line = null) |
+		.findings[1].line = null'
+	perfvet_exits 1 report link.json --format sarif
+	json_holds '[.runs[0].results[].locations[0].physicalLocation |
+		"\(.artifactLocation.uri):\(.region.startLine)"] == ["Makefile:1", "drivers/perf/demo.c:1"]'
 }
 
 @test "JUnit has a failure for each new finding" {
@@ -102,7 +110,7 @@ setup() {
 	for file in report.txt review.eml report.html brief.txt; do
 		grep -q 'a.c: spatch timed out' out/$file
 	done
-	grep -q '<error message="spatch timed out"' out/junit.xml
+	grep -q '<error message="spatch timed out">spatch timed out<' out/junit.xml
 	jq -e '.runs[0].invocations[0].executionSuccessful == false' out/report.sarif
 	jq -e 'map(.state) == ["fail", "fail", "fail"]' out/patchwork.json
 }

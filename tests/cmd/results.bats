@@ -26,7 +26,8 @@ shard() {
 	perfvet_exits 0 report "$REVIEW" --waivers one --waivers <(cat two) --out out
 	contains "$output" '2 waived'
 	jq -e '.run.command | contains(" --waivers one --waivers ")' out/result.json
-	jq -e '.runs[0].results[1].suppressions[0].justification == "Old tools want it."' out/report.sarif
+	jq -e '.findings | any(.waived == "Old tools want it.")' out/result.json
+	jq -e '.runs[0].results == []' out/report.sarif
 	perfvet_exits 0 report out
 }
 

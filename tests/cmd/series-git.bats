@@ -84,7 +84,7 @@ base_is() {
 	git checkout -q master
 	sed -i 's/^base-commit: ......../base-commit: 22222222/' ../mbox
 	toy_check 0 --series ../mbox
-	notes_say "is not in $PWD"
+	notes_say 'is not in the checkout'
 }
 
 @test "patches that the branch holds are checked on their parent, unless upstream has them" {

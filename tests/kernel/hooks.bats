@@ -135,3 +135,14 @@ nipa_test() {
 	run -1 nipa_test patch "$BATS_TEST_TMPDIR/results/2"
 	contains "$output" '[errno-owned]'
 }
+
+@test "a hook fetches nothing into a partial clone" {
+	git config uploadpack.allowFilter true
+	git clone -q --filter=blob:none "file://$PWD" ../partial
+	git format-patch -q -o ../v1 main
+	cd ../partial && git config perfvet.option --only=pmu
+	before=$(find .git -type f | sort)
+	perfvet_exits 1 hooks run sendemail-validate ../v1/0002-*
+	contains "$stderr" '[errno-owned]'
+	[ "$(find .git -type f | sort)" = "$before" ]
+}
