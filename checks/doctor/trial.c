@@ -81,7 +81,7 @@ struct diagnosis trial_run(struct arena *arena, const char *dir, const char *pro
 	proc.argv.at[0] = tool_find(arena, proc.argv.at[0], &err);
 	if (!proc.argv.at[0])
 		return diagnosis;
-	strv_add(arena, &proc.env, "CCACHE_DIR=ccache");
+	strv_add(arena, &proc.env, "CCACHE_DIR=ccache", "TMPDIR=.");
 	diagnosis.health = HEALTH_BROKEN;
 	if (!proc_run(arena, &proc, &err)) {
 		diagnosis.detail = arena_strdup(arena, err.text);

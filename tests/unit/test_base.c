@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/digest.h"
@@ -97,6 +98,25 @@ TEST(writing_a_file_leaves_its_hard_links_alone)
 	assert_true(fs_write_text(file, "new", &err));
 	assert_string_equal(fs_read(arena, twin, NULL, &err), "old");
 	assert_string_equal(fs_read(arena, file, NULL, &err), "new");
+}
+
+TEST(a_tree_is_removed_through_folders_that_their_owner_cannot_enter)
+{
+	SCRATCH(arena);
+	struct error err;
+	const char *dir = fs_temp_dir(arena, NULL, &err), *start = path_real(arena, ".", &err);
+	uid_t user = geteuid();
+
+	assert_int_equal(chmod(dir, 0777) | chdir(dir), 0);
+	/* Modes do not bind root. */
+	assert_int_equal(seteuid(user ? user : 65534), 0);
+	assert_true(fs_write_text("tree/shut/read-only/a", "", &err));
+	assert_true(fs_write_text("kept/a", "", &err));
+	assert_int_equal(symlink("../kept", "tree/link"), 0);
+	assert_int_equal(chmod("tree/shut/read-only", 0500) | chmod("tree/shut", 0), 0);
+	assert_true(fs_remove("tree", &err));
+	assert_true(!fs_exists("tree") && fs_exists("kept/a"));
+	assert_int_equal(seteuid(user) | chdir(start), 0);
 }
 
 TEST(the_fields_of_a_key_do_not_run_together)
@@ -213,6 +233,7 @@ int main(void)
 		cmocka_unit_test(paths_are_compared_by_whole_folders),
 		cmocka_unit_test(a_word_is_not_found_inside_another),
 		cmocka_unit_test(writing_a_file_leaves_its_hard_links_alone),
+		cmocka_unit_test(a_tree_is_removed_through_folders_that_their_owner_cannot_enter),
 		cmocka_unit_test(the_fields_of_a_key_do_not_run_together),
 		cmocka_unit_test(a_missing_program_names_its_package),
 		cmocka_unit_test(a_compiler_is_known_by_itself_behind_a_link_to_ccache),
