@@ -89,3 +89,17 @@ const char *jobs_makeflags(struct arena *arena)
 		return arena_printf(arena, "-j%u", limit);
 	return arena_printf(arena, "-j%u --jobserver-auth=%s", limit, jobs.auth);
 }
+
+const char *jobs_fifo(void)
+{
+	return jobs_limit() && jobs.pipe >= 0 ? str_after(jobs.auth, "fifo:") : NULL;
+}
+
+bool jobs_uses_fd(int fd)
+{
+	char *comma;
+
+	if (jobs.pipe < 0 || jobs_fifo())
+		return false;
+	return fd == strtol(jobs.auth, &comma, 10) || (*comma && fd == strtol(comma + 1, NULL, 10));
+}

@@ -17,5 +17,8 @@ void jobs_return_token(void);
 
 /* The value of MAKEFLAGS that gives a make of ours the same limit, and nothing else. */
 const char *jobs_makeflags(struct arena *arena);
+/* What that make must be given: inherited descriptors, or the path of a FIFO (else NULL). */
+bool jobs_uses_fd(int fd);
+const char *jobs_fifo(void);
 
 #endif

@@ -128,6 +128,11 @@ static _Noreturn void become(const struct proc *proc, const char *program, int i
 	dup2(in, STDIN_FILENO);
 	dup2(out, STDOUT_FILENO);
 	dup2(proc->merge ? out : err, STDERR_FILENO);
+	/* First, as the variables and the program's name may have come from a jail. */
+	if (proc->jail)
+		jail_enter(proc->jail);
+	if (proc->own_env)
+		clearenv();
 	setenv("LC_ALL", "C", 1);
 	vec_each(setting, &proc->env) {
 		if (strchr(*setting, '='))
@@ -136,7 +141,7 @@ static _Noreturn void become(const struct proc *proc, const char *program, int i
 			unsetenv(*setting);
 	}
 	if (!proc->cwd || chdir(proc->cwd) == 0)
-		execv(program, (char *const *)proc->argv.at);
+		execvp(program, (char *const *)proc->argv.at);
 	dprintf(STDERR_FILENO, "cannot run %s in %s: %s\n", program, proc->cwd ? proc->cwd : ".",
 		strerror(errno));
 	_exit(127);
@@ -160,9 +165,9 @@ static bool start(struct pool *pool, struct proc *proc, struct error *err)
 		return false;
 	in = open_input(proc);
 	if (in >= 0 && pipe2(out, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0)
-		pid = fork();
+		pid = proc->jail ? jail_fork(proc->jail) : fork();
 	if (pid == 0)
-		become(proc, program, in, out[1], errors[1]);
+		become(proc, proc->own_env ? name : program, in, out[1], errors[1]);
 	if (pid < 0)
 		error_errno(err, "cannot start %s", name);
 	close_fd(&in);
@@ -188,7 +193,8 @@ static bool start(struct pool *pool, struct proc *proc, struct error *err)
 
 static void stop(struct child *child)
 {
-	kill(-child->pid, SIGKILL);
+	/* A jail's keeper kills all that is in it. */
+	kill(-child->pid, child->proc->jail ? SIGTERM : SIGKILL);
 	close_fd(&child->fds[0]);
 	close_fd(&child->fds[1]);
 }

@@ -7,12 +7,14 @@
 #define PERFVET_BASE_PROC_H
 
 #include "base/error.h"
-#include "base/vec.h"
+#include "base/jail.h"
 
 struct proc {
 	struct strv argv;
 	const char *cwd;
 	struct strv env; /* NAME=value sets, a bare NAME removes; LC_ALL is C */
+	bool own_env; /* it inherits no variable, and is looked for on the PATH of .env */
+	const struct jail *jail; /* may be NULL */
 	const char *input; /* standard input; /dev/null if NULL */
 	size_t input_size; /* 0: up to the NUL */
 	unsigned int timeout; /* seconds; 0 for none */

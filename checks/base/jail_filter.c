@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The system calls that lead out of a jail by some other way than opening a file. */
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/jail_parts.h"
+
+#if defined(__x86_64__)
+#define HOST_ARCH AUDIT_ARCH_X86_64
+#elif defined(__aarch64__)
+#define HOST_ARCH AUDIT_ARCH_AARCH64
+#elif defined(__powerpc64__) && defined(__LITTLE_ENDIAN__)
+#define HOST_ARCH AUDIT_ARCH_PPC64LE
+#elif defined(__riscv) && defined(__LP64__)
+#define HOST_ARCH AUDIT_ARCH_RISCV64
+#elif defined(__s390x__)
+#define HOST_ARCH AUDIT_ARCH_S390X
+#else
+#define HOST_ARCH 0 /* the tables below are not known to be whole, so nothing is confined */
+#endif
+
+/* The last call that the tables have been read against. A C library does without later ones. */
+#define LAST_KNOWN SYS_landlock_restrict_self
+#define LOW_HALF (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 4 : 0)
+
+#define FAIL(error) (SECCOMP_RET_ERRNO | (error))
+#define IGNORE FAIL(0)
+#define ASK_KEEPER SECCOMP_RET_USER_NOTIF
+
+/* Applies if argument number @argument, masked with @mask, equals @value. */
+struct ban {
+	uint32_t call, action;
+	uint32_t argument, mask, value;
+};
+
+#define BAN(name, what)                              \
+	{                                            \
+		.call = SYS_##name, .action = (what) \
+	}
+
+static const struct ban always[] = {
+	/* The network, and the sockets of agents and daemons. A datagram pair can send to any. */
+	BAN(socket, FAIL(ENETUNREACH)),
+	{ SYS_socketpair, FAIL(EPERM), 1, SOCK_DGRAM, SOCK_DGRAM },
+#ifdef SYS_socketcall
+	BAN(socketcall, FAIL(ENOSYS)),
+#endif
+	BAN(io_uring_setup, FAIL(ENOSYS)),
+	/* The login session's keys, and the kernel's log. */
+	BAN(add_key, FAIL(ENOSYS)),
+	BAN(request_key, FAIL(ENOSYS)),
+	BAN(keyctl, FAIL(ENOSYS)),
+	BAN(syslog, FAIL(EPERM)),
+	/* Outliving the process group. */
+	BAN(setsid, FAIL(EPERM)),
+	BAN(setpgid, FAIL(EPERM)),
+};
+
+/* What namespaces and read-only mounts would have stopped. */
+static const struct ban under_landlock[] = {
+	BAN(fchmod, ASK_KEEPER),
+	BAN(fchmodat, ASK_KEEPER),
+	BAN(utimensat, ASK_KEEPER),
+	BAN(kill, ASK_KEEPER),
+	BAN(tkill, ASK_KEEPER),
+	BAN(tgkill, ASK_KEEPER),
+	BAN(rt_sigqueueinfo, ASK_KEEPER),
+	BAN(rt_tgsigqueueinfo, ASK_KEEPER),
+	BAN(pidfd_send_signal, FAIL(ENOSYS)),
+	BAN(fchown, IGNORE),
+	BAN(fchownat, IGNORE),
+	BAN(setxattr, FAIL(ENOTSUP)),
+	BAN(lsetxattr, FAIL(ENOTSUP)),
+	BAN(fsetxattr, FAIL(ENOTSUP)),
+	BAN(removexattr, FAIL(ENOTSUP)),
+	BAN(lremovexattr, FAIL(ENOTSUP)),
+	BAN(fremovexattr, FAIL(ENOTSUP)),
+	BAN(shmget, FAIL(ENOSYS)),
+	BAN(shmat, FAIL(ENOSYS)),
+	BAN(shmctl, FAIL(ENOSYS)),
+	BAN(msgsnd, FAIL(ENOSYS)),
+	BAN(msgrcv, FAIL(ENOSYS)),
+	BAN(msgctl, FAIL(ENOSYS)),
+	BAN(semctl, FAIL(ENOSYS)),
+	/* Before Linux 6.2, Landlock sees truncation only as part of opening to write. */
+	BAN(truncate, FAIL(EPERM)),
+	BAN(openat2, FAIL(ENOSYS)),
+	{ SYS_openat, FAIL(EACCES), 2, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC },
+	{ SYS_openat, FAIL(EACCES), 2, O_ACCMODE, O_ACCMODE },
+#ifdef SYS_open
+	{ SYS_open, FAIL(EACCES), 1, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC },
+	{ SYS_open, FAIL(EACCES), 1, O_ACCMODE, O_ACCMODE },
+	BAN(chmod, ASK_KEEPER),
+	BAN(chown, IGNORE),
+	BAN(lchown, IGNORE),
+	BAN(utime, FAIL(ENOSYS)),
+	BAN(utimes, FAIL(ENOSYS)),
+	BAN(futimesat, FAIL(ENOSYS)),
+#endif
+#ifdef SYS_ipc
+	BAN(ipc, FAIL(ENOSYS)),
+#endif
+};
+
+struct program {
+	struct sock_filter code[8 + 6 * (ARRAY_SIZE(always) + ARRAY_SIZE(under_landlock))];
+	unsigned short length;
+};
+
+static void emit(struct program *program, uint16_t operation, uint32_t operand, uint8_t if_true,
+		 uint8_t if_false)
+{
+	program->code[program->length++] =
+		(struct sock_filter)BPF_JUMP(operation, operand, if_true, if_false);
+}
+
+static void emit_load(struct program *program, size_t offset)
+{
+	emit(program, BPF_LD | BPF_W | BPF_ABS, (uint32_t)offset, 0, 0);
+}
+
+static void emit_bans(struct program *program, const struct ban *bans, size_t count)
+{
+	for (const struct ban *ban = bans; ban < bans + count; ban++) {
+		emit_load(program, offsetof(struct seccomp_data, nr));
+		emit(program, BPF_JMP | BPF_JEQ, ban->call, 0, 4);
+		emit_load(program, offsetof(struct seccomp_data, args) +
+					   ban->argument * sizeof(uint64_t) + LOW_HALF);
+		emit(program, BPF_ALU | BPF_AND, ban->mask, 0, 0);
+		emit(program, BPF_JMP | BPF_JEQ, ban->value, 0, 1);
+		emit(program, BPF_RET, ban->action, 0, 0);
+	}
+}
+
+int jail_filter(enum jail_method method)
+{
+	struct program program = { 0 };
+	unsigned int flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+	long listener;
+
+	emit_load(&program, offsetof(struct seccomp_data, arch));
+	emit(&program, BPF_JMP | BPF_JEQ, HOST_ARCH, 0, 2);
+	emit_load(&program, offsetof(struct seccomp_data, nr));
+	emit(&program, BPF_JMP | BPF_JGT, LAST_KNOWN, 0, 1);
+	emit(&program, BPF_RET, FAIL(ENOSYS), 0, 0);
+	emit_bans(&program, always, ARRAY_SIZE(always));
+	if (method == JAIL_LANDLOCK) {
+		emit_bans(&program, under_landlock, ARRAY_SIZE(under_landlock));
+		flags |= SECCOMP_FILTER_FLAG_NEW_LISTENER;
+	}
+	emit(&program, BPF_RET, SECCOMP_RET_ALLOW, 0, 0);
+	errno = ENOSYS;
+	listener = HOST_ARCH ? syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags,
+				       &(struct sock_fprog){ program.length, program.code }) :
+			       -1;
+	jail_must(listener >= 0, "install a seccomp filter");
+	return (int)listener;
+}
