@@ -128,7 +128,9 @@ static const char *refuse_link(const struct stage_area *area, const char *path)
 	if (!target)
 		return "its symlink cannot be read";
 	reached = path_normal(scratch, path_join(scratch, path_dir(scratch, path), target));
-	if (*reached != '/' && !str_eq(reached, "..") && !str_starts(reached, "../"))
+	/* In "dir/../x", dir may be a symlink, and then ".." leads elsewhere than it seems to. */
+	if (*reached != '/' && !str_eq(reached, "..") && !str_starts(reached, "../") &&
+	    !strstr(arena_printf(scratch, "%s/", target + strspn(target, "./")), "/../"))
 		return NULL;
 	return arena_printf(scratch, "a symlink to %s, outside the tree, is refused", target);
 }
