@@ -19,7 +19,6 @@
 #include "boot/guest_perf.h"
 #include "boot/qemu.h"
 #include "boot/verdict.h"
-#include "kernel/sandbox.h"
 
 #define TIMEOUT 120
 #define DEBUG_TIMEOUT 300
@@ -216,9 +215,9 @@ static const char *assemble(struct stage *stage, enum machine machine, struct er
 /* False if nothing is left to boot the machine for. */
 static bool prepare(struct stage *stage, struct boot *boot)
 {
-	struct strv writable = { 0 };
 	struct error why;
 	const char *dir = assemble(stage, boot->machine, &why);
+	struct sandbox_needs needs = { .temp = dir };
 
 	if (!dir)
 		give_up(stage, boot->machine, 0, why.text);
@@ -231,9 +230,8 @@ static bool prepare(struct stage *stage, struct boot *boot)
 		.watch = watch,
 		.context = boot,
 	};
-	strv_push(stage->arena, &writable, dir);
-	if (stage->request->sandbox)
-		sandbox_wrap(stage->arena, boot->proc, &writable);
+	strv_push(stage->arena, &needs.tools, qemu_program(stage->arch));
+	sandbox_enter(stage->arena, stage->request->sandbox, boot->proc, &needs);
 	return true;
 }
 

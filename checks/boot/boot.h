@@ -7,6 +7,7 @@
 
 #include "cache/cache.h"
 #include "finding/result.h"
+#include "kernel/sandbox.h"
 #include "kernel/target.h"
 
 struct boot_request {
@@ -21,7 +22,7 @@ struct boot_request {
 	unsigned int
 		timeout; /* seconds for each step; 0 for $PERFVET_BOOT_TIMEOUT or the default */
 	bool parallel; /* run the CPUs at once, on the host's clock */
-	bool sandbox; /* run QEMU, and any build of tools/perf, under kernel/sandbox.h */
+	const struct sandbox *sandbox; /* for QEMU, and any build of tools/perf */
 };
 
 /* Adds findings, coverage and "boot", with their target set. A missing tool is unchecked. */

@@ -48,6 +48,7 @@ static char *compile(struct arena *arena, struct cache *cache, const struct arch
 		return NULL;
 	output = path_join(arena, dir, "init");
 	strv_add(arena, &proc.argv, "-o", output);
+	strv_push(arena, &proc.env, arena_printf(arena, "TMPDIR=%s", dir));
 	vec_each(name, &names)
 		if (str_ends(*name, ".c"))
 			strv_push(arena, &proc.argv, *name);

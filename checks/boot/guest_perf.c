@@ -10,7 +10,6 @@
 #include "base/progress.h"
 #include "base/tool.h"
 #include "boot/cpio.h"
-#include "kernel/sandbox.h"
 
 #define GUEST_PATH "/bin/perf"
 
@@ -63,6 +62,7 @@ static struct digest built_id(const struct boot_request *request)
 
 	hasher_init(&hasher, "boot perf");
 	hasher_str(&hasher, request->base_id.hex);
+	hasher_str(&hasher, sandbox_kind(request->sandbox));
 	tool_hash(&hasher, arena_printf(scratch, "%sgcc", prefix));
 	for (size_t i = 0; build_options[i]; i++)
 		hasher_str(&hasher, build_options[i]);
@@ -127,8 +127,8 @@ static char *build(struct arena *arena, struct cache *cache, const struct boot_r
 {
 	const struct arch *arch = request->target->arch;
 	const char *dir = cache_temp_dir(arena, cache, err), *output;
-	struct proc make = { .timeout = 3600 };
-	struct strv writable = { 0 };
+	struct proc make = { .cwd = dir, .timeout = 3600 };
+	struct sandbox_needs needs = { .temp = dir };
 
 	if (!dir)
 		return NULL;
@@ -138,14 +138,14 @@ static char *build(struct arena *arena, struct cache *cache, const struct boot_r
 		 arena_printf(arena, "O=%s", dir), arena_printf(arena, "ARCH=%s", arch->name),
 		 arena_printf(arena, "CROSS_COMPILE=%s", arch_cross_prefix(arena, arch)), output);
 	strv_push_all(arena, &make.argv, build_options);
-	strv_add(arena, &make.env, arena_printf(arena, "MAKEFLAGS=%s", jobs_makeflags(arena)), "CC",
-		 "CFLAGS", "CPPFLAGS", "HOSTCC", "LLVM", "OUTPUT", "srctree");
-	strv_add(arena, &writable, dir);
-	if (request->sandbox)
-		sandbox_wrap(arena, &make, &writable);
+	strv_push(arena, &make.env, arena_printf(arena, "MAKEFLAGS=%s", jobs_makeflags(arena)));
+	strv_add(arena, &needs.tools, "{make,bison,flex,gcc}",
+		 arena_printf(arena, "%s{gcc,as,ar,ld}", arch_cross_prefix(arena, arch)));
+	strv_push(arena, &needs.readable, request->base);
+	sandbox_enter(arena, request->sandbox, &make, &needs);
 	progress("building tools/perf for %s, once", arch->name);
 	if (proc_check(arena, &make, err))
-		return fs_read(arena, output, size, err);
+		return sandbox_read(arena, dir, output, size, err);
 	error_prefix(err, "cannot build tools/perf");
 	return NULL;
 }

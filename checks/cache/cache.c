@@ -29,18 +29,36 @@ static const char *choose_root(struct arena *arena)
 	return home && *home ? path_join(arena, home, ".cache/perfvet") : NULL;
 }
 
+/* It holds unpublished patches, and programs that will be run. */
+static bool make_private(const char *store, struct error *err)
+{
+	mode_t mask = umask(S_IRWXG | S_IRWXO);
+	bool made = fs_mkdirs(store, err);
+	struct stat info;
+
+	umask(mask);
+	if (!made)
+		return false;
+	if (stat(store, &info) != 0 || info.st_uid != geteuid())
+		return error_set(err, "%s belongs to another user", store);
+	return !(info.st_mode & (S_IRWXG | S_IRWXO)) || chmod(store, info.st_mode & S_IRWXU) == 0 ||
+	       error_errno(err, "cannot make %s private", store);
+}
+
 static bool prepare(struct arena *arena, struct cache *cache, struct error *err)
 {
 	const char *root = choose_root(arena), *tag;
 
 	if (!root)
 		return error_set(err, "HOME is not set");
-	if (!fs_mkdirs(path_join(arena, root, STORE_FOLDER), err))
+	if (!make_private(path_join(arena, root, STORE_FOLDER), err))
 		return false;
 	cache->root = path_real(arena, root, err);
 	if (!cache->root)
 		return false;
-	cache->store = path_join(arena, cache->root, STORE_FOLDER);
+	cache->store = path_real(arena, path_join(arena, cache->root, STORE_FOLDER), err);
+	if (!cache->store)
+		return false;
 	if (access(cache->store, W_OK) != 0)
 		return error_errno(err, "cannot write to %s", cache->store);
 	/* Backup programs skip a folder with this tag. A full disk must not stop "cache clean". */
@@ -78,6 +96,11 @@ struct cache *cache_open(struct arena *arena, bool reuse, struct error *err)
 const char *cache_root(const struct cache *cache)
 {
 	return cache->root;
+}
+
+char *cache_ccache(struct arena *arena, const struct cache *cache, const char *kind)
+{
+	return arena_printf(arena, "%s/" STORE_CCACHE "/%s", cache->store, kind);
 }
 
 /* The name is part of the sum, so that one entry's bytes are not valid as another's. */

@@ -16,8 +16,10 @@ struct cache;
  * Without @reuse, every look-up misses.
  */
 struct cache *cache_open(struct arena *arena, bool reuse, struct error *err);
-/* Absolute. ccache keeps its files in "ccache" below it. */
+/* Absolute. */
 const char *cache_root(const struct cache *cache);
+/* The CCACHE_DIR for builds of one @kind, which share nothing with others. */
+char *cache_ccache(struct arena *arena, const struct cache *cache, const char *kind);
 
 /* NUL-terminated; NULL if absent or damaged. @size may be NULL. */
 char *cache_get(struct arena *arena, struct cache *cache, const struct digest *key, size_t *size);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * How the cache lies on disk; for cache/ alone. All but "ccache" is in one
- * folder of ours, so that cleaning can never take a file of the user's.
+ * How the cache lies on disk; for cache/ alone. All is in one folder of
+ * ours, which only its owner can enter, and cleaning never takes a file outside it.
  */
 #ifndef PERFVET_CACHE_STORE_H
 #define PERFVET_CACHE_STORE_H
@@ -11,6 +11,7 @@
 #define STORE_FOLDER "store-1"
 #define STORE_RESULTS "results"
 #define STORE_SLOTS "slots"
+#define STORE_CCACHE "ccache"
 #define STORE_TEMP "tmp"
 #define STORE_LOCKS "locks"
 /* In a slot: the bytes that its "src" takes, which would be slow to count. */

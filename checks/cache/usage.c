@@ -88,12 +88,6 @@ static void measure_slots(struct arena *arena, const struct cache *cache, struct
 				 modified(store_lock_path(arena, cache, STORE_SLOTS, *name)) });
 }
 
-/* ccache's results lie in folders named by one hex digit; its config and temporaries stay. */
-static bool is_not_ccache_result(const char *path, bool folder)
-{
-	return !isxdigit((unsigned char)path[0]) || (path[1] != '/' && (path[1] || !folder));
-}
-
 static void measure_files(struct arena *arena, const char *dir, enum cache_kind kind,
 			  struct cache_usage *usage)
 {
@@ -101,8 +95,7 @@ static void measure_files(struct arena *arena, const char *dir, enum cache_kind 
 	struct error ignored;
 	struct tree_list list;
 
-	tree_scan(scratch, dir, kind == CACHE_CCACHE ? is_not_ccache_result : NULL, &list,
-		  &ignored);
+	tree_scan(scratch, dir, NULL, &list, &ignored);
 	vec_each(file, &list.files) {
 		uint64_t blocks = ((uint64_t)file->size + DISK_BLOCK - 1) / DISK_BLOCK;
 
@@ -125,7 +118,7 @@ struct cache_usage cache_measure(struct arena *arena, const struct cache *cache)
 
 	measure_slots(arena, cache, &usage);
 	measure_files(arena, path_join(arena, cache->store, STORE_RESULTS), CACHE_RESULT, &usage);
-	measure_files(arena, path_join(arena, cache->root, "ccache"), CACHE_CCACHE, &usage);
+	measure_files(arena, path_join(arena, cache->store, STORE_CCACHE), CACHE_CCACHE, &usage);
 	if (usage.items.n)
 		qsort(usage.items.at, usage.items.n, sizeof(struct cache_item), by_use);
 	return usage;

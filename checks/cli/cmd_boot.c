@@ -5,8 +5,8 @@
 #include "boot/boot.h"
 #include "boot/plan.h"
 #include "cli/commands.h"
+#include "cli/confine.h"
 #include "cli/judge.h"
-#include "kernel/sandbox.h"
 #include "kernel/source.h"
 
 static int list_scenarios(void)
@@ -79,9 +79,6 @@ static bool read_request(struct arena *arena, const struct args *args, struct bo
 				 request->image);
 	request->all = args_has(args, "all");
 	request->parallel = args_has(args, "parallel");
-	request->sandbox = args_has(args, "sandbox");
-	if (request->sandbox && !sandbox_check(err))
-		return false;
 	request->only = str_split(arena, strv_join(arena, &lists, ","), ",");
 	if (lists.n && !request->only.n)
 		return error_set(err, "--scenario names none; see 'perfvet boot --list'");
@@ -96,12 +93,18 @@ static bool read_request(struct arena *arena, const struct args *args, struct bo
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {
 	struct result *result = result_new(arena);
-	struct boot_request request = { 0 };
+	struct sandbox sandbox;
+	struct boot_request request = { .sandbox = &sandbox };
 	const char *kernel = args_get(args, "kernel");
+	enum sandbox_wish wish;
 	struct cache *cache;
 
 	if (args_has(args, "list"))
 		return list_scenarios();
+	if (!confine_wish(args, &wish, err) || !sandbox_open(arena, wish, &sandbox, err))
+		return COMMAND_FAILED;
+	if (sandbox.obstacle)
+		result_note(result, "%s", sandbox_note(arena, &sandbox));
 	cache = read_request(arena, args, &request, err) ? judge_cache(arena, args, err) : NULL;
 	if (!cache || (kernel && !open_base(arena, cache, kernel, &request, err)) ||
 	    !boot_run(cache, &request, result, err))
@@ -119,7 +122,8 @@ static const struct flag flags[] = {
 	{ "kernel", "SRC", "where to build perf from, if the host's cannot serve", 0, false },
 	{ "parallel", NULL, "run the CPUs at once: truer races, but it needs an idle host", 0,
 	  false },
-	{ "sandbox", NULL, "run QEMU under bubblewrap", 0, false },
+	{ "sandbox", NULL, SANDBOX_HELP, 0, false },
+	{ "no-sandbox", NULL, NO_SANDBOX_HELP, 0, false },
 	{ "timeout", "SECONDS", "stop a guest that makes no progress for so long", 0, false },
 	{ 0 },
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/str.h"
 #include "cli/commands.h"
+#include "cli/confine.h"
 #include "cli/judge.h"
 #include "pipeline/check.h"
 
@@ -13,7 +14,8 @@ static const struct flag flags[] = {
 	{ "contracts", "FILE_OR_DIR", "judge these instead of the bundled contracts", 0, true },
 	{ "link", NULL, "link the kernel, even if the series does not call for it", 0, false },
 	{ "boot", NULL, "link and boot it, likewise", 0, false },
-	{ "sandbox", NULL, "run the patches' Makefiles under bubblewrap", 0, false },
+	{ "sandbox", NULL, SANDBOX_HELP, 0, false },
+	{ "no-sandbox", NULL, NO_SANDBOX_HELP, 0, false },
 	{ 0 },
 };
 
@@ -51,13 +53,13 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 		.targets = args_all(arena, args, "target"),
 		.contracts = args_all(arena, args, "contracts"),
 		.link = args_has(args, "link"),
-		.sandbox = args_has(args, "sandbox"),
 		.out = args_get(args, "out"),
 	};
 	struct result *result;
 	struct cache *cache;
 
-	if (!choose_stages(arena, args, &options, err))
+	if (!choose_stages(arena, args, &options, err) ||
+	    !confine_wish(args, &options.sandbox, err))
 		return COMMAND_FAILED;
 	cache = judge_cache(arena, args, err);
 	result = cache ? check_run(arena, cache, &options, err) : NULL;

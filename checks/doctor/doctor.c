@@ -141,18 +141,17 @@ static void observe(struct examination *exam, struct diagnosis diagnosis, enum h
 
 static void observe_sandbox(struct examination *exam)
 {
+	struct sandbox sandbox;
 	struct error err;
-	bool found = tool_find(exam->arena, "bwrap", &err) != NULL;
 
+	sandbox_open(exam->arena, SANDBOX_IF_POSSIBLE, &sandbox, &err);
 	observe(exam,
-		(struct diagnosis){ .name = "bwrap",
-				    .package = found ? NULL : "bubblewrap",
-				    .needed_for = "--sandbox",
-				    .detail = "starts a sandbox" },
-		found ? HEALTH_BROKEN : HEALTH_MISSING,
-		!found		    ? "not found" :
-		sandbox_check(&err) ? NULL :
-				      err.text);
+		(struct diagnosis){ .name = "sandbox",
+				    .needed_for = "a series from a file",
+				    .detail = sandbox.method == JAIL_LANDLOCK ?
+						      "confines with Landlock" :
+						      "confines with namespaces" },
+		HEALTH_BROKEN, sandbox.obstacle);
 }
 
 static void observe_files(struct examination *exam)

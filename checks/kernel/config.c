@@ -9,6 +9,7 @@
 #include "base/str.h"
 #include "base/word.h"
 #include "kernel/objtree.h"
+#include "kernel/taint.h"
 
 #define UNSET " is not set"
 #define FRAGMENT_FILE "perfvet.config"
@@ -117,6 +118,7 @@ static const char *make_config(struct arena *arena, struct kbuild *kbuild, const
 {
 	struct proc make = { 0 };
 
+	objtree_stamp(kbuild, "prepare", NULL);
 	strv_add(arena, &make.argv, goal, variable);
 	return objtree_make(arena, kbuild, &make, err) ? make.out : NULL;
 }
@@ -137,8 +139,7 @@ static struct strv find_unmet(struct arena *arena, const char *log)
  * tinyconfig reads all of Kconfig three times, so it is made once, from the base. The options
  * that a series brings then get their defaults, as in the .config of anybody who applies it.
  */
-static char *tiny_config(struct arena *arena, struct kbuild *kbuild, const char *path,
-			 struct error *err)
+static char *tiny_config(struct arena *arena, struct kbuild *kbuild, struct error *err)
 {
 	static const struct overlay no_patch;
 	struct workspace *workspace = kbuild->workspace;
@@ -146,9 +147,9 @@ static char *tiny_config(struct arena *arena, struct kbuild *kbuild, const char 
 	struct hasher hasher;
 	struct digest key;
 	char *text;
-	bool made;
 
-	hasher_init(&hasher, workspace->sandbox ? "tinyconfig in the sandbox" : "tinyconfig");
+	hasher_init(&hasher, "tinyconfig");
+	hasher_str(&hasher, sandbox_kind(workspace->sandbox));
 	hasher_str(&hasher, workspace->view.source->id.hex);
 	hasher_str(&hasher, kbuild->toolchain.id.hex);
 	key = hasher_finish(&hasher);
@@ -156,35 +157,34 @@ static char *tiny_config(struct arena *arena, struct kbuild *kbuild, const char 
 	if (text)
 		return text;
 	workspace->view.overlay = &no_patch;
-	made = workspace_sync(workspace, err) &&
-	       make_config(arena, kbuild, "tinyconfig", NULL, err);
+	if (objtree_open(kbuild, err) && make_config(arena, kbuild, "tinyconfig", NULL, err) &&
+	    objtree_seal(kbuild, err))
+		text = objtree_read(arena, kbuild, ".config", NULL, err);
 	workspace->view.overlay = present;
 	kbuild->failed_state = present->digest;
-	text = made && workspace_sync(workspace, err) ? fs_read(arena, path, NULL, err) : NULL;
-	if (text)
-		cache_put(workspace->cache, &key, text, strlen(text));
-	return text;
+	if (!text)
+		return NULL;
+	cache_put(workspace->cache, &key, text, strlen(text));
+	return objtree_open(kbuild, err) ? text : NULL;
 }
 
-static const char *starting_config(struct arena *arena, struct kbuild *kbuild, const char *path,
-				   struct error *err)
+static const char *starting_config(struct arena *arena, struct kbuild *kbuild, struct error *err)
 {
 	const struct target *target = kbuild->target;
 
 	if (target->kind == CONFIG_FILE)
 		return fs_read(arena, target->config, NULL, err);
 	if (target->kind != CONFIG_DEFAULT)
-		return tiny_config(arena, kbuild, path, err);
+		return tiny_config(arena, kbuild, err);
 	return make_config(arena, kbuild, target->config, NULL, err) ?
-		       fs_read(arena, path, NULL, err) :
+		       objtree_read(arena, kbuild, ".config", NULL, err) :
 		       NULL;
 }
 
-/* Leaves the target's config, with the fragment laid over it, at @path. Returns what make said. */
-static const char *write_config(struct arena *arena, struct kbuild *kbuild, const char *path,
-				struct error *err)
+/* Leaves the target's config, with the fragment laid over it, in .config. Returns what make said. */
+static const char *write_config(struct arena *arena, struct kbuild *kbuild, struct error *err)
 {
-	const char *text;
+	const char *path = path_join(arena, kbuild->dir, ".config"), *text;
 
 	if (kbuild->target->kind == CONFIG_ALL_MODULES)
 		return fs_write_text(path_join(arena, kbuild->dir, FRAGMENT_FILE), kbuild->fragment,
@@ -192,7 +192,7 @@ static const char *write_config(struct arena *arena, struct kbuild *kbuild, cons
 			       make_config(arena, kbuild, "allmodconfig",
 					   "KCONFIG_ALLCONFIG=" FRAGMENT_FILE, err) :
 			       NULL;
-	text = starting_config(arena, kbuild, path, err);
+	text = starting_config(arena, kbuild, err);
 	if (!text ||
 	    !fs_write_text(path, arena_printf(arena, "%s\n%s", text, kbuild->fragment), err))
 		return NULL;
@@ -202,18 +202,16 @@ static const char *write_config(struct arena *arena, struct kbuild *kbuild, cons
 static json_t *generate(struct arena *arena, struct kbuild *kbuild, struct error *err)
 {
 	struct strv dropped = { 0 }, unmet;
-	const char *path, *text, *log;
+	const char *text, *log;
 
 	if (!objtree_open(kbuild, err))
 		return NULL;
 	progress("%s: configuring", kbuild->target->name);
-	objtree_stamp(kbuild, "prepare", NULL);
-	path = path_join(arena, kbuild->dir, ".config");
-	log = write_config(arena, kbuild, path, err);
+	log = write_config(arena, kbuild, err);
 	if (!log || !objtree_seal(kbuild, err))
 		return NULL;
 	unmet = find_unmet(arena, log);
-	text = fs_read(arena, path, NULL, err);
+	text = objtree_read(arena, kbuild, ".config", NULL, err);
 	if (!text || !find_dropped(arena, kbuild, text, &dropped, err))
 		return NULL;
 	return json_keep(arena, json_pack("{s:o, s:o, s:o}", "text", json_text(text), "dropped",
@@ -228,10 +226,9 @@ static bool is_config_input(const struct kbuild *kbuild, const char *path)
 
 bool kbuild_configure(struct kbuild *kbuild, struct error *err)
 {
-	struct cache *cache = kbuild->workspace->cache;
 	struct arena *arena;
 	struct hasher hasher;
-	struct digest key;
+	struct digest key, own;
 	json_t *made;
 	SCRATCH(scratch);
 
@@ -244,15 +241,16 @@ bool kbuild_configure(struct kbuild *kbuild, struct error *err)
 	hasher_str(&hasher, kbuild->id.hex);
 	objtree_hash_overlay(kbuild, &hasher, is_config_input);
 	key = hasher_finish(&hasher);
-	if (digest_eq(&key, &kbuild->config_key))
+	own = taint_key(kbuild, &key);
+	if (digest_eq(&own, &kbuild->config_key))
 		return true;
 
-	made = cache_get_json(scratch, cache, &key);
+	made = taint_get_json(scratch, kbuild, &key);
 	if (!made) {
 		made = generate(scratch, kbuild, err);
 		if (!made)
 			return false;
-		cache_put_json(cache, &key, made);
+		taint_put_json(kbuild, &key, made);
 	}
 	arena_free(kbuild->config_arena);
 	arena = kbuild->config_arena = arena_new();
@@ -260,7 +258,7 @@ bool kbuild_configure(struct kbuild *kbuild, struct error *err)
 	kbuild->config = parse_config(arena, kbuild->config_text);
 	kbuild->dropped = json_get_strv(arena, made, "dropped");
 	kbuild->unmet = json_get_strv(arena, made, "unmet");
-	kbuild->config_key = key;
+	kbuild->config_key = own;
 	return true;
 }
 
@@ -269,7 +267,7 @@ bool config_install(struct kbuild *kbuild, struct error *err)
 	SCRATCH(scratch);
 	const char *path = path_join(scratch, kbuild->dir, ".config");
 
-	return str_eq(fs_read(scratch, path, NULL, err), kbuild->config_text) ||
+	return str_eq(objtree_read(scratch, kbuild, ".config", NULL, err), kbuild->config_text) ||
 	       fs_write_text(path, kbuild->config_text, err);
 }
 

@@ -8,6 +8,7 @@
 #include "base/version.h"
 #include "base/word.h"
 #include "kernel/objtree.h"
+#include "kernel/taint.h"
 
 struct known_file {
 	bool valid;
@@ -46,7 +47,10 @@ static const struct digest *file_digest(struct kbuild *kbuild, const char *file)
 		struct hasher hasher;
 		struct error ignored;
 		size_t size = 0;
-		char *text = fs_read(scratch, path_join(scratch, root, file), &size, &ignored);
+		/* Only the user's own flags lead an untainted build to a header elsewhere. */
+		char *text = *file == '/' && !taint_of(kbuild)->changes.n && fs_is_file(file) ?
+				     fs_read(scratch, file, &size, &ignored) :
+				     sandbox_read(scratch, root, file, &size, &ignored);
 
 		hasher_init(&hasher, file);
 		hasher_add(&hasher, text, size);
@@ -80,8 +84,7 @@ static struct digest command_key(const struct kbuild *kbuild, const struct input
 	hasher_init(&hasher, "inputs " PERFVET_VERSION);
 	hasher_str(&hasher, kbuild->toolchain.id.hex);
 	hasher_str(&hasher, kbuild->target->name);
-	if (kbuild->workspace->sandbox)
-		hasher_str(&hasher, "sandbox");
+	hasher_str(&hasher, sandbox_kind(kbuild->workspace->sandbox));
 	hasher_str(&hasher,
 		   objtree_relative(scratch, kbuild, strv_join(scratch, &inputs->command, "\n")));
 	hasher_str(&hasher, input);
@@ -126,19 +129,18 @@ static const struct strv *remember_list(struct kbuild *kbuild, const struct dige
 /* The last list for this command is right if it was once recorded with just these contents. */
 static bool look_up(struct kbuild *kbuild, const struct digest *command, struct inputs *inputs)
 {
-	struct cache *cache = kbuild->workspace->cache;
 	SCRATCH(scratch);
 
 	inputs->files = map_get(&kbuild->input_lists, command->hex);
 	if (!inputs->files) {
-		const char *text = cache_get(scratch, cache, command, NULL);
+		const char *text = taint_get(scratch, kbuild, command, NULL);
 
 		if (!text)
 			return false;
 		inputs->files = remember_list(kbuild, command, text);
 	}
 	inputs->digest = inputs_digest(kbuild, command, inputs->files);
-	return cache_get(scratch, cache, &inputs->digest, NULL) != NULL;
+	return taint_get(scratch, kbuild, &inputs->digest, NULL) != NULL;
 }
 
 static void record(struct kbuild *kbuild, const struct digest *command, const char *rule,
@@ -161,8 +163,8 @@ static void record(struct kbuild *kbuild, const struct digest *command, const ch
 	inputs->files = remember_list(kbuild, command, text);
 	inputs->digest = inputs_digest(kbuild, command, inputs->files);
 	inputs->known = true;
-	cache_put(kbuild->workspace->cache, command, text, strlen(text));
-	cache_put(kbuild->workspace->cache, &inputs->digest, "seen", strlen("seen"));
+	taint_put(kbuild, command, text, strlen(text));
+	taint_put(kbuild, &inputs->digest, "seen", strlen("seen"));
 }
 
 bool inputs_resolve(struct kbuild *kbuild, struct inputs *inputs, size_t count, const char *input,

@@ -12,6 +12,7 @@
 #include "base/version.h"
 #include "kernel/config.h"
 #include "kernel/objtree.h"
+#include "kernel/taint.h"
 
 static void release_arenas(void *object)
 {
@@ -57,8 +58,7 @@ struct kbuild *kbuild_new(struct arena *arena, struct workspace *workspace,
 	/* Kconfig asks pahole whether BTF can be had, which only our own configs never want. */
 	if (target->kind == CONFIG_FILE || target->kind == CONFIG_DEFAULT)
 		tool_hash(&hasher, "pahole");
-	if (workspace->sandbox)
-		hasher_str(&hasher, "sandbox");
+	hasher_str(&hasher, sandbox_kind(workspace->sandbox));
 	if (!kbuild->fragment || !hasher_path(&hasher, survey, err) ||
 	    (target->kind == CONFIG_FILE && !hasher_path(&hasher, target->config, err)))
 		return NULL;
@@ -78,7 +78,7 @@ static void add_command_inputs(struct arena *arena, const struct kbuild *kbuild,
 {
 	SCRATCH(scratch);
 	struct error ignored;
-	const char *text = fs_read(scratch, path, NULL, &ignored);
+	const char *text = objtree_read(scratch, kbuild, path, NULL, &ignored);
 	struct strv words = str_split(scratch, text ? text : "", " \t\n");
 
 	vec_each(word, &words) {
@@ -146,6 +146,23 @@ static struct digest prepare_key(struct kbuild *kbuild)
 	return hasher_finish(&hasher);
 }
 
+/* The user's own variables are passed anew by each run, and may hold secrets. */
+static bool keep_only_exports(const struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	struct buf kept = { .arena = scratch };
+	size_t size;
+	const char *saved = objtree_read(scratch, kbuild, ENVIRONMENT_FILE, &size, err);
+
+	if (!saved)
+		return false;
+	for (const char *at = saved; at < saved + size; at += strlen(at) + 1)
+		if (!sandbox_inherits(kbuild->workspace->sandbox, at))
+			buf_add(&kept, at, strlen(at) + 1);
+	return fs_write(path_join(scratch, kbuild->dir, ENVIRONMENT_FILE), kept.data, kept.length,
+			err);
+}
+
 /*
  * Besides preparing, this saves what the top Makefile exports, for the survey of recipes. That
  * must come after "prepare", which adds flags of its own on several architectures. The goal has
@@ -163,7 +180,8 @@ static bool run_prepare(struct kbuild *kbuild, struct error *err)
 	/* Nothing is linked in this tree, and objtool takes longer to build than all the rest. */
 	strv_add(scratch, &make.argv, "W=1",
 		 "CONFIG_OBJTOOL=", "--eval=perfvet-%: prepare ; @env -0 >$@", ENVIRONMENT_FILE);
-	if (!config_install(kbuild, err) || !objtree_make(scratch, kbuild, &make, err))
+	if (!config_install(kbuild, err) || !objtree_make(scratch, kbuild, &make, err) ||
+	    !keep_only_exports(kbuild, err))
 		return false;
 	json_object_set_new(kbuild->stamp, "inputs", recorded_inputs(kbuild));
 	key = prepare_key(kbuild);
@@ -179,13 +197,17 @@ bool kbuild_prepare(struct kbuild *kbuild, struct error *err)
 
 	if (!kbuild_configure(kbuild, err) || !objtree_open(kbuild, err))
 		return false;
+	if (taint_of(kbuild)->changes.n && !json_object_get(kbuild->stamp, "inputs")) {
+		taint_work_ahead(kbuild, kbuild_prepare);
+		if (!kbuild_configure(kbuild, err) || !objtree_open(kbuild, err))
+			return false;
+	}
 	key = prepare_key(kbuild);
 	if (!objtree_stamped(kbuild, "prepare", &key) && !run_prepare(kbuild, err))
 		return false;
 	if (kbuild->release)
 		return true;
-	text = fs_read(scratch, path_join(scratch, kbuild->dir, "include/config/kernel.release"),
-		       NULL, err);
+	text = objtree_read(scratch, kbuild, "include/config/kernel.release", NULL, err);
 	if (text)
 		kbuild->release =
 			arena_strndup(kbuild->memo_arena, text, strspn(text, "0123456789."));
@@ -208,12 +230,13 @@ bool kbuild_accepts_checker(struct kbuild *kbuild, bool *accepts, struct error *
 
 	hasher_init(&hasher, "checker");
 	hasher_str(&hasher, kbuild->workspace->view.source->id.hex);
+	hasher_str(&hasher, sandbox_kind(kbuild->workspace->sandbox));
 	hasher_strv(&hasher, &checker);
 	tool_hash(&hasher, checker.at[0]);
 	objtree_hash_overlay(kbuild, &hasher, is_top_level);
 	key = hasher_finish(&hasher);
 
-	make.out = cache_get(scratch, kbuild->workspace->cache, &key, NULL);
+	make.out = taint_get(scratch, kbuild, &key, NULL);
 	if (!make.out) {
 		strv_add(scratch, &make.argv, "C=2",
 			 arena_printf(scratch, "CHECK=%s", strv_join(scratch, &checker, " ")),
@@ -222,7 +245,7 @@ bool kbuild_accepts_checker(struct kbuild *kbuild, bool *accepts, struct error *
 		if (!kbuild_prepare(kbuild, err) || !objtree_make(scratch, kbuild, &make, err) ||
 		    !objtree_seal(kbuild, err))
 			return false;
-		cache_put(kbuild->workspace->cache, &key, make.out, make.out_size);
+		taint_put(kbuild, &key, make.out, make.out_size);
 	}
 	*accepts = strstr(make.out, "checking=2") != NULL;
 	return true;

@@ -14,6 +14,12 @@
 #include "kernel/toolchain.h"
 #include "kernel/workspace.h"
 
+/* See taint.h. */
+struct taint {
+	struct strv changes; /* one for each file that taints */
+	struct overlay rest; /* the other files */
+};
+
 struct kbuild {
 	struct arena *arena;
 	struct workspace *workspace;
@@ -27,6 +33,7 @@ struct kbuild {
 	json_t *stamp; /* what the folder was last made from */
 	const char *failure; /* make's output, if the last step failed because make did */
 	struct digest failed_state;
+	struct map taints; /* by the digest of the overlay */
 
 	struct arena *config_arena;
 	struct digest config_key;

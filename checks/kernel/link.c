@@ -8,6 +8,7 @@
 #include "base/str.h"
 #include "kernel/config.h"
 #include "kernel/objtree.h"
+#include "kernel/taint.h"
 
 struct counter {
 	const char *target;
@@ -27,35 +28,62 @@ static bool count_steps(void *context, const char *data, size_t size)
 /* vmlinux.a is a thin archive: it names its members, and holds nothing else of them. */
 static char *list_objects(struct arena *arena, const struct kbuild *kbuild, struct error *err)
 {
-	struct proc ar = { .cwd = kbuild->dir };
+	struct proc ar = { 0 };
 
 	strv_add(arena, &ar.argv, "ar", "t", "vmlinux.a");
+	objtree_enter(arena, kbuild, &ar, NULL);
 	return proc_check(arena, &ar, err) ? ar.out : NULL;
+}
+
+/* Returns what make said. @modules is added to @goal if the config has any. */
+static const char *make_kernel(struct arena *arena, struct kbuild *kbuild, const char *goal,
+			       const char *modules, struct error *err)
+{
+	struct counter counter = { .target = kbuild->target->name };
+	struct proc make = { .watch = count_steps, .context = &counter };
+
+	if (!kbuild_configure(kbuild, err) || !objtree_open(kbuild, err) ||
+	    !config_install(kbuild, err))
+		return NULL;
+	strv_add(arena, &make.argv, goal, strstr(kbuild->config_text, "=m\n") ? modules : NULL);
+	return objtree_make(arena, kbuild, &make, err) && objtree_seal(kbuild, err) ? make.out :
+										      NULL;
+}
+
+static bool compile_all(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+
+	return make_kernel(scratch, kbuild, "vmlinux.a", "KBUILD_MODULES=y", err) != NULL;
+}
+
+static bool copy_built(const struct kbuild *kbuild, const char *name, const char *to,
+		       struct error *err)
+{
+	SCRATCH(scratch);
+	const char *from = sandbox_file(scratch, kbuild->dir, name, err);
+
+	return from && fs_copy(from, to, err);
 }
 
 static bool build(struct kbuild *kbuild, const struct linked *linked, const char *list,
 		  struct error *err)
 {
-	const char *image = kbuild->target->arch->image, *objects;
-	struct counter counter = { .target = kbuild->target->name };
-	struct proc make = { .watch = count_steps, .context = &counter };
+	const char *image = kbuild->target->arch->image, *log, *objects;
 	SCRATCH(scratch);
 
-	if (!kbuild_configure(kbuild, err) || !objtree_open(kbuild, err) ||
-	    !config_install(kbuild, err))
+	if (!objtree_open(kbuild, err))
 		return false;
 	progress("%s: building the kernel", kbuild->target->name);
-	strv_push(scratch, &make.argv, image ? path_base(image) : "vmlinux");
-	if (strstr(kbuild->config_text, "=m\n"))
-		strv_push(scratch, &make.argv, "modules");
-	if (!objtree_make(scratch, kbuild, &make, err) || !objtree_seal(kbuild, err))
-		return false;
-	objects = list_objects(scratch, kbuild, err);
+	if (taint_of(kbuild)->changes.n && !objtree_has_tainted_work(kbuild))
+		taint_work_ahead(kbuild, compile_all);
+	log = make_kernel(scratch, kbuild, image ? path_base(image) : "vmlinux", "modules", err);
+	objects = log ? list_objects(scratch, kbuild, err) : NULL;
 	return objects && fs_write_text(list, objects, err) &&
-	       fs_write_text(linked->log, objtree_relative(scratch, kbuild, make.out), err) &&
+	       fs_write_text(linked->log, objtree_relative(scratch, kbuild, log), err) &&
 	       fs_write_text(linked->config, kbuild->config_text, err) &&
-	       fs_copy(path_join(scratch, kbuild->dir, "vmlinux"), linked->vmlinux, err) &&
-	       (!image || fs_copy(path_join(scratch, kbuild->dir, image), linked->image, err));
+	       copy_built(kbuild, "vmlinux", linked->vmlinux, err) &&
+	       (!image || copy_built(kbuild, image, linked->image, err));
 }
 
 static bool folder_digest(const char *dir, struct digest *digest, struct error *err)

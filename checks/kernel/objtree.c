@@ -2,6 +2,7 @@
 #include "kernel/objtree.h"
 
 #include <fts.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,11 +11,18 @@
 #include "base/jobs.h"
 #include "base/str.h"
 #include "base/tool.h"
-#include "kernel/sandbox.h"
+#include "kernel/taint.h"
+
+#define SPARE ".untainted"
+
+static char *beside(struct arena *arena, const struct kbuild *kbuild, const char *suffix)
+{
+	return arena_printf(arena, "%s%s", kbuild->dir, suffix);
+}
 
 static char *stamp_path(struct arena *arena, const struct kbuild *kbuild)
 {
-	return arena_printf(arena, "%s.stamp", kbuild->dir);
+	return beside(arena, kbuild, ".stamp");
 }
 
 /* A sum, so that the order of the walk does not matter. */
@@ -50,28 +58,105 @@ void objtree_forget(struct kbuild *kbuild)
 	kbuild->release = NULL;
 }
 
+static bool load_stamp(struct kbuild *kbuild)
+{
+	SCRATCH(scratch);
+
+	kbuild->stamp =
+		json_keep(kbuild->arena, json_load_file(stamp_path(scratch, kbuild), 0, NULL));
+	return json_is_object(kbuild->stamp) && fs_is_dir(kbuild->dir) &&
+	       json_get_int(kbuild->stamp, "seal") == signature(kbuild->dir);
+}
+
+static bool empty_temp(const struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *temp = beside(scratch, kbuild, ".tmp");
+
+	return fs_remove(temp, err) && fs_mkdirs(temp, err);
+}
+
+/* Goes back to the copy that was set aside, or else to nothing. */
+static bool take_back(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *stamp = stamp_path(scratch, kbuild);
+
+	objtree_forget(kbuild);
+	kbuild->stamp = NULL;
+	if (!fs_remove(stamp, err) || !fs_remove(kbuild->dir, err) || !empty_temp(kbuild, err))
+		return false;
+	if (rename(beside(scratch, kbuild, SPARE), kbuild->dir) == 0 &&
+	    rename(beside(scratch, kbuild, SPARE ".stamp"), stamp) == 0 && load_stamp(kbuild))
+		return true;
+	kbuild->stamp = json_keep(kbuild->arena, json_object());
+	return fs_remove(kbuild->dir, err) && fs_mkdirs(kbuild->dir, err);
+}
+
+static bool set_aside(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *spare = beside(scratch, kbuild, SPARE);
+	struct proc cp = { 0 };
+
+	strv_add(scratch, &cp.argv, "cp", "-a", "--reflink=auto", kbuild->dir, spare);
+	return objtree_seal(kbuild, err) && fs_remove(spare, err) &&
+	       proc_check(scratch, &cp, err) &&
+	       fs_copy(stamp_path(scratch, kbuild), beside(scratch, kbuild, SPARE ".stamp"), err);
+}
+
+static size_t taint_held(const struct kbuild *kbuild)
+{
+	return json_array_size(json_object_get(kbuild->stamp, "taint"));
+}
+
+static bool fit_taint(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	const struct strv *wanted = &taint_of(kbuild)->changes;
+	struct strv held = json_get_strv(scratch, kbuild->stamp, "taint");
+	bool foreign = false;
+
+	vec_each(change, &held)
+		foreign |= !strv_has(wanted, *change);
+	if (foreign && !take_back(kbuild, err))
+		return false;
+	if (taint_held(kbuild) == wanted->n)
+		return true;
+	if (!taint_held(kbuild) && !set_aside(kbuild, err))
+		return false;
+	json_object_set_new(kbuild->stamp, "taint", json_texts(wanted));
+	return objtree_seal(kbuild, err);
+}
+
 bool objtree_open(struct kbuild *kbuild, struct error *err)
 {
 	SCRATCH(scratch);
-	const char *dir;
 
 	if (!tool_find(scratch, kbuild->toolchain.compiler, err) ||
 	    !workspace_sync(kbuild->workspace, err))
 		return false;
 	if (kbuild->stamp)
-		return true;
-	dir = kbuild->dir = path_join(kbuild->arena, kbuild->workspace->tree->dir, kbuild->name);
-	if (!path_is_plain(dir))
+		return fit_taint(kbuild, err);
+	kbuild->dir = path_join(kbuild->arena, kbuild->workspace->tree->dir, kbuild->name);
+	if (!path_is_plain(kbuild->dir))
 		return error_set(err,
 				 "kbuild cannot work in %s; set PERFVET_CACHE to a path without "
 				 "spaces or other special characters",
-				 dir);
-	kbuild->stamp =
-		json_keep(kbuild->arena, json_load_file(stamp_path(scratch, kbuild), 0, NULL));
-	if (json_get_int(kbuild->stamp, "seal") == signature(dir) && json_is_object(kbuild->stamp))
-		return fs_mkdirs(dir, err);
-	kbuild->stamp = json_keep(kbuild->arena, json_object());
-	return fs_remove(dir, err) && fs_mkdirs(dir, err);
+				 kbuild->dir);
+	return empty_temp(kbuild, err) && (load_stamp(kbuild) || take_back(kbuild, err)) &&
+	       fit_taint(kbuild, err);
+}
+
+bool objtree_has_tainted_work(const struct kbuild *kbuild)
+{
+	return json_is_true(json_object_get(kbuild->stamp, "tainted work"));
+}
+
+char *objtree_read(struct arena *arena, const struct kbuild *kbuild, const char *name, size_t *size,
+		   struct error *err)
+{
+	return sandbox_read(arena, kbuild->dir, name, size, err);
 }
 
 bool objtree_seal(struct kbuild *kbuild, struct error *err)
@@ -107,33 +192,74 @@ void objtree_hash_overlay(const struct kbuild *kbuild, struct hasher *hasher,
 	}
 }
 
-void objtree_enter(struct arena *arena, const struct kbuild *kbuild, struct proc *proc,
-		   const char *scratch)
+/* The programs that may be the user's own, and not the system's. */
+static struct strv tools_of(struct arena *arena, const struct kbuild *kbuild)
+{
+	struct strv tools = toolchain_checker(arena);
+
+	strv_push(
+		arena, &tools,
+		"{make,ccache,pahole,bison,flex,bc,cc,gcc,as,ar,nm,ld,ld.*,objcopy,objdump,readelf,"
+		"strip}");
+	vec_each(variable, &kbuild->toolchain.variables) {
+		const char *value = strchr(*variable, '=') + 1;
+		struct strv words = str_split(arena, value, " \t");
+
+		if (str_starts(*variable, "LLVM="))
+			strv_push(arena, &tools,
+				  arena_printf(arena, "%s{clang,llvm-,ld.lld}*",
+					       str_ends(value, "/") ? value : ""));
+		else if (str_starts(*variable, "CROSS_COMPILE=") && *value)
+			strv_push(arena, &tools, arena_printf(arena, "%s*", value));
+		else if (!str_starts(*variable, "ARCH="))
+			strv_push_all(arena, &tools, words.at);
+	}
+	return tools;
+}
+
+static void enter(struct arena *arena, const struct kbuild *kbuild, struct proc *proc,
+		  const char *also_writable)
 {
 	const struct workspace *workspace = kbuild->workspace;
-	/* What a sandboxed patch leaves in ccache must not reach builds outside the sandbox. */
-	const char *ccache = path_join(
-		arena, workspace->sandbox ? workspace->tree->dir : cache_root(workspace->cache),
-		"ccache");
-	struct strv writable = { 0 };
-	struct error ignored;
+	struct sandbox_needs needs = { .tools = tools_of(arena, kbuild),
+				       .temp = beside(arena, kbuild, ".tmp") };
 
 	proc->cwd = kbuild->dir;
-	if (workspace->sandbox || !getenv("CCACHE_DIR"))
-		strv_push(arena, &proc->env, arena_printf(arena, "CCACHE_DIR=%s", ccache));
-	/* A miss would otherwise preprocess the file twice, which costs a seventh of a build. */
-	strv_push(arena, &proc->env, "CCACHE_DEPEND=1");
-	/* With these, and a fixed banner, every work tree hits the same ccache entries. */
-	strv_add(arena, &proc->env, arena_printf(arena, "CCACHE_BASEDIR=%s", workspace->tree->dir),
-		 "CCACHE_NOHASHDIR=1", "KBUILD_BUILD_TIMESTAMP=Thu Jan  1 00:00:00 UTC 1970",
+	strv_push(arena, &needs.readable, workspace->tree->src);
+	strv_add(arena, &needs.writable, kbuild->dir, also_writable);
+	sandbox_enter(arena, workspace->sandbox, proc, &needs);
+	/* With a fixed banner, every work tree hits the same ccache entries. */
+	strv_add(arena, &proc->env, "KBUILD_BUILD_TIMESTAMP=Thu Jan  1 00:00:00 UTC 1970",
 		 "KBUILD_BUILD_USER=perfvet", "KBUILD_BUILD_HOST=perfvet", "KBUILD_BUILD_VERSION=1",
 		 "PYTHONDONTWRITEBYTECODE=1",
 		 arena_printf(arena, "GIT_CEILING_DIRECTORIES=%s", workspace->tree->dir));
-	if (!workspace->sandbox)
+}
+
+void objtree_enter(struct arena *arena, const struct kbuild *kbuild, struct proc *proc,
+		   const char *scratch)
+{
+	enter(arena, kbuild, proc, scratch);
+	strv_push(arena, &proc->env, "CCACHE_DISABLE=1");
+}
+
+/* ccache holds the objects of other series, which a tainted build must neither read nor write. */
+static void enter_make(struct arena *arena, const struct kbuild *kbuild, struct proc *make)
+{
+	const struct workspace *workspace = kbuild->workspace;
+	const char *ccache =
+		cache_ccache(arena, workspace->cache, sandbox_kind(workspace->sandbox));
+	struct error ignored;
+
+	if (taint_held(kbuild) || !fs_mkdirs(ccache, &ignored)) {
+		objtree_enter(arena, kbuild, make, NULL);
 		return;
-	fs_mkdirs(ccache, &ignored);
-	strv_add(arena, &writable, kbuild->dir, ccache, scratch);
-	sandbox_wrap(arena, proc, &writable);
+	}
+	enter(arena, kbuild, make, ccache);
+	if (sandbox_confines(workspace->sandbox) || !getenv("CCACHE_DIR"))
+		strv_push(arena, &make->env, arena_printf(arena, "CCACHE_DIR=%s", ccache));
+	/* A miss would otherwise preprocess the file twice, which costs a seventh of a build. */
+	strv_add(arena, &make->env, "CCACHE_DEPEND=1", "CCACHE_NOHASHDIR=1",
+		 arena_printf(arena, "CCACHE_BASEDIR=%s", workspace->tree->dir));
 }
 
 const char *machine_trouble(const char *output)
@@ -174,7 +300,8 @@ bool objtree_run_make(struct arena *arena, struct kbuild *kbuild, struct proc *m
 	const char *log;
 
 	make->merge = true;
-	objtree_enter(arena, kbuild, make, NULL);
+	enter_make(arena, kbuild, make);
+	json_object_set_new(kbuild->stamp, "tainted work", json_boolean(taint_held(kbuild)));
 	if (!fs_remove(stamp_path(arena, kbuild), err) || !proc_run(arena, make, err))
 		return false;
 	if (make->status == 0)
@@ -200,11 +327,6 @@ bool objtree_make(struct arena *arena, struct kbuild *kbuild, struct proc *make,
 		 kbuild->workspace->tree->src, arena_printf(arena, "O=%s", kbuild->dir));
 	strv_push_all(arena, &make->argv, kbuild->toolchain.variables.at);
 	strv_push_all(arena, &make->argv, arguments.at);
-	/* What an outer make, a git hook or the user's own kernel build has exported. */
-	strv_add(arena, &make->env, arena_printf(arena, "MAKEFLAGS=%s", jobs_makeflags(arena)),
-		 "MAKELEVEL", "MAKEOVERRIDES", "MAKEFILES", "MFLAGS", "CFLAGS", "CPPFLAGS",
-		 "LDFLAGS", "KBUILD_OUTPUT", "KBUILD_EXTMOD", "KBUILD_EXTRA_WARN",
-		 "KBUILD_CHECKSRC", "KBUILD_VERBOSE", "KCONFIG_CONFIG", "KCONFIG_ALLCONFIG",
-		 "sub_make_done", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE");
+	strv_push(arena, &make->env, arena_printf(arena, "MAKEFLAGS=%s", jobs_makeflags(arena)));
 	return objtree_run_make(arena, kbuild, make, err);
 }

@@ -4,6 +4,9 @@
  *
  * The folder is sealed whenever make has finished, with the size and time of each
  * file. One whose seal is broken, by a killed run or by damage, starts afresh.
+ *
+ * Before a tainted build (taint.h) first uses the folder, a copy is set aside. That copy
+ * comes back for any build that lacks one of those changes.
  */
 #ifndef PERFVET_KERNEL_OBJTREE_H
 #define PERFVET_KERNEL_OBJTREE_H
@@ -15,16 +18,21 @@
 /* Seconds, for one tool on one file. */
 #define UNIT_TIMEOUT 900
 
-/* Syncs the workspace too. */
+/* Syncs the workspace too, and makes the folder fit for the taint of its view. */
 bool objtree_open(struct kbuild *kbuild, struct error *err);
+/* Whether make has run in the open folder since it was last untainted. */
+bool objtree_has_tainted_work(const struct kbuild *kbuild);
 /* Stores the stamp, and seals. */
 bool objtree_seal(struct kbuild *kbuild, struct error *err);
 /* Drops what was remembered of generated files and recipes. */
 void objtree_forget(struct kbuild *kbuild);
 
-/* Sets @proc to run in the folder, in the sandbox if there is one. @scratch may be NULL. */
+/* Sets @proc to run in the folder, in the sandbox. It may write in @scratch too, unless NULL. */
 void objtree_enter(struct arena *arena, const struct kbuild *kbuild, struct proc *proc,
 		   const char *scratch);
+/* sandbox_read() in the folder. */
+char *objtree_read(struct arena *arena, const struct kbuild *kbuild, const char *name, size_t *size,
+		   struct error *err);
 /* Runs a make that is set up, and sets .failure if it fails. */
 bool objtree_run_make(struct arena *arena, struct kbuild *kbuild, struct proc *make,
 		      struct error *err);

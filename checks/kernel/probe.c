@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "kernel/inputs.h"
 #include "kernel/objtree.h"
+#include "kernel/taint.h"
 
 /* Every config builds it, with no flags of its own. */
 #define CORE_FILE "kernel/exit.c"
@@ -43,8 +44,10 @@ static bool compile(struct arena *arena, struct kbuild *kbuild, const struct inp
 	if (machine_trouble(cc.out) || cc.status >= 126)
 		return error_set(err, "the compiler was stopped: %s", str_tail(cc.out, 3));
 	probe->log = objtree_relative(arena, kbuild, cc.out);
-	probe->object = cc.status == 0 ? object : NULL;
-	return true;
+	if (cc.status)
+		return true;
+	probe->object = sandbox_file(arena, path_dir(arena, object), object, err);
+	return probe->object != NULL;
 }
 
 bool probe_compile(struct arena *arena, struct kbuild *kbuild, struct probe *probe,
@@ -55,6 +58,7 @@ bool probe_compile(struct arena *arena, struct kbuild *kbuild, struct probe *pro
 	struct inputs inputs = { 0 };
 	struct strv files = { 0 };
 	struct hasher hasher;
+	struct digest key;
 	size_t size;
 	SCRATCH(scratch);
 
@@ -75,16 +79,17 @@ bool probe_compile(struct arena *arena, struct kbuild *kbuild, struct probe *pro
 	if (inputs.known)
 		hasher_init(&hasher, inputs.digest.hex);
 	hasher_str(&hasher, "probe");
-	probe->digest = hasher_finish(&hasher);
-	data = cache_get(scratch, cache, &probe->digest, &size);
+	key = hasher_finish(&hasher);
+	probe->digest = taint_key(kbuild, &key);
+	data = taint_get(scratch, kbuild, &key, &size);
 	if (data) {
 		probe->object = object;
 		return fs_write(object, data, size, err);
 	}
 	if (!compile(arena, kbuild, &inputs, object, probe, err))
 		return false;
-	data = probe->object ? fs_read(scratch, object, &size, err) : NULL;
+	data = probe->object ? fs_read(scratch, probe->object, &size, err) : NULL;
 	if (data)
-		cache_put(cache, &probe->digest, data, size);
+		taint_put(kbuild, &key, data, size);
 	return true;
 }

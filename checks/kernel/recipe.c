@@ -9,9 +9,9 @@
 #include "kernel/makefile.h"
 #include "kernel/objtree.h"
 
-static char *recipe_path(struct arena *arena, const struct kbuild *kbuild, const char *file)
+static char *recipe_name(struct arena *arena, const char *file)
 {
-	return arena_printf(arena, "%s/%s.recipe", kbuild->dir, file);
+	return arena_printf(arena, "%s.recipe", file);
 }
 
 static bool is_dropped_flag(const char *flag)
@@ -28,7 +28,7 @@ static struct recipe *read_recipe(struct kbuild *kbuild, const char *file)
 					  &recipe->module, &recipe->doc_check };
 	size_t size, section = 0;
 	struct error ignored;
-	const char *data = fs_read(arena, recipe_path(arena, kbuild, file), &size, &ignored);
+	const char *data = objtree_read(arena, kbuild, recipe_name(arena, file), &size, &ignored);
 
 	for (size_t at = 0; data && at < size && section < ARRAY_SIZE(sections);
 	     at += strlen(data + at) + 1) {
@@ -59,6 +59,7 @@ static bool run_survey(struct kbuild *kbuild, const struct strv *files, struct e
 {
 	SCRATCH(scratch);
 	const char *survey = data_path(scratch, SURVEY_MAKEFILE, err), *saved;
+	struct tree_writer objects = { .root = kbuild->dir };
 	struct proc make = { 0 };
 	size_t size;
 
@@ -68,9 +69,9 @@ static bool run_survey(struct kbuild *kbuild, const struct strv *files, struct e
 			   strv_join(scratch, files, " "), err))
 		return false;
 	vec_each(file, files)
-		if (!fs_remove(recipe_path(scratch, kbuild, *file), err))
+		if (!tree_remove(&objects, recipe_name(scratch, *file), err))
 			return false;
-	saved = fs_read(scratch, path_join(scratch, kbuild->dir, ENVIRONMENT_FILE), &size, err);
+	saved = objtree_read(scratch, kbuild, ENVIRONMENT_FILE, &size, err);
 	if (!saved)
 		return false;
 	for (const char *at = saved; at < saved + size; at += strlen(at) + 1)

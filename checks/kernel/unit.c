@@ -9,6 +9,7 @@
 #include "base/tool.h"
 #include "kernel/inputs.h"
 #include "kernel/objtree.h"
+#include "kernel/taint.h"
 #include "kernel/undefined.h"
 
 /* A unit that is not known for this patch. */
@@ -169,12 +170,13 @@ static void finish_task(struct batch *batch, const struct task *task, const stru
 	const char *program = unit->tool == UNIT_SPARSE ? batch->checker.at[0] :
 			      unit->tool == UNIT_DOC	? "kernel-doc" :
 							  batch->kbuild->toolchain.compiler;
+	const char *object = sandbox_file(arena, path_dir(arena, task->object), task->object,
+					  &(struct error){ "" });
 	json_t *answer;
 
 	unit->output = objtree_relative(arena, batch->kbuild, proc->out);
 	unit->trouble = trouble_of(arena, proc, program);
-	if (!unit->trouble && unit->tool == UNIT_COMPILE && !proc->status &&
-	    !fs_exists(task->object))
+	if (!unit->trouble && unit->tool == UNIT_COMPILE && !proc->status && !object)
 		unit->trouble = arena_printf(arena, "%s wrote no object file", program);
 	if (unit->trouble)
 		return;
@@ -182,11 +184,10 @@ static void finish_task(struct batch *batch, const struct task *task, const stru
 					    json_text(unit->output)));
 	if (unit->tool == UNIT_COMPILE && !proc->status) {
 		json_object_set_new(answer, "module", json_texts(&task->recipe->module));
-		json_object_set_new(answer, "undefined",
-				    undefined_symbols(task->object, unit->file));
+		json_object_set_new(answer, "undefined", undefined_symbols(object, unit->file));
 	}
 	if (task->keyed)
-		cache_put_json(batch->kbuild->workspace->cache, &task->key, answer);
+		taint_put_json(batch->kbuild, &task->key, answer);
 	settle(batch, unit, task->name, answer);
 }
 
@@ -201,7 +202,8 @@ static bool run_tasks(struct batch *batch, struct error *err)
 	if (!dir)
 		return false;
 	vec_each(task, &batch->tasks) {
-		json_t *answer = task->keyed ? cache_get_json(arena, cache, &task->key) : NULL;
+		json_t *answer =
+			task->keyed ? taint_get_json(arena, batch->kbuild, &task->key) : NULL;
 		struct proc *proc = &procs[started.n];
 
 		if (answer || !task->recipe) {

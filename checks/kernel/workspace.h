@@ -6,6 +6,7 @@
 #ifndef PERFVET_KERNEL_WORKSPACE_H
 #define PERFVET_KERNEL_WORKSPACE_H
 
+#include "kernel/sandbox.h"
 #include "kernel/view.h"
 #include "kernel/worktree.h"
 
@@ -13,7 +14,7 @@ struct workspace {
 	struct arena *arena;
 	struct cache *cache;
 	const char *name;
-	bool sandbox; /* whatever runs a patch's Makefiles runs under bubblewrap */
+	const struct sandbox *sandbox; /* may be NULL if nothing is built in it */
 	struct view view; /* where it should be: set .overlay to move it */
 
 	struct worktree *tree; /* NULL until it is needed */

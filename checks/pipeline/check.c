@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "pipeline/check.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/data.h"
-#include "kernel/sandbox.h"
+#include "base/fs.h"
+#include "base/str.h"
+#include "base/tool.h"
 #include "pipeline/load.h"
 #include "pipeline/record.h"
 #include "pipeline/walk.h"
@@ -34,15 +37,86 @@ static bool parse_targets(struct run *run, struct targets *targets, struct error
 	return true;
 }
 
-/* A sandboxed Makefile can replace a host tool in its object tree, so no other run may use that. */
+/* A series that is neither bundled nor commits of the checkout may be anybody's. */
+static const char *foreign_series(const struct run *run)
+{
+	SCRATCH(scratch);
+	struct error ignored;
+	const char *bundled = data_path(scratch, "kernel-patches", &ignored);
+
+	vec_each(spec, &run->options->series) {
+		const char *real = path_real(scratch, *spec, &ignored);
+
+		if (str_eq(*spec, "-"))
+			return "standard input";
+		if (fs_exists(*spec) && !str_eq(*spec, "none") &&
+		    !(real && bundled && path_below(real, bundled)))
+			return *spec;
+	}
+	return NULL;
+}
+
+static bool open_sandbox(struct run *run, struct error *err)
+{
+	const char *note, *foreign = foreign_series(run);
+
+	if (!sandbox_open(run->arena, run->options->sandbox, &run->sandbox, err))
+		return false;
+	note = sandbox_note(run->arena, &run->sandbox);
+	if (note && foreign)
+		return error_set(err,
+				 "the series from %s would run with your rights, as %s; if you "
+				 "trust it, give --no-sandbox",
+				 foreign, run->sandbox.obstacle);
+	if (note)
+		result_note(run->result, "%s", note);
+	return true;
+}
+
+/* The program in @command, or behind a link by its name, that compiles on other machines. */
+static const char *remote_compiler(struct arena *arena, const char *command)
+{
+	struct strv words = str_split(arena, command ? command : "", "= \t");
+	struct error ignored;
+
+	vec_each(word, &words) {
+		const char *path = tool_find(arena, *word, &ignored);
+		const char *real = path ? path_real(arena, path, &ignored) : *word;
+
+		if (real && tool_is_wrapper(real) && !str_eq(path_base(real), "ccache"))
+			return path_base(real);
+	}
+	return NULL;
+}
+
+static bool check_compilers(const struct run *run, struct error *err)
+{
+	const struct strv *variables = &run->trees.at[0]->kbuild->toolchain.variables;
+	const char *remote = remote_compiler(run->arena, strv_join(run->arena, variables, " "));
+	bool builds = run->options->link;
+
+	for (enum stage stage = 0; stage < STAGES; stage++)
+		builds |= stage != STAGE_PMU && run->stages[stage];
+	if (!remote)
+		remote = remote_compiler(run->arena, getenv("CCACHE_PREFIX"));
+	return !remote || !builds || !sandbox_confines(&run->sandbox) ||
+	       error_set(
+		       err,
+		       "%s needs the network or a server, and the sandbox allows neither; compile "
+		       "without it, or give --no-sandbox if you trust the series",
+		       remote);
+}
+
+/* A confined Makefile can replace a host tool in its object tree, which must not run outside. */
 static struct workspace workspace_for(const struct run *run, const char *name)
 {
-	return (struct workspace){ .arena = run->arena,
-				   .cache = run->cache,
-				   .name = arena_printf(run->arena, "%s%s", name,
-							run->options->sandbox ? "-sandbox" : ""),
-				   .sandbox = run->options->sandbox,
-				   .view = run_view(run, 0) };
+	return (struct workspace){
+		.arena = run->arena,
+		.cache = run->cache,
+		.name = arena_printf(run->arena, "%s-%s", name, sandbox_kind(&run->sandbox)),
+		.sandbox = &run->sandbox,
+		.view = run_view(run, 0),
+	};
 }
 
 static bool open_trees(struct run *run, const struct targets *targets, struct error *err)
@@ -74,8 +148,9 @@ struct result *check_run(struct arena *arena, struct cache *cache,
 
 	memcpy(run.stages, options->stages, sizeof(run.stages));
 	if (!program || !digest_file(program, &run.program, err) ||
-	    !parse_targets(&run, &targets, err) || (options->sandbox && !sandbox_check(err)) ||
-	    !load_series(&run, err) || !open_trees(&run, &targets, err))
+	    !parse_targets(&run, &targets, err) || !open_sandbox(&run, err) ||
+	    !load_series(&run, err) || !open_trees(&run, &targets, err) ||
+	    !check_compilers(&run, err))
 		return NULL;
 	if (load_applied(&run)) {
 		load_scope(&run);

@@ -8,6 +8,7 @@
 
 #include "cache/cache.h"
 #include "finding/result.h"
+#include "kernel/sandbox.h"
 
 enum stage { STAGE_LAYOUT, STAGE_PMU, STAGE_SPARSE, STAGE_BUILD, STAGE_BOOT, STAGES };
 
@@ -19,7 +20,7 @@ struct check_options {
 	bool stages[STAGES];
 	bool link; /* link the kernel, even if nothing calls for it */
 	bool boot; /* and boot it */
-	bool sandbox;
+	enum sandbox_wish sandbox;
 	const char *out; /* takes the logs and the kernels; may be NULL */
 };
 

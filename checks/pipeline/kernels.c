@@ -227,7 +227,7 @@ static struct result *boot(struct run *run, const struct tree *tree, const struc
 		.base_id = run->source->id,
 		.all = run->boot_all,
 		.log_dir = log_dir,
-		.sandbox = run->options->sandbox,
+		.sandbox = &run->sandbox,
 	};
 
 	return boot_run(run->cache, &request, result, err) ? result : NULL;

@@ -28,7 +28,7 @@ static const char *command_line(struct arena *arena, const struct run *run,
 		buf_printf(&command, " --only %s", strv_join(arena, stages, ","));
 	buf_printf(&command, "%s%s%s", options->link ? " --link" : "",
 		   options->boot && stages->n == STAGES ? " --boot" : "",
-		   options->sandbox ? " --sandbox" : "");
+		   options->sandbox == SANDBOX_REQUIRED ? " --sandbox" : "");
 	return buf_str(&command);
 }
 

@@ -60,6 +60,7 @@ struct run {
 	struct strv promised;
 	bool boot_all;
 
+	struct sandbox sandbox;
 	struct workspace steps_space, link_space;
 	VEC(struct tree *) trees; /* the named ones come first */
 	size_t named;

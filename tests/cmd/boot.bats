@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # The boot stage around a scripted QEMU. tests/kernel/boot.bats has the real one.
+# It is unconfined, to take its script from the environment and to leave what it saw.
 # shellcheck disable=SC2154,SC2016,SC2030,SC2031 # run sets stderr; $THEN is for the script
 
 load ../lib/common
@@ -20,7 +21,7 @@ setup() {
 }
 
 boot_exits() {
-	perfvet_exits "$1" boot image --format json "${@:2}"
+	perfvet_exits "$1" boot image --no-sandbox --format json "${@:2}"
 }
 
 statuses_are() {

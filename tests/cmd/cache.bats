@@ -100,13 +100,13 @@ pack() {
 }
 
 @test "clean empties the cache, and leaves other people's files" {
-	mkdir -p "$PERFVET_CACHE"/{tmp,ccache/a}
-	echo mine | tee "$PERFVET_CACHE"/{tmp/mine,ccache/ccache.conf,ccache/a/object}
+	mkdir -p "$PERFVET_CACHE"/{tmp,ccache/a,store-1/ccache/confined/a}
+	echo mine | tee "$PERFVET_CACHE"/{tmp/mine,ccache/a/object,store-1/ccache/confined/a/object}
 	copy_is_true tree
 	perfvet_exits 0 cache clean
 	contains "$output" '0.0 KiB left'
-	[[ ! -e $copy && ! -e $PERFVET_CACHE/ccache/a/object ]]
-	[[ -e $PERFVET_CACHE/tmp/mine && -e $PERFVET_CACHE/ccache/ccache.conf ]]
+	[[ ! -e $copy && ! -e $PERFVET_CACHE/store-1/ccache/confined/a/object ]]
+	[[ -e $PERFVET_CACHE/tmp/mine && -e $PERFVET_CACHE/ccache/a/object ]]
 }
 
 @test "runs at once get one whole copy" {

@@ -4,6 +4,7 @@
 # shellcheck disable=SC2016 # the dollars are jq's
 
 load ../lib/common
+load ../lib/sandbox
 load ../lib/boot
 
 @test "x86_64 passes every scenario that it can run, uncore and suspend included" {
@@ -40,8 +41,10 @@ load ../lib/boot
 	json_holds '.verdict == "pass" and [.checked[].what] == ["count", "probe"]'
 }
 
-@test "the guest boots in the sandbox" {
+@test "the guest boots under Landlock too" {
 	boot_bundled x86_64
+	build_machine
+	on_machine docker
 	perfvet_exits 0 boot "$OUT/x86_64/image" --sandbox --no-cache --scenario count
 }
 

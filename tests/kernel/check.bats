@@ -53,9 +53,10 @@ stacked_fails_with() {
 }
 
 @test "a second run starts no make, and gives the same result" {
-	fake_tool make "touch '$BATS_TEST_TMPDIR/ran'; exit 1"
-	perfvet_exits 0 check --format json
-	[[ ! -e ran ]]
+	fake_tool make 'exit 1'
+	PERFVET_TRACE=1 perfvet_exits 0 check --format json
+	# shellcheck disable=SC2154 # bats' run sets stderr
+	lacks "$stderr" ' s: make '
 	diff <(jq -S '.findings, .checked' <<<"$output") <(jq -S '.findings, .checked' "$OUT/result.json")
 }
 

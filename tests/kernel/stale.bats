@@ -24,17 +24,18 @@ setup() {
 	perfvet_exits 0 "${check[@]}"
 }
 
-# Prints the names of the processes that interrupt() started.
+# Prints the names of the processes that interrupt() started, by a variable that they inherit.
 marked() {
-	grep -lsxzF "MARK=$BATS_TEST_TMPDIR" /proc/[0-9]*/environ | sed 's/environ$/comm/' |
-		xargs -r cat 2>/dev/null || true
+	grep -lsxzF "PKG_CONFIG_PATH=$BATS_TEST_TMPDIR" /proc/[0-9]*/environ |
+		sed 's/environ$/comm/' | xargs -r cat 2>/dev/null || true
 }
 
 # Sends the signal $1 to a perfvet with the other arguments, once it is running make.
 interrupt() {
 	local pid
 
-	env --default-signal=INT "MARK=$BATS_TEST_TMPDIR" "$PERFVET" "${@:2}" >/dev/null 3>&- &
+	env --default-signal=INT "PKG_CONFIG_PATH=$BATS_TEST_TMPDIR" "$PERFVET" "${@:2}" \
+		>/dev/null 3>&- &
 	pid=$!
 	until [[ $(marked) == *make* ]]; do
 		kill -0 $pid
@@ -45,7 +46,7 @@ interrupt() {
 }
 
 @test "a sandboxed kbuild survives Ctrl-C and kill -9, and then finds the fault" {
-	local check=(check --series "$SERIES" --only 'sparse,build' --sandbox --no-cache --format json)
+	local check=(check --series "$SERIES" --only 'sparse,build' --no-cache --format json)
 
 	printf 'static __maybe_unused void *null(void)\n{\n\treturn 0;\n}\n' |
 		draft_append kernel/events/callchain.c

@@ -82,17 +82,20 @@ needs_tool() {
 		ln -s "$tool" "cross/my-${tool##*-}" 2>/dev/null || true
 	done
 	fake_tool distcc "echo \"\$*\" >>'$BATS_TEST_TMPDIR/calls'; exec \"\$@\""
-	CROSS_COMPILE=$PWD/cross/my- CC="distcc $PWD/cross/my-gcc" review 0 build --target s390
+	CROSS_COMPILE=$PWD/cross/my- CC="distcc $PWD/cross/my-gcc" review 0 build --target s390 \
+		--no-sandbox
 	grep -q 'my-gcc .*kernel/events/callchain.c' calls
 }
 
 @test "under make -j, kbuild joins the jobserver and every token comes back" {
-	fake_tool make "echo \"\$MAKEFLAGS\" >>'$PWD/flags'; exec $(command -v make) \"\$@\""
+	local make
+
+	make=$(command -v make)
+	fake_tool make "case \$MAKEFLAGS in '-j3 --jobserver-auth='* | *' -- '*) exec $make \"\$@\";; esac; exit 1"
 	draft_append kernel/events/callchain.c <<<"/* $BATS_TEST_TMPDIR */"
 	draft_append kernel/events/Makefile <<<"# $BATS_TEST_TMPDIR"
 	draft_append init/Kconfig <<<"# $BATS_TEST_TMPDIR"
 	draft_commit "never seen before"
-	run -0 make -j3 -C "$ROOT" check SERIES="$SERIES" ONLY=pmu,sparse OUT=
-	grep -q '^-j3 --jobserver-auth=' flags
+	run -0 "$make" -j3 -C "$ROOT" check SERIES="$SERIES" ONLY=pmu,sparse OUT=
 	lacks "$output" jobserver
 }

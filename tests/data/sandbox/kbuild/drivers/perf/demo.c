@@ -1,0 +1,4 @@
+#include <generated/limit.h>
+#include <linux/shared.h>
+
+int counters[LIMIT];
