@@ -100,6 +100,18 @@ row "the same, compiled too" "$seconds" "$one_rule" 1
 review one $fast
 row "the same series again" "$seconds" "$one_rule" 0.125
 
+# The two take turns, and each has its best of five: a tenth is less than one run's noise.
+review warm --only=layout,pmu,sparse,build --no-sandbox
+for round in 0 1 2 3 4 5; do
+	for flag in --sandbox --no-sandbox; do
+		write_series "turn$round$flag" 1
+		review "turn$round$flag" $flag
+		((round == 0)) || echo "$seconds" >>"$work/times$flag"
+	done
+done
+row "a one-driver patch, confined / --no-sandbox" "$(sort -n "$work/times--sandbox" | head -n 1)" \
+	"$(sort -n "$work/times--no-sandbox" | head -n 1)" 1.1
+
 write_series ten 10
 review ten $fast
 ten=$seconds ten_megabytes=$megabytes
