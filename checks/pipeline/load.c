@@ -55,13 +55,15 @@ bool load_series(struct run *run, struct error *err)
 	run->kernel = named ? named : repo ? repo : DEFAULT_KERNEL;
 	if (!load_specs(run, repo, err))
 		return false;
+	run->source = source_open(run->arena, run->cache, run->kernel, run->series.base, err);
+	if (!run->source || !series_settle_merges(run->arena, &run->series, run->source->root, err))
+		return false;
 	vec_each(patch, &run->series.patches)
 		take_patch(run, patch);
 	vec_each(note, &run->series.notes)
 		result_note(run->result, "%s", *note);
 
-	run->source = source_open(run->arena, run->cache, run->kernel, run->series.base, err);
-	scratch = run->source ? cache_temp_dir(run->arena, run->cache, err) : NULL;
+	scratch = cache_temp_dir(run->arena, run->cache, err);
 	if (!scratch || !series_apply(run->arena, &run->series, run->source->root, scratch,
 				      &run->steps, run->result, err))
 		return false;

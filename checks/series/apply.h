@@ -40,5 +40,8 @@ struct steps {
 bool series_apply(struct arena *arena, const struct series *series, const char *base,
 		  const char *scratch, struct steps *steps, struct result *result,
 		  struct error *err);
+/* Takes a range with merges as one patch, if its commits do not add up to that on @base. */
+bool series_settle_merges(struct arena *arena, struct series *series, const char *base,
+			  struct error *err);
 
 #endif

@@ -17,6 +17,7 @@ struct range {
 	const char *repo, *spec;
 	struct buf commits; /* a hash a line, the oldest first */
 	size_t count, merges;
+	const char *tip;
 	struct strv boundary; /* their parents outside the range */
 };
 
@@ -81,6 +82,8 @@ static bool list_commits(struct range *range, struct error *err)
 	vec_each(line, &lines) {
 		struct strv hashes = str_split(arena, *line, " -");
 
+		if (**line != '-' && hashes.n)
+			range->tip = hashes.at[0];
 		if (**line == '-' && hashes.n) {
 			strv_push(arena, &range->boundary, hashes.at[0]);
 		} else if (hashes.n < 2) {
@@ -102,15 +105,24 @@ static bool list_commits(struct range *range, struct error *err)
 }
 
 /* After upstream was merged into the branch, the base is the last commit merged. */
-static const char *find_base(const struct range *range)
+static const char *find_base(const struct range *range, struct error *err)
 {
 	struct proc git = git_proc(range->arena, range->repo, "merge-base", "--independent");
-	struct error ignored;
+	struct strv bases;
 
-	strv_push_all(range->arena, &git.argv, range->boundary.at);
-	if (range->boundary.n == 1 || !proc_check(range->arena, &git, &ignored))
+	if (range->boundary.n == 1)
 		return range->boundary.at[0];
-	return arena_strndup(range->arena, git.out, strcspn(git.out, "\n"));
+	strv_push_all(range->arena, &git.argv, range->boundary.at);
+	if (!proc_check(range->arena, &git, err))
+		return NULL;
+	bases = str_lines(range->arena, git.out);
+	if (bases.n == 1)
+		return bases.at[0];
+	error_set(err,
+		  "it stands on %zu commits, none of which holds the others, so it has no base; "
+		  "rebase it, or merge its upstream",
+		  bases.n);
+	return NULL;
 }
 
 static char *next_line(struct arena *arena, const char **text)
@@ -179,6 +191,25 @@ static bool read_commits(struct range *range, struct error *err)
 	return true;
 }
 
+/* diff-tree takes a second hash on a line for the commit's parent. */
+static bool read_whole(const struct range *range, struct error *err)
+{
+	struct series *series = range->series;
+	struct range whole = *range;
+
+	whole.series = arena_make(range->arena, struct series);
+	whole.commits = (struct buf){ .arena = range->arena };
+	buf_printf(&whole.commits, "%s %s\n", range->tip, series->base);
+	if (!read_commits(&whole, err))
+		return false;
+	if (!whole.series->patches.n)
+		return error_set(err, "with its merges, it changes nothing");
+	whole.series->patches.at[0].subject = "the branch as a whole";
+	series->whole = whole.series;
+	series->whole_count = series->patches.n;
+	return true;
+}
+
 bool range_load(struct arena *arena, struct series *series, const char *spec, const char *repo,
 		struct error *err)
 {
@@ -199,8 +230,11 @@ bool range_load(struct arena *arena, struct series *series, const char *spec, co
 	if (series->patches.n == before)
 		return error_set(err, "%s: its commits change nothing", range.spec);
 	if (!before)
-		series->base = find_base(&range);
-	if (range.merges)
+		series->base = find_base(&range, err);
+	if (!before && (!series->base || (range.merges && !read_whole(&range, err))))
+		return error_prefix(err, "%s", range.spec);
+	/* series_settle_merges() says what became of those of the first range. */
+	if (range.merges && before)
 		series_note(arena, series, "%s: left out %zu merge commit%s, as a rebase would",
 			    range.spec, range.merges, range.merges > 1 ? "s" : "");
 	return true;

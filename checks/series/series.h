@@ -71,6 +71,9 @@ struct series {
 	/* The commit that the first patch applies to, if the repository has it; else NULL. */
 	const char *base;
 	struct strv notes; /* for the report: "took v2 and left v1", ... */
+	/* If the first .whole_count patches are a range with merges: its net diff, as one patch. */
+	struct series *whole;
+	size_t whole_count;
 	size_t bytes, files; /* so far, for the limits */
 };
 

@@ -45,12 +45,13 @@ patch_id() {
 
 # Sets subject, and tag, number and total from one such as "[PATCH v2 2/3] ...".
 read_numbering() {
-	local pattern='\[([^]]*[^]0-9])?([0-9]+)/([0-9]+)[^]]*\]'
+	# Only the tags at its start count: a title may hold "OFFCORE_RSP_[0/1]".
+	local pattern='^Subject: *(\[[^]]*\] *)*\[([^]]*[^]0-9])?([0-9]+)/([0-9]+)[^]]*\]'
 
 	subject=$(git mailinfo -k /dev/null /dev/null <"$1" 2>/dev/null | grep -a '^Subject: ')
 	tag='' number=1 total=1
 	if [[ $subject =~ $pattern ]]; then
-		tag=${BASH_REMATCH[1]} number=$((10#${BASH_REMATCH[2]})) total=$((10#${BASH_REMATCH[3]}))
+		tag=${BASH_REMATCH[2]} number=$((10#${BASH_REMATCH[3]})) total=$((10#${BASH_REMATCH[4]}))
 	fi
 }
 
@@ -105,13 +106,25 @@ series_from_files() {
 	key=$(git rev-parse HEAD && cat "$series"/*)
 }
 
+# Prints the sums of the files that the options name: waivers, contracts and configs.
+option_files() {
+	local word
+
+	for word in "${options[@]}"; do
+		word=${word#--*=}
+		[[ -e $word ]] || word=${word#*:}
+		[[ ! -e $word ]] || find -L "$(realpath -- "$word")" -maxdepth 1 -type f -exec cksum {} +
+	done
+}
+
 # Sets result to the saved check of $series, which is made now if $number is 1 or there is none.
 check_once() {
 	local dir=$store/hooks status
 
 	mkdir -p "$dir" || exit 2
 	find "$dir" -type f -mmin +$REUSE_MINUTES -delete
-	result=$dir/$(printf '%s\n' "$key" "$PERFVET" "${options[@]}" | git hash-object --stdin).json
+	result=$dir/$(printf '%s\n' "$key" "$PERFVET" "${options[@]}" "$(option_files)" |
+		git hash-object --stdin).json
 	((number > 1)) && [[ -s $result ]] && return
 	rm -f "$result"
 	check "$series" --format json "$@" >"$scratch/result.json"

@@ -74,6 +74,35 @@ base_is() {
 	base_is master
 }
 
+@test "a branch whose merge changes a file or resolves a conflict is checked as one patch" {
+	git checkout -q master
+	toy_commit ahead 's/line 18 /moved /'
+	git checkout -q work
+	git merge -q --no-commit master
+	echo hidden >>Documentation/b.rst && git commit -qam merge
+	toy_check 0
+	subjects_are 'the branch as a whole'
+	json_holds '.not_applicable | any(.what == "Documentation/b.rst")'
+	git checkout -q master
+	toy_commit conflict 's/line 5 /theirs /'
+	git checkout -q work
+	git reset -q --hard HEAD^ && git merge -q -X ours --no-edit master
+	toy_check 0
+	base_is master
+	notes_say 'checked as one patch'
+}
+
+@test "a branch that merged two unrelated commits of its upstream has no base" {
+	for side in left right; do
+		git checkout -q -b $side master
+		touch $side && git add $side && git commit -qm $side
+	done
+	git checkout -q master && git merge -q --no-ff --no-edit left right
+	git checkout -q work && git merge -q --no-edit left right
+	toy_check 2
+	contains "$stderr" 'so it has no base; rebase it'
+}
+
 @test "base-commit is honoured where the repository has it, and mentioned where not" {
 	git format-patch --stdout --cover-letter --base=master master | sed 's/docs: /other: /' |
 		sed -E 's/^From [0-9a-f]{8}/From 11111111/' >../mbox

@@ -110,6 +110,20 @@ nipa_test() {
 	[ "$(wc -l <../checks)" = 1 ]
 }
 
+@test "a saved answer does not outlast a change to the waivers" {
+	git format-patch -q -o ../v1 main
+	echo 'errno-owned drivers/perf/demo.c demo_event_init For now.' >../waivers
+	git config --add perfvet.option --waivers=../waivers
+	perfvet_exits 0 hooks run b4 <../v1/0002-Refuse-unknown-events.patch
+	: >../waivers
+	perfvet_exits 1 hooks run b4 <../v1/0002-Refuse-unknown-events.patch
+}
+
+@test "a number in a patch's title does not make it a cover letter" {
+	git reset -q --hard HEAD^ && git commit -q --amend -m 'perf: Mask OFFCORE_RSP_[0/1]'
+	perfvet_exits 1 hooks run b4 < <(git format-patch -1 --stdout)
+}
+
 @test "b4 hears of a missing tool as a failure" {
 	hide_tool spatch
 	PERFVET_CACHE=$BATS_TEST_TMPDIR/cache perfvet_exits 2 hooks run b4 < <(git format-patch -1 --stdout)

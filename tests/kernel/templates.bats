@@ -108,6 +108,7 @@ gitlab_merge() {
 @test "fetch-range leaves the history that is older than the branch" {
 	git checkout -q main
 	GIT_COMMITTER_DATE=2020-01-01T00:00:00 upstream_work 20
+	upstream_work 1
 	git rebase -q main topic
 	runner_checkout "$(git rev-parse main)"
 	"$ROOT/ci/templates/fetch-range" "$BASE" HEAD
