@@ -56,7 +56,8 @@ static const char *out_dir(const struct run *run, const struct tree *tree)
 		number += run->trees.at[i]->kbuild->target->arch == arch;
 	if (number == 1)
 		return path_join(run->arena, run->options->out, arch->name);
-	return arena_printf(run->arena, "%s/%s-%u", run->options->out, arch->name, number);
+	return path_join(run->arena, run->options->out,
+			 arena_printf(run->arena, "%s-%u", arch->name, number));
 }
 
 static bool copy_out(const struct run *run, const struct tree *tree, struct error *err)

@@ -135,6 +135,15 @@ only_finding_is() {
 	json_holds 'any(.checked[]; .what == "hotplug-late-cpu")'
 }
 
+@test "a console in --out names no builder, and a log of the user's is kept" {
+	AT=count THEN='echo "Linux version 6.12.0 (marker@marker) in /home/marker/linux/x.c"' \
+		boot_exits 0 --out out
+	contains "$(cat out/logs/boot-x86_64-plain.log)" '6.12.0 (user@host) in x.c'
+	echo mine >out/logs/boot-x86_64-plain.log
+	boot_exits 2 --out out
+	[[ $(<out/logs/boot-x86_64-plain.log) == mine ]]
+}
+
 @test "a pass is cached by image, guest and QEMU, and a failure never" {
 	AT=count THEN='result="not ok"' boot_exits 1
 	boot_exits 0
