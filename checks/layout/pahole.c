@@ -132,9 +132,25 @@ static const struct transcript *parse(struct arena *arena, const char *text)
 	return transcript;
 }
 
-static const char *run(struct arena *arena, struct proc *proc, struct error *err)
+/* pahole 1.30 exits with 1, and "Invalid argument", once -C has printed its last struct. */
+static bool printed_all(struct arena *arena, const struct proc *proc, const struct strv *names)
 {
-	if (!tool_find(arena, "pahole", err) || !proc_check(arena, proc, err))
+	const struct transcript *transcript;
+
+	if (!names || proc->status != 1)
+		return false;
+	transcript = parse(arena, proc->out);
+	vec_each(name, names)
+		if (!map_has(&transcript->listings, *name))
+			return false;
+	return true;
+}
+
+static const char *run(struct arena *arena, struct proc *proc, const struct strv *names,
+		       struct error *err)
+{
+	if (!tool_find(arena, "pahole", err) ||
+	    (!proc_check(arena, proc, err) && !printed_all(arena, proc, names)))
 		return NULL;
 	if (strchr(proc->out, '{'))
 		return proc->out;
@@ -175,7 +191,7 @@ const struct transcript *pahole_read(struct object *object, struct cache *cache,
 		strv_add(arena, &proc.argv, "--", object->path);
 		/* pahole would look for debug info on the network. */
 		strv_push(arena, &proc.env, "DEBUGINFOD_URLS");
-		text = run(arena, &proc, err);
+		text = run(arena, &proc, names, err);
 		if (!text)
 			return NULL;
 		if (cache && object->id)

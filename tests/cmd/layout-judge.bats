@@ -142,6 +142,18 @@ setup() {
 	judged 0 'struct s { offset y 12; offset c.n 16 }' s.o --cross-check
 }
 
+@test "pahole may exit with 1, as 1.30 does, but only once it has printed every struct" {
+	local real contracts='struct s { offset in.y 12 } struct in { offset y 4 }'
+
+	real=$(command -v pahole)
+	compile s.o 'struct in { int x, y; } in; struct s { long a; struct in in; } s;'
+	fake_tool pahole "$real \"\$@\"; echo 'Invalid argument' >&2; exit 1"
+	judged 0 "$contracts" s.o --cross-check
+	fake_tool pahole "$real \"\$@\" | sed '/^}/q'; echo 'Invalid argument' >&2; exit 1"
+	judged 2 "$contracts" s.o --cross-check
+	json_holds '.unchecked[0].why | contains("Invalid argument")'
+}
+
 @test "a pahole that is missing, silent or disagrees is unchecked, and is named" {
 	local real
 
