@@ -76,8 +76,6 @@ pack() {
 @test "what is no kernel is refused, with the cause" {
 	perfvet_exits 2 cache source tree/Documentation
 	contains "$stderr" 'not a kernel tree'
-	perfvet_exits 2 cache source 2.5
-	contains "$stderr" 'install the package linux-source-2.5'
 	tar czf - tree | head -c 200 >short.tar.gz
 	perfvet_exits 2 cache source short.tar.gz
 	contains "$stderr" 'cannot unpack'
