@@ -16,13 +16,15 @@ LDLIBS := -Wl,--as-needed -ldw -lelf -lbpf -ljansson -lnettle -lz -pthread
 SOURCES := $(filter-out checks/boot/guest/%,$(wildcard checks/*/*.c checks/*/*/*.c))
 LIBRARY_SOURCES := $(filter-out checks/cli/main.c,$(SOURCES))
 
-# Whatever else is asked for waits for "setup", also under -j.
-AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+# Whatever else is asked for waits for "setup", also under -j: perfvet itself for the packages,
+# and what runs it on a kernel for the tools that "perfvet setup" adds.
+SETUP := $(filter setup,$(MAKECMDGOALS))
+AFTER_SETUP := $(if $(SETUP),setup-packages)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all setup check clean help
+.PHONY: all setup setup-packages check clean help
 MAKEFLAGS += --no-print-directory
 
 all: $(B)/perfvet ## build build/perfvet
@@ -51,19 +53,31 @@ $(eval $(call variant,$(B),$$(HOSTCC) $$(CFLAGS)))
 quote = '$(subst ','\'',$(1))'
 comma := ,
 TARGET_LIST = $(subst $(comma), ,$(TARGETS))
+KERNEL_FLAGS = $(if $(KERNEL),--kernel $(call quote,$(KERNEL))) \
+	$(foreach target,$(TARGET_LIST),--target $(call quote,$(target)))
 
-setup: ## install what the other targets named with it need (TARGETS= adds cross compilers)
-	@ci/setup $(foreach goal,$(filter-out setup,$(MAKECMDGOALS)),--for $(goal)) \
-		$(foreach target,$(TARGET_LIST),--target $(call quote,$(target)))
+setup-packages:
+	@ci/setup $(foreach goal,$(filter-out setup,$(MAKECMDGOALS)),--for $(goal)) $(KERNEL_FLAGS)
+
+# The packages are all that the default kernel needs with gcc. The tests also use the latest.
+SETUP_KERNEL := $(KERNEL)$(LLVM)$(findstring clang,$(CC))
+SETUP_TESTS := $(filter test test-kernel test-full,$(MAKECMDGOALS))
+
+setup: setup-packages $(if $(SETUP_KERNEL)$(SETUP_TESTS),$(B)/perfvet) ## install what the other targets named with it need: KERNEL= TARGETS=
+ifneq ($(SETUP_KERNEL),)
+	+@$(B)/perfvet setup $(KERNEL_FLAGS)
+endif
+ifneq ($(SETUP_TESTS),)
+	+@$(if $(filter test-full,$(SETUP_TESTS)),,CC=gcc) $(B)/perfvet setup --kernel latest
+endif
 
 OUT ?= $(B)/check
 # A value that names one existing path is one series, even with spaces in it.
 SERIES_FLAGS = $(if $(SERIES),$(if $(shell test -e $(call quote,$(SERIES)) && echo y), \
 	--series $(call quote,$(SERIES)),$(foreach one,$(SERIES),--series $(call quote,$(one)))))
 
-check: $(B)/perfvet | $(AFTER_SETUP) ## review a series: KERNEL= SERIES= TARGETS= ONLY= OUT= CHECK_FLAGS=
-	+@$(B)/perfvet check $(if $(KERNEL),--kernel $(call quote,$(KERNEL))) $(SERIES_FLAGS) \
-		$(foreach target,$(TARGET_LIST),--target $(call quote,$(target))) \
+check: $(B)/perfvet | $(SETUP) ## review a series: KERNEL= SERIES= TARGETS= ONLY= OUT= CHECK_FLAGS=
+	+@$(B)/perfvet check $(KERNEL_FLAGS) $(SERIES_FLAGS) \
 		$(if $(ONLY),--only $(call quote,$(ONLY))) $(if $(OUT),--out $(call quote,$(OUT))) \
 		$(CHECK_FLAGS)
 

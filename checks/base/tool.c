@@ -15,7 +15,6 @@ const char *tool_package(struct arena *arena, const char *name)
 	static const char *const packages[][2] = {
 		{ "pahole", "dwarves" },
 		{ "spatch", "coccinelle" },
-		{ "bwrap", "bubblewrap" },
 		{ "xz", "xz-utils" },
 		{ "ld.lld", "lld" },
 		{ "qemu-system-x86_64", "qemu-system-x86" },
@@ -73,8 +72,8 @@ char *tool_find(struct arena *arena, const char *name, struct error *err)
 	char *path = search(arena, name, false);
 
 	if (!path)
-		error_set(err, "%s was not found; install the package %s ('make setup' does)", name,
-			  tool_package(arena, name));
+		error_set(err, "%s was not found; install the package %s ('perfvet setup' does)",
+			  name, tool_package(arena, name));
 	return path;
 }
 

@@ -35,6 +35,15 @@ bool guest_init_id(const struct arch *arch, struct digest *id, struct error *err
 	return true;
 }
 
+const char *guest_init_libc(const struct arch *arch)
+{
+	SCRATCH(scratch);
+
+	if (!*arch_cross_prefix(scratch, arch))
+		return "libc6-dev";
+	return str_eq(arch->name, "arm64") ? "libc6-dev-arm64-cross" : "libc6-dev-amd64-cross";
+}
+
 static char *compile(struct arena *arena, struct cache *cache, const struct arch *arch,
 		     size_t *size, struct error *err)
 {
@@ -56,9 +65,7 @@ static char *compile(struct arena *arena, struct cache *cache, const struct arch
 	if (proc_check(arena, &proc, err))
 		return fs_read(arena, output, size, err);
 	error_prefix(err, "cannot compile the guest, which needs the static C library of %s",
-		     !*arch_cross_prefix(arena, arch) ? "libc6-dev" :
-		     str_eq(arch->name, "arm64")      ? "libc6-dev-arm64-cross" :
-							"libc6-dev-amd64-cross");
+		     guest_init_libc(arch));
 	return NULL;
 }
 

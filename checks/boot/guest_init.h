@@ -12,6 +12,8 @@
 
 /* Names the program by its sources and compiler, without building it. */
 bool guest_init_id(const struct arch *arch, struct digest *id, struct error *err);
+/* The package with the static C library that it needs. */
+const char *guest_init_libc(const struct arch *arch);
 /* Adds it to a cpio archive. */
 bool guest_init_pack(struct cache *cache, const struct arch *arch, struct buf *archive,
 		     struct error *err);

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "doctor/doctor.h"
 
-#include <unistd.h>
-
 #include "base/data.h"
 #include "base/fs.h"
 #include "base/str.h"
 #include "base/tool.h"
-#include "cache/cache.h"
+#include "boot/guest_init.h"
 #include "doctor/trial.h"
 #include "kernel/sandbox.h"
+#include "kernel/source.h"
 #include "kernel/toolchain.h"
+#include "layout/pahole.h"
+#include "pipeline/check.h"
 
 #define COMPILE "-g -Wall -c planted.c -o "
 #define UNUSED "unused variable 'idle'"
@@ -18,6 +19,7 @@
 
 struct examination {
 	struct arena *arena;
+	struct cache *cache; /* NULL if it cannot be used */
 	const char *dir;
 	struct diagnoses *diagnoses;
 };
@@ -63,13 +65,54 @@ static enum health try(struct examination *exam, const char *program, const stru
 	return diagnosis.health;
 }
 
+/* For what is no tool. @trouble is the health unless @failure is NULL. */
+static void observe(struct examination *exam, struct diagnosis diagnosis, enum health trouble,
+		    const char *failure)
+{
+	diagnosis.health = failure ? trouble : HEALTH_OK;
+	diagnosis.detail = arena_strdup(exam->arena, failure ? failure : diagnosis.detail);
+	vec_push(exam->arena, &exam->diagnoses->list, diagnosis);
+}
+
+/* pahole may find the hole, and still end in a way that the layout stage refuses. */
+static void try_pahole(struct examination *exam)
+{
+	SCRATCH(scratch);
+	struct strv names = str_split(scratch, "planted", "");
+	struct diagnosis diagnosis = trial_run(exam->arena, exam->dir, "pahole", &pahole);
+	struct object *object;
+	struct error err;
+
+	if (diagnosis.health != HEALTH_OK) {
+		vec_push(exam->arena, &exam->diagnoses->list, diagnosis);
+		return;
+	}
+	object = object_open(scratch, path_join(scratch, exam->dir, "planted.o"), &err);
+	observe(exam, diagnosis, HEALTH_BROKEN,
+		object && pahole_read(object, NULL, &names, 64, &err) ? NULL : err.text);
+}
+
+static void try_guest(struct examination *exam, const struct arch *arch)
+{
+	SCRATCH(scratch);
+	struct buf archive = { .arena = scratch };
+	struct error err;
+
+	observe(exam,
+		(struct diagnosis){ .name = arena_printf(exam->arena, "%s guest", arch->name),
+				    .package = guest_init_libc(arch),
+				    .detail = "links statically" },
+		HEALTH_BROKEN,
+		guest_init_pack(exam->cache, arch, &archive, &err) ? NULL : err.text);
+}
+
 static void try_tools(struct examination *exam)
 {
 	struct strv checker = toolchain_checker(exam->arena);
 
 	/* Without a compiler, the trials that need one would blame the wrong package. */
 	if (try(exam, "gcc", &host_compiler) == HEALTH_OK) {
-		try(exam, "pahole", &pahole);
+		try_pahole(exam);
 		for (size_t i = 0; i < ARRAY_SIZE(libraries); i++)
 			try(exam, "gcc", &libraries[i]);
 	}
@@ -108,6 +151,8 @@ static void try_arch(struct examination *exam, const struct arch *arch, bool wan
 	trial.expected = "!!";
 	trial.feat = "runs a few instructions";
 	try(exam, trial.name, &trial);
+	if (wanted && exam->cache)
+		try_guest(exam, arch);
 }
 
 static bool try_targets(struct examination *exam, const struct strv *targets, struct error *err)
@@ -130,15 +175,6 @@ static bool try_targets(struct examination *exam, const struct strv *targets, st
 	return true;
 }
 
-/* For what is no tool. @trouble is the health unless @failure is NULL. */
-static void observe(struct examination *exam, struct diagnosis diagnosis, enum health trouble,
-		    const char *failure)
-{
-	diagnosis.health = failure ? trouble : HEALTH_OK;
-	diagnosis.detail = arena_strdup(exam->arena, failure ? failure : diagnosis.detail);
-	vec_push(exam->arena, &exam->diagnoses->list, diagnosis);
-}
-
 static void observe_sandbox(struct examination *exam)
 {
 	struct sandbox sandbox;
@@ -158,17 +194,11 @@ static void observe_files(struct examination *exam)
 {
 	static const char *const data[] = { "cocci", "layouts", "kernel-patches",
 					    "checks/boot/guest" };
-	const char *source = "/usr/src/linux-source-6.12.tar.xz", *failure = NULL;
+	const char *failure = NULL;
 	struct arena *arena = exam->arena;
 	struct cache *cache;
 	struct error err;
 
-	observe(exam,
-		(struct diagnosis){ .name = "kernel source",
-				    .package = "linux-source-6.12",
-				    .needed_for = "--kernel 6.12, the default outside a checkout",
-				    .detail = source },
-		HEALTH_MISSING, access(source, R_OK) == 0 ? NULL : "not found");
 	for (size_t i = 0; i < ARRAY_SIZE(data) && !failure; i++)
 		failure = data_path(arena, data[i], &err) ? NULL : err.text;
 	observe(exam,
@@ -183,17 +213,56 @@ static void observe_files(struct examination *exam)
 		HEALTH_BROKEN, cache && cache_temp_dir(arena, cache, &err) ? NULL : err.text);
 }
 
-bool doctor_examine(struct arena *arena, const struct strv *targets, struct diagnoses *diagnoses,
-		    struct error *err)
+struct result *doctor_try_kernel(struct arena *arena, struct cache *cache, const char *kernel,
+				 const struct strv *targets, struct error *err)
+{
+	struct check_options options = { .kernel = kernel,
+					 .targets = *targets,
+					 .tools_only = true };
+
+	strv_push(arena, &options.series, "none");
+	return check_run(arena, cache, &options, err);
+}
+
+static void observe_kernel(struct examination *exam, const char *kernel, const struct strv *targets)
+{
+	struct arena *arena = exam->arena;
+	struct diagnosis diagnosis = { .name = "kernel" };
+	const struct result *result;
+	struct error err;
+
+	if (!kernel && !source_checkout(arena, ".")) {
+		diagnosis.needed_for = "trying the tools on it";
+		observe(exam, diagnosis, HEALTH_MISSING,
+			"this is no checkout, and --kernel names none");
+		return;
+	}
+	result = doctor_try_kernel(arena, exam->cache, kernel, targets, &err);
+	if (!result || !result->coverage[UNCHECKED].n) {
+		diagnosis.detail = arena_printf(arena, "kbuild takes the compiler and sparse in %s",
+						source_choose(arena, kernel));
+		observe(exam, diagnosis, HEALTH_MISSING, result ? NULL : err.text);
+		return;
+	}
+	exam->diagnoses->needs_setup = true;
+	vec_each(failure, &result->coverage[UNCHECKED])
+		observe(exam, diagnosis, HEALTH_BROKEN, failure->why);
+}
+
+bool doctor_examine(struct arena *arena, const char *kernel, const struct strv *targets,
+		    struct diagnoses *diagnoses, struct error *err)
 {
 	/* A cache that cannot be used is one of the diagnoses, so it must not stop the others. */
 	struct cache *cache = cache_open(arena, true, err);
-	struct examination exam = { arena, NULL, diagnoses };
+	struct examination exam = { arena, cache, NULL, diagnoses };
 
 	fs_set_temp_parent(arena, cache ? cache_temp_dir(arena, cache, err) : NULL);
 	exam.dir = fs_temp_dir(arena, NULL, err);
 	if (!exam.dir || !trial_plant(exam.dir, err))
 		return false;
+	/* First, because the kernel decides which sparse and which clang are to be tried. */
+	if (cache)
+		observe_kernel(&exam, kernel, targets);
 	try_tools(&exam);
 	if (!try_targets(&exam, targets, err))
 		return false;

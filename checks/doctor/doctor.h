@@ -6,8 +6,8 @@
 #ifndef PERFVET_DOCTOR_DOCTOR_H
 #define PERFVET_DOCTOR_DOCTOR_H
 
-#include "base/error.h"
-#include "base/vec.h"
+#include "cache/cache.h"
+#include "finding/result.h"
 
 enum health { HEALTH_OK, HEALTH_MISSING, HEALTH_BROKEN };
 
@@ -21,10 +21,17 @@ struct diagnosis {
 
 struct diagnoses {
 	VEC(struct diagnosis) list;
+	bool needs_setup; /* the kernel refuses a tool, which "perfvet setup" may replace */
 };
 
-/* The compilers and emulators of @targets, as --target names them, are needed too. */
-bool doctor_examine(struct arena *arena, const struct strv *targets, struct diagnoses *diagnoses,
-		    struct error *err);
+/*
+ * The compilers and emulators of @targets, as --target names them, are needed too. So is that
+ * kbuild takes the tools, in @kernel or, if that is NULL, in the checkout that we are in.
+ */
+bool doctor_examine(struct arena *arena, const char *kernel, const struct strv *targets,
+		    struct diagnoses *diagnoses, struct error *err);
+/* That last part alone, which runs kbuild as a check does. What fails is listed as unchecked. */
+struct result *doctor_try_kernel(struct arena *arena, struct cache *cache, const char *kernel,
+				 const struct strv *targets, struct error *err);
 
 #endif

@@ -41,6 +41,13 @@ char *source_checkout(struct arena *arena, const char *path)
 	return NULL;
 }
 
+const char *source_choose(struct arena *arena, const char *named)
+{
+	const char *kernel = named ? named : source_checkout(arena, ".");
+
+	return kernel ? kernel : SOURCE_DEFAULT;
+}
+
 static bool find_origin(struct arena *arena, struct cache *cache, const char *spec,
 			const char *commit, struct origin *origin, struct source *source,
 			struct error *err)

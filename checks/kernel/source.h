@@ -9,6 +9,8 @@
 #include "base/tree.h"
 #include "cache/cache.h"
 
+#define SOURCE_DEFAULT "6.12"
+
 struct source {
 	/* For people: "linux-source-6.12 6.12.1-1", "~/linux at 1a2b3c4d5e6f". */
 	const char *description;
@@ -23,6 +25,8 @@ struct source {
 
 /* The top of the kernel git checkout that holds @path, or NULL. */
 char *source_checkout(struct arena *arena, const char *path);
+/* @named, else the checkout that holds the present folder, else SOURCE_DEFAULT. */
+const char *source_choose(struct arena *arena, const char *named);
 
 /*
  * @spec is what --kernel takes. For a checkout, @commit is the base (NULL: HEAD).

@@ -10,6 +10,7 @@
 #include "base/tool.h"
 #include "pipeline/load.h"
 #include "pipeline/record.h"
+#include "pipeline/units.h"
 #include "pipeline/walk.h"
 
 #define DEFAULT_TARGET "x86_64"
@@ -152,7 +153,9 @@ struct result *check_run(struct arena *arena, struct cache *cache,
 	    !load_series(&run, err) || !open_trees(&run, &targets, err) ||
 	    !check_compilers(&run, err))
 		return NULL;
-	if (load_applied(&run)) {
+	if (options->tools_only) {
+		units_try_tools(&run);
+	} else if (load_applied(&run)) {
 		load_scope(&run);
 		if (!walk_series(&run, err))
 			return NULL;

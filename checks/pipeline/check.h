@@ -21,6 +21,7 @@ struct check_options {
 	bool link; /* link the kernel, even if nothing calls for it */
 	bool boot; /* and boot it */
 	enum sandbox_wish sandbox;
+	bool tools_only; /* only try the tools on the kernel: see units_try_tools() */
 	const char *out; /* takes the logs and the kernels; may be NULL */
 };
 

@@ -7,8 +7,7 @@
 #include "base/fs.h"
 #include "base/str.h"
 
-#define DEFAULT_KERNEL "6.12"
-#define BUNDLED_SERIES "kernel-patches/" DEFAULT_KERNEL
+#define BUNDLED_SERIES "kernel-patches/" SOURCE_DEFAULT
 
 static bool load_specs(struct run *run, const char *repo, struct error *err)
 {
@@ -24,7 +23,7 @@ static bool load_specs(struct run *run, const char *repo, struct error *err)
 	}
 	if (repo)
 		return series_load(run->arena, &run->series, NULL, repo, err);
-	if (!str_eq(run->kernel, DEFAULT_KERNEL)) {
+	if (!str_eq(run->kernel, SOURCE_DEFAULT)) {
 		result_note(run->result, "No series was named, so this is the kernel as it is.");
 		return true;
 	}
@@ -45,6 +44,15 @@ static void take_patch(struct run *run, const struct patch *patch)
 		strv_push_unique(run->arena, &run->promised, *contract);
 }
 
+const char *load_setup_command(const struct run *run)
+{
+	const char *named = run->options->kernel;
+
+	return named ? arena_printf(run->arena, "perfvet setup --kernel %s",
+				    str_shell_quote(run->arena, named)) :
+		       "perfvet setup";
+}
+
 bool load_series(struct run *run, struct error *err)
 {
 	const char *named = run->options->kernel, *scratch;
@@ -52,7 +60,7 @@ bool load_series(struct run *run, struct error *err)
 				   source_checkout(run->arena, named ? named : ".") :
 				   NULL;
 
-	run->kernel = named ? named : repo ? repo : DEFAULT_KERNEL;
+	run->kernel = source_choose(run->arena, named);
 	if (!load_specs(run, repo, err))
 		return false;
 	run->source = source_open(run->arena, run->cache, run->kernel, run->series.base, err);
@@ -69,6 +77,7 @@ bool load_series(struct run *run, struct error *err)
 		return false;
 	vec_each(note, &run->source->notes)
 		result_note(run->result, "%s", *note);
+	toolchain_set_kernel(run->source->root);
 	run->tip = (unsigned int)run->steps.steps.n - 1;
 	return true;
 }

@@ -7,6 +7,8 @@
 
 #include "pipeline/run.h"
 
+/* The command that installs what this run's kernel needs. */
+const char *load_setup_command(const struct run *run);
 /* Fills in the series, the source and the steps, and what the manifests promise. */
 bool load_series(struct run *run, struct error *err);
 /* Whether every patch applied. If not, the result says why. */

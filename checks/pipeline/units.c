@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "pipeline/units.h"
 
+#include <stdlib.h>
+
 #include "base/str.h"
+#include "pipeline/load.h"
 #include "sparse/checker.h"
 
 struct batch {
@@ -9,27 +12,78 @@ struct batch {
 	size_t n, cap;
 };
 
+/* If make itself fails, the measurements will say so. */
+static bool is_refused(struct run *run)
+{
+	struct error ignored;
+	bool accepted = true;
+
+	run_goto(run, 0);
+	if (run->changes_code)
+		kbuild_accepts_checker(run->trees.at[0]->kbuild, &accepted, &ignored);
+	return !accepted;
+}
+
+static bool find_checker(struct run *run, struct error *err)
+{
+	const char *named = getenv("CHECK");
+
+	if (!checker_selftest(err))
+		return false;
+	if (!is_refused(run))
+		return true;
+	if (toolchain_use_own_sparse() && !is_refused(run))
+		return checker_selftest(err);
+	if (named && *named)
+		return error_set(err,
+				 "this kernel's kbuild refuses CHECK=%s as too old; without CHECK, "
+				 "'%s' builds a sparse that it takes",
+				 named, load_setup_command(run));
+	return error_set(
+		err,
+		"this kernel's kbuild refuses the installed sparse as too old; '%s' builds "
+		"a newer one, or CHECK= names your own",
+		load_setup_command(run));
+}
+
+static void vet_clang(struct run *run)
+{
+	if (!toolchain_wants_clang(run->arena))
+		return;
+	for (size_t i = 0; i < run->named; i++) {
+		const struct target *target = run->trees.at[i]->kbuild->target;
+		unsigned int major = toolchain_missing_clang(target->arch);
+
+		if (major)
+			result_note(
+				run->result,
+				"For %s this kernel needs clang %u or later; '%s' installs one.",
+				target->name, major, load_setup_command(run));
+	}
+}
+
 void units_vet_checker(struct run *run)
 {
 	struct error err;
-	bool accepted = true;
 
-	if (!run->stages[STAGE_SPARSE])
+	vet_clang(run);
+	if (!run->stages[STAGE_SPARSE] || find_checker(run, &err))
 		return;
-	if (checker_selftest(&err)) {
-		/* If make itself fails, the measurements will say so. */
-		run_goto(run, 0);
-		if (run->changes_code)
-			kbuild_accepts_checker(run->trees.at[0]->kbuild, &accepted, &err);
-		if (accepted)
-			return;
-		error_set(&err,
-			  "this kernel's kbuild refuses the installed sparse as too old; build "
-			  "a current one from git.kernel.org and name it with CHECK=, or leave "
-			  "the stage out with --only layout,pmu,build,boot");
-	}
 	result_unchecked(run->result, "sparse", "sparse", err.text);
 	run->stages[STAGE_SPARSE] = false;
+}
+
+void units_try_tools(struct run *run)
+{
+	struct error err;
+
+	vec_each(tree, &run->trees)
+		if (!kbuild_prepare((*tree)->kbuild, &err))
+			result_unchecked(run->result, "build", (*tree)->kbuild->target->name,
+					 err.text);
+	run->changes_code = true;
+	run->stages[STAGE_SPARSE] = !run->result->coverage[UNCHECKED].n;
+	units_vet_checker(run);
 }
 
 static void ask(struct arena *arena, struct batch *batch, const char *file, enum unit_tool tool)

@@ -10,6 +10,8 @@
 
 /* Drops the sparse stage, as unchecked, if the tool does not work or kbuild would not use it. */
 void units_vet_checker(struct run *run);
+/* Prepares each tree and vets the checker, as a review would. What fails is unchecked. */
+void units_try_tools(struct run *run);
 /* Measures and blames. On failure see .failure of the tree's kbuild. */
 bool units_step(struct run *run, struct tree *tree, struct exports *exports, unsigned int step,
 		struct error *err);

@@ -33,7 +33,7 @@ PLAIN_PROGRAMS := $(B)/perfvet $(UNIT_TESTS:%=$(B)/tests/%)
 SANITIZED_PROGRAMS := $(B)/sanitize/perfvet $(UNIT_TESTS:%=$(B)/sanitize/tests/%)
 RUN_SUITES = FUZZ_RUNS=$(FUZZ_RUNS) tests/run $(B)
 
-test: lint $(PLAIN_PROGRAMS) $(SANITIZED_PROGRAMS) $(FUZZERS) ## linters and all tests but the slow proofs
+test: lint $(PLAIN_PROGRAMS) $(SANITIZED_PROGRAMS) $(FUZZERS) | $(SETUP) ## linters and all tests but the slow proofs
 	@$(RUN_SUITES) unit cmd sanitize fuzz kernel
 
 test-quick: $(PLAIN_PROGRAMS) ## unit and command tests: no kernel, under a minute
@@ -45,10 +45,10 @@ test-sanitize: $(SANITIZED_PROGRAMS) ## the same under ASan and UBSan
 test-fuzz: $(FUZZERS) ## a seeded run of each fuzzer: FUZZ_RUNS=
 	@$(RUN_SUITES) fuzz
 
-test-kernel: $(B)/perfvet ## the tests on Debian's kernel sources
+test-kernel: $(B)/perfvet | $(SETUP) ## the tests on Debian's kernel sources
 	@$(RUN_SUITES) kernel
 
-test-full: $(B)/perfvet ## the slow proofs that "test" leaves out
+test-full: $(B)/perfvet | $(SETUP) ## the slow proofs that "test" leaves out
 	@$(RUN_SUITES) full
 
 bench: $(B)/perfvet ## speed, as ratios to the peers in the same run: BENCH=

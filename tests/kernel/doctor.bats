@@ -3,6 +3,7 @@
 # perfvet doctor, with the real tools.
 
 load ../lib/common
+load ../lib/toy
 
 setup() {
 	private_cache
@@ -32,4 +33,30 @@ setup() {
 	contains "$output" 'only for --target s390'
 	perfvet_exits 2 doctor --target s390:defconfig
 	contains "${lines[-1]}" gcc-s390x-linux-gnu
+}
+
+@test "a pahole that prints the struct and then fails is judged as a check judges it" {
+	local pahole
+
+	pahole=$(command -v pahole)
+	fake_tool pahole "$pahole \"\$@\"; exit 1"
+	perfvet_exits 0 doctor
+	fake_tool pahole "$pahole \"\$@\"; exit 3"
+	perfvet_exits 2 doctor
+	grep '^BROKEN  *pahole ' <<<"$output"
+}
+
+@test "a compiler that cannot link the guest statically is not ready" {
+	fake_tool gcc "case \$* in *-static*) echo 'cannot find -lc' >&2; exit 1;; esac
+		exec $(command -v gcc) \"\$@\""
+	perfvet_exits 2 doctor
+	grep '^BROKEN  *x86_64 guest ' <<<"$output"
+	contains "${lines[-1]}" libc6-dev
+}
+
+@test "in a checkout whose kbuild does not work, it is not ready" {
+	toy_fixture "$BATS_TEST_TMPDIR"
+	cd "$BATS_TEST_TMPDIR/repo"
+	perfvet_exits 2 doctor
+	grep '^BROKEN  *kernel ' <<<"$output"
 }

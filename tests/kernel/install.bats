@@ -26,9 +26,10 @@ setup() {
 @test "the package names its tools, and works for an ordinary user without the clone" {
 	make_here deb
 	depends=$(dpkg-deb --field build/perfvet_*.deb Depends)
-	for package in coccinelle dwarves sparse linux-source-6.12 libjansson4; do
+	for package in coccinelle dwarves sparse libjansson4; do
 		contains "$depends" "$package"
 	done
+	lacks "$depends" linux-source
 	[ "perfvet $(dpkg-deb --field build/perfvet_*.deb Version)" = "$("$PERFVET" --version)" ]
 	# Owned by root, and readable by all.
 	run ! grep -vE '^.r..r-.r-. root/root' < <(dpkg-deb --contents build/perfvet_*.deb)
@@ -36,6 +37,7 @@ setup() {
 	private_git
 	(three_patches linux)
 	run -0 as_stranger root/usr doctor
+	root/usr/share/perfvet/ci/setup --for run
 	run -1 as_stranger root/usr check --kernel "$PWD/linux" --series main..topic --only pmu
 	contains "$output" '[errno-owned]'
 }
