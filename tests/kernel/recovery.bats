@@ -119,8 +119,8 @@ count_spatch() {
 	mkdir disk
 	# The disk is a small tmpfs, on which each run finds a little more room.
 	# shellcheck disable=SC2016 # for the inner shell
-	PERFVET_CACHE=$PWD/disk/cache TMPDIR=$PWD/disk bwrap --dev-bind / / --size $((8 << 20)) \
-		--tmpfs "$PWD/disk" bash -c '
+	PERFVET_CACHE=$PWD/disk/cache TMPDIR=$PWD/disk "$ROOT/tests/lib/with-mount" \
+		'-t tmpfs -o size=8m' tmpfs "$PWD/disk" bash -c '
 		for room in 0 4 8 12 16 20 24 28 32 36 40 48 56 64 80 96 128 192; do
 			cat /dev/zero >>disk/ballast 2>/dev/null
 			truncate -s -${room}K disk/ballast
@@ -152,11 +152,12 @@ count_spatch() {
 }
 
 @test "a tree on a read-only mount works, as a checkout and as a folder" {
-	bwrap --dev-bind / / --ro-bind "$TREE" "$TREE" "${CHECK[@]}" >result || [[ $? == 1 ]]
+	"$ROOT/tests/lib/with-mount" '-o bind,ro' "$TREE" "$TREE" "${CHECK[@]}" >result || [[ $? == 1 ]]
 	is_reference result
 	mkdir folder
 	git -C "$TREE" archive master | tar -xC folder
-	bwrap --dev-bind / / --ro-bind "$PWD/folder" "$TREE" "${CHECK[@]}" >result || [[ $? == 1 ]]
+	"$ROOT/tests/lib/with-mount" '-o bind,ro' "$PWD/folder" "$TREE" "${CHECK[@]}" >result ||
+		[[ $? == 1 ]]
 	is_reference result
 }
 

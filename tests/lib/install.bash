@@ -13,11 +13,15 @@ make_here() {
 # and only ./home writable. $STRANGER_CACHE may name a cache for it to use.
 as_stranger() {
 	local cache=${STRANGER_CACHE:-$PWD/home/cache}
+	local stranger=(bwrap --unshare-user --uid 4242 --gid 4242 --ro-bind / / --dev /dev --tmpfs /tmp
+		--tmpfs "$ROOT" --ro-bind "$PWD" "$PWD" --bind "$PWD/home" "$PWD/home"
+		--bind "$cache" "$cache" --proc /proc)
 
+	# A chroot has no user namespaces. There root gives up its powers, and keeps its files.
+	unshare --user true 2>/dev/null ||
+		stranger=("$ROOT/tests/lib/with-mount" '-t tmpfs' tmpfs "$ROOT"
+			setpriv --securebits +noroot --bounding-set -all --inh-caps -all)
 	mkdir -p home "$cache"
-	bwrap --unshare-user --uid 4242 --gid 4242 --ro-bind / / --dev /dev --tmpfs /tmp \
-		--tmpfs "$ROOT" --ro-bind "$PWD" "$PWD" --bind "$PWD/home" "$PWD/home" \
-		--bind "$cache" "$cache" --proc /proc --chdir / \
-		env -i PATH=/usr/bin:/bin HOME="$PWD/home" PERFVET_CACHE="$cache" \
+	"${stranger[@]}" env -i -C / PATH=/usr/bin:/bin HOME="$PWD/home" PERFVET_CACHE="$cache" \
 		"$PWD/$1/bin/perfvet" "${@:2}"
 }
