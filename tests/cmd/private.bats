@@ -88,10 +88,11 @@ git_state() {
 
 @test "an interrupt leaves nothing in TMPDIR, and the next run clears the cache of it" {
 	git format-patch -q -o ../v1 main
-	git config perfvet.option --only=pmu
+	# With one job, the parent of spatch is perfvet itself and not its second process.
+	git config perfvet.option --only=pmu && git config --add perfvet.option --jobs=1
 	mkdir ../tmp
 	export TMPDIR=$HERE/tmp
-	fake_tool spatch 'mktemp; kill -$SIGNAL $PPID $(cat "$BATS_TEST_TMPDIR/hook" 2>/dev/null)'
+	fake_tool spatch 'mktemp; kill -$SIGNAL $(cat "$BATS_TEST_TMPDIR/hook" 2>/dev/null) $PPID'
 	for signal in TERM KILL; do
 		SIGNAL=$signal run ! "$PERFVET" check --only pmu --jobs 1 --series ../v1
 		((status > 128))
