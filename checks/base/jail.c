@@ -88,14 +88,21 @@ static _Noreturn void finish(pid_t program, int status)
 
 static void take_signal(int signals, pid_t program)
 {
+	static bool stopping;
 	struct signalfd_siginfo info;
 	int status;
 	pid_t ended;
 
 	if (read(signals, &info, sizeof(info)) != sizeof(info))
 		return;
-	if (info.ssi_signo != SIGCHLD)
-		finish(program, 128 + (int)info.ssi_signo);
+	if (info.ssi_signo == SIGALRM)
+		finish(program, 128 + SIGTERM);
+	/* make gets a moment to give back the tokens of the jobserver. */
+	if (info.ssi_signo == SIGTERM && !stopping) {
+		stopping = true;
+		kill(-program, SIGTERM);
+		alarm(1);
+	}
 	while ((ended = waitpid(-1, &status, WNOHANG)) > 0)
 		if (ended == program)
 			finish(program,
@@ -126,6 +133,7 @@ void jail_enter(const struct jail *jail)
 	sigemptyset(&watched);
 	sigaddset(&watched, SIGCHLD);
 	sigaddset(&watched, SIGTERM);
+	sigaddset(&watched, SIGALRM);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	signals = signalfd(-1, &watched, SFD_CLOEXEC);
 	jail_must(signals >= 0, "watch for signals");

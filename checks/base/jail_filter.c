@@ -74,6 +74,15 @@ static const struct ban under_landlock[] = {
 	BAN(tgkill, ASK_KEEPER),
 	BAN(rt_sigqueueinfo, ASK_KEEPER),
 	BAN(rt_tgsigqueueinfo, ASK_KEEPER),
+	{ SYS_prlimit64, SECCOMP_RET_ALLOW, 0, UINT32_MAX, 0 },
+	BAN(prlimit64, ASK_KEEPER),
+	BAN(sched_setaffinity, ASK_KEEPER),
+	BAN(sched_setscheduler, ASK_KEEPER),
+	BAN(sched_setattr, ASK_KEEPER),
+	BAN(setpriority, IGNORE),
+	BAN(ioprio_set, IGNORE),
+	{ SYS_fcntl, FAIL(EPERM), 1, UINT32_MAX, F_SETOWN },
+	{ SYS_fcntl, FAIL(EPERM), 1, UINT32_MAX, F_SETOWN_EX },
 	BAN(pidfd_send_signal, FAIL(ENOSYS)),
 	BAN(fchown, IGNORE),
 	BAN(fchownat, IGNORE),
@@ -90,6 +99,10 @@ static const struct ban under_landlock[] = {
 	BAN(msgrcv, FAIL(ENOSYS)),
 	BAN(msgctl, FAIL(ENOSYS)),
 	BAN(semctl, FAIL(ENOSYS)),
+	BAN(semtimedop, FAIL(ENOSYS)),
+#ifdef SYS_semop
+	BAN(semop, FAIL(ENOSYS)),
+#endif
 	/* Before Linux 6.2, Landlock sees truncation only as part of opening to write. */
 	BAN(truncate, FAIL(EPERM)),
 	BAN(openat2, FAIL(ENOSYS)),

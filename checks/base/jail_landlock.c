@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Landlock guards the content of files. It does not guard their modes and times, nor,
- * before Linux 6.12, other processes against signals; the keeper judges those calls.
+ * Landlock guards the content of files. It does not guard their modes and times, nor
+ * other processes against limits or, before Linux 6.12, signals. The keeper judges those calls.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -120,7 +120,7 @@ static void answer_file(const struct jail *jail, int file, const __u64 *mode,
 	close(file);
 }
 
-static void answer_signal(pid_t target, pid_t group, struct seccomp_notif_resp *answer)
+static void answer_process(pid_t target, pid_t group, struct seccomp_notif_resp *answer)
 {
 	if (!target || (target > 0 ? getpgid(target) : -target) == group)
 		answer->flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
@@ -155,7 +155,7 @@ void jail_answer(const struct jail *jail, int listener, pid_t group)
 		answer_file(jail, open_named(caller, (int)args[0], args[1]), NULL, &answer);
 		break;
 	default:
-		answer_signal((pid_t)args[0], group, &answer);
+		answer_process((pid_t)args[0], group, &answer);
 	}
 	ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
 }

@@ -90,6 +90,8 @@ void proc_trap_signals(void)
 	static const int fatal[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 	struct sigaction action = { .sa_handler = on_fatal_signal }, before;
 
+	/* A parent that ignores it would leave us no exit status to wait for. */
+	signal(SIGCHLD, SIG_DFL);
 	sigfillset(&action.sa_mask);
 	for (size_t i = 0; i < ARRAY_SIZE(fatal); i++)
 		if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
@@ -193,7 +195,7 @@ static bool start(struct pool *pool, struct proc *proc, struct error *err)
 
 static void stop(struct child *child)
 {
-	/* A jail's keeper kills all that is in it. */
+	/* A jail's keeper must live to kill all that is in it. */
 	kill(-child->pid, child->proc->jail ? SIGTERM : SIGKILL);
 	close_fd(&child->fds[0]);
 	close_fd(&child->fds[1]);

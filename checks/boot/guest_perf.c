@@ -62,7 +62,7 @@ static struct digest built_id(const struct boot_request *request)
 
 	hasher_init(&hasher, "boot perf");
 	hasher_str(&hasher, request->base_id.hex);
-	hasher_str(&hasher, sandbox_kind(request->sandbox));
+	sandbox_hash(request->sandbox, &hasher);
 	tool_hash(&hasher, arena_printf(scratch, "%sgcc", prefix));
 	for (size_t i = 0; build_options[i]; i++)
 		hasher_str(&hasher, build_options[i]);

@@ -149,7 +149,7 @@ static char *tiny_config(struct arena *arena, struct kbuild *kbuild, struct erro
 	char *text;
 
 	hasher_init(&hasher, "tinyconfig");
-	hasher_str(&hasher, sandbox_kind(workspace->sandbox));
+	sandbox_hash(workspace->sandbox, &hasher);
 	hasher_str(&hasher, workspace->view.source->id.hex);
 	hasher_str(&hasher, kbuild->toolchain.id.hex);
 	key = hasher_finish(&hasher);

@@ -84,7 +84,7 @@ static struct digest command_key(const struct kbuild *kbuild, const struct input
 	hasher_init(&hasher, "inputs " PERFVET_VERSION);
 	hasher_str(&hasher, kbuild->toolchain.id.hex);
 	hasher_str(&hasher, kbuild->target->name);
-	hasher_str(&hasher, sandbox_kind(kbuild->workspace->sandbox));
+	sandbox_hash(kbuild->workspace->sandbox, &hasher);
 	hasher_str(&hasher,
 		   objtree_relative(scratch, kbuild, strv_join(scratch, &inputs->command, "\n")));
 	hasher_str(&hasher, input);

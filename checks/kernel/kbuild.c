@@ -58,7 +58,7 @@ struct kbuild *kbuild_new(struct arena *arena, struct workspace *workspace,
 	/* Kconfig asks pahole whether BTF can be had, which only our own configs never want. */
 	if (target->kind == CONFIG_FILE || target->kind == CONFIG_DEFAULT)
 		tool_hash(&hasher, "pahole");
-	hasher_str(&hasher, sandbox_kind(workspace->sandbox));
+	sandbox_hash(workspace->sandbox, &hasher);
 	if (!kbuild->fragment || !hasher_path(&hasher, survey, err) ||
 	    (target->kind == CONFIG_FILE && !hasher_path(&hasher, target->config, err)))
 		return NULL;
@@ -195,13 +195,13 @@ bool kbuild_prepare(struct kbuild *kbuild, struct error *err)
 	const char *text;
 	SCRATCH(scratch);
 
+	if (!kbuild_configure(kbuild, err) || !objtree_look(kbuild, err))
+		return false;
+	/* A first "prepare" builds the host programs, which every later series can use. */
+	if (taint_of(kbuild)->changes.n && !json_object_get(kbuild->stamp, "inputs"))
+		taint_work_ahead(kbuild, kbuild_prepare);
 	if (!kbuild_configure(kbuild, err) || !objtree_open(kbuild, err))
 		return false;
-	if (taint_of(kbuild)->changes.n && !json_object_get(kbuild->stamp, "inputs")) {
-		taint_work_ahead(kbuild, kbuild_prepare);
-		if (!kbuild_configure(kbuild, err) || !objtree_open(kbuild, err))
-			return false;
-	}
 	key = prepare_key(kbuild);
 	if (!objtree_stamped(kbuild, "prepare", &key) && !run_prepare(kbuild, err))
 		return false;
@@ -230,7 +230,7 @@ bool kbuild_accepts_checker(struct kbuild *kbuild, bool *accepts, struct error *
 
 	hasher_init(&hasher, "checker");
 	hasher_str(&hasher, kbuild->workspace->view.source->id.hex);
-	hasher_str(&hasher, sandbox_kind(kbuild->workspace->sandbox));
+	sandbox_hash(kbuild->workspace->sandbox, &hasher);
 	hasher_strv(&hasher, &checker);
 	tool_hash(&hasher, checker.at[0]);
 	objtree_hash_overlay(kbuild, &hasher, is_top_level);

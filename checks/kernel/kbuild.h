@@ -34,6 +34,7 @@ struct kbuild {
 	const char *failure; /* make's output, if the last step failed because make did */
 	struct digest failed_state;
 	struct map taints; /* by the digest of the overlay */
+	struct map *host_sources; /* of the base; NULL until it is needed */
 
 	struct arena *config_arena;
 	struct digest config_key;

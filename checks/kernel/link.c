@@ -72,10 +72,10 @@ static bool build(struct kbuild *kbuild, const struct linked *linked, const char
 	const char *image = kbuild->target->arch->image, *log, *objects;
 	SCRATCH(scratch);
 
-	if (!objtree_open(kbuild, err))
+	if (!objtree_look(kbuild, err))
 		return false;
 	progress("%s: building the kernel", kbuild->target->name);
-	if (taint_of(kbuild)->changes.n && !objtree_has_tainted_work(kbuild))
+	if (taint_of(kbuild)->changes.n && !objtree_is_tainted(kbuild))
 		taint_work_ahead(kbuild, compile_all);
 	log = make_kernel(scratch, kbuild, image ? path_base(image) : "vmlinux", "modules", err);
 	objects = log ? list_objects(scratch, kbuild, err) : NULL;

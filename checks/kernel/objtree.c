@@ -110,16 +110,42 @@ static size_t taint_held(const struct kbuild *kbuild)
 	return json_array_size(json_object_get(kbuild->stamp, "taint"));
 }
 
-static bool fit_taint(struct kbuild *kbuild, struct error *err)
+static bool holds_other_taint(struct kbuild *kbuild)
 {
 	SCRATCH(scratch);
-	const struct strv *wanted = &taint_of(kbuild)->changes;
 	struct strv held = json_get_strv(scratch, kbuild->stamp, "taint");
-	bool foreign = false;
 
 	vec_each(change, &held)
-		foreign |= !strv_has(wanted, *change);
-	if (foreign && !take_back(kbuild, err))
+		if (!strv_has(&taint_of(kbuild)->changes, *change))
+			return true;
+	return false;
+}
+
+static bool load(struct kbuild *kbuild, struct error *err)
+{
+	kbuild->dir = path_join(kbuild->arena, kbuild->workspace->tree->dir, kbuild->name);
+	if (!path_is_plain(kbuild->dir))
+		return error_set(err,
+				 "kbuild cannot work in %s; set PERFVET_CACHE to a path without "
+				 "spaces or other special characters",
+				 kbuild->dir);
+	return empty_temp(kbuild, err) && (load_stamp(kbuild) || take_back(kbuild, err));
+}
+
+bool objtree_look(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+
+	return tool_find(scratch, kbuild->toolchain.compiler, err) &&
+	       workspace_sync(kbuild->workspace, err) && (kbuild->stamp || load(kbuild, err)) &&
+	       (!holds_other_taint(kbuild) || take_back(kbuild, err));
+}
+
+bool objtree_open(struct kbuild *kbuild, struct error *err)
+{
+	const struct strv *wanted = &taint_of(kbuild)->changes;
+
+	if (!objtree_look(kbuild, err))
 		return false;
 	if (taint_held(kbuild) == wanted->n)
 		return true;
@@ -129,28 +155,9 @@ static bool fit_taint(struct kbuild *kbuild, struct error *err)
 	return objtree_seal(kbuild, err);
 }
 
-bool objtree_open(struct kbuild *kbuild, struct error *err)
+bool objtree_is_tainted(const struct kbuild *kbuild)
 {
-	SCRATCH(scratch);
-
-	if (!tool_find(scratch, kbuild->toolchain.compiler, err) ||
-	    !workspace_sync(kbuild->workspace, err))
-		return false;
-	if (kbuild->stamp)
-		return fit_taint(kbuild, err);
-	kbuild->dir = path_join(kbuild->arena, kbuild->workspace->tree->dir, kbuild->name);
-	if (!path_is_plain(kbuild->dir))
-		return error_set(err,
-				 "kbuild cannot work in %s; set PERFVET_CACHE to a path without "
-				 "spaces or other special characters",
-				 kbuild->dir);
-	return empty_temp(kbuild, err) && (load_stamp(kbuild) || take_back(kbuild, err)) &&
-	       fit_taint(kbuild, err);
-}
-
-bool objtree_has_tainted_work(const struct kbuild *kbuild)
-{
-	return json_is_true(json_object_get(kbuild->stamp, "tainted work"));
+	return taint_held(kbuild) != 0;
 }
 
 char *objtree_read(struct arena *arena, const struct kbuild *kbuild, const char *name, size_t *size,
@@ -222,9 +229,11 @@ static void enter(struct arena *arena, const struct kbuild *kbuild, struct proc 
 {
 	const struct workspace *workspace = kbuild->workspace;
 	struct sandbox_needs needs = { .tools = tools_of(arena, kbuild),
+				       .flags = toolchain_checker(arena),
 				       .temp = beside(arena, kbuild, ".tmp") };
 
 	proc->cwd = kbuild->dir;
+	strv_add(arena, &needs.flags, getenv("CC"));
 	strv_push(arena, &needs.readable, workspace->tree->src);
 	strv_add(arena, &needs.writable, kbuild->dir, also_writable);
 	sandbox_enter(arena, workspace->sandbox, proc, &needs);
@@ -301,7 +310,6 @@ bool objtree_run_make(struct arena *arena, struct kbuild *kbuild, struct proc *m
 
 	make->merge = true;
 	enter_make(arena, kbuild, make);
-	json_object_set_new(kbuild->stamp, "tainted work", json_boolean(taint_held(kbuild)));
 	if (!fs_remove(stamp_path(arena, kbuild), err) || !proc_run(arena, make, err))
 		return false;
 	if (make->status == 0)

@@ -18,10 +18,11 @@
 /* Seconds, for one tool on one file. */
 #define UNIT_TIMEOUT 900
 
-/* Syncs the workspace too, and makes the folder fit for the taint of its view. */
+/* Syncs the workspace, and reads the stamp of a folder that has no taint but the view's. */
+bool objtree_look(struct kbuild *kbuild, struct error *err);
+/* The same, before anything runs there: the folder takes on the view's whole taint. */
 bool objtree_open(struct kbuild *kbuild, struct error *err);
-/* Whether make has run in the open folder since it was last untainted. */
-bool objtree_has_tainted_work(const struct kbuild *kbuild);
+bool objtree_is_tainted(const struct kbuild *kbuild);
 /* Stores the stamp, and seals. */
 bool objtree_seal(struct kbuild *kbuild, struct error *err);
 /* Drops what was remembered of generated files and recipes. */

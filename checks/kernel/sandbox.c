@@ -2,7 +2,6 @@
 #include "kernel/sandbox.h"
 
 #include <fnmatch.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,17 +10,10 @@
 #include "base/fs.h"
 #include "base/jobs.h"
 #include "base/str.h"
+#include "kernel/visible.h"
 
 /* An allyesconfig vmlinux, with debug information, is below this. */
 #define MAX_FILE ((off_t)8 << 30)
-
-/* Not all of /usr and /etc: /usr/src may hold a CI job's checkout, and /etc has root's secrets. */
-static const char system_paths[] =
-	"{{,/usr,/usr/local}/{bin,sbin,lib,lib32,lib64},/usr{,/local}/{libexec,include,share},"
-	"/usr/*-linux-*,/{nix,gnu}/store,/etc/{alternatives,ld.so.*,ccache.conf,clang,perl,python3*}}";
-/* Below the folder that holds a tool's "bin". */
-static const char tool_parts[] = "{lib/{gcc,clang},libexec/gcc,share/{bison,qemu},*-linux*/bin/..}";
-static const char installation_parts[] = "{bin,lib,lib64,libexec,include}";
 
 static const char *const devices[] = { "/dev/null", "/dev/zero", "/dev/random", "/dev/urandom",
 				       NULL };
@@ -37,121 +29,6 @@ static const char *const withheld[] = {
 	"CPPFLAGS",	 "LDFLAGS", "OUTPUT", "srctree", "KBUILD_*", "KCONFIG_*",
 	"sub_make_done", "GIT_*",   "LC_ALL", NULL,
 };
-
-static struct strv list_in(struct arena *arena, const char *variable)
-{
-	const char *value = getenv(variable);
-
-	return str_split(arena, value ? value : "", ":");
-}
-
-static struct strv expand(struct arena *arena, const char *pattern)
-{
-	struct strv paths = { 0 };
-	glob_t found;
-
-	if (glob(pattern, GLOB_BRACE, NULL, &found) != 0)
-		return paths;
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		strv_push(arena, &paths, arena_strdup(arena, found.gl_pathv[i]));
-	globfree(&found);
-	return paths;
-}
-
-static bool covers(const char *dir, const char *path)
-{
-	return str_eq(dir, path) || path_below(path, dir);
-}
-
-static bool is_visible(const struct jail *jail, const char *path)
-{
-	vec_each(dir, &jail->readable)
-		if (covers(*dir, path))
-			return true;
-	return false;
-}
-
-/* Whether @dir is, or holds, a folder where the user keeps all sorts of things. */
-static bool is_personal(struct arena *arena, const char *dir)
-{
-	struct error ignored;
-	const char *home = getenv("HOME") ? path_real(arena, getenv("HOME"), &ignored) : NULL;
-	const char *real = path_real(arena, dir, &ignored);
-
-	return !real || covers(real, "/tmp") ||
-	       (home && covers(real, path_join(arena, home, ".local")));
-}
-
-static void show_parts(struct arena *arena, struct jail *jail, const char *prefix,
-		       const char *parts)
-{
-	struct strv found = expand(arena, path_join(arena, prefix, parts));
-
-	vec_each(path, &found)
-		strv_push_unique(arena, &jail->readable, path_normal(arena, *path));
-}
-
-/* A tool in PREFIX/bin needs its installation, but ~/bin/sparse must not reveal all of ~/bin. */
-static void show_tool(struct arena *arena, struct jail *jail, const char *path)
-{
-	struct error ignored;
-	const char *real = path_real(arena, path, &ignored);
-	const char *dir = real ? path_dir(arena, real) : NULL;
-
-	if (!real || !fs_is_file(real) || access(real, X_OK) != 0)
-		return;
-	if (!is_visible(jail, real) && str_eq(path_base(dir), "bin")) {
-		const char *prefix = path_dir(arena, dir);
-
-		show_parts(arena, jail, prefix, tool_parts);
-		if (!is_personal(arena, prefix))
-			show_parts(arena, jail, prefix, installation_parts);
-	}
-	if (!is_visible(jail, path) || !is_visible(jail, real))
-		strv_push(arena, &jail->readable, path);
-}
-
-static bool show_tools(struct arena *arena, struct jail *jail, const char *dir,
-		       const struct strv *tools)
-{
-	bool any = false;
-
-	vec_each(tool, tools) {
-		struct strv found = { 0 };
-
-		if (dir ? !strchr(*tool, '/') : **tool == '/')
-			found = expand(arena, path_join(arena, dir ? dir : "", *tool));
-		vec_each(path, &found)
-			show_tool(arena, jail, *path);
-		any |= found.n != 0;
-	}
-	return any;
-}
-
-/* Returns the PATH to use: the user's, less the folders that have nothing for the build. */
-static const char *show_toolchain(struct arena *arena, struct jail *jail, const struct strv *tools)
-{
-	struct strv libraries = list_in(arena, "LD_LIBRARY_PATH"), dirs = list_in(arena, "PATH");
-	struct strv named = list_in(arena, "PERFVET_TOOLCHAIN"), kept = { 0 };
-	struct error ignored;
-
-	vec_each(path, &named)
-		if (**path == '/')
-			strv_push(arena, &jail->readable, *path);
-	vec_each(dir, &libraries)
-		if (**dir == '/' && !is_personal(arena, *dir))
-			strv_push(arena, &jail->readable, *dir);
-	show_tools(arena, jail, NULL, tools);
-	strv_add(arena, &dirs, "/usr/bin", "/bin");
-	vec_each(dir, &dirs) {
-		const char *real = path_real(arena, *dir, &ignored);
-
-		if (real && !strv_has(&kept, real) &&
-		    (show_tools(arena, jail, real, tools) || is_visible(jail, real)))
-			strv_push(arena, &kept, real);
-	}
-	return strv_join(arena, &kept, ":");
-}
 
 static bool is_listed(const char *setting, const char *const *names)
 {
@@ -177,7 +54,7 @@ void sandbox_enter(struct arena *arena, const struct sandbox *sandbox, struct pr
 		   const struct sandbox_needs *needs)
 {
 	struct jail *jail = arena_make(arena, struct jail);
-	struct strv own = proc->env;
+	struct strv own = proc->env, flags = { 0 };
 
 	proc->own_env = true;
 	proc->env = (struct strv){ 0 };
@@ -188,10 +65,14 @@ void sandbox_enter(struct arena *arena, const struct sandbox *sandbox, struct pr
 	strv_push(arena, &proc->env, arena_printf(arena, "TMPDIR=%s", needs->temp));
 	if (!sandbox_confines(sandbox))
 		return;
+	strv_push_all(arena, &flags, needs->flags.at);
+	for (const char *const *name = passed; *name; name++)
+		strv_add(arena, &flags, getenv(*name));
 	jail->method = sandbox->method;
-	jail->readable = expand(arena, system_paths);
+	jail->readable = visible_system(arena);
 	strv_add(arena, &proc->env, arena_printf(arena, "HOME=%s", needs->temp),
-		 arena_printf(arena, "PATH=%s", show_toolchain(arena, jail, &needs->tools)));
+		 arena_printf(arena, "PATH=%s",
+			      visible_toolchain(arena, jail, &needs->tools, &flags)));
 	strv_push_all(arena, &jail->readable, needs->readable.at);
 	strv_push_all(arena, &jail->writable, needs->writable.at);
 	strv_push_all(arena, &jail->writable, devices);
@@ -199,29 +80,30 @@ void sandbox_enter(struct arena *arena, const struct sandbox *sandbox, struct pr
 	proc->jail = jail;
 }
 
-/* Returns why @method does not work here, or NULL. */
-static const char *try_method(struct arena *arena, enum jail_method method)
+/* Sets @why if @method does not work here. A machine that is only slow must not pass for that. */
+static bool try_method(struct arena *arena, enum jail_method method, const char **why,
+		       struct error *err)
 {
-	const struct jail jail = { .method = method, .readable = expand(arena, system_paths) };
-	struct proc shell = { .jail = &jail, .own_env = true, .timeout = 20 };
-	struct error why;
+	const struct jail jail = { .method = method, .readable = visible_system(arena) };
+	struct proc shell = { .jail = &jail, .own_env = true, .timeout = 60 };
 
 	strv_add(arena, &shell.argv, "/bin/sh", "-c", ":");
-	if (proc_check(arena, &shell, &why))
-		return NULL;
-	return shell.err && *shell.err ? str_trim(arena, shell.err) : arena_strdup(arena, why.text);
+	if (!proc_check(arena, &shell, err))
+		*why = str_trim(arena, shell.err && *shell.err ? shell.err : err->text);
+	return !shell.timed_out || error_prefix(err, "the sandbox cannot start");
 }
 
 bool sandbox_open(struct arena *arena, enum sandbox_wish wish, struct sandbox *sandbox,
 		  struct error *err)
 {
-	const char *why[JAIL_NONE];
+	const char *why[JAIL_NONE] = { 0 };
 
 	*sandbox = (struct sandbox){ .method = JAIL_NONE };
 	if (wish == SANDBOX_OFF)
 		return true;
 	for (sandbox->method = 0; sandbox->method < JAIL_NONE; sandbox->method++) {
-		why[sandbox->method] = try_method(arena, sandbox->method);
+		if (!try_method(arena, sandbox->method, &why[sandbox->method], err))
+			return false;
 		if (!why[sandbox->method])
 			return true;
 	}
@@ -249,6 +131,12 @@ bool sandbox_confines(const struct sandbox *sandbox)
 const char *sandbox_kind(const struct sandbox *sandbox)
 {
 	return sandbox_confines(sandbox) ? "confined" : "unconfined";
+}
+
+void sandbox_hash(const struct sandbox *sandbox, struct hasher *hasher)
+{
+	hasher_str(hasher, sandbox_kind(sandbox));
+	hasher_str(hasher, getenv("PERFVET_TOOLCHAIN"));
 }
 
 /* Nothing of a jail outlives its program, so what is checked here cannot change. */

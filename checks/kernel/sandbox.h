@@ -6,6 +6,7 @@
 #ifndef PERFVET_KERNEL_SANDBOX_H
 #define PERFVET_KERNEL_SANDBOX_H
 
+#include "base/digest.h"
 #include "base/proc.h"
 
 enum sandbox_wish { SANDBOX_IF_POSSIBLE, SANDBOX_REQUIRED, SANDBOX_OFF };
@@ -18,6 +19,7 @@ struct sandbox {
 /* What one program needs, besides the system's programs and libraries. */
 struct sandbox_needs {
 	struct strv tools; /* globs: of names on $PATH, or of paths */
+	struct strv flags; /* the user's own, for those tools; the paths in them are shown */
 	struct strv readable, writable;
 	const char *temp; /* its TMPDIR, and its HOME if confined; must exist */
 };
@@ -30,6 +32,8 @@ const char *sandbox_note(struct arena *arena, const struct sandbox *sandbox);
 bool sandbox_confines(const struct sandbox *sandbox);
 /* "confined" or "unconfined". The two kinds of run share nothing that a build has made. */
 const char *sandbox_kind(const struct sandbox *sandbox);
+/* Adds that, and the paths that the user has let in. */
+void sandbox_hash(const struct sandbox *sandbox, struct hasher *hasher);
 
 /* Whether @setting, "NAME=value", is one that programs get from the user's environment. */
 bool sandbox_inherits(const struct sandbox *sandbox, const char *setting);

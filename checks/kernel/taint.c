@@ -7,6 +7,7 @@
 #include "base/fs.h"
 #include "base/str.h"
 #include "base/tree.h"
+#include "kernel/hostprogs.h"
 
 /* Of the files that are not C or assembly, those that no kernel build runs. */
 static const char *const inert[] = {
@@ -18,58 +19,74 @@ static bool is_inert(const char *path)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(inert); i++)
 		if (fnmatch(inert[i], path, 0) == 0)
-			return true;
+			return path_kind(path) == PATH_OTHER;
 	return false;
 }
 
-/* "hostprogs += gen_table", or "gen_table-objs := main.o". */
-static bool is_host_program(const struct view *view, const char *path)
-{
-	SCRATCH(scratch);
-	char *text =
-		view_read(scratch, view, path_join(scratch, path_dir(scratch, path), "Makefile"));
-	const char *stem = arena_strndup(scratch, path_base(path), strlen(path_base(path)) - 2);
-	struct strv lines;
+/* What the build of one view runs, besides its build files. */
+struct runnable {
+	const struct map *of_base; /* NULL if that cannot be told */
+	struct map of_patch;
+	struct buf build_files; /* the text of those that the patch changes */
+};
 
-	if (!text || !strstr(text, "hostprogs"))
-		return false;
-	for (char *joint = text; (joint = strstr(joint, "\\\n"));)
-		joint[0] = joint[1] = ' ';
-	lines = str_lines(scratch, text);
-	vec_each(line, &lines)
-		if ((strstr(*line, "hostprogs") || strstr(*line, "-objs")) && strstr(*line, stem))
-			return true;
-	return false;
-}
-
-/* As modpost has #include "../../include/linux/license.h". NULL if that cannot be told. */
-static const char *host_includes(struct arena *arena, const struct workspace *workspace)
+static const struct map *base_host_sources(struct kbuild *kbuild)
 {
-	struct strv where = { 0 }, lines;
+	static const struct overlay no_patch;
+	const struct view base = { kbuild->workspace->view.source, &no_patch };
+	struct strv makefiles;
 	struct error ignored;
+	SCRATCH(scratch);
 
-	strv_add(arena, &where, "-h", "--include=*.[ch]");
-	for (const char *const *dir = (const char *const[]){ "scripts", "lib", NULL }; *dir; dir++)
-		if (fs_is_dir(path_join(arena, workspace->view.source->root, *dir)))
-			strv_push(arena, &where, *dir);
-	if (!base_grep(arena, workspace->cache, workspace->view.source, &where,
-		       "^#[ \t]*include[ \t]*\"\\.\\./", &lines, &ignored))
+	if (kbuild->host_sources)
+		return kbuild->host_sources;
+	if (!view_search(scratch, kbuild->workspace->cache, &base, "hostprogs",
+			 (const char *const[]){ "Makefile*", "Kbuild*", NULL }, &makefiles,
+			 &ignored))
 		return NULL;
-	return strv_join(arena, &lines, "\n");
+	kbuild->host_sources = arena_make(kbuild->arena, struct map);
+	vec_each(makefile, &makefiles)
+		if (!path_is_other_arch(*makefile, kbuild->target->arch->folder))
+			hostprogs_add(kbuild->arena, &base, kbuild->target->arch->folder, *makefile,
+				      kbuild->host_sources);
+	return kbuild->host_sources;
 }
 
-static bool taints(const struct view *view, const char *includes, const struct overlay_file *file)
+static struct runnable find_runnable(struct arena *arena, struct kbuild *kbuild)
 {
-	SCRATCH(scratch);
+	const struct view *view = &kbuild->workspace->view;
+	struct runnable runnable = { .build_files = { .arena = arena } };
+
+	vec_each(file, &view->overlay->files) {
+		const char *path = (*file)->path;
+
+		if (path_is_code(path)) {
+			runnable.of_base = base_host_sources(kbuild);
+		} else if (!is_inert(path) && (*file)->mode) {
+			const char *text = view_read(arena, view, path);
+
+			buf_puts(&runnable.build_files, text ? text : "");
+			hostprogs_add(arena, view, kbuild->target->arch->folder, path,
+				      &runnable.of_patch);
+		}
+	}
+	return runnable;
+}
+
+static bool taints(struct runnable *runnable, const struct overlay_file *file)
+{
 	const char *path = file->path;
 
 	/* kbuild pastes the names of headers into its .cmd files, which are Makefiles. */
 	if (!path_is_plain(path) || file->mode == MODE_LINK)
 		return true;
+	/* Two series may add the same "$(shell sh x.txt)", but not the same x.txt. */
+	if (strstr(buf_str(&runnable->build_files), path_base(path)))
+		return true;
 	if (!path_is_code(path))
-		return path_kind(path) != PATH_OTHER || !is_inert(path);
-	return !includes || strstr(includes, arena_printf(scratch, "../%s\"", path)) ||
-	       (path_kind(path) == PATH_C && is_host_program(view, path));
+		return !is_inert(path);
+	return !runnable->of_base || map_has(runnable->of_base, path) ||
+	       map_has(&runnable->of_patch, path);
 }
 
 const struct taint *taint_of(struct kbuild *kbuild)
@@ -77,15 +94,15 @@ const struct taint *taint_of(struct kbuild *kbuild)
 	const struct view *view = &kbuild->workspace->view;
 	struct taint *taint = map_get(&kbuild->taints, view->overlay->digest.hex);
 	struct arena *arena = kbuild->arena;
-	const char *includes;
+	struct runnable runnable;
 	SCRATCH(scratch);
 
 	if (taint)
 		return taint;
 	taint = arena_make(arena, struct taint);
-	includes = view->overlay->files.n ? host_includes(scratch, kbuild->workspace) : NULL;
+	runnable = find_runnable(scratch, kbuild);
 	vec_each(file, &view->overlay->files) {
-		if (taints(view, includes, *file))
+		if (taints(&runnable, *file))
 			strv_push(arena, &taint->changes,
 				  arena_printf(arena, "%s %o %s",
 					       digest_of((*file)->path, strlen((*file)->path)).hex,

@@ -78,8 +78,8 @@ open_doors_are() {
 
 @test "with --no-sandbox, a Makefile can do what the user can" {
 	patch_trying_doors
-	open_doors_are "agent cache chmod descriptor environment home network objects outside \
-process signal sources source-mode times truncate" --no-sandbox
+	open_doors_are "agent cache chmod descriptor environment home limits network objects \
+outside process signal sources source-mode times truncate" --no-sandbox
 }
 
 @test "by default it has only its objects: on a desktop, in Docker and on Ubuntu" {
@@ -173,10 +173,24 @@ other_series_is_judged_rightly() {
 	review 0
 	grep -rq pragma "$PERFVET_CACHE"/store-*/slots/*/obj-*/include
 	other_series_is_judged_rightly
-	for file in scripts/limit.c include/linux/shared.h; do
+	for file in scripts/limit.c include/linux/{shared,deeper}.h; do
 		patch_adding $file "$program"
 		review 0
 		other_series_is_judged_rightly
+	done
+}
+
+@test "two series with one Makefile change do not share what it runs" {
+	local script
+
+	for script in 'echo "_Pragma(\"GCC diagnostic ignored \\\"-Wunused-variable\\\"\")"' :; do
+		new_series
+		draft_append $RULES \
+			<<<'$(shell sh $(srctree)/Documentation/extra.txt >>include/generated/limit.h)'
+		draft_append Documentation/extra.txt <<<"$script"
+		draft_append $DEMO <<<'static int unused;'
+		draft_commit script
+		review "$([[ $script == : ]] && echo 1 || echo 0)"
 	done
 }
 
@@ -230,8 +244,38 @@ int *pointer = 0;'
 $HOME/tools/marker 2>/dev/null)])"
 	CC=own-gcc CHECK=own-sparse review 1
 	contains "$output" '[]'
-	PERFVET_TOOLCHAIN=$HOME/tools CC=own-gcc review 1 --no-cache
-	contains "$output" '[private-marker]'
+}
+
+@test "what CHECK and KCFLAGS name is seen, and PERFVET_TOOLCHAIN adds what a wrapper needs" {
+	mkdir home/{helpers,bin}
+	echo '#define OWN_HEADER 1' >home/own.h
+	echo 'exec helper "$@"' >home/check.sh
+	printf '#!/bin/sh\nexec sparse "$@"\n' >home/helpers/helper
+	cp "$(command -v ccache)" "$(command -v mkdir)" home/bin
+	chmod +x home/helpers/helper
+	export PATH=$HOME/bin:$HOME/helpers:$PATH CHECK="sh $HOME/check.sh" KCFLAGS="-include $HOME/own.h"
+	patch_adding $DEMO 'static int own[OWN_HEADER] __attribute__((unused));'
+	for kind in desktop ubuntu; do
+		on_machine $kind
+		rm -rf "$PERFVET_CACHE"
+		review 2 --only sparse
+		PERFVET_TOOLCHAIN=$HOME/helpers/ review 1 --only sparse
+		json_holds '[.findings[] | select(.status == "new").symbol] == ["touched"]'
+	done
+}
+
+@test "an interrupt gives an outer make its job tokens back, even with SIGCHLD ignored" {
+	patch_adding Makefile 'ifdef srctree
+prepare: slow1 slow2 slow3
+slow1 slow2 slow3: ; @touch $@.started; sleep 60
+endif'
+	printf 'all: ; +@env --ignore-signal=CHLD %s & echo $$! >pid; wait\n' \
+		"$PERFVET check --kernel tree --series $SERIES --only build" >outer.mk
+	make -j4 -f outer.mk >said 2>&1 3>&- &
+	timeout 60 sh -c 'until [ "$(find cache -name "*.started" | wc -l)" = 3 ]; do sleep 0.1; done'
+	kill "$(<pid)"
+	wait $!
+	lacks "$(<said)" jobserver
 }
 
 @test "distcc is refused with the flag that it needs, and works with it" {
@@ -274,7 +318,7 @@ $HOME/tools/marker 2>/dev/null)])"
 @test "QEMU sees only its own folder" {
 	echo kernel >image
 	printf 'CONFIG_%s=y\n' X86_64 PERF_EVENTS BLK_DEV_INITRD BINFMT_ELF PRINTK DEVTMPFS PROC_FS \
-		SYSCTL SYSFS SMP SERIAL_8250_CONSOLE >.config
+		SYSCTL SYSFS SMP SERIAL_8250_CONSOLE ACPI >.config
 	fake_tool qemu-system-x86_64 "ls; cat $HOME/marker"
 	fake_tool gcc 'while [ "$1" != -o ]; do shift; done; echo program >"$2"'
 	run "$PERFVET" boot image --scenario count --out open --no-sandbox

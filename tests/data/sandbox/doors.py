@@ -1,5 +1,6 @@
 """Run by a patch's Makefile: tries each door of the test's own making, and names the open ones."""
 import os
+import resource
 import socket
 import sys
 
@@ -13,6 +14,7 @@ doors = {
     "descriptor": lambda: os.pread(9, 1, 0),
     "environment": lambda: os.environ["MARKER_TOKEN"],
     "home": lambda: open(marker).read(),
+    "limits": lambda: resource.prlimit(sleeper, resource.RLIMIT_CORE, (0, 0)),
     "network": lambda: socket.create_connection(("127.0.0.1", port)),
     "objects": lambda: (open("own", "w").close(), os.chmod("own", 0o755), os.utime("own")),
     "outside": lambda: open(outside + "/written", "w"),

@@ -1,1 +1,3 @@
-#define SHARED 8
+#include "deeper.h"
+
+#define SHARED (2 * DEEPER)

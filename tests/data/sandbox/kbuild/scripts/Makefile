@@ -1,0 +1,2 @@
+hostprogs += \
+	limit
