@@ -2,13 +2,15 @@
 /*
  * spatch skips a function that uses a macro with a body, such as scoped_guard(),
  * unless the macro is named like a loop. No list of such macros stays complete,
- * so they are renamed in the copy that spatch reads. Every position is kept.
+ * so they are renamed in the copy that spatch reads. A macro that only wraps
+ * statements becomes a block there, and the annotations before a function's body
+ * are blanked out. Every position is kept.
  */
 #ifndef PERFVET_SMPL_DISGUISE_H
 #define PERFVET_SMPL_DISGUISE_H
 
 #include "base/arena.h"
 
-char *disguise_iterators(struct arena *arena, const char *text);
+char *disguise_macros(struct arena *arena, const char *text);
 
 #endif

@@ -239,6 +239,29 @@ static struct node *label_for(struct arena *arena, struct node *node)
 	return as(node, NODE_FOR, NULL);
 }
 
+static void adopt_arguments(struct arena *arena, struct node *loop, struct node *list)
+{
+	if (!node_is(list, NODE_BINARY, ",")) {
+		label_adopt(arena, loop, list);
+		return;
+	}
+	adopt_arguments(arena, loop, list->kids.at[0]);
+	label_adopt(arena, loop, list->kids.at[1]);
+}
+
+/* The arguments of a macro that spatch read as "while" come as one comma expression. */
+static struct node *label_each(struct arena *arena, struct node *node)
+{
+	struct node **kids = node->kids.at;
+
+	if (node->kids.n == 2) {
+		memset(&node->kids, 0, sizeof(node->kids));
+		adopt_arguments(arena, node, kids[0]);
+		label_adopt(arena, node, kids[1]);
+	}
+	return as(node, NODE_EACH, node->first);
+}
+
 static struct node *label_statement(struct arena *arena, struct node *node)
 {
 	static const struct {
@@ -264,13 +287,16 @@ static struct node *label_statement(struct arena *arena, struct node *node)
 		if (token_is(first, keywords[i].word) && node->kids.n >= keywords[i].least &&
 		    node->kids.n <= keywords[i].most)
 			return as(node, keywords[i].kind, first);
+	/* A block that disguise_macros() made of a macro's arguments. */
+	if (has_body && token_is(first, "("))
+		return as(node, NODE_BLOCK, NULL);
 	if (token_is(first, "goto"))
 		return as(node, NODE_GOTO, first + 1);
 	if (first->kind == TOKEN_WORD && token_is(first + 1, ":"))
 		return as(node, NODE_LABEL, first);
 	if (has_body && (token_is(first, "for") || token_is(first, "while")))
 		return label_for(arena, node);
-	return has_body ? as(node, NODE_EACH, first) : as(node, NODE_STATEMENT, NULL);
+	return has_body ? label_each(arena, node) : as(node, NODE_STATEMENT, NULL);
 }
 
 static void label_fields(struct arena *arena, struct node *list)

@@ -110,7 +110,7 @@ bool smpl_run(struct arena *arena, struct cache *cache, const struct smpl_rule *
 	if (!tool_find(scratch, "spatch", err) || !smpl_hash(&hasher, rule, err))
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		const char *text = disguise_iterators(scratch, sources[i].text), *output;
+		const char *text = disguise_macros(scratch, sources[i].text), *output;
 
 		keys[i] = key_of(hasher, text);
 		output = cache ? cache_get(scratch, cache, &keys[i], NULL) : NULL;

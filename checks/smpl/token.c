@@ -182,18 +182,37 @@ const struct token *token_opener(const struct token *close)
 	return close;
 }
 
+static const struct token *before_bare_annotations(const struct token *token)
+{
+	while (token[-1].kind == TOKEN_WORD && str_starts(token[-1].text, "__"))
+		token--;
+	return token;
+}
+
+/* The arguments of an annotation are expressions, which hold no "void" and no "TYPE name". */
+static bool declares_parameters(const struct token *open)
+{
+	for (const struct token *at = open + 1; at->kind && !token_is(at, ")"); at++)
+		if (token_is(at, "void") ||
+		    (at->kind == TOKEN_WORD && (at[1].kind == TOKEN_WORD || token_is(at + 1, "*"))))
+			return true;
+	return false;
+}
+
 const struct token *token_function(const struct token *token)
 {
 	if (token->brace || !token_is(token, "{"))
 		return NULL;
-	/* Step over annotations such as __acquires(lock). */
-	while (token_is(token - 1, ")")) {
+	/* Step over annotations such as __acquires(lock) and __no_context_analysis. */
+	for (token = before_bare_annotations(token); token_is(token - 1, ")");
+	     token = before_bare_annotations(token)) {
 		const struct token *open = token_opener(token - 1);
 
 		if (!open->kind || open[-1].kind != TOKEN_WORD)
 			return NULL;
 		token = open - 1;
-		if (!str_starts(token->text, "__") || !token_is(token - 1, ")"))
+		if (!str_starts(token->text, "__") || declares_parameters(open) ||
+		    !token_is(before_bare_annotations(token) - 1, ")"))
 			return token_is(token - 1, "struct") ? NULL : token;
 	}
 	return NULL;

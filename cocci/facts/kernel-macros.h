@@ -72,7 +72,59 @@
 #define __aligned(x)
 #define __section(x)
 #define __counted_by(x)
-#define __acquires(x)
-#define __releases(x)
-#define __must_hold(x)
+#define __counted_by_le(x)
+#define __counted_by_be(x)
+#define __counted_by_ptr(x)
 #define __printf(a, b)
+#define __scanf(a, b)
+#define __alloc_size(...)
+#define __realloc_size(...)
+#define __assume_aligned(...)
+#define __nonnull_args(...)
+#define __malloc
+#define __flatten
+#define __noipa
+#define __noclone
+#define __nocfi
+#define __no_profile
+#define __no_stack_protector
+#define __no_kstack_erase
+#define __no_randomize_layout
+#define __nonstring_array
+#define __data_racy
+#define __uninitialized
+#define noinline_for_tracing
+#define at_least
+
+/* Context analysis: include/linux/compiler-context-analysis.h. */
+#define __must_hold(...)
+#define __must_hold_shared(...)
+#define __must_not_hold(...)
+#define __acquires(...)
+#define __acquires_shared(...)
+#define __acquires_ret
+#define __acquires_shared_ret
+#define __releases(...)
+#define __releases_shared(...)
+#define __cond_acquires(...)
+#define __cond_acquires_shared(...)
+#define __cond_releases(...)
+#define __guarded_by(...)
+#define __pt_guarded_by(...)
+#define __no_context_analysis
+#define __context_unsafe(...)
+#define __ctx_lock_type(...)
+#define __reentrant_ctx_lock
+#define __acquires_ctx_lock(...)
+#define __acquires_shared_ctx_lock(...)
+#define __try_acquires_ctx_lock(...)
+#define __try_acquires_shared_ctx_lock(...)
+#define __releases_ctx_lock(...)
+#define __releases_shared_ctx_lock(...)
+#define __returns_ctx_lock(...)
+#define __excludes_ctx_lock(...)
+#define __requires_ctx_lock(...)
+#define __requires_shared_ctx_lock(...)
+#define __assumes_ctx_lock(...)
+#define __assumes_shared_ctx_lock(...)
+#define context_lock_struct(name, ...) struct name

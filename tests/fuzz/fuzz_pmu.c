@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			       .result = result_new(arena) };
 	struct error err;
 
-	disguise_iterators(arena, text);
+	disguise_macros(arena, text);
 	map_put(arena, &sources.known, OFFER_HEADER, &header);
 	map_put(arena, &sources.known, source.path, &source);
 	offer_read(arena, &sources, &audit.offer, &err);

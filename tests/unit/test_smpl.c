@@ -48,6 +48,10 @@ TEST(functions_are_found_past_annotations_and_braces_that_an_ifdef_unbalances)
 				      "if (y) {\n#endif\n\t}\n}\n"
 				      "int table[] = { f(1) };\nint b(int (*f)(void)) {}"),
 			    "a b");
+	assert_string_equal(functions(arena, "void a(void) __bare __more(x) __bare {}\n"
+					     "void __printf(1, 2) __cold __b(char *f, ...) {}\n"
+					     "struct __packed { int c; } d;"),
+			    "a __b");
 }
 
 TEST(only_a_macro_with_a_body_is_disguised_and_nothing_moves)
@@ -55,9 +59,8 @@ TEST(only_a_macro_with_a_body_is_disguised_and_nothing_moves)
 	SCRATCH(arena);
 
 	assert_string_equal(
-		disguise_iterators(arena,
-				   "f()\n{\n\twith_x(a) {\n\t}\n\tscoped_guard(m)\n\t\tg();\n"
-				   "\twhile (a) {\n\t}\n\tNO_SEMICOLON(a)\n\tg();\n}\n"),
+		disguise_macros(arena, "f()\n{\n\twith_x(a) {\n\t}\n\tscoped_guard(m)\n\t\tg();\n"
+				       "\twhile (a) {\n\t}\n\tNO_SEMICOLON(a)\n\tg();\n}\n"),
 		"f()\n{\n\tfor__x(a) {\n\t}\n\tfor_ed_guard(m)\n\t\tg();\n"
 		"\twhile (a) {\n\t}\n\tNO_SEMICOLON(a)\n\tg();\n}\n");
 }
