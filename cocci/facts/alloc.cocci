@@ -101,6 +101,28 @@ tag << heap.tag;
 @@
 fact("heap", p, tag, f, first)
 
+// kzalloc_obj() and its family take the type, or an object of it, in place of a size.
+@by_object@
+identifier f =~ "alloc_(objs?|flex)$";
+identifier tag;
+struct tag object;
+position p;
+@@
+(
+  f@p(struct tag, ...)
+|
+  f@p(typeof(object), ...)
+|
+  f@p(object, ...)
+)
+
+@script:python@
+p << by_object.p;
+f << by_object.f;
+tag << by_object.tag;
+@@
+fact("heap", p, tag, f, "-")
+
 @variable@
 identifier tag, x;
 position p;

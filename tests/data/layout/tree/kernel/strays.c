@@ -32,3 +32,28 @@ SYSCALL_DEFINE2(event_clone, int, fd,
 	}
 	return 0;
 }
+
+struct event *by_object(struct holder *holder, struct event **table)
+{
+	struct event *one = kzalloc_obj(*one); /* stray */
+	struct event *same = kmalloc_obj(typeof(*same), GFP_ATOMIC); /* stray */
+	auto guessed = kvmalloc_obj(struct event); /* stray */
+	void *raw = kvzalloc_objs(*one, 2); /* stray */
+
+	holder->pointer = kzalloc_objs(struct event, 4); /* stray */
+	one = kzalloc_obj(struct event, GFP_ATOMIC); /* stray */
+	raw = kmalloc_objs(const struct event, 4, GFP_KERNEL); /* stray */
+	raw = kmalloc_obj(typeof(*one)); /* stray */
+	raw = kmalloc_flex(*holder->pointer, rest, 3); /* stray */
+	raw = kvzalloc_flex(struct event, rest, 3, GFP_KERNEL); /* stray */
+	table = kzalloc_objs(struct event *, 4);
+	table = kzalloc_objs(*table, 4);
+	raw = kzalloc_obj(one);
+	holder = kzalloc_obj(struct holder);
+	return NULL;
+}
+
+void *by_return(void)
+{
+	return kzalloc_obj(struct event); /* stray */
+}
