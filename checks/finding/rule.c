@@ -7,8 +7,8 @@ static const char *const severities[] = { "note", "warning", "error" };
 
 const struct rule *rule_at(size_t index)
 {
-	static const struct rule *const tables[] = { layout_rules, pmu_rules, build_rules,
-						     boot_rules };
+	static const struct rule *const tables[] = { layout_rules, pmu_rules, pmu_runtime_rules,
+						     build_rules, boot_rules };
 
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
 		for (const struct rule *rule = tables[i]; rule->id; rule++)

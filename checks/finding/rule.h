@@ -2,7 +2,7 @@
 /*
  * The rule table: every rule's id, severity and explanation. It feeds the
  * findings, "perfvet explain", SARIF and docs/rules.md. Each stage keeps its part
- * in a rules_*.c file, ended by an entry without an id.
+ * in rules_*.c files, each ended by an entry without an id.
  */
 #ifndef PERFVET_FINDING_RULE_H
 #define PERFVET_FINDING_RULE_H
@@ -22,7 +22,8 @@ struct rule {
 	const char *cure; /* sentences: what to write instead */
 };
 
-extern const struct rule layout_rules[], pmu_rules[], build_rules[], boot_rules[];
+extern const struct rule layout_rules[], pmu_rules[], pmu_runtime_rules[], build_rules[],
+	boot_rules[];
 
 /* NULL past the end, or for an unknown id. */
 const struct rule *rule_at(size_t index);

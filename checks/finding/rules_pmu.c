@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The PMU rules about event_init and what a struct pmu declares. */
 #include "finding/rule.h"
 
 const struct rule pmu_rules[] = {
@@ -201,7 +202,7 @@ const struct rule pmu_rules[] = {
 			"program the same counters with no common lock and rotate apart. A "
 			"system-wide tool counts everything once for each CPU, and hotplug "
 			"migrates only some of the events. For counters that run freely and are "
-			"only read, it is a note.",
+			"only read, it is a note. The core leaves event->cpu alone for a PMU with .scope too.",
 		.bad = "if (event->cpu < 0)\n"
 		       "\treturn -EINVAL;\n"
 		       "return 0;",
@@ -210,8 +211,8 @@ const struct rule pmu_rules[] = {
 			"event->cpu = demo->cpu;\n"
 			"return 0;",
 		.cure = "Set event->cpu to the owning CPU in event_init, or refuse any other, "
-			"or set .scope where the kernel has it. Keep that CPU up to date in the "
-			"hotplug callbacks.",
+			"and keep that CPU up to date in the hotplug callbacks. For counters "
+			"that are only read, it is enough to set .scope where the kernel has it.",
 	},
 	{
 		.id = "pmu-module",
@@ -219,7 +220,9 @@ const struct rule pmu_rules[] = {
 		.severity = SEVERITY_ERROR,
 		.summary = "A PMU in modular code has no .module",
 		.harm = "The core pins .module for as long as an event is open. Without it the "
-			"module can be unloaded, and the next callback jumps into freed memory.",
+			"module can be unloaded, and the next callback jumps into freed memory. "
+			"Where unregistering revokes the open events, it is a note, unless the "
+			"PMU has an AUX buffer or event_unmapped, or is never unregistered.",
 		.bad = "static struct pmu demo_pmu = {\n"
 		       "\t.event_init = demo_event_init,\n"
 		       "};",
@@ -268,9 +271,10 @@ const struct rule pmu_rules[] = {
 		.severity = SEVERITY_ERROR,
 		.summary = "A callback that the core calls unconditionally is missing",
 		.harm = "The core calls add, del, start, stop and read without a test for NULL, "
-			"so a user who opens or reads an event can crash the kernel. It calls "
-			"start and stop only for sampling events and traces: for a PMU that has "
-			"neither, it is a note.",
+			"so a user who opens or reads an event can crash the kernel. A core that "
+			"throttles whole groups calls start and stop for any event that is "
+			"grouped with a sampling one. An older core calls them only for sampling "
+			"events and traces: there, for a PMU that has neither, it is a note.",
 		.bad = "static struct pmu demo_pmu = {\n"
 		       "\t.add = demo_add,\n"
 		       "\t.del = demo_del,\n"
@@ -339,187 +343,6 @@ const struct rule pmu_rules[] = {
 			"return true;",
 		.cure = "Count the group's members in event_init, test the count before each "
 			"store, and return -EINVAL if they do not fit.",
-	},
-	{
-		.id = "hotplug-missing",
-		.stage = "pmu",
-		.severity = SEVERITY_WARNING,
-		.summary = "A PMU that one CPU serves has no hotplug handling",
-		.harm = "When that CPU goes offline its events stop for good, and new ones are "
-			"bound to a CPU that is not there.",
-		.bad = "demo->cpu = raw_smp_processor_id();\n"
-		       "return perf_pmu_register(&demo->pmu, name, -1);",
-		.good = "cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, name, NULL, demo_offline);\n"
-			"...\n"
-			"cpuhp_state_add_instance_nocalls(demo_state, &demo->node);",
-		.cure = "Install an offline callback that migrates the events, and add an "
-			"instance for each PMU. Or set .scope where the kernel has it.",
-	},
-	{
-		.id = "hotplug-no-migrate",
-		.stage = "pmu",
-		.severity = SEVERITY_WARNING,
-		.summary = "The offline callback does not migrate the open events",
-		.harm = "New events go to the new CPU, but the open ones stay in the context of "
-			"the dead one and stop counting.",
-		.bad = "target = cpumask_any_but(cpu_online_mask, cpu);\n"
-		       "if (target >= nr_cpu_ids)\n"
-		       "\treturn 0;\n"
-		       "demo->cpu = target;",
-		.good = "target = cpumask_any_but(cpu_online_mask, cpu);\n"
-			"if (target >= nr_cpu_ids)\n"
-			"\treturn 0;\n"
-			"perf_pmu_migrate_context(&demo->pmu, cpu, target);\n"
-			"demo->cpu = target;",
-		.cure = "Call perf_pmu_migrate_context() from the old CPU to the new one.",
-	},
-	{
-		.id = "hotplug-target",
-		.stage = "pmu",
-		.severity = SEVERITY_ERROR,
-		.summary = "Events may be migrated to the dying CPU, or to no CPU",
-		.harm = "The dying CPU is still in cpu_online_mask, and migrating to it takes "
-			"one mutex twice. An empty mask gives nr_cpu_ids, which indexes per-CPU "
-			"data out of bounds.",
-		.bad = "target = cpumask_first(cpu_online_mask);\n"
-		       "perf_pmu_migrate_context(&demo->pmu, cpu, target);",
-		.good = "target = cpumask_any_but(cpu_online_mask, cpu);\n"
-			"if (target >= nr_cpu_ids)\n"
-			"\treturn 0;\n"
-			"perf_pmu_migrate_context(&demo->pmu, cpu, target);",
-		.cure = "Choose with cpumask_any_but(), and test the result against nr_cpu_ids.",
-	},
-	{
-		.id = "hotplug-leak",
-		.stage = "pmu",
-		.severity = SEVERITY_WARNING,
-		.summary = "A hotplug state or instance is left behind on an error or remove path",
-		.harm = "The next CPU to come or go runs a callback in an unloaded module, or "
-			"on freed memory. A leaked dynamic state also uses up one of a few "
-			"slots.",
-		.bad = "demo_state = ret;\n"
-		       "return platform_driver_register(&demo_driver);",
-		.good = "demo_state = ret;\n"
-			"ret = platform_driver_register(&demo_driver);\n"
-			"if (ret)\n"
-			"\tcpuhp_remove_multi_state(demo_state);\n"
-			"return ret;",
-		.cure = "Remove the state or instance on every path that fails after it was set "
-			"up, and in remove or exit.",
-	},
-	{
-		.id = "hotplug-order",
-		.stage = "pmu",
-		.severity = SEVERITY_WARNING,
-		.summary = "The offline callback is run for a PMU that is not registered",
-		.harm = "Removing an instance or state runs the offline callback on each CPU. "
-			"That migrates the PMU's contexts, which exist only between "
-			"perf_pmu_register() and perf_pmu_unregister().",
-		.bad = "ret = perf_pmu_register(&demo->pmu, name, -1);\n"
-		       "if (ret)\n"
-		       "\tcpuhp_state_remove_instance(demo_state, &demo->node);",
-		.good = "ret = perf_pmu_register(&demo->pmu, name, -1);\n"
-			"if (ret)\n"
-			"\tcpuhp_state_remove_instance_nocalls(demo_state, &demo->node);",
-		.cure = "Use the _nocalls form, or remove the instance while the PMU is still "
-			"registered.",
-	},
-	{
-		.id = "register-leak",
-		.stage = "pmu",
-		.severity = SEVERITY_ERROR,
-		.summary = "A registered PMU is left behind on an error or remove path",
-		.harm = "The PMU stays on the core's list after its memory is freed or its "
-			"module unloaded, and any user's perf_event_open() can call into it.",
-		.bad = "ret = perf_pmu_register(&demo->pmu, name, -1);\n"
-		       "if (ret)\n"
-		       "\treturn ret;\n"
-		       "return cpuhp_state_add_instance(demo_state, &demo->node);",
-		.good = "ret = perf_pmu_register(&demo->pmu, name, -1);\n"
-			"if (ret)\n"
-			"\treturn ret;\n"
-			"ret = cpuhp_state_add_instance(demo_state, &demo->node);\n"
-			"if (ret)\n"
-			"\tperf_pmu_unregister(&demo->pmu);\n"
-			"return ret;",
-		.cure = "Call perf_pmu_unregister() on every path that fails after the "
-			"registration, and in remove or exit.",
-	},
-	{
-		.id = "irq-affinity",
-		.stage = "pmu",
-		.severity = SEVERITY_WARNING,
-		.summary = "An overflow interrupt is not pinned to the owning CPU, or does not "
-			   "move with it",
-		.harm = "The core keeps the handler out of add, del and read by turning "
-			"interrupts off on the events' CPU. On any other CPU the handler races "
-			"with them.",
-		.bad = "ret = devm_request_irq(dev, irq, demo_isr, 0, name, demo);",
-		.good = "ret = devm_request_irq(dev, irq, demo_isr,\n"
-			"\t\t       IRQF_NOBALANCING | IRQF_NO_THREAD, name, demo);\n"
-			"...\n"
-			"irq_set_affinity(irq, cpumask_of(demo->cpu));",
-		.cure = "Request it with IRQF_NOBALANCING, and call irq_set_affinity() wherever "
-			"the owning CPU is chosen: in probe and in the hotplug callbacks.",
-	},
-	{
-		.id = "atomic-sleep",
-		.stage = "pmu",
-		.severity = SEVERITY_WARNING,
-		.summary = "A callback that drives a counter can sleep",
-		.harm = "The core calls add, del, start, stop, read, pmu_enable and pmu_disable "
-			"with interrupts off and a raw lock held, also from the scheduler. Sleeping "
-			"there can deadlock, and on PREEMPT_RT a spinlock_t sleeps too.",
-		.bad = "static int demo_add(struct perf_event *event, int flags)\n"
-		       "{\n"
-		       "\tmutex_lock(&demo_lock);\n"
-		       "\t...\n"
-		       "}",
-		.good = "static int demo_add(struct perf_event *event, int flags)\n"
-			"{\n"
-			"\traw_spin_lock(&demo_lock);\n"
-			"\t...\n"
-			"}",
-		.cure = "Use a raw_spinlock_t, and move whatever must sleep to event_init or "
-			"event->destroy.",
-	},
-	{
-		.id = "timer-leak",
-		.stage = "pmu",
-		.severity = SEVERITY_WARNING,
-		.summary = "A poll timer can outlive its device",
-		.harm = "A timer that is pending when the device goes fires on freed memory. "
-			"Where del or stop cancels it, that needs an event still open at "
-			"removal, and the finding is only a note.",
-		.bad = "perf_pmu_unregister(&demo->pmu);",
-		.good = "perf_pmu_unregister(&demo->pmu);\n"
-			"hrtimer_cancel(&demo->timer);",
-		.cure = "Cancel the timer, and wait for it, on the remove path.",
-	},
-	{
-		.id = "add-return",
-		.stage = "pmu",
-		.severity = SEVERITY_NOTE,
-		.summary = "add fails with a positive value",
-		.harm = "The core only tests for non-zero, but callers within a driver, and "
-			"readers, expect a negative errno.",
-		.bad = "if (idx == DEMO_COUNTERS)\n"
-		       "\treturn 1;",
-		.good = "if (idx == DEMO_COUNTERS)\n"
-			"\treturn -EAGAIN;",
-		.cure = "Return -EAGAIN when no counter is free.",
-	},
-	{
-		.id = "timer-literal",
-		.stage = "pmu",
-		.severity = SEVERITY_NOTE,
-		.summary = "A timer's period is a raw number of nanoseconds",
-		.harm = "Nine zeros are easily miscounted, and a poll that is ten times too "
-			"slow misses a counter's wrap.",
-		.bad = "hrtimer_forward_now(timer, ns_to_ktime(10000000000ULL));",
-		.good = "hrtimer_forward_now(timer, ns_to_ktime(10ULL * NSEC_PER_SEC));",
-		.cure = "Write it with NSEC_PER_SEC, and a 64-bit factor: the constant is a "
-			"long.",
 	},
 	{ 0 },
 };

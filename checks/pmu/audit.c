@@ -117,6 +117,7 @@ void audit_run(struct audit *audit)
 		    !sources_get(audit->sources, (*file)->path)->seed)
 			continue;
 		check_lifetime(audit, *file);
+		check_unregister(audit, *file);
 		check_unbind(audit, *file);
 		check_timers(audit, *file);
 	}

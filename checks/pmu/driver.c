@@ -3,7 +3,8 @@
 
 #include "base/str.h"
 
-#define MEMBERS DRIVER_CALLBACKS " module parent capabilities scope task_ctx_nr setup_aux"
+#define MEMBERS \
+	DRIVER_CALLBACKS " module parent capabilities scope task_ctx_nr setup_aux event_unmapped"
 
 /* The stores that one initialiser or function makes to one struct pmu. */
 struct group {
@@ -81,7 +82,8 @@ static void add_store(struct finder *finder, const struct node *store)
 
 static bool sets(const struct node *store, const char *member)
 {
-	return str_eq(store_member(store), member) && !node_is_null(store_value(store));
+	return str_eq(store_member(store), member) && !node_is_null(store_value(store)) &&
+	       !node_is(store_value(store), NODE_NAME, "PERF_PMU_SCOPE_NONE");
 }
 
 static const struct node *last_store(const struct nodes *stores, const char *member)
@@ -178,7 +180,14 @@ static bool bonded(struct program *program, const struct driver *driver, struct 
 	}
 }
 
-/* Gives @node, a store or a registration, to the PMUs that it is about. */
+static struct nodes *list_for(struct driver *driver, const struct node *node)
+{
+	if (node->kind != NODE_CALL)
+		return &driver->stores;
+	return node_calls(node, "perf_pmu_register") ? &driver->registrations : &driver->removals;
+}
+
+/* Gives @node, a store or a call that registers or unregisters, to the PMUs that it is about. */
 static void attach(struct finder *finder, struct identity identity, const struct node *node)
 {
 	bool found = false;
@@ -187,10 +196,7 @@ static void attach(struct finder *finder, struct identity identity, const struct
 		vec_each(driver, &finder->drivers) {
 			if (!bonded(finder->program, driver, identity, node, bond))
 				continue;
-			nodes_add(finder->program->arena,
-				  node->kind == NODE_CALL ? &driver->registrations :
-							    &driver->stores,
-				  node);
+			nodes_add(finder->program->arena, list_for(driver, node), node);
 			found = true;
 		}
 	}
@@ -276,6 +282,8 @@ struct drivers drivers_find(struct program *program)
 			vec_each(store, &group->stores)
 				attach(&finder, group->identity, *store);
 	vec_each(call, program_calls(program, "perf_pmu_register"))
+		attach(&finder, identify(program, node_argument(*call, 0)), *call);
+	vec_each(call, program_calls(program, "perf_pmu_unregister"))
 		attach(&finder, identify(program, node_argument(*call, 0)), *call);
 	vec_each(driver, &finder.drivers)
 		gather_code(program, driver);

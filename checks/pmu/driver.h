@@ -21,6 +21,7 @@ struct driver {
 	struct identity identity;
 	struct nodes stores; /* to its members, in the order of the source */
 	struct nodes registrations; /* calls of perf_pmu_register() */
+	struct nodes removals; /* calls of perf_pmu_unregister() */
 	struct nodes code; /* its callbacks, and all that they call */
 	struct nodes kin; /* the functions and variables of each file that has a part in it */
 	const struct node *place; /* where a fault of the whole PMU is reported */

@@ -29,6 +29,7 @@ bool offer_read(struct arena *arena, struct sources *sources, struct offer *offe
 		struct error *err)
 {
 	const char *text = sources_get(sources, OFFER_HEADER)->text;
+	const char *core = sources_get(sources, OFFER_CORE)->text;
 	struct tokens tokens;
 
 	*offer = (struct offer){ 0 };
@@ -45,6 +46,8 @@ bool offer_read(struct arena *arena, struct sources *sources, struct offer *offe
 			strv_push(arena, &offer->capabilities, token->text);
 	offer->sibling_walk_needs_context = text_word(text, text, "lockdep_assert_event_ctx");
 	offer->revokes = text_word(text, text, "PERF_EVENT_STATE_REVOKED");
+	offer->throttles_groups = core && text_word(core, core, "perf_event_throttle_group");
+	offer->contexts_in_pmu = strv_has(&offer->members, "pmu_cpu_context");
 	return true;
 }
 

@@ -9,12 +9,15 @@
 #include "pmu/sources.h"
 
 #define OFFER_HEADER "include/linux/perf_event.h"
+#define OFFER_CORE "kernel/events/core.c"
 
 struct offer {
 	struct strv members; /* of struct pmu */
 	struct strv capabilities; /* PERF_PMU_CAP_* */
 	bool sibling_walk_needs_context; /* for_each_sibling_event() asserts on event->ctx */
 	bool revokes; /* perf_pmu_unregister() detaches the events that are open */
+	bool throttles_groups; /* a sampler's overflow stops and starts each member of its group */
+	bool contexts_in_pmu; /* the CPU contexts exist only while the PMU is registered */
 };
 
 bool offer_read(struct arena *arena, struct sources *sources, struct offer *offer,

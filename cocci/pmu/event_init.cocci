@@ -184,6 +184,7 @@ position p : script:python() { in_callback(p, "event_init") };
 	... when any
 	    when != event->group_leader == event
 	    when != event->group_leader != event
+	    when != event->group_leader->nr_siblings
 	for_each_sibling_event(sibling, event@p->group_leader) S
 	... when any
   }

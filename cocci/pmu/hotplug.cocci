@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /// When the CPU that serves a PMU goes offline, its events must be migrated to
-/// another CPU that exists.  The offline callback must not run for a PMU that is
-/// not registered, and a hotplug state must not outlive a failed module load.
+/// another CPU that exists.  Where struct pmu holds the CPU contexts, the
+/// offline callback must not run for a PMU that is not registered.  A hotplug
+/// state must not outlive a failed module load.
 ///
 //# Each rule reads one function.  "perfvet pmu" follows helpers and every path.
 //
@@ -10,6 +11,19 @@
 
 virtual org
 virtual report
+
+@initialize:python@
+@@
+import os
+import pathlib
+
+def core_has(place: object, word: str) -> bool:
+    """Whether perf_event.h has the word, in the file's tree or else in kbuild's."""
+    for top in (*pathlib.Path(place.file).resolve().parents, os.environ.get("srctree", ".")):
+        header = pathlib.Path(top, "include/linux/perf_event.h")
+        if header.is_file():
+            return word in header.read_text(errors="replace")
+    return False
 
 @binds@
 struct perf_event *event;
@@ -29,7 +43,7 @@ expression owner;
 expression cpu;
 position p;
 @@
-  \(cpumask_any_but@p\|cpumask_any_and_but@p\)(..., cpu)
+  \(cpumask_any_but@p\|cpumask_any_and_but@p\|cpumask_any_andnot_but@p\)(..., cpu)
 
 @script:python depends on report@
 p << stranded.p;
@@ -42,7 +56,7 @@ p << stranded.p;
 coccilib.org.print_todo(p[0], "WARNING: hotplug-no-migrate: call perf_pmu_migrate_context()")
 
 @dying depends on migrates exists@
-identifier pick =~ "^cpumask_(first|last|any)$";
+identifier pick =~ "^cpumask_(first|last|any|random)$";
 expression pmu, cpu, target;
 symbol cpu_online_mask;
 position p;
@@ -82,12 +96,14 @@ position p;
 @script:python depends on report@
 p << order.p;
 @@
-coccilib.report.print_report(p[0], "WARNING: hotplug-order: use cpuhp_state_remove_instance_nocalls()")
+if core_has(p[0], "*pmu_cpu_context;"):
+    coccilib.report.print_report(p[0], "WARNING: hotplug-order: use cpuhp_state_remove_instance_nocalls()")
 
 @script:python depends on org@
 p << order.p;
 @@
-coccilib.org.print_todo(p[0], "WARNING: hotplug-order: use cpuhp_state_remove_instance_nocalls()")
+if core_has(p[0], "*pmu_cpu_context;"):
+    coccilib.org.print_todo(p[0], "WARNING: hotplug-order: use cpuhp_state_remove_instance_nocalls()")
 
 @leak depends on registers exists@
 identifier register_driver =~ "_driver_register$|^pci_register_driver$";

@@ -2,6 +2,7 @@
 /// A struct pmu needs a read callback, and in a module an owner.  A PMU that
 /// binds its events to one CPU needs perf_invalid_context, and one that never
 /// looks at the exclude bits must say so.  Its driver must not be unbindable.
+/// A core that revokes open events needs neither the owner nor a fixed binding.
 ///
 //# Only a struct pmu that is filled in by an initialiser, and registered in the
 //# same file, is seen.  A member that is set anywhere in the file counts for all.
@@ -11,6 +12,19 @@
 
 virtual org
 virtual report
+
+@initialize:python@
+@@
+import os
+import pathlib
+
+def core_has(place: object, word: str) -> bool:
+    """Whether perf_event.h has the word, in the file's tree or else in kbuild's."""
+    for top in (*pathlib.Path(place.file).resolve().parents, os.environ.get("srctree", ".")):
+        header = pathlib.Path(top, "include/linux/perf_event.h")
+        if header.is_file():
+            return word in header.read_text(errors="replace")
+    return False
 
 @registers@
 @@
@@ -45,12 +59,14 @@ expression fn;
 @script:python depends on report@
 p << no_module.p;
 @@
-coccilib.report.print_report(p[0], "ERROR: pmu-module: set .module = THIS_MODULE")
+if not core_has(p[0], "PERF_EVENT_STATE_REVOKED"):
+    coccilib.report.print_report(p[0], "ERROR: pmu-module: set .module = THIS_MODULE")
 
 @script:python depends on org@
 p << no_module.p;
 @@
-coccilib.org.print_todo(p[0], "ERROR: pmu-module: set .module = THIS_MODULE")
+if not core_has(p[0], "PERF_EVENT_STATE_REVOKED"):
+    coccilib.org.print_todo(p[0], "ERROR: pmu-module: set .module = THIS_MODULE")
 
 @sets_read depends on pmu@
 expression value;
@@ -152,9 +168,11 @@ position p;
 @script:python depends on report@
 p << unbindable.p;
 @@
-coccilib.report.print_report(p[0], "WARNING: pmu-unbind: set .suppress_bind_attrs")
+if not core_has(p[0], "PERF_EVENT_STATE_REVOKED"):
+    coccilib.report.print_report(p[0], "WARNING: pmu-unbind: set .suppress_bind_attrs")
 
 @script:python depends on org@
 p << unbindable.p;
 @@
-coccilib.org.print_todo(p[0], "WARNING: pmu-unbind: set .suppress_bind_attrs")
+if not core_has(p[0], "PERF_EVENT_STATE_REVOKED"):
+    coccilib.org.print_todo(p[0], "WARNING: pmu-unbind: set .suppress_bind_attrs")

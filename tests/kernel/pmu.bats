@@ -9,7 +9,7 @@ load ../lib/pmu
 setup_file() {
 	local version
 
-	for version in 6.12 6.1; do
+	for version in latest 6.12 6.1; do
 		"$PERFVET" pmu --format json "$(kernel_tree $version)" \
 			>"$BATS_FILE_TMPDIR/$version.json" || (($? == 1))
 	done
@@ -41,10 +41,10 @@ found_by_perfvet() {
 	jq -r '.findings[] | "\(.rule) \(.file)"' <<<"$output" | sort -u
 }
 
-@test "no PMU code of 6.1 or 6.12 is unchecked, and every architecture's PMUs are listed" {
+@test "no PMU code of the stock kernels is unchecked, and every architecture's PMUs are listed" {
 	local version
 
-	for version in 6.12 6.1; do
+	for version in latest 6.12 6.1; do
 		stock $version
 		json_holds '.unchecked == [] and (.pmus | length > 70) and
 			([.pmus[].file | scan("^arch/\\w+")] | unique | length >= 12)'
@@ -76,6 +76,42 @@ found_by_perfvet() {
 	stock 6.12
 	json_holds 'any(.pmus[]; .file == "arch/x86/events/core.c" and .callbacks.filter and
 		.filter == "filtered")'
+}
+
+@test "hotplug-order is for the core of 6.1 alone" {
+	stock 6.1
+	json_holds 'any(.findings[]; .rule == "hotplug-order")'
+	stock 6.12
+	json_holds 'all(.findings[]; .rule != "hotplug-order")'
+}
+
+@test "mainline's own core is known to revoke events and to throttle groups" {
+	local cases=(drivers/demo/{fixable,revoked}.c)
+
+	small_tree "${cases[@]}"
+	(cd "$(kernel_tree latest)" &&
+		cp --parents --no-preserve=mode include/linux/perf_event.h kernel/events/core.c "$TREE")
+	perfvet_exits 1 pmu --format json "$TREE" "${cases[@]}"
+	json_holds '(any(.findings[]; IN(.rule; "pmu-unbind", "hotplug-order", "timer-leak")) | not) and
+		([.findings[] | select(.rule == "pmu-callback").severity] | unique == ["error"])'
+}
+
+@test "each annotation of mainline's context analysis is parsed, wherever it stands" {
+	local marks
+
+	marks=$(grep -oP '^# ?define \K__\w+(\([^)]*\))?(?=\s+(__attribute__|__\w+_ctx_lock|__no_context|__cond|__releases))' \
+		"$(kernel_tree latest)/include/linux/compiler-context-analysis.h" |
+		grep -vP '_impl_|^__(acquire|release)(_shared)?\(' | sed 's/(.*/(\&lock)/')
+	contains "$marks" __must_not_hold
+	small_tree
+	awk '{ printf "static void f%d(void)\n\t%s\n{\n\tint x %s = msleep(1);\n}\n", NR, $0, $0
+			calls = calls "\tf" NR "();\n" }
+		END { print "static int add(struct perf_event *event, int flags)\n{\n" calls "}"
+			print "static struct pmu demo = { .event_init = add, .add = add };" }' \
+		<<<"$marks" >"$TREE/drivers/demo/marked.c"
+	perfvet_exits 1 pmu --format json "$TREE"
+	json_holds '.unchecked == [] and ([.findings[] | select(.rule == "atomic-sleep")] | length) == $n' \
+		--argjson n "$(wc -l <<<"$marks")"
 }
 
 @test "the patch from --fix applies to 6.12" {
@@ -112,6 +148,18 @@ found_by_perfvet() {
 	diff <(cut -d' ' -f1 <<<"$found" | sort -u) \
 		<(grep -ohP '"[A-Z]+: \K[a-z-]+' "$ROOT"/cocci/pmu/*.cocci | sort -u)
 	perfvet_exits 1 pmu --format json "$CASES"
+	diff /dev/null <(comm -23 - <(found_by_perfvet) <<<"$found")
+}
+
+@test "on a new core too, cocci/pmu finds nothing that perfvet does not" {
+	local found
+
+	small_tree drivers/demo/{fixable,modular}.c
+	modernise "$TREE"
+	found=$(single_file_findings "$TREE" drivers)
+	contains "$found" cap-exclude
+	perfvet_exits 1 pmu --format json "$TREE"
+	output=$(jq '.findings |= map(select(.severity != "note"))' <<<"$output")
 	diff /dev/null <(comm -23 - <(found_by_perfvet) <<<"$found")
 }
 

@@ -73,7 +73,6 @@ ROUNDS = [
         Kind("new-leader-walked", "group-leader-walk",
              r"if \((?:(?:event->group_)?leader == event|event == (?:event->group_)?leader)\)",
              "if (0)"),
-        Kind("teardown-run", "hotplug-order", "remove_instance_nocalls", "remove_instance"),
         Kind("unchecked-target", "hotplug-target",
              r"if \(\w+ >= nr_cpu_ids\)(?=(?: \{\n[^}]*)?\s*return 0;)", "if (0)"),
         Kind("sleeping-add", "atomic-sleep",

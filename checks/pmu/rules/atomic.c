@@ -13,6 +13,34 @@
 	"readq_poll_timeout readl_relaxed_poll_timeout request_irq free_irq"
 #define SLEEPS_ON_RT \
 	"spin_lock spin_lock_* read_lock read_lock_* write_lock write_lock_* local_lock local_lock_*"
+#define BLOCKING_GFP "GFP_KERNEL GFP_KERNEL_ACCOUNT GFP_NOFS GFP_NOIO GFP_USER GFP_HIGHUSER*"
+
+/* Types among them, which are no nodes. */
+static size_t count_arguments(const struct node *call)
+{
+	size_t count = 1;
+	int depth = 0;
+
+	for (const struct token *token = node_kid(call, 0)->last + 1; token < call->last; token++) {
+		depth += name_in(token->text, "( [ {") - name_in(token->text, ") ] }");
+		count += depth == 1 && token_is(token, ",");
+	}
+	return count;
+}
+
+/* kzalloc_obj() and its family take GFP_KERNEL when their last argument is left out. */
+static bool has_default_gfp(const struct node *node)
+{
+	static const char *const forms[] = { "alloc_obj", "alloc_objs", "alloc_flex" };
+
+	if (!node_calls(node, "kmalloc_* kzalloc_* kvmalloc_* kvzalloc_*"))
+		return false;
+	/* Each form needs one argument more than the one before. */
+	for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
+		if (str_ends(node->text, forms[i]))
+			return count_arguments(node) == i + 1;
+	return false;
+}
 
 /* The lock that guard(), or scoped_guard(), takes. */
 static const char *guarded(const struct node *node)
@@ -29,7 +57,8 @@ static void check_node(struct audit *audit, const struct node *node, const struc
 	const char *lock = guarded(node);
 
 	if (node_calls(node, SLEEPS) || name_in(lock, "mutex* rwsem*") ||
-	    node_is(node, NODE_NAME, "GFP_KERNEL")) {
+	    (node->kind == NODE_NAME && name_in(node->text, BLOCKING_GFP)) ||
+	    has_default_gfp(node)) {
 		audit_report(audit, fault, "%s can sleep, and %s runs with interrupts off",
 			     *lock ? lock : node->text, member);
 	} else if ((node_calls(node, SLEEPS_ON_RT) ||

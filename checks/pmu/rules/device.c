@@ -48,6 +48,16 @@ struct entrances entrances_of(struct audit *audit, const struct syntax *file)
 	return entrances;
 }
 
+bool is_entrance(struct program *program, const struct node *function)
+{
+	if (function->kind != NODE_FUNCTION || function->macro)
+		return false;
+	vec_each(caller, program_calls(program, function->text))
+		if ((*caller)->file == function->file)
+			return false;
+	return true;
+}
+
 static bool suppresses_unbind(struct audit *audit, const struct node *variable)
 {
 	vec_each(store, program_stores(&audit->program, "suppress_bind_attrs"))

@@ -20,5 +20,7 @@ struct entrances {
 };
 
 struct entrances entrances_of(struct audit *audit, const struct syntax *file);
+/* Whether @function is one that no code of its own file calls. */
+bool is_entrance(struct program *program, const struct node *function);
 
 #endif

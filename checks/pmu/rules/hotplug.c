@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What becomes of a system PMU when the CPU that serves it goes offline. */
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/str.h"
 #include "pmu/rules/rules.h"
 
-#define PICKS_ANOTHER "cpumask_any_but cpumask_any_and_but cpumask_next cpumask_next_and"
 #define PICKS_ANY \
-	"cpumask_any* cpumask_first* cpumask_last cpumask_next* cpumask_local_spread cpumask_nth*"
+	"cpumask_any* cpumask_first* cpumask_last cpumask_next* cpumask_local_spread cpumask_nth* cpumask_random"
 
 /* A static function whose name its file does not use again. */
 static bool is_dead(const struct node *function)
@@ -70,21 +70,52 @@ static bool lacks_dying(struct walk *walk, const struct state *state, const stru
 	       (!choice->still_online && mask == term_name(&walk->terms, "cpu_online_mask"));
 }
 
+static bool is_only_dying(struct walk *walk, const struct term *mask)
+{
+	const struct choice *choice = walk->context;
+
+	return mask == term_op(&walk->terms, "cpumask_of", choice->dying, choice->dying);
+}
+
+/* The last CPU cannot go offline, so these masks always hold another. */
+static bool holds_another(const struct term *mask)
+{
+	return mask->kind == TERM_NAME && name_in(mask->name, "cpu_online_mask cpu_active_mask");
+}
+
+/* Whether the helper passes over the dying CPU, even if its masks hold that. */
+static bool skips_dying(const struct choice *choice, const struct call *call, size_t count)
+{
+	const struct term *const *given = call->arguments;
+
+	if (str_ends(call->name, "_but"))
+		return given[count - 1] == choice->dying;
+	if (!str_starts(call->name, "cpumask_next") || given[0] != choice->dying)
+		return false;
+	/*
+	 * A search that wraps comes back to its start if there is no other CPU. Only the older
+	 * cpumask_next_wrap(n, mask, start, wrap) stops before it.
+	 */
+	return !str_ends(call->name, "_wrap") || given[2] == choice->dying ||
+	       (count == 2 && holds_another(given[1]));
+}
+
 static const struct term *pick(struct walk *walk, const struct state *state,
 			       const struct call *call)
 {
-	const struct choice *choice = walk->context;
-	bool another = false, bounded = str_eq(call->name, "cpumask_local_spread");
+	size_t count = MIN(call->node->kids.n - 1, WALK_MAX_ARGUMENTS);
+	size_t masks_end = count - str_ends(call->name, "_but");
+	/* These pick a CPU that is not in their last mask. */
+	bool negates = strstr(call->name, "_andnot") || str_ends(call->name, "_zero");
+	bool another = count && skips_dying(walk->context, call, count);
+	bool bounded = str_eq(call->name, "cpumask_local_spread") ||
+		       (!negates && !strstr(call->name, "_and") &&
+			holds_another(call->arguments[str_ends(call->name, "_wrap")]));
 
-	for (size_t i = 0; node_argument(call->node, i) && i < WALK_MAX_ARGUMENTS; i++) {
-		another |=
-			name_in(call->name, PICKS_ANOTHER) && call->arguments[i] == choice->dying;
-		another |= lacks_dying(walk, state, call->arguments[i]);
-	}
-	/* The last CPU cannot go offline, so these masks always hold another. */
-	if (!strstr(call->name, "_and") && call->arguments[0]->kind == TERM_NAME &&
-	    name_in(call->arguments[0]->name, "cpu_online_mask cpu_active_mask"))
-		bounded = true;
+	for (size_t i = 0; i < count; i++)
+		another |= negates && i + 1 == masks_end ?
+				   is_only_dying(walk, call->arguments[i]) :
+				   lacks_dying(walk, state, call->arguments[i]);
 	return term_make(&walk->terms, (struct term){ .kind = TERM_RESULT,
 						      .name = "pick",
 						      .number = another | bounded << 1,
@@ -149,10 +180,11 @@ static bool call(struct walk *walk, struct state *state, const struct call *call
 		    "cpumask_clear_cpu __cpumask_clear_cpu cpumask_test_and_clear_cpu") &&
 	    given[0] == choice->dying)
 		cleared = given[1];
+	else if (str_eq(call->name, "cpumask_clear_cpus") && given[1] == choice->dying)
+		cleared = given[0];
 	else if (name_in(call->name, "cpumask_and cpumask_copy cpumask_andnot") &&
 		 (lacks_dying(walk, state, given[1]) ||
-		  (str_ends(call->name, "not") ? given[2] == term_op(&walk->terms, "cpumask_of",
-								     choice->dying, choice->dying) :
+		  (str_ends(call->name, "not") ? is_only_dying(walk, given[2]) :
 						 lacks_dying(walk, state, given[2]))))
 		cleared = given[0];
 	else if (name_in(call->name, "cpumask_of cpu_online"))
@@ -208,7 +240,7 @@ static const struct node *owner_record(const struct driver *driver)
 
 		if (!node_is(*write, NODE_MEMBER, "cpu"))
 			continue;
-		if (node_calls(value, "cpumask_first"))
+		if (node_calls(value, "cpumask_first cpumask_any"))
 			value = node_bare(node_argument(value, 0));
 		if (node_is(value, NODE_MEMBER, NULL) ||
 		    (node_is(value, NODE_NAME, NULL) && !value->local))

@@ -283,17 +283,6 @@ static void check_named_pmus(struct inquiry *inquiry)
 			report_held(inquiry, *call, HELD_PMU, "after the module is unloaded");
 }
 
-/* A function that no code of its own file calls. */
-static bool is_entrance(struct program *program, const struct node *function)
-{
-	if (function->kind != NODE_FUNCTION || function->macro)
-		return false;
-	vec_each(caller, program_calls(program, function->text))
-		if ((*caller)->file == function->file)
-			return false;
-	return true;
-}
-
 void check_lifetime(struct audit *audit, const struct syntax *file)
 {
 	struct inquiry inquiry = { .ledger.audit = audit, .file = file };
@@ -325,7 +314,7 @@ void check_lifetime(struct audit *audit, const struct syntax *file)
 			check_removal(&inquiry, *function, check_failures(&inquiry, *function),
 				      given);
 		inquiry.ordering = true;
-		if ((usage.takes | usage.gives) & HELD_PMU &&
+		if (audit->offer.contexts_in_pmu && (usage.takes | usage.gives) & HELD_PMU &&
 		    nodes_find(&code, NODE_CALL, RUNS_TEARDOWN))
 			run(scratch, &inquiry, *function, usage.takes & HELD_PMU ? 0 : LIVE);
 	}

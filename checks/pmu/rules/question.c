@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* conduct_ask(): plays the core's part towards one event_init. */
 #include "base/str.h"
-#include "pmu/rules/conduct.h"
+#include "pmu/rules/rules.h"
 
 /* The number of a dynamic type is far from every fixed one. */
 #define NUMBER_OF(type) ((int)(type) < TYPE_MAX ? (type) : 1000 + (type))
@@ -117,6 +117,8 @@ static const struct term *group_member(struct walk *walk, const struct term *pla
 						    trial->pmu;
 	if (str_eq(place->name, "group_leader") && trial->question.group)
 		return term_address(&walk->terms, trial->leader);
+	if (str_eq(place->name, "nr_siblings") && trial->question.group == GROUP_NEW)
+		return term_const(&walk->terms, 0, 0);
 	if (object == trial->event)
 		return event_member(walk, place);
 	if (str_eq(place->name, "type") && str_eq(part_of(place), "attr"))
@@ -151,6 +153,23 @@ static const struct term *pmu_member(struct walk *walk, const struct term *place
 	return term_const(&walk->terms, NUMBER_OF(conduct->registered), 0);
 }
 
+/* A driver may know its own PMUs by a callback, or by a capability that only a CPU's PMU has. */
+static const struct term *other_pmu_member(struct walk *walk, const struct term *place,
+					   const struct node *node)
+{
+	const struct trial *trial = walk->context;
+
+	if (place->left != term_deref(&walk->terms, trial->other_pmu) &&
+	    place->left != term_deref(&walk->terms, trial->software_pmu))
+		return NULL;
+	if (name_in(place->name, DRIVER_CALLBACKS))
+		return place->left->left;
+	if (str_eq(place->name, "capabilities") && node_is(node->parent, NODE_BINARY, "&") &&
+	    node_find(node->parent, NODE_NAME, SEVERAL_CPU_PMUS))
+		return term_const(&walk->terms, 0, 0);
+	return NULL;
+}
+
 static const struct term *load(struct walk *walk, const struct term *place, const struct node *node)
 {
 	struct trial *trial = walk->context;
@@ -168,7 +187,7 @@ static const struct term *load(struct walk *walk, const struct term *place, cons
 		return group_member(walk, place);
 	if (node->kind == NODE_MEMBER && name_in(place->name, "type task_ctx_nr"))
 		return pmu_member(walk, place, node);
-	return NULL;
+	return other_pmu_member(walk, place, node);
 }
 
 static void store(struct walk *walk, struct state *state, const struct term *place,

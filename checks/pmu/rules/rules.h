@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The PMU rules, a file for each subject. finding/rules_pmu.c explains them.
+ * The PMU rules, a file for each subject. finding/rules_pmu*.c explain them.
  */
 #ifndef PERFVET_PMU_RULES_RULES_H
 #define PERFVET_PMU_RULES_RULES_H
@@ -33,6 +33,8 @@ void check_callbacks(struct audit *audit, const struct driver *driver);
 
 /* hotplug-leak, hotplug-order, register-leak */
 void check_lifetime(struct audit *audit, const struct syntax *file);
+/* unregister-order, unregister-busy */
+void check_unregister(struct audit *audit, const struct syntax *file);
 /* pmu-unbind */
 void check_unbind(struct audit *audit, const struct syntax *file);
 /* timer-leak, timer-literal */

@@ -7,20 +7,27 @@
 	"perf_event_overflow perf_event_output* perf_output_sample perf_aux_output_* perf_tp_event " \
 	"perf_bp_event perf_swevent_*"
 #define READS_CPU "rdmsr* rdpmc* read_sysreg* mfspr csr_read"
+#define LOCKS "raw_spin_lock* spin_lock* guard"
 #define DEVICES "device platform_device pci_dev amba_device acpi_device auxiliary_device"
+
+static void report_fault(struct audit *audit, const struct driver *driver, struct fault fault,
+			 const char *message)
+{
+	fault.at = driver->site;
+	/* What the shared helper lacks is reported there, not in each of its users. */
+	if (driver->place != driver->site) {
+		if (audit_reported(audit, &fault))
+			return;
+		fault.fix = (struct edits){ 0 };
+	}
+	fault.at = driver->place;
+	audit_report(audit, fault, "%s", message);
+}
 
 static void report(struct audit *audit, const struct driver *driver, const char *rule,
 		   struct edits fix, const char *message)
 {
-	struct fault fault = { .rule = rule, .at = driver->site };
-
-	/* What the shared helper lacks is reported there, not in each of its users. */
-	if (driver->place == driver->site)
-		fault.fix = fix;
-	else if (audit_reported(audit, &fault))
-		return;
-	fault.at = driver->place;
-	audit_report(audit, fault, "%s", message);
+	report_fault(audit, driver, (struct fault){ .rule = rule, .fix = fix }, message);
 }
 
 /* True too if this kernel has no such capability: nothing can be demanded then. */
@@ -152,14 +159,38 @@ static void check_context(struct audit *audit, const struct driver *driver)
 		       conduct->system && conduct->takes_tasks ?
 			       "this PMU is served by one CPU, but accepts events that follow a task" :
 			       "this system PMU is in the hardware context, which is for the CPU's own PMU");
+}
+
+static bool add_takes_lock(struct audit *audit, const struct driver *driver)
+{
+	struct nodes code = driver_callbacks(&audit->program, driver, "add");
+
+	program_close(&audit->program, &code);
+	return nodes_find(&code, NODE_CALL, LOCKS) || nodes_find(&code, NODE_EACH, "scoped_guard");
+}
+
+static void check_binding(struct audit *audit, const struct driver *driver)
+{
+	const struct conduct *conduct = driver->conduct;
+	struct fault fault = { "event-cpu", conduct->init, .doubtful = !conduct->scarce };
+
 	/* A trace goes to the buffer of whichever CPU started it. */
-	if (conduct->system && conduct->for_cpu.leaves_cpu && !driver_store(driver, "setup_aux") &&
-	    !driver_store(driver, "scope"))
-		audit_report(audit,
-			     (struct fault){ .rule = "event-cpu",
-					     .at = conduct->init,
-					     .doubtful = !conduct->scarce },
+	if (!conduct->system || !conduct->for_cpu.leaves_cpu || driver_store(driver, "setup_aux"))
+		return;
+	if (!driver_store(driver, "scope")) {
+		audit_report(audit, fault,
 			     "one CPU serves this PMU, but event_init leaves the event on any CPU");
+		return;
+	}
+	/* .scope never rewrites event->cpu: it is enough only for counters that are just read. */
+	if (!conduct->scarce || add_takes_lock(audit, driver))
+		return;
+	fault.doubtful = conduct->per_cpu;
+	fault.cure = "Set event->cpu to one CPU of the scope in event_init, or hand out and "
+		     "program the counters under a raw_spinlock_t.";
+	audit_report(
+		audit, fault,
+		"add hands out shared counters without a lock, and .scope leaves the event on any CPU");
 }
 
 static bool takes_device(const struct node *function)
@@ -192,23 +223,37 @@ static bool lacks(const struct audit *audit, const struct driver *driver, const 
 	return strv_has(&audit->offer.members, member) && !driver_store(driver, member);
 }
 
-/* The core calls start and stop itself only for sampling events and traces. */
+/*
+ * The core calls start and stop for sampling events and traces. One that throttles whole
+ * groups calls them for any event, since a sampling software event can join any group.
+ */
 static bool is_restarted(struct audit *audit, const struct driver *driver)
 {
 	const struct question sampling = { driver->conduct->usual, .sampling = true };
 
-	return !driver->conduct->init || driver_store(driver, "setup_aux") ||
+	return audit->offer.throttles_groups || !driver->conduct->init ||
+	       driver_store(driver, "setup_aux") ||
 	       (!declares(audit, driver, "PERF_PMU_CAP_NO_INTERRUPT") &&
 		conduct_ask(audit, driver, sampling).accepts);
+}
+
+/* An AUX buffer keeps free_aux after its event is revoked, and event_unmapped forbids revoking. */
+static bool unloading_revokes(const struct audit *audit, const struct driver *driver)
+{
+	return audit->offer.revokes && !driver_store(driver, "setup_aux") &&
+	       !driver_store(driver, "event_unmapped");
 }
 
 static void check_members(struct audit *audit, const struct driver *driver)
 {
 	if (lacks(audit, driver, "module") &&
 	    offer_modular(audit->sources, driver->site->file->path))
-		report(audit, driver, "pmu-module",
-		       edit_add_member(audit->arena, driver->site, "module", "THIS_MODULE"),
-		       "this PMU can be in a module, but has no .module to keep it loaded");
+		report_fault(audit, driver,
+			     (struct fault){ "pmu-module",
+					     .doubtful = unloading_revokes(audit, driver),
+					     .fix = edit_add_member(audit->arena, driver->site,
+								    "module", "THIS_MODULE") },
+			     "this PMU can be in a module, but has no .module to keep it loaded");
 	if (lacks(audit, driver, "parent") && belongs_to_device(audit, driver))
 		report(audit, driver, "pmu-parent", (struct edits){ 0 },
 		       "this PMU belongs to a device, but has no .parent");
@@ -237,6 +282,7 @@ void check_setup(struct audit *audit, const struct driver *driver)
 		return;
 	check_capabilities(audit, driver);
 	check_context(audit, driver);
+	check_binding(audit, driver);
 	vec_each(call, &driver->registrations) {
 		struct driver variant = driver_variant(audit->arena, driver, *call);
 

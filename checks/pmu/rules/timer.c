@@ -12,12 +12,11 @@
 #define TAKES_NANOSECONDS "ns_to_ktime hrtimer_start* hrtimer_forward*"
 #define NANOSECONDS 1000000000ULL
 
-/* Whether the PMUs of @file stop their timer when their last event goes. */
-static bool events_cancel(struct audit *audit, const struct syntax *file)
+/* Whether the PMUs of @file stop their timer, by one of @cancels, when their last event goes. */
+static bool events_call(struct audit *audit, const struct syntax *file, const char *cancels)
 {
 	vec_each(driver, &audit->drivers)
-		if (driver->site->file == file &&
-		    nodes_find(&driver->code, NODE_CALL, CANCELS " hrtimer_try_to_cancel"))
+		if (driver->site->file == file && nodes_find(&driver->code, NODE_CALL, cancels))
 			return true;
 	return false;
 }
@@ -40,8 +39,11 @@ static bool cancels(struct audit *audit, const struct node *function, const stru
 static void check_leak(struct audit *audit, const struct syntax *file, const struct nodes *members)
 {
 	struct entrances entrances = entrances_of(audit, file);
+	bool events_cancel = events_call(audit, file, CANCELS " hrtimer_try_to_cancel");
 
-	if (!nodes_find(members, NODE_CALL, SETS_UP))
+	/* To revoke the open events, perf_pmu_unregister() calls del for each. */
+	if (!nodes_find(members, NODE_CALL, SETS_UP) ||
+	    (audit->offer.revokes && events_call(audit, file, CANCELS)))
 		return;
 	vec_each(function, members) {
 		const struct node *unregister;
@@ -55,14 +57,13 @@ static void check_leak(struct audit *audit, const struct syntax *file, const str
 		if (!unregister || cancels(audit, *function, members))
 			continue;
 		/* A module is unloaded only when its last event has gone. */
-		if (*function == entrances.exit && events_cancel(audit, file))
+		if (*function == entrances.exit && events_cancel)
 			continue;
-		audit_report(
-			audit,
-			(struct fault){ "timer-leak", unregister, (*function)->text,
-					.key = events_cancel(audit, file) ? "at removal" : "ever",
-					.doubtful = events_cancel(audit, file) },
-			"the PMU is unregistered, but its poll timer is not cancelled");
+		audit_report(audit,
+			     (struct fault){ "timer-leak", unregister, (*function)->text,
+					     .key = events_cancel ? "at removal" : "ever",
+					     .doubtful = events_cancel },
+			     "the PMU is unregistered, but its poll timer is not cancelled");
 	}
 }
 

@@ -5,10 +5,10 @@
 
 #define MAX_DEPTH 12
 #define LARGE_CALLEE 250 /* nodes */
-#define ALLOCATES "kmalloc* kzalloc* kcalloc* kvzalloc* vzalloc devm_kzalloc devm_kcalloc"
+#define ALLOCATES "kmalloc* kzalloc* kcalloc* kvmalloc* kvzalloc* vzalloc devm_kzalloc devm_kcalloc"
 #define SAME_VALUE                                                                         \
 	"likely unlikely READ_ONCE data_race WARN_ON WARN_ON_ONCE WARN WARN_ONCE ERR_PTR " \
-	"PTR_ERR ERR_CAST array_index_nospec"
+	"PTR_ERR ERR_CAST array_index_nospec context_unsafe"
 
 struct walk *walk_new(struct arena *arena, struct program *program, const struct hooks *hooks,
 		      void *context)

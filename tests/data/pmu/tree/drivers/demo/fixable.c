@@ -73,7 +73,7 @@ static int unit_probe(struct platform_device *pdev)
 		return err;
 	err = perf_pmu_register(&unit->pmu, "unit", -1);
 	if (err)
-		cpuhp_state_remove_instance(state, &unit->node); /* expect: hotplug-order */
+		cpuhp_state_remove_instance(state, &unit->node); /* expect: old:hotplug-order */
 	return err;
 }
 
@@ -85,7 +85,7 @@ static void unit_remove(struct platform_device *pdev)
 	perf_pmu_unregister(&unit->pmu);
 }
 
-static struct platform_driver unit_driver = { /* expect: pmu-unbind */
+static struct platform_driver unit_driver = { /* expect: old:pmu-unbind */
 	.driver = {
 		.name = "unit",
 	},

@@ -142,3 +142,21 @@ static int careful_init(struct perf_event *event)
 	return 0;
 }
 static struct pmu careful = { .event_init = careful_init, .add = scarce_add };
+
+/* A new leader has no siblings, and only a CPU's PMU has this capability. */
+static int hybrid_init(struct perf_event *event)
+{
+	struct perf_event *sibling, *leader = event->group_leader;
+
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+	if (leader->pmu->event_init == hybrid_init)
+		leader->hw.flags |= GROUPED;
+	if (!leader->nr_siblings)
+		return 0;
+	for_each_sibling_event(sibling, leader)
+		if (sibling->pmu->capabilities & PERF_PMU_CAP_EXTENDED_HW_TYPE)
+			sibling->hw.flags |= GROUPED;
+	return 0;
+}
+static struct pmu hybrid = { .event_init = hybrid_init };

@@ -40,7 +40,7 @@ static int leaky_probe(struct platform_device *pdev)
 	return 0;
 
 remove_instance:
-	cpuhp_state_remove_instance(state, &node); /* expect: hotplug-order */
+	cpuhp_state_remove_instance(state, &node); /* expect: old:hotplug-order */
 	return err;
 }
 
@@ -78,7 +78,7 @@ static struct platform_driver managed_driver = { .probe = managed_probe };
 
 static void drop_with_calls(void *node)
 {
-	cpuhp_state_remove_instance(state, node); /* expect: hotplug-order */
+	cpuhp_state_remove_instance(state, node); /* expect: old:hotplug-order */
 }
 
 static int hasty_probe(struct platform_device *pdev)

@@ -41,7 +41,7 @@ static void unit_remove(struct platform_device *pdev)
 	perf_pmu_unregister(platform_get_drvdata(pdev));
 }
 
-static struct platform_driver unit_driver = { /* expect: pmu-unbind */
+static struct platform_driver unit_driver = { /* expect: old:pmu-unbind */
 	.probe = unit_probe,
 	.remove = unit_remove,
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* As much of the core's interface as the rules read. */
+/* As much of the core's interface as the rules read. modernise() makes a new core of it. */
 #define PERF_PMU_CAP_NO_INTERRUPT 1
 #define PERF_PMU_CAP_NO_EXCLUDE 2
 #define PERF_PMU_CAP_EXTENDED_HW_TYPE 4
@@ -11,6 +11,7 @@ struct pmu {
 	int type;
 	int capabilities;
 	int scope;
+	struct perf_cpu_context *pmu_cpu_context;
 	int task_ctx_nr;
 	int (*event_init)(struct perf_event *);
 	int (*add)(struct perf_event *, int);
