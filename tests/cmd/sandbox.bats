@@ -174,7 +174,7 @@ other_series_is_judged_rightly() {
 	grep -rq pragma "$PERFVET_CACHE"/store-*/slots/*/obj-*/include
 	other_series_is_judged_rightly
 	for file in scripts/limit.c include/linux/{shared,deeper}.h; do
-		patch_adding $file "$program"
+		patch_adding "$file" "$program"
 		review 0
 		other_series_is_judged_rightly
 	done
