@@ -16,7 +16,8 @@ struct range {
 	struct series *series;
 	const char *repo, *spec;
 	struct buf commits; /* a hash a line, the oldest first */
-	size_t count, merges;
+	size_t count;
+	struct strv merges;
 	const char *tip;
 	struct strv boundary; /* their parents outside the range */
 };
@@ -91,7 +92,7 @@ static bool list_commits(struct range *range, struct error *err)
 					 "it reaches the first commit, which has no base; start "
 					 "the range later, or deepen a shallow clone");
 		} else if (hashes.n > 2) {
-			range->merges++;
+			strv_push(arena, &range->merges, hashes.at[0]);
 		} else {
 			buf_printf(&range->commits, "%s\n", hashes.at[0]);
 			range->count++;
@@ -210,6 +211,30 @@ static bool read_whole(const struct range *range, struct error *err)
 	return true;
 }
 
+/* On top of other patches, a range cannot stand as one diff from its base. */
+static bool drop_merges(const struct range *range, struct error *err)
+{
+	SCRATCH(scratch);
+	struct git_reader reader;
+	struct proc git;
+
+	if (!git_reader_open(scratch, range->repo, &reader, err))
+		return false;
+	git = git_reader_proc(scratch, &reader, "diff-tree", "--stdin", "--cc", "--no-commit-id",
+			      "--no-ext-diff", "--no-textconv");
+	git.input = arena_printf(scratch, "%s\n", strv_join(scratch, &range->merges, "\n"));
+	if (!proc_check(scratch, &git, err))
+		return git_reader_failed(&reader, err);
+	if (*str_trim(scratch, git.out))
+		return error_set(err,
+				 "a merge in it makes changes of its own; rebase it, or give it "
+				 "as the first --series");
+	series_note(range->arena, range->series,
+		    "%s: left out %zu merge commit%s, as a rebase would", range->spec,
+		    range->merges.n, range->merges.n > 1 ? "s" : "");
+	return true;
+}
+
 bool range_load(struct arena *arena, struct series *series, const char *spec, const char *repo,
 		struct error *err)
 {
@@ -231,13 +256,11 @@ bool range_load(struct arena *arena, struct series *series, const char *spec, co
 		return error_set(err, "%s: its commits change nothing", range.spec);
 	if (!before)
 		series->base = find_base(&range, err);
-	if (!before && (!series->base || (range.merges && !read_whole(&range, err))))
+	if (!before && (!series->base || (range.merges.n && !read_whole(&range, err))))
 		return error_prefix(err, "%s", range.spec);
 	/* series_settle_merges() says what became of those of the first range. */
-	if (range.merges && before)
-		series_note(arena, series, "%s: left out %zu merge commit%s, as a rebase would",
-			    range.spec, range.merges, range.merges > 1 ? "s" : "");
-	return true;
+	return !range.merges.n || !before || drop_merges(&range, err) ||
+	       error_prefix(err, "%s", range.spec);
 }
 
 const char *range_find_parent(struct arena *arena, const char *repo, const struct patch *patch)

@@ -119,7 +119,7 @@ option_files() {
 
 # Sets result to the saved check of $series, which is made now if $number is 1 or there is none.
 check_once() {
-	local dir=$store/hooks status
+	local dir=$store/results/hooks status
 
 	mkdir -p "$dir" || exit 2
 	find "$dir" -type f -mmin +$REUSE_MINUTES -delete

@@ -92,6 +92,22 @@ base_is() {
 	notes_say 'checked as one patch'
 }
 
+@test "a later range loses a plain merge, and is refused if a merge makes changes" {
+	printf -- '--- /dev/null\n+++ b/Documentation/c.rst\n@@ -0,0 +1 @@\n+c\n' >../first.patch
+	git checkout -q master
+	toy_commit ahead 's/line 18 /moved /'
+	git checkout -q -b merged work
+	git merge -q --no-edit master
+	git checkout -q master
+	toy_check 0 --series ../first.patch --series master..merged
+	notes_say 'left out 1 merge commit'
+	git checkout -q merged
+	echo hidden >>Documentation/b.rst && git commit -qa --amend --no-edit
+	git checkout -q master
+	toy_check 2 --series ../first.patch --series master..merged
+	contains "$stderr" 'makes changes of its own'
+}
+
 @test "a branch that merged two unrelated commits of its upstream has no base" {
 	for side in left right; do
 		git checkout -q -b $side master

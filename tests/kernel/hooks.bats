@@ -9,7 +9,7 @@ load ../lib/checkout
 
 setup() {
 	export PERFVET_CACHE=$BATS_FILE_TMPDIR/cache
-	rm -rf "$PERFVET_CACHE/store-1/hooks"
+	rm -rf "$PERFVET_CACHE/store-1/results/hooks"
 	private_git
 	three_patches "$BATS_TEST_TMPDIR/the kernel"
 	git config perfvet.option --only=pmu
