@@ -217,9 +217,9 @@ other_series_is_judged_rightly() {
 	CCACHE_DIR=$(echo "$PERFVET_CACHE"/store-*/ccache/confined) run -0 ccache --print-stats
 	grep -P '^cache_miss\t[1-9]' <<<"$output"
 	[[ ! -e home/ccache ]]
-	patch_adding $RULES '$(error [$(shell ls $(srctree)/../../../ccache/confined 2>/dev/null)])'
+	patch_adding $RULES '$(error saw[$(shell ls $(srctree)/../../../ccache/confined 2>/dev/null)])'
 	review 1
-	contains "$output" '[]'
+	contains "$output" 'saw[]'
 }
 
 @test "a toolchain and a checker in the home folder work, and reveal nothing beside them" {
@@ -240,10 +240,10 @@ int *pointer = 0;'
 		contains "$output" 'own compiler'
 		contains "$output" 'plain integer as NULL'
 	done
-	patch_adding $RULES "\$(error [\$(shell cat $HOME/marker $HOME/bin/marker \
+	patch_adding $RULES "\$(error saw[\$(shell cat $HOME/marker $HOME/bin/marker \
 $HOME/tools/marker 2>/dev/null)])"
 	CC=own-gcc CHECK=own-sparse review 1
-	contains "$output" '[]'
+	contains "$output" 'saw[]'
 }
 
 @test "what CHECK and KCFLAGS name is seen, and PERFVET_TOOLCHAIN adds what a wrapper needs" {

@@ -12,7 +12,8 @@ else
 	@echo CONFIG_PERF_EVENTS=y >>.config
 
 prepare: include/generated/limit.h
-	@mkdir -p include/config && echo 6.12.0 >include/config/kernel.release
+	@mkdir -p include/config
+	@echo 6.12.0 >include/config/kernel.release
 
 include/generated/limit.h: $(srctree)/scripts/limit.c $(wildcard $(srctree)/include/linux/*.h)
 	@mkdir -p $(@D) && $(HOSTCC) -c -o limit.o $< && $(HOSTCC) -o limit limit.o && ./limit >$@
