@@ -86,12 +86,13 @@ found_by_perfvet() {
 }
 
 @test "mainline's own core is known to revoke events and to throttle groups" {
-	local cases=(drivers/demo/{fixable,revoked}.c)
+	local files=(drivers/demo/{fixable,revoked}.c)
 
-	small_tree "${cases[@]}"
+	small_tree "${files[@]}"
 	(cd "$(kernel_tree latest)" &&
-		cp --parents --no-preserve=mode include/linux/perf_event.h kernel/events/core.c "$TREE")
-	perfvet_exits 1 pmu --format json "$TREE" "${cases[@]}"
+		cp --parents --no-preserve=mode include/linux/perf_event.h kernel/events/core.c \
+			"$BATS_TEST_TMPDIR/linux")
+	perfvet_exits 1 pmu --format json "$BATS_TEST_TMPDIR/linux" "${files[@]}"
 	json_holds '(any(.findings[]; IN(.rule; "pmu-unbind", "hotplug-order", "timer-leak")) | not) and
 		([.findings[] | select(.rule == "pmu-callback").severity] | unique == ["error"])'
 }
@@ -108,8 +109,8 @@ found_by_perfvet() {
 			calls = calls "\tf" NR "();\n" }
 		END { print "static int add(struct perf_event *event, int flags)\n{\n" calls "}"
 			print "static struct pmu demo = { .event_init = add, .add = add };" }' \
-		<<<"$marks" >"$TREE/drivers/demo/marked.c"
-	perfvet_exits 1 pmu --format json "$TREE"
+		<<<"$marks" >"$BATS_TEST_TMPDIR/linux/drivers/demo/marked.c"
+	perfvet_exits 1 pmu --format json "$BATS_TEST_TMPDIR/linux"
 	json_holds '.unchecked == [] and ([.findings[] | select(.rule == "atomic-sleep")] | length) == $n' \
 		--argjson n "$(wc -l <<<"$marks")"
 }
@@ -155,10 +156,10 @@ found_by_perfvet() {
 	local found
 
 	small_tree drivers/demo/{fixable,modular}.c
-	modernise "$TREE"
-	found=$(single_file_findings "$TREE" drivers)
+	modernise "$BATS_TEST_TMPDIR/linux"
+	found=$(single_file_findings "$BATS_TEST_TMPDIR/linux" drivers)
 	contains "$found" cap-exclude
-	perfvet_exits 1 pmu --format json "$TREE"
+	perfvet_exits 1 pmu --format json "$BATS_TEST_TMPDIR/linux"
 	output=$(jq '.findings |= map(select(.severity != "note"))' <<<"$output")
 	diff /dev/null <(comm -23 - <(found_by_perfvet) <<<"$found")
 }

@@ -171,6 +171,21 @@ static void check_target(struct walk *walk, const struct state *state, const str
 			     "the events are migrated without a test that a CPU was found");
 }
 
+/* The mask that it writes is its first argument. */
+static bool makes_mask_without_dying(struct walk *walk, const struct state *state,
+				     const struct call *call)
+{
+	const struct choice *choice = walk->context;
+	const struct term *const *given = call->arguments;
+
+	if (str_eq(call->name, "cpumask_clear_cpus"))
+		return given[1] == choice->dying;
+	if (str_eq(call->name, "cpumask_andnot"))
+		return lacks_dying(walk, state, given[1]) || is_only_dying(walk, given[2]);
+	return name_in(call->name, "cpumask_and cpumask_copy") &&
+	       (lacks_dying(walk, state, given[1]) || lacks_dying(walk, state, given[2]));
+}
+
 static bool call(struct walk *walk, struct state *state, const struct call *call)
 {
 	const struct choice *choice = walk->context;
@@ -180,12 +195,7 @@ static bool call(struct walk *walk, struct state *state, const struct call *call
 		    "cpumask_clear_cpu __cpumask_clear_cpu cpumask_test_and_clear_cpu") &&
 	    given[0] == choice->dying)
 		cleared = given[1];
-	else if (str_eq(call->name, "cpumask_clear_cpus") && given[1] == choice->dying)
-		cleared = given[0];
-	else if (name_in(call->name, "cpumask_and cpumask_copy cpumask_andnot") &&
-		 (lacks_dying(walk, state, given[1]) ||
-		  (str_ends(call->name, "not") ? is_only_dying(walk, given[2]) :
-						 lacks_dying(walk, state, given[2]))))
+	else if (makes_mask_without_dying(walk, state, call))
 		cleared = given[0];
 	else if (name_in(call->name, "cpumask_of cpu_online"))
 		value = term_op(&walk->terms, call->name, given[0], given[0]);
