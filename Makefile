@@ -53,11 +53,12 @@ $(eval $(call variant,$(B),$$(HOSTCC) $$(CFLAGS)))
 quote = '$(subst ','\'',$(1))'
 comma := ,
 TARGET_LIST = $(subst $(comma), ,$(TARGETS))
-KERNEL_FLAGS = $(if $(KERNEL),--kernel $(call quote,$(KERNEL))) \
-	$(foreach target,$(TARGET_LIST),--target $(call quote,$(target)))
+KERNEL_FLAG = $(if $(KERNEL),--kernel $(call quote,$(KERNEL)))
+TARGET_FLAGS = $(foreach target,$(TARGET_LIST),--target $(call quote,$(target)))
 
 setup-packages:
-	@ci/setup $(foreach goal,$(filter-out setup,$(MAKECMDGOALS)),--for $(goal)) $(KERNEL_FLAGS)
+	@ci/setup $(foreach goal,$(filter-out setup,$(MAKECMDGOALS)),--for $(goal)) \
+		$(KERNEL_FLAG) $(TARGET_FLAGS)
 
 # The packages are all that the default kernel needs with gcc. The tests also use the latest.
 SETUP_KERNEL := $(KERNEL)$(LLVM)$(findstring clang,$(CC))
@@ -65,7 +66,7 @@ SETUP_TESTS := $(filter test test-kernel test-full,$(MAKECMDGOALS))
 
 setup: setup-packages $(if $(SETUP_KERNEL)$(SETUP_TESTS),$(B)/perfvet) ## install what the other targets named with it need: KERNEL= TARGETS=
 ifneq ($(SETUP_KERNEL),)
-	+@$(B)/perfvet setup $(KERNEL_FLAGS)
+	+@$(B)/perfvet setup $(KERNEL_FLAG) $(TARGET_FLAGS)
 endif
 ifneq ($(SETUP_TESTS),)
 	+@$(if $(filter test-full,$(SETUP_TESTS)),,CC=gcc) $(B)/perfvet setup --kernel latest
@@ -77,7 +78,7 @@ SERIES_FLAGS = $(if $(SERIES),$(if $(shell test -e $(call quote,$(SERIES)) && ec
 	--series $(call quote,$(SERIES)),$(foreach one,$(SERIES),--series $(call quote,$(one)))))
 
 check: $(B)/perfvet | $(SETUP) ## review a series: KERNEL= SERIES= TARGETS= ONLY= OUT= CHECK_FLAGS=
-	+@$(B)/perfvet check $(KERNEL_FLAGS) $(SERIES_FLAGS) \
+	+@$(B)/perfvet check $(KERNEL_FLAG) $(SERIES_FLAGS) $(TARGET_FLAGS) \
 		$(if $(ONLY),--only $(call quote,$(ONLY))) $(if $(OUT),--out $(call quote,$(OUT))) \
 		$(CHECK_FLAGS)
 

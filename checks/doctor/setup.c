@@ -146,7 +146,14 @@ bool setup_provide(struct arena *arena, struct cache *cache, const char *kernel,
 		if (!result || !result->coverage[UNCHECKED].n)
 			return result != NULL;
 		failure = &result->coverage[UNCHECKED].at[0];
-		if (!str_eq(failure->stage, "sparse") || (named && *named))
+		/* A branch may break "make prepare". It is for the check to say which patch does. */
+		if (!str_eq(failure->stage, "sparse")) {
+			progress("sparse was not tried, as this tree cannot be prepared for %s; "
+				 "'perfvet doctor' shows why",
+				 failure->what);
+			return true;
+		}
+		if (named && *named)
 			return error_set(err, "%s", failure->why);
 		if (built)
 			return error_set(err, "Debian's newest sparse does not serve: %s",

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # perfvet doctor, with the real tools.
+# shellcheck disable=SC2154 # bats' run sets stderr
 
 load ../lib/common
 load ../lib/toy
@@ -54,9 +55,11 @@ setup() {
 	contains "${lines[-1]}" libc6-dev
 }
 
-@test "in a checkout whose kbuild does not work, it is not ready" {
+@test "in a checkout whose kbuild does not work, it is not ready, but setup leaves the verdict to the check" {
 	toy_fixture "$BATS_TEST_TMPDIR"
 	cd "$BATS_TEST_TMPDIR/repo"
 	perfvet_exits 2 doctor
 	grep '^BROKEN  *kernel ' <<<"$output"
+	perfvet_exits 0 setup
+	contains "$stderr" 'cannot be prepared'
 }
