@@ -50,11 +50,12 @@ static const char *make_kernel(struct arena *arena, struct kbuild *kbuild, const
 										      NULL;
 }
 
+/* "." is the goal that descends into every folder. "vmlinux.a" would be taken for a single file. */
 static bool compile_all(struct kbuild *kbuild, struct error *err)
 {
 	SCRATCH(scratch);
 
-	return make_kernel(scratch, kbuild, "vmlinux.a", "KBUILD_MODULES=y", err) != NULL;
+	return make_kernel(scratch, kbuild, ".", "KBUILD_MODULES=y", err) != NULL;
 }
 
 static bool copy_built(const struct kbuild *kbuild, const char *name, const char *to,

@@ -15,6 +15,8 @@ static const char *const inert[] = {
 	"tools/perf/*",	   "tools/testing/*", "include/dt-bindings/*", "*.dts",	  "*.dtsi",
 };
 
+static const struct overlay no_patch;
+
 static bool is_inert(const char *path)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(inert); i++)
@@ -27,12 +29,11 @@ static bool is_inert(const char *path)
 struct runnable {
 	const struct map *of_base; /* NULL if that cannot be told */
 	struct map of_patch;
-	struct buf build_files; /* the text of those that the patch changes */
+	struct buf new_lines; /* that the patch puts in those */
 };
 
 static const struct map *base_host_sources(struct kbuild *kbuild)
 {
-	static const struct overlay no_patch;
 	const struct view base = { kbuild->workspace->view.source, &no_patch };
 	struct strv makefiles;
 	struct error ignored;
@@ -52,10 +53,28 @@ static const struct map *base_host_sources(struct kbuild *kbuild)
 	return kbuild->host_sources;
 }
 
+static void add_new_lines(struct buf *out, const struct view *view, const char *path)
+{
+	SCRATCH(scratch);
+	const char *old = view_read(scratch, &(struct view){ view->source, &no_patch }, path);
+	const char *new = view_read(scratch, view, path);
+	struct strv before = str_lines(scratch, old ? old : "");
+	struct strv after = str_lines(scratch, new ? new : "");
+	struct map known = { 0 };
+
+	vec_each(line, &before)
+		map_put(scratch, &known, *line, NULL);
+	/* A Kconfig file's help names documents, and runs none. */
+	vec_each(line, &after)
+		if (!map_has(&known, *line) && (!str_starts(path_base(path), "Kconfig") ||
+						strchr(*line, '$') || strstr(*line, "source")))
+			buf_printf(out, "%s\n", *line);
+}
+
 static struct runnable find_runnable(struct arena *arena, struct kbuild *kbuild)
 {
 	const struct view *view = &kbuild->workspace->view;
-	struct runnable runnable = { .build_files = { .arena = arena } };
+	struct runnable runnable = { .new_lines = { .arena = arena } };
 
 	vec_each(file, &view->overlay->files) {
 		const char *path = (*file)->path;
@@ -63,9 +82,8 @@ static struct runnable find_runnable(struct arena *arena, struct kbuild *kbuild)
 		if (path_is_code(path)) {
 			runnable.of_base = base_host_sources(kbuild);
 		} else if (!is_inert(path) && (*file)->mode) {
-			const char *text = view_read(arena, view, path);
-
-			buf_puts(&runnable.build_files, text ? text : "");
+			if (path_kind(path) != PATH_OTHER)
+				add_new_lines(&runnable.new_lines, view, path);
 			hostprogs_add(arena, view, kbuild->target->arch->folder, path,
 				      &runnable.of_patch);
 		}
@@ -81,7 +99,7 @@ static bool taints(struct runnable *runnable, const struct overlay_file *file)
 	if (!path_is_plain(path) || file->mode == MODE_LINK)
 		return true;
 	/* Two series may add the same "$(shell sh x.txt)", but not the same x.txt. */
-	if (strstr(buf_str(&runnable->build_files), path_base(path)))
+	if (strstr(buf_str(&runnable->new_lines), path_base(path)))
 		return true;
 	if (!path_is_code(path))
 		return !is_inert(path);

@@ -52,6 +52,12 @@ stacked_fails_with() {
 	[[ -s $OUT/x86_64/image ]]
 }
 
+@test "the bulk of that kernel was compiled without its Makefiles, and so can serve other series" {
+	# A tainted build has no ccache, and preparing a tree compiles some tens of files.
+	CCACHE_DIR=$(dirname "$(kernel_tree 6.12)")/../../ccache/confined run -0 ccache --print-stats
+	(($(awk '$1 == "cache_miss" { print $2 }' <<<"$output") > 600))
+}
+
 @test "a second run starts no make, and gives the same result" {
 	fake_tool make 'exit 1'
 	PERFVET_TRACE=1 perfvet_exits 0 check --format json
