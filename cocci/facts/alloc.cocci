@@ -16,6 +16,7 @@
 
 @initialize:python@
 @@
+import re
 
 def allocates(name: object) -> bool:
     return "alloc" in str(name) or "memdup" in str(name)
@@ -91,6 +92,10 @@ position call.p;
   f@p(..., <+... sizeof(struct tag) ...+>, ...)
 |
   f@p(..., <+... sizeof(object) ...+>, ...)
+|
+  f@p(..., <+... struct_size(pointer, ...) ...+>, ...)
+|
+  f@p(..., <+... struct_size_t(struct tag, ...) ...+>, ...)
 )
 
 @script:python@
@@ -109,9 +114,9 @@ struct tag object;
 position p;
 @@
 (
-  f@p(struct tag, ...)
-|
   f@p(typeof(object), ...)
+|
+  f@p(TYPEOF_UNQUAL(object), ...)
 |
   f@p(object, ...)
 )
@@ -122,6 +127,22 @@ f << by_object.f;
 tag << by_object.tag;
 @@
 fact("heap", p, tag, f, "-")
+
+@by_type@
+identifier f =~ "alloc_(objs?|flex)$";
+type T;
+position p;
+@@
+  f@p(T, ...)
+
+@script:python@
+p << by_type.p;
+f << by_type.f;
+T << by_type.T;
+@@
+named = re.search(r"\bstruct\s+(\w+)\b(?!.*\*)", T)
+if named:
+    fact("heap", p, named[1], f, "-")
 
 @variable@
 identifier tag, x;

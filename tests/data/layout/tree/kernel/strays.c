@@ -46,6 +46,11 @@ struct event *by_object(struct holder *holder, struct event **table)
 	raw = kmalloc_obj(typeof(*one)); /* stray */
 	raw = kmalloc_flex(*holder->pointer, rest, 3); /* stray */
 	raw = kvzalloc_flex(struct event, rest, 3, GFP_KERNEL); /* stray */
+	raw = kzalloc_obj(struct event[4]); /* stray */
+	raw = kzalloc_obj(typeof(struct event)); /* stray */
+	raw = kzalloc_obj(TYPEOF_UNQUAL(*one)); /* stray */
+	raw = kzalloc(struct_size(one, rest, 3), GFP_KERNEL); /* stray */
+	raw = kzalloc(struct_size_t(struct event, rest, 3), GFP_KERNEL); /* stray */
 	table = kzalloc_objs(struct event *, 4);
 	table = kzalloc_objs(*table, 4);
 	raw = kzalloc_obj(one);
