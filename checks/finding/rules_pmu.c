@@ -222,7 +222,7 @@ const struct rule pmu_rules[] = {
 		.harm = "The core pins .module for as long as an event is open. Without it the "
 			"module can be unloaded, and the next callback jumps into freed memory. "
 			"Where unregistering revokes the open events, it is a note, unless the "
-			"PMU has an AUX buffer or event_unmapped, or is never unregistered.",
+			"PMU has an AUX buffer or event_unmapped.",
 		.bad = "static struct pmu demo_pmu = {\n"
 		       "\t.event_init = demo_event_init,\n"
 		       "};",

@@ -3,13 +3,14 @@
 #include "base/str.h"
 #include "pmu/rules/rules.h"
 
-#define SLEEPS                                                                                     \
-	"mutex_lock* rt_mutex_lock* down down_interruptible down_killable down_timeout down_read " \
-	"down_write down_read_killable down_write_killable msleep* ssleep fsleep usleep_range* "   \
-	"wait_for_completion* wait_event* schedule schedule_timeout* cond_resched might_sleep "    \
-	"synchronize_rcu synchronize_srcu synchronize_irq flush_work cancel_work_sync "            \
-	"cancel_delayed_work_sync cpus_read_lock clk_prepare* clk_disable_unprepare vmalloc "      \
-	"vzalloc pm_runtime_get_sync pm_runtime_resume_and_get readl_poll_timeout "                \
+#define SLEEPS                                                                                               \
+	"mutex_lock* rt_mutex_lock* down down_interruptible down_killable down_timeout down_read "           \
+	"down_write down_read_killable down_write_killable msleep* ssleep fsleep usleep_range* "             \
+	"wait_for_completion* wait_event* schedule schedule_timeout* cond_resched might_sleep "              \
+	"synchronize_rcu synchronize_srcu synchronize_irq flush_work cancel_work_sync "                      \
+	"cancel_delayed_work_sync cpus_read_lock clk_prepare* clk_disable_unprepare vmalloc "                \
+	"vzalloc vcalloc vmalloc_array vmalloc_node vzalloc_node vmalloc_user alloc_percpu "                 \
+	"__alloc_percpu devm_alloc_percpu pm_runtime_get_sync pm_runtime_resume_and_get readl_poll_timeout " \
 	"readq_poll_timeout readl_relaxed_poll_timeout request_irq free_irq"
 #define SLEEPS_ON_RT \
 	"spin_lock spin_lock_* read_lock read_lock_* write_lock write_lock_* local_lock local_lock_*"
@@ -42,23 +43,34 @@ static bool has_default_gfp(const struct node *node)
 	return false;
 }
 
-/* The lock that guard(), or scoped_guard(), takes. */
-static const char *guarded(const struct node *node)
+static bool is_blocking_gfp(const struct node *node)
 {
-	if (node_calls(node, "guard") && node_argument(node, 0))
+	if (node->kind != NODE_NAME || !name_in(node->text, BLOCKING_GFP))
+		return false;
+	while (node_is(node->parent, NODE_BINARY, "|"))
+		node = node->parent;
+	return !node_is(node->parent, NODE_BINARY, "&") ||
+	       !node_find(node->parent, NODE_NAME, "__GFP_DIRECT_RECLAIM __GFP_RECLAIM");
+}
+
+const char *guarded_lock(const struct node *node)
+{
+	if (node_calls(node, "guard ACQUIRE") && node_argument(node, 0))
 		return node_argument(node, 0)->text;
-	return node_is(node, NODE_EACH, "scoped_guard") ? node_kid(node, 0)->text : "";
+	return node->kind == NODE_EACH && name_in(node->text, "scoped_guard scoped_cond_guard") ?
+		       node_kid(node, 0)->text :
+		       "";
 }
 
 static void check_node(struct audit *audit, const struct node *node, const struct node *callback,
 		       const char *member)
 {
 	struct fault fault = { "atomic-sleep", node, callback->text, .key = node->text };
-	const char *lock = guarded(node);
+	const char *lock = guarded_lock(node);
 
-	if (node_calls(node, SLEEPS) || name_in(lock, "mutex* rwsem*") ||
-	    (node->kind == NODE_NAME && name_in(node->text, BLOCKING_GFP)) ||
-	    has_default_gfp(node)) {
+	if (node_calls(node, SLEEPS) ||
+	    name_in(lock, "mutex* rwsem* percpu_read percpu_write cpus_read_lock") ||
+	    is_blocking_gfp(node) || has_default_gfp(node)) {
 		audit_report(audit, fault, "%s can sleep, and %s runs with interrupts off",
 			     *lock ? lock : node->text, member);
 	} else if ((node_calls(node, SLEEPS_ON_RT) ||

@@ -8,6 +8,19 @@
 
 #define PICKS_ANY \
 	"cpumask_any* cpumask_first* cpumask_last cpumask_next* cpumask_local_spread cpumask_nth* cpumask_random"
+/* These find a CPU in any mask that is not empty. */
+#define PICKS_FROM_ONE \
+	"cpumask_any cpumask_any_distribute cpumask_first cpumask_last cpumask_random"
+#define CLEARS_CPU "cpumask_clear_cpu __cpumask_clear_cpu cpumask_test_and_clear_cpu"
+#define WRITES_MASK \
+	"cpumask_and cpumask_andnot cpumask_or cpumask_weighted_or cpumask_copy cpumask_setall cpumask_clear_cpus"
+
+/* What is known of a CPU that was picked. */
+enum {
+	PICK_ANOTHER = 1 << 0, /* it is not the dying one */
+	PICK_BOUNDED = 1 << 1, /* it comes from a mask of all online CPUs */
+	PICK_FOUND = 1 << 2, /* it is less than nr_cpu_ids */
+};
 
 /* A static function whose name its file does not use again. */
 static bool is_dead(const struct node *function)
@@ -65,16 +78,28 @@ static bool lacks_dying(struct walk *walk, const struct state *state, const stru
 {
 	const struct choice *choice = walk->context;
 
-	return state_get(state, spared(walk, mask)) ||
+	return state_get(state, spared(walk, mask)) == choice->dying ||
 	       mask == term_name(&walk->terms, "cpu_active_mask") ||
 	       (!choice->still_online && mask == term_name(&walk->terms, "cpu_online_mask"));
 }
 
-static bool is_only_dying(struct walk *walk, const struct term *mask)
+/* Whether @mask is known to hold the dying CPU. */
+static bool has_dying(struct walk *walk, const struct term *mask)
 {
 	const struct choice *choice = walk->context;
 
-	return mask == term_op(&walk->terms, "cpumask_of", choice->dying, choice->dying);
+	return mask == term_op(&walk->terms, "cpumask_of", choice->dying, choice->dying) ||
+	       mask == term_name(&walk->terms, "cpu_dying_mask");
+}
+
+/* Its truth tells whether @mask holds any CPU. */
+static const struct term *weight(struct walk *walk, const struct state *state,
+				 const struct term *mask)
+{
+	const struct term *place = term_op(&walk->terms, "weight", mask, mask);
+	const struct term *now = state_get(state, place);
+
+	return now ? now : place;
 }
 
 /* The last CPU cannot go offline, so these masks always hold another. */
@@ -108,18 +133,22 @@ static const struct term *pick(struct walk *walk, const struct state *state,
 	/* These pick a CPU that is not in their last mask. */
 	bool negates = strstr(call->name, "_andnot") || str_ends(call->name, "_zero");
 	bool another = count && skips_dying(walk->context, call, count);
-	bool bounded = str_eq(call->name, "cpumask_local_spread") ||
-		       (!negates && !strstr(call->name, "_and") &&
-			holds_another(call->arguments[str_ends(call->name, "_wrap")]));
+	bool bounded = !negates && !strstr(call->name, "_and") &&
+		       holds_another(call->arguments[str_ends(call->name, "_wrap")]);
+	bool found = str_eq(call->name, "cpumask_local_spread") ||
+		     (name_in(call->name, PICKS_FROM_ONE) &&
+		      state_truth(state, weight(walk, state, call->arguments[0])) == TRUTH_YES);
 
 	for (size_t i = 0; i < count; i++)
 		another |= negates && i + 1 == masks_end ?
-				   is_only_dying(walk, call->arguments[i]) :
+				   has_dying(walk, call->arguments[i]) :
 				   lacks_dying(walk, state, call->arguments[i]);
-	return term_make(&walk->terms, (struct term){ .kind = TERM_RESULT,
-						      .name = "pick",
-						      .number = another | bounded << 1,
-						      .node = call->node });
+	return term_make(&walk->terms,
+			 (struct term){ .kind = TERM_RESULT,
+					.name = "pick",
+					.number = another * PICK_ANOTHER | bounded * PICK_BOUNDED |
+						  found * PICK_FOUND,
+					.node = call->node });
 }
 
 static bool holds(struct walk *walk, const struct state *state, const struct term *left,
@@ -150,8 +179,8 @@ static void check_target(struct walk *walk, const struct state *state, const str
 			       .key = "dying" };
 	bool picked = target->kind == TERM_RESULT && str_eq(target->name, "pick");
 
-	if (target == choice->dying ||
-	    (picked && !(target->number & 1) && !holds(walk, state, target, "!=", choice->dying))) {
+	if (target == choice->dying || (picked && !(target->number & PICK_ANOTHER) &&
+					!holds(walk, state, target, "!=", choice->dying))) {
 		fault.at = picked ? fault.at : call->node;
 		audit_report(choice->audit, fault,
 			     "the events may be migrated to the CPU that is going offline");
@@ -164,9 +193,8 @@ static void check_target(struct walk *walk, const struct state *state, const str
 				     .cure = "Pass the CPU that is going offline as the source." },
 			     "the events are migrated from the new CPU to itself, and stay behind");
 	fault.key = "none";
-	fault.doubtful = picked && target->number & 2;
-	if (picked && !is_a_cpu(walk, state, target) &&
-	    !node_calls(target->node, "cpumask_local_spread"))
+	fault.doubtful = picked && target->number & PICK_BOUNDED;
+	if (picked && !(target->number & PICK_FOUND) && !is_a_cpu(walk, state, target))
 		audit_report(choice->audit, fault,
 			     "the events are migrated without a test that a CPU was found");
 }
@@ -179,32 +207,59 @@ static bool makes_mask_without_dying(struct walk *walk, const struct state *stat
 	const struct term *const *given = call->arguments;
 
 	if (str_eq(call->name, "cpumask_clear_cpus"))
-		return given[1] == choice->dying;
+		return given[1] == choice->dying || lacks_dying(walk, state, given[0]);
 	if (str_eq(call->name, "cpumask_andnot"))
-		return lacks_dying(walk, state, given[1]) || is_only_dying(walk, given[2]);
+		return lacks_dying(walk, state, given[1]) || has_dying(walk, given[2]);
+	if (str_ends(call->name, "_or"))
+		return lacks_dying(walk, state, given[1]) && lacks_dying(walk, state, given[2]);
 	return name_in(call->name, "cpumask_and cpumask_copy") &&
 	       (lacks_dying(walk, state, given[1]) || lacks_dying(walk, state, given[2]));
 }
 
-static bool call(struct walk *walk, struct state *state, const struct call *call)
+/* After "if (cpu != demo->cpu) return 0;", demo->cpu is the dying CPU too. */
+static struct call with_dying(struct walk *walk, const struct state *state, struct call call)
 {
 	const struct choice *choice = walk->context;
-	const struct term *const *given = call->arguments, *cleared = NULL, *value = NULL;
 
-	if (name_in(call->name,
-		    "cpumask_clear_cpu __cpumask_clear_cpu cpumask_test_and_clear_cpu") &&
-	    given[0] == choice->dying)
-		cleared = given[1];
-	else if (makes_mask_without_dying(walk, state, call))
-		cleared = given[0];
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
+		if (holds(walk, state, call.arguments[i], "==", choice->dying))
+			call.arguments[i] = choice->dying;
+	return call;
+}
+
+/* Starts anew what is known of @mask. */
+static void write_mask(struct walk *walk, struct state *state, const struct term *mask,
+		       bool without_dying)
+{
+	const struct choice *choice = walk->context;
+
+	state_set(&walk->terms, state, spared(walk, mask),
+		  without_dying ? choice->dying : term_const(&walk->terms, 0, 0));
+	state_set(&walk->terms, state, term_op(&walk->terms, "weight", mask, mask),
+		  term_fresh(&walk->terms, 0));
+}
+
+static bool call(struct walk *walk, struct state *state, const struct call *raw)
+{
+	const struct choice *choice = walk->context;
+	const struct call known = with_dying(walk, state, *raw), *call = &known;
+	const struct term *const *given = call->arguments, *value = NULL;
+
+	if (name_in(call->name, CLEARS_CPU))
+		write_mask(walk, state, given[1],
+			   given[0] == choice->dying || lacks_dying(walk, state, given[1]));
+	else if (name_in(call->name, WRITES_MASK))
+		write_mask(walk, state, given[0], makes_mask_without_dying(walk, state, call));
+	if (name_in(call->name, "cpumask_weight cpumask_and cpumask_andnot cpumask_weighted_or"))
+		value = weight(walk, state, given[0]);
+	else if (str_eq(call->name, "cpumask_empty"))
+		value = term_not(&walk->terms, weight(walk, state, given[0]));
 	else if (name_in(call->name, "cpumask_of cpu_online"))
 		value = term_op(&walk->terms, call->name, given[0], given[0]);
 	else if (name_in(call->name, PICKS_ANY))
 		value = pick(walk, state, call);
 	else if (str_eq(call->name, MIGRATE))
-		check_target(walk, state, call);
-	if (cleared)
-		state_set(&walk->terms, state, spared(walk, cleared), choice->dying);
+		check_target(walk, state, raw);
 	if (value)
 		walk_result(walk, *state, value);
 	return value;

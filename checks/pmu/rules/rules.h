@@ -30,6 +30,8 @@ void check_hotplug(struct audit *audit, const struct driver *driver);
 void check_interrupts(struct audit *audit, const struct driver *driver);
 /* atomic-sleep */
 void check_callbacks(struct audit *audit, const struct driver *driver);
+/* The class of lock that @node takes, if it is guard() or one of its family; else "". */
+const char *guarded_lock(const struct node *node);
 
 /* hotplug-leak, hotplug-order, register-leak */
 void check_lifetime(struct audit *audit, const struct syntax *file);

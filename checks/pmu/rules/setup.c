@@ -7,7 +7,7 @@
 	"perf_event_overflow perf_event_output* perf_output_sample perf_aux_output_* perf_tp_event " \
 	"perf_bp_event perf_swevent_*"
 #define READS_CPU "rdmsr* rdpmc* read_sysreg* mfspr csr_read"
-#define LOCKS "raw_spin_lock* spin_lock* guard"
+#define LOCKS "raw_spin_lock* raw_spin_trylock* spin_lock* spin_trylock*"
 #define DEVICES "device platform_device pci_dev amba_device acpi_device auxiliary_device"
 
 static void report_fault(struct audit *audit, const struct driver *driver, struct fault fault,
@@ -166,7 +166,13 @@ static bool add_takes_lock(struct audit *audit, const struct driver *driver)
 	struct nodes code = driver_callbacks(&audit->program, driver, "add");
 
 	program_close(&audit->program, &code);
-	return nodes_find(&code, NODE_CALL, LOCKS) || nodes_find(&code, NODE_EACH, "scoped_guard");
+	vec_each(function, &code) {
+		node_walk(node, *function)
+			if (node_calls(node, LOCKS) ||
+			    name_in(guarded_lock(node), "raw_spinlock* spinlock*"))
+				return true;
+	}
+	return false;
 }
 
 static void check_binding(struct audit *audit, const struct driver *driver)

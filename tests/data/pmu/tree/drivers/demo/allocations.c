@@ -13,6 +13,11 @@ static int allocating_add(struct perf_event *event, int flags)
 	slot = kzalloc_obj(struct slot, GFP_ATOMIC);
 	slot = kmalloc_objs(struct slot, n, GFP_NOWAIT);
 	slot = kzalloc_flex(struct slot, words, n, GFP_ATOMIC);
+	slot = kzalloc_obj(*slot, (GFP_KERNEL | __GFP_NOWARN) & ~__GFP_DIRECT_RECLAIM);
+	slot = kzalloc_obj(*slot, GFP_KERNEL & ~__GFP_FS); /* expect: atomic-sleep */
+	slot = vcalloc(n, size); /* expect: atomic-sleep */
+	slot = alloc_percpu(struct slot); /* expect: atomic-sleep */
+	slot = alloc_percpu_gfp(struct slot, GFP_ATOMIC);
 	return 0;
 }
 

@@ -34,11 +34,37 @@ static int offline(unsigned int cpu)
 	move(cpu, cpumask_nth(cpu, cpu_online_mask)); /* expect: hotplug-target */
 	cpumask_clear_cpus(&others, cpu, 1);
 	move(cpu, cpumask_random(&others));
+	cpumask_or(&others, &others, &near);
+	move(cpu, cpumask_random(&others)); /* expect: hotplug-target */
+	move(cpu, cpumask_first_andnot(cpu_online_mask, cpu_dying_mask));
+	return 0;
+}
+
+static int owner_offline(unsigned int cpu)
+{
+	move(cpu, cpumask_any_but(cpu_online_mask, owner)); /* expect: hotplug-target */
+	if (cpu == owner)
+		move(cpu, cpumask_next_wrap(owner, cpu_online_mask));
+	return 0;
+}
+
+static int weighing_offline(unsigned int cpu)
+{
+	if (!cpumask_andnot(&others, &near, cpumask_of(cpu)))
+		return 0;
+	perf_pmu_migrate_context(&bound, cpu, cpumask_random(&others));
+	cpumask_and(&others, &others, &isolated);
+	if (!cpumask_empty(&others))
+		perf_pmu_migrate_context(&bound, cpu, cpumask_first(&others));
+	else
+		perf_pmu_migrate_context(&bound, cpu, cpumask_last(&others)); /* expect: hotplug-target */
 	return 0;
 }
 
 void start(void)
 {
 	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "demo", NULL, offline);
+	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "owner", NULL, owner_offline);
+	cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "weighing", NULL, weighing_offline);
 	perf_pmu_register(&bound, "bound", -1);
 }

@@ -11,6 +11,7 @@ static int reading_add(struct perf_event *event, int flags)
 
 static int racy_add(struct perf_event *event, int flags)
 {
+	guard(rcu)();
 	if (unit.used == COUNTERS)
 		return -EAGAIN;
 	unit.events[unit.used++] = event;

@@ -29,6 +29,12 @@ static void sleepy_read(struct perf_event *event)
 static void sleepy_enable(struct pmu *pmu)
 {
 	msleep(1); /* expect: atomic-sleep */
+	ACQUIRE(mutex_intr, held)(&lock); /* expect: atomic-sleep */
+	guard(cpus_read_lock)(); /* expect: atomic-sleep */
+	scoped_cond_guard(mutex_kill, return, &lock) /* expect: atomic-sleep */
+		enabled = true;
+	scoped_cond_guard(raw_spinlock_try, return, &raw)
+		enabled = true;
 }
 
 static int sleepy_init(struct perf_event *event)

@@ -3,7 +3,7 @@
 
 struct unit {
 	struct pmu pmu;
-	void __iomem *base;
+	void __iomem *base, *fuses;
 	struct clk *clock;
 	u64 *totals, *optional, *owners;
 	char *label;
@@ -56,7 +56,9 @@ void hasty_remove(struct unit *unit)
 	clk_disable_unprepare(unit->clock); /* expect: new:unregister-order */
 	free_tables(unit);
 	devm_kfree(dev, unit->owners); /* expect: new:unregister-order */
+	clk_bulk_disable_unprepare(2, unit->clocks); /* expect: new:unregister-order */
 	kfree(unit); /* expect: unregister-order */
+	kmem_cache_free(cache, unit); /* expect: unregister-order */
 	perf_pmu_unregister(&unit->pmu);
 }
 
@@ -64,6 +66,8 @@ void tidy_remove(struct unit *unit, struct unit *spare)
 {
 	kfree(unit->label);
 	kfree(spare->totals);
+	writel(0, unit->fuses + LOCK);
+	iounmap(unit->fuses);
 	kfree(unit->optional);
 	unit->optional = NULL;
 	perf_pmu_unregister(&unit->pmu);
@@ -79,6 +83,73 @@ void remove_each(struct unit *units, int count)
 			perf_pmu_unregister(&units[i].pmu);
 		kfree(units[i].totals);
 	}
+}
+
+void free_then_remove(struct unit *units, struct unit *spares)
+{
+	struct unit *unit, *next;
+	int i;
+
+	for (i = 0; i < 8; i++) {
+		kfree(units[i].totals); /* expect: new:unregister-order */
+		kfree(spares[i].totals);
+	}
+	for (i = 8; i < 16; i++)
+		kfree(units[i].owners);
+	for (int j = 0; j < 8; j++)
+		perf_pmu_unregister(&units[j].pmu);
+
+	list_for_each_entry(unit, &live, entry)
+		iounmap(unit->base); /* expect: new:unregister-order */
+	list_for_each_entry(unit, &dead, entry)
+		iounmap(unit->base);
+	list_for_each_entry_safe(unit, next, &live, entry) {
+		if (is_registered(unit))
+			continue;
+		list_del(&unit->entry);
+		kfree(unit);
+	}
+	list_for_each_entry_safe(unit, next, &live, entry) {
+		list_del(&unit->entry);
+		perf_pmu_unregister(&unit->pmu);
+		kfree(unit);
+	}
+}
+
+int probe_each(struct unit *units, int count)
+{
+	int i, j;
+
+	for (i = 0; i < count; i++) {
+		if (unit_register(&units[i]))
+			break;
+		if (announce(i)) {
+			perf_pmu_unregister(&units[i].pmu);
+			kfree(units[i].totals);
+			break;
+		}
+	}
+	for (j = 0; j < i; j++)
+		perf_pmu_unregister(&units[j].pmu);
+	return -ENODEV;
+}
+
+int acquiring_probe(struct device *dev)
+{
+	struct unit *unit = kzalloc_obj(*unit);
+
+	unit->base = ioremap(START, SIZE);
+	unit->totals = kzalloc_objs(u64, 8);
+	unit->label = make_label();
+	if (unit_register(unit))
+		return -ENODEV;
+	if (!announce(dev))
+		return 0;
+	kfree(unit->label);
+	kfree(unit->totals); /* expect: new:unregister-order */
+	iounmap(unit->base); /* expect: new:unregister-order */
+	perf_pmu_unregister(&unit->pmu);
+	return -ENODEV;
 }
 
 int failing_probe(struct unit *unit)
@@ -111,6 +182,21 @@ static int managed_probe(struct platform_device *pdev)
 	struct unit *unit = platform_get_drvdata(pdev);
 
 	return unit_register(unit) ?: devm_add_action_or_reset(&pdev->dev, drop_unit, unit);
+}
+
+int failing_managed_probe(struct device *dev, struct unit *unit, struct unit *spare)
+{
+	if (unit_register(unit))
+		return -ENODEV;
+	if (devm_add_action_or_reset(dev, drop_unit, unit)) {
+		iounmap(unit->base);
+		return -ENOMEM;
+	}
+	if (!announce(dev))
+		return 0;
+	iounmap(spare->base);
+	iounmap(unit->base); /* expect: new:unregister-order */
+	return -ENODEV;
 }
 
 static void managed_remove(struct platform_device *pdev)
