@@ -130,6 +130,8 @@ bool sandbox_confines(const struct sandbox *sandbox)
 
 const char *sandbox_kind(const struct sandbox *sandbox)
 {
+	if (sandbox->trial)
+		return sandbox_confines(sandbox) ? "confined-trial" : "unconfined-trial";
 	return sandbox_confines(sandbox) ? "confined" : "unconfined";
 }
 

@@ -14,6 +14,7 @@ enum sandbox_wish { SANDBOX_IF_POSSIBLE, SANDBOX_REQUIRED, SANDBOX_OFF };
 struct sandbox {
 	enum jail_method method;
 	const char *obstacle; /* why it is JAIL_NONE, unless that was wished for */
+	bool trial; /* the base itself may hold a stranger's commits */
 };
 
 /* What one program needs, besides the system's programs and libraries. */
@@ -30,7 +31,7 @@ bool sandbox_open(struct arena *arena, enum sandbox_wish wish, struct sandbox *s
 /* What to tell the user of a run that is unconfined against their wish; else NULL. */
 const char *sandbox_note(struct arena *arena, const struct sandbox *sandbox);
 bool sandbox_confines(const struct sandbox *sandbox);
-/* "confined" or "unconfined". The two kinds of run share nothing that a build has made. */
+/* Such as "confined". Runs of different kinds share nothing that a build has made. */
 const char *sandbox_kind(const struct sandbox *sandbox);
 /* Adds that, and the paths that the user has let in. */
 void sandbox_hash(const struct sandbox *sandbox, struct hasher *hasher);

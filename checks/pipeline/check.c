@@ -122,6 +122,8 @@ static struct workspace workspace_for(const struct run *run, const char *name)
 
 static bool open_trees(struct run *run, const struct targets *targets, struct error *err)
 {
+	/* doctor and setup take a checkout's HEAD, with whatever series has been applied there. */
+	run->sandbox.trial = run->options->tools_only && run->source->commit;
 	/* Linking has a tree of its own, which stays at the tip, so that make rebuilds little. */
 	run->steps_space = workspace_for(run, "steps");
 	run->link_space = workspace_for(run, "link");

@@ -55,7 +55,11 @@ jobs:
           GIT_CONFIG_VALUE_0: '!echo username=x-access-token; echo "password=$TOKEN"; :'
         run: cd linux && ../perfvet/ci/templates/fetch-range "$BASE" HEAD
       - name: Install perfvet
-        run: make -C perfvet -j"$(nproc)" setup install KERNEL="$PWD/linux" TARGETS="$TARGET"
+        # setup runs kbuild, so it gets the base and not the pull request.
+        run: |
+          git -C linux checkout -q "$BASE"
+          make -C perfvet -j"$(nproc)" setup install KERNEL="$PWD/linux" TARGETS="$TARGET"
+          git -C linux checkout -q -
       - uses: actions/cache@v6
         with:
           # The kernel trees in it are too big to be worth saving.

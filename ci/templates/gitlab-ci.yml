@@ -39,7 +39,11 @@ perfvet-check:
     - |
       base=$CI_MERGE_REQUEST_DIFF_BASE_SHA tip=${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-HEAD}
       "$PERFVET_SOURCE/ci/templates/fetch-range" "$base" "$tip"
-    - make -C "$PERFVET_SOURCE" -j"$(nproc)" setup install KERNEL="$PWD" TARGETS="$TARGET"
+    # setup runs kbuild, so it gets the base and not the merge request.
+    - |
+      git checkout -q "$base"
+      make -C "$PERFVET_SOURCE" -j"$(nproc)" setup install KERNEL="$PWD" TARGETS="$TARGET"
+      git checkout -q -
     # The verdict is left to perfvet-report.
     - |
       out=.perfvet/shards/$CI_NODE_INDEX

@@ -211,6 +211,20 @@ other_series_is_judged_rightly() {
 	json_holds '[.findings[] | .status + " " + .rule] == ["new build-warning"]'
 }
 
+@test "doctor, on a branch that holds a stranger's Makefile, spoils no later check" {
+	sed -i 's/-Wall/& $(file <flags)/' tree/scripts/Makefile.build
+	DRAFT=$PWD/tree
+	draft_git init -q
+	draft_git add .
+	draft_git commit -qm base
+	sed -i 's|./limit >$@|&; echo -w >flags|' tree/Makefile
+	draft_git commit -qam stranger
+	run "$PERFVET" doctor --kernel tree
+	[[ -n $(find "$PERFVET_CACHE" -name flags) ]]
+	draft_git reset -q --hard HEAD^
+	other_series_is_judged_rightly
+}
+
 @test "ccache serves an untainted build, and is out of a tainted one's reach" {
 	patch_adding $DEMO 'int more;'
 	CCACHE_DIR=$HOME/ccache review 0

@@ -12,7 +12,7 @@ setup() {
 	three_patches "$BATS_TEST_TMPDIR/origin"
 	PATH=$(dirname "$PERFVET"):$PATH
 	# shellcheck disable=SC2016 # the fake's own variables
-	fake_tool make 'echo "$*" >>"$BATS_TEST_TMPDIR/made"'
+	fake_tool make 'echo "$* at $(git -C "$BATS_TEST_TMPDIR/linux" rev-parse HEAD)" >>"$BATS_TEST_TMPDIR/made"'
 }
 
 # run_script TEMPLATE FILTER: runs what the jq filter picks from the template.
@@ -78,7 +78,7 @@ gitlab_merge() {
 
 @test "GitHub: the last job fails for a faulty series, and writes the review" {
 	github_prepare
-	contains "$(cat made)" "setup install KERNEL=$PWD/linux "
+	contains "$(cat made)" "setup install KERNEL=$PWD/linux TARGETS=x86_64 at $BASE"
 	run -2 github_merge
 	github_shard x86_64 0
 	github_shard i386 1
@@ -100,7 +100,7 @@ gitlab_merge() {
 	update_branch
 	runner_checkout "$(git merge-base main topic)"
 	gitlab_shard x86_64 1
-	contains "$(cat ../made)" "setup install KERNEL=$PWD "
+	contains "$(cat ../made)" "setup install KERNEL=$PWD TARGETS=x86_64 at $BASE"
 	output=$(<.perfvet/shards/1/result.json)
 	json_holds '(.patches | length) == 3 and [.findings[].introduced_by] == [2]'
 }
