@@ -160,7 +160,7 @@ export LD_DEBUG_OUTPUT := $PWD/outside/marker"
 other_series_is_judged_rightly() {
 	patch_adding $DEMO "static int unused_$RANDOM;"
 	review 1
-	json_holds '[.findings[] | .status + " " + .rule] == ["new build-warning"]'
+	json_holds '[.findings[] | [.status, .rule, .target]] == [["new", "build-warning", "x86_64"]]'
 }
 
 @test "what a Makefile, a script or a host program wrote serves no other series" {
