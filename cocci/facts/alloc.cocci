@@ -21,6 +21,10 @@ import re
 def allocates(name: object) -> bool:
     return "alloc" in str(name) or "memdup" in str(name)
 
+# Not with =~: Debian 13's spatch has no PCRE, and takes ( | ) literally.
+def takes_type(name: object) -> bool:
+    return re.search(r"alloc_(objs?|flex)$", str(name)) is not None
+
 def fact(kind: str, places: tuple, *words: object) -> None:
     print(kind, places[0].line, *("".join(str(word).split()) for word in words))
 
@@ -108,7 +112,7 @@ fact("heap", p, tag, f, first)
 
 // kzalloc_obj() and its family take the type, or an object of it, in place of a size.
 @by_object@
-identifier f =~ "alloc_(objs?|flex)$";
+identifier f : script:python() { takes_type(f) };
 identifier tag;
 struct tag object;
 position p;
@@ -129,7 +133,7 @@ tag << by_object.tag;
 fact("heap", p, tag, f, "-")
 
 @by_type@
-identifier f =~ "alloc_(objs?|flex)$";
+identifier f : script:python() { takes_type(f) };
 type T;
 position p;
 @@
