@@ -14,6 +14,12 @@ virtual report
 
 @initialize:python@
 @@
+import re
+
+# For what =~ cannot say where spatch is built without PCRE.
+def matches(name, pattern):
+    return re.search(pattern, str(name)) is not None
+
 callbacks: set = set()
 
 def in_callback(places: tuple, *members: str) -> bool:
@@ -26,14 +32,14 @@ identifier fn, event;
   fn(struct perf_event *event, ...) { ... }
 
 @initialised depends on perf@
-identifier member =~ "^(add|del|start|stop|read|filter|filter_match)$";
+identifier member = {add, del, start, stop, read, filter, filter_match};
 identifier fn;
 position p;
 @@
   { .member = fn@p, }
 
 @assigned depends on perf@
-identifier member =~ "^(add|del|start|stop|read|filter|filter_match)$";
+identifier member = {add, del, start, stop, read, filter, filter_match};
 identifier fn;
 expression object;
 position p;
@@ -56,7 +62,7 @@ callbacks.add((p[0].file, fn, member))
 
 @sleeps depends on initialised || assigned exists@
 identifier fn, event;
-identifier sleep =~ "^(mutex_lock|msleep|usleep_range|down_read$|down_write$|wait_for_completion)";
+identifier sleep : script:python() { matches(sleep, "^(mutex_lock|msleep|usleep_range|down_read$|down_write$|wait_for_completion)") };
 position p : script:python() { in_callback(p, "add", "del", "start", "stop", "read") };
 @@
   fn(struct perf_event *event, ...)
@@ -78,7 +84,7 @@ coccilib.org.print_todo(p[0], "WARNING: atomic-sleep: this callback runs with in
 
 @positive depends on initialised || assigned exists@
 identifier fn, event, flags;
-constant value =~ "^([1-9][0-9]*|E[A-Z]+)$";
+constant value =~ "^[1-9E][0-9A-Z]*$";
 position p : script:python() { in_callback(p, "add") };
 @@
   int fn(struct perf_event *event, int flags)

@@ -14,6 +14,12 @@ virtual report
 
 @initialize:python@
 @@
+import re
+
+# For what =~ cannot say where spatch is built without PCRE.
+def matches(name, pattern):
+    return re.search(pattern, str(name)) is not None
+
 callbacks: set = set()
 
 def in_callback(places: tuple, *members: str) -> bool:
@@ -26,14 +32,14 @@ identifier fn, event;
   fn(struct perf_event *event, ...) { ... }
 
 @initialised depends on perf@
-identifier member =~ "^(event_init)$";
+identifier member =~ "^event_init$";
 identifier fn;
 position p;
 @@
   { .member = fn@p, }
 
 @assigned depends on perf@
-identifier member =~ "^(event_init)$";
+identifier member =~ "^event_init$";
 identifier fn;
 expression object;
 position p;
@@ -56,7 +62,7 @@ callbacks.add((p[0].file, fn, member))
 
 @foreign depends on initialised || assigned exists@
 identifier fn, event;
-identifier error =~ "^E(?!NOENT$)[A-Z]+$";
+identifier error : script:python() { matches(error, "^E(?!NOENT$)[A-Z]+$") };
 expression own;
 position p : script:python() { in_callback(p, "event_init") };
 @@
@@ -105,7 +111,7 @@ coccilib.org.print_todo(p[0], "ERROR: init-early-write: the event may be another
 
 @delegates depends on initialised || assigned exists@
 identifier fn, event, method;
-identifier helper !~ "^(is_sampling_event|has_branch_stack)$";
+identifier helper != {is_sampling_event, has_branch_stack};
 expression ops;
 position tested;
 @@
@@ -149,7 +155,7 @@ coccilib.org.print_todo(p[0], "ERROR: init-no-type-test: event_init never answer
 
 @owned depends on initialised || assigned exists@
 identifier fn, event;
-identifier mode =~ "^(exclude_|sample_period$)";
+identifier mode : script:python() { matches(mode, "^(exclude_|sample_period$)") };
 position p : script:python() { in_callback(p, "event_init") };
 @@
   int fn(struct perf_event *event)

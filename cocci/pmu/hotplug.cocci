@@ -14,6 +14,12 @@ virtual report
 
 @initialize:python@
 @@
+import re
+
+# For what =~ cannot say where spatch is built without PCRE.
+def matches(name, pattern):
+    return re.search(pattern, str(name)) is not None
+
 import os
 import pathlib
 
@@ -56,7 +62,7 @@ p << stranded.p;
 coccilib.org.print_todo(p[0], "WARNING: hotplug-no-migrate: call perf_pmu_migrate_context()")
 
 @dying depends on migrates exists@
-identifier pick =~ "^cpumask_(first|last|any|random)$";
+identifier pick = {cpumask_first, cpumask_last, cpumask_any, cpumask_random};
 expression pmu, cpu, target;
 symbol cpu_online_mask;
 position p;
@@ -106,7 +112,7 @@ if core_has(p[0], "*pmu_cpu_context;"):
     coccilib.org.print_todo(p[0], "WARNING: hotplug-order: use cpuhp_state_remove_instance_nocalls()")
 
 @leak depends on registers exists@
-identifier register_driver =~ "_driver_register$|^pci_register_driver$";
+identifier register_driver : script:python() { matches(register_driver, "_driver_register$|^pci_register_driver$") };
 position p;
 @@
   cpuhp_setup_state_multi(...)
