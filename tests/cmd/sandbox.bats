@@ -278,18 +278,16 @@ $HOME/tools/marker 2>/dev/null)])"
 	done
 }
 
-@test "an interrupt gives an outer make its job tokens back, even with SIGCHLD ignored" {
-	patch_adding Makefile 'ifdef srctree
-prepare: slow1 slow2 slow3
-slow1 slow2 slow3: ; @touch $@.started; sleep 60
-endif'
-	printf 'all: ; +@env --ignore-signal=CHLD %s & echo $$! >pid; wait\n' \
-		"$PERFVET check --kernel tree --series $SERIES --only build" >outer.mk
-	make -j4 -f outer.mk >said 2>&1 3>&- &
-	timeout 60 sh -c 'until [ "$(find cache -name "*.started" | wc -l)" = 3 ]; do sleep 0.1; done'
-	kill "$(<pid)"
-	wait $!
-	lacks "$(<said)" jobserver
+@test "an interrupt lets make end in good order, even with SIGCHLD ignored" {
+	patch_adding Makefile "ifdef srctree
+prepare: slow
+slow: ; @trap 'touch ended' TERM; touch started; sleep 60 & wait
+endif"
+	env --ignore-signal=CHLD "$PERFVET" check --kernel tree --series "$SERIES" --only build 3>&- &
+	timeout 50 sh -c 'until [ "$(find . -name started)" ]; do sleep 0.1; done'
+	kill $!
+	wait $! || true
+	[[ $(find cache -name ended) ]]
 }
 
 @test "distcc is refused with the flag that it needs, and works with it" {
