@@ -41,85 +41,82 @@ struct ban {
 	uint32_t argument, mask, value;
 };
 
-#define BAN(name, what)                              \
-	{                                            \
-		.call = SYS_##name, .action = (what) \
-	}
+#define ANY 0, 0, 0
 
 static const struct ban always[] = {
 	/* The network, and the sockets of agents and daemons. A datagram pair can send to any. */
-	BAN(socket, FAIL(ENETUNREACH)),
+	{ SYS_socket, FAIL(ENETUNREACH), ANY },
 	{ SYS_socketpair, FAIL(EPERM), 1, SOCK_DGRAM, SOCK_DGRAM },
 #ifdef SYS_socketcall
-	BAN(socketcall, FAIL(ENOSYS)),
+	{ SYS_socketcall, FAIL(ENOSYS), ANY },
 #endif
-	BAN(io_uring_setup, FAIL(ENOSYS)),
+	{ SYS_io_uring_setup, FAIL(ENOSYS), ANY },
 	/* The login session's keys, and the kernel's log. */
-	BAN(add_key, FAIL(ENOSYS)),
-	BAN(request_key, FAIL(ENOSYS)),
-	BAN(keyctl, FAIL(ENOSYS)),
-	BAN(syslog, FAIL(EPERM)),
+	{ SYS_add_key, FAIL(ENOSYS), ANY },
+	{ SYS_request_key, FAIL(ENOSYS), ANY },
+	{ SYS_keyctl, FAIL(ENOSYS), ANY },
+	{ SYS_syslog, FAIL(EPERM), ANY },
 	/* Outliving the process group. */
-	BAN(setsid, FAIL(EPERM)),
-	BAN(setpgid, FAIL(EPERM)),
+	{ SYS_setsid, FAIL(EPERM), ANY },
+	{ SYS_setpgid, FAIL(EPERM), ANY },
 };
 
 /* What namespaces and read-only mounts would have stopped. */
 static const struct ban under_landlock[] = {
-	BAN(fchmod, ASK_KEEPER),
-	BAN(fchmodat, ASK_KEEPER),
-	BAN(utimensat, ASK_KEEPER),
-	BAN(kill, ASK_KEEPER),
-	BAN(tkill, ASK_KEEPER),
-	BAN(tgkill, ASK_KEEPER),
-	BAN(rt_sigqueueinfo, ASK_KEEPER),
-	BAN(rt_tgsigqueueinfo, ASK_KEEPER),
+	{ SYS_fchmod, ASK_KEEPER, ANY },
+	{ SYS_fchmodat, ASK_KEEPER, ANY },
+	{ SYS_utimensat, ASK_KEEPER, ANY },
+	{ SYS_kill, ASK_KEEPER, ANY },
+	{ SYS_tkill, ASK_KEEPER, ANY },
+	{ SYS_tgkill, ASK_KEEPER, ANY },
+	{ SYS_rt_sigqueueinfo, ASK_KEEPER, ANY },
+	{ SYS_rt_tgsigqueueinfo, ASK_KEEPER, ANY },
 	{ SYS_prlimit64, SECCOMP_RET_ALLOW, 0, UINT32_MAX, 0 },
-	BAN(prlimit64, ASK_KEEPER),
-	BAN(sched_setaffinity, ASK_KEEPER),
-	BAN(sched_setscheduler, ASK_KEEPER),
-	BAN(sched_setattr, ASK_KEEPER),
-	BAN(setpriority, IGNORE),
-	BAN(ioprio_set, IGNORE),
+	{ SYS_prlimit64, ASK_KEEPER, ANY },
+	{ SYS_sched_setaffinity, ASK_KEEPER, ANY },
+	{ SYS_sched_setscheduler, ASK_KEEPER, ANY },
+	{ SYS_sched_setattr, ASK_KEEPER, ANY },
+	{ SYS_setpriority, IGNORE, ANY },
+	{ SYS_ioprio_set, IGNORE, ANY },
 	{ SYS_fcntl, FAIL(EPERM), 1, UINT32_MAX, F_SETOWN },
 	{ SYS_fcntl, FAIL(EPERM), 1, UINT32_MAX, F_SETOWN_EX },
-	BAN(pidfd_send_signal, FAIL(ENOSYS)),
-	BAN(fchown, IGNORE),
-	BAN(fchownat, IGNORE),
-	BAN(setxattr, FAIL(ENOTSUP)),
-	BAN(lsetxattr, FAIL(ENOTSUP)),
-	BAN(fsetxattr, FAIL(ENOTSUP)),
-	BAN(removexattr, FAIL(ENOTSUP)),
-	BAN(lremovexattr, FAIL(ENOTSUP)),
-	BAN(fremovexattr, FAIL(ENOTSUP)),
-	BAN(shmget, FAIL(ENOSYS)),
-	BAN(shmat, FAIL(ENOSYS)),
-	BAN(shmctl, FAIL(ENOSYS)),
-	BAN(msgsnd, FAIL(ENOSYS)),
-	BAN(msgrcv, FAIL(ENOSYS)),
-	BAN(msgctl, FAIL(ENOSYS)),
-	BAN(semctl, FAIL(ENOSYS)),
-	BAN(semtimedop, FAIL(ENOSYS)),
+	{ SYS_pidfd_send_signal, FAIL(ENOSYS), ANY },
+	{ SYS_fchown, IGNORE, ANY },
+	{ SYS_fchownat, IGNORE, ANY },
+	{ SYS_setxattr, FAIL(ENOTSUP), ANY },
+	{ SYS_lsetxattr, FAIL(ENOTSUP), ANY },
+	{ SYS_fsetxattr, FAIL(ENOTSUP), ANY },
+	{ SYS_removexattr, FAIL(ENOTSUP), ANY },
+	{ SYS_lremovexattr, FAIL(ENOTSUP), ANY },
+	{ SYS_fremovexattr, FAIL(ENOTSUP), ANY },
+	{ SYS_shmget, FAIL(ENOSYS), ANY },
+	{ SYS_shmat, FAIL(ENOSYS), ANY },
+	{ SYS_shmctl, FAIL(ENOSYS), ANY },
+	{ SYS_msgsnd, FAIL(ENOSYS), ANY },
+	{ SYS_msgrcv, FAIL(ENOSYS), ANY },
+	{ SYS_msgctl, FAIL(ENOSYS), ANY },
+	{ SYS_semctl, FAIL(ENOSYS), ANY },
+	{ SYS_semtimedop, FAIL(ENOSYS), ANY },
 #ifdef SYS_semop
-	BAN(semop, FAIL(ENOSYS)),
+	{ SYS_semop, FAIL(ENOSYS), ANY },
 #endif
 	/* Before Linux 6.2, Landlock sees truncation only as part of opening to write. */
-	BAN(truncate, FAIL(EPERM)),
-	BAN(openat2, FAIL(ENOSYS)),
+	{ SYS_truncate, FAIL(EPERM), ANY },
+	{ SYS_openat2, FAIL(ENOSYS), ANY },
 	{ SYS_openat, FAIL(EACCES), 2, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC },
 	{ SYS_openat, FAIL(EACCES), 2, O_ACCMODE, O_ACCMODE },
 #ifdef SYS_open
 	{ SYS_open, FAIL(EACCES), 1, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC },
 	{ SYS_open, FAIL(EACCES), 1, O_ACCMODE, O_ACCMODE },
-	BAN(chmod, ASK_KEEPER),
-	BAN(chown, IGNORE),
-	BAN(lchown, IGNORE),
-	BAN(utime, FAIL(ENOSYS)),
-	BAN(utimes, FAIL(ENOSYS)),
-	BAN(futimesat, FAIL(ENOSYS)),
+	{ SYS_chmod, ASK_KEEPER, ANY },
+	{ SYS_chown, IGNORE, ANY },
+	{ SYS_lchown, IGNORE, ANY },
+	{ SYS_utime, FAIL(ENOSYS), ANY },
+	{ SYS_utimes, FAIL(ENOSYS), ANY },
+	{ SYS_futimesat, FAIL(ENOSYS), ANY },
 #endif
 #ifdef SYS_ipc
-	BAN(ipc, FAIL(ENOSYS)),
+	{ SYS_ipc, FAIL(ENOSYS), ANY },
 #endif
 };
 

@@ -57,7 +57,7 @@ static char *search(struct arena *arena, const char *name, bool past_wrappers)
 
 		if (access(path, X_OK) == 0 && fs_is_file(path) &&
 		    !(past_wrappers && stands_in(scratch, path))) {
-			char *cwd = getcwd(NULL, 0);
+			char *cwd = realpath(".", NULL);
 			char *found = path_join(arena, cwd ? cwd : "", path);
 
 			free(cwd);

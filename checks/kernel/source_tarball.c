@@ -19,14 +19,17 @@ static bool hash_tarball(const char *path, struct digest *id, struct error *err)
 	char *chunk = arena_alloc(scratch, CHUNK_SIZE);
 	FILE *file = fopen(path, "re");
 	struct hasher hasher;
-	size_t got;
 	bool ok;
 
 	if (!file)
 		return error_errno(err, "cannot read %s", path);
 	hasher_init(&hasher, "tarball");
-	while ((got = fread(chunk, 1, CHUNK_SIZE, file)))
-		hasher_add(&hasher, chunk, got);
+	while (!feof(file) && !ferror(file)) {
+		size_t got = fread(chunk, 1, CHUNK_SIZE, file);
+
+		if (got)
+			hasher_add(&hasher, chunk, got);
+	}
 	ok = !ferror(file) || error_errno(err, "cannot read %s", path);
 	fclose(file);
 	*id = hasher_finish(&hasher);
@@ -63,16 +66,16 @@ static const char *unpack(struct arena *arena, const char *tarball, const char *
 static bool is_unchanged(const struct copy *copy, const char *top, const struct tree_file *file)
 {
 	SCRATCH(scratch);
-	const char *old, *new;
-	size_t old_size, new_size;
+	const char *kept, *fresh;
+	size_t kept_size, fresh_size;
 	struct error ignored;
 
 	if (!map_has(&copy->files, file->path) ||
 	    tree_mode(copy->writer.root, file->path) != file->mode)
 		return false;
-	old = tree_read(scratch, copy->writer.root, file->path, &old_size, &ignored);
-	new = tree_read(scratch, top, file->path, &new_size, &ignored);
-	return old && new &&old_size == new_size &&memcmp(old, new, new_size) == 0;
+	kept = tree_read(scratch, copy->writer.root, file->path, &kept_size, &ignored);
+	fresh = tree_read(scratch, top, file->path, &fresh_size, &ignored);
+	return kept && fresh && kept_size == fresh_size && memcmp(kept, fresh, fresh_size) == 0;
 }
 
 /* Files that a point release leaves alone keep their time, so their objects stay good. */

@@ -122,10 +122,10 @@ const char *picture_member_change(struct arena *arena, const json_t *before, con
 
 const char *picture_align_change(struct arena *arena, const json_t *before, const json_t *after)
 {
-	long long old = json_get_int(before, "alignment"), new = json_get_int(after, "alignment");
+	long long from = json_get_int(before, "alignment"), to = json_get_int(after, "alignment");
 
-	return old && new &&old != new ?
-		       arena_printf(arena, "the alignment went from %lld to %lld", old, new) :
+	return from && to && from != to ?
+		       arena_printf(arena, "the alignment went from %lld to %lld", from, to) :
 		       NULL;
 }
 

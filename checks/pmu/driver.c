@@ -69,9 +69,9 @@ static void add_store(struct finder *finder, const struct node *store)
 	key.object = store->kind == NODE_FIELD ?
 			     arena_printf(arena, "{%u", store->first->brace) :
 			     node_spelling(arena, node_kid(node_kid(store, 0), 0));
-	for (size_t i = finder->groups.n; i-- && finder->groups.at[i].holder == key.holder;)
-		if (str_eq(finder->groups.at[i].object, key.object))
-			group = &finder->groups.at[i];
+	for (size_t i = finder->groups.n; i && finder->groups.at[i - 1].holder == key.holder; i--)
+		if (str_eq(finder->groups.at[i - 1].object, key.object))
+			group = &finder->groups.at[i - 1];
 	if (!group) {
 		key.identity = identify_store(finder->program, store);
 		group = vec_add(arena, &finder->groups);

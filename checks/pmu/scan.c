@@ -53,10 +53,11 @@ bool scan_uses_perf(const char *text)
 
 static unsigned char type_of(DIR *dir, const struct dirent *entry)
 {
+	int fd = dirfd(dir);
 	struct stat status;
 
-	if (entry->d_type != DT_UNKNOWN ||
-	    fstatat(dirfd(dir), entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
+	if (entry->d_type != DT_UNKNOWN || fd < 0 ||
+	    fstatat(fd, entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
 		return entry->d_type;
 	return IFTODT(status.st_mode);
 }

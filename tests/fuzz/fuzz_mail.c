@@ -21,7 +21,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct steps steps;
 	struct error err;
 
-	if (runs++ > ONE_IN && runs % ONE_IN)
+	runs++;
+	if (runs > ONE_IN + 1 && runs % ONE_IN)
 		return -1;
 	dir = fs_temp_dir(arena, NULL, &err);
 	if (!dir)

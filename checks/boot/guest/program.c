@@ -94,12 +94,13 @@ struct mailbox mailbox_get(struct program program)
 
 static int try_load(enum bpf_prog_type type, const struct bpf_insn *code, size_t length)
 {
+	static const char license[] = "GPL";
 	BPF_ATTR(attr);
 
 	attr.prog_type = type;
 	attr.insns = (uintptr_t)code;
 	attr.insn_cnt = (uint32_t)length;
-	attr.license = (uintptr_t) "GPL";
+	attr.license = (uintptr_t)license;
 	return try_bpf(BPF_PROG_LOAD, &attr);
 }
 

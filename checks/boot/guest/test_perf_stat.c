@@ -71,4 +71,5 @@ void hotplug_perf_stat(void)
 	require_intervals(perf, false);
 	cpu_up(1);
 	require_intervals(perf, true);
+	fclose(perf);
 }
