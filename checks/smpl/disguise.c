@@ -47,10 +47,11 @@ static const struct token *iterator_at(const struct tokens *tokens, const struct
 	if (name->kind != TOKEN_WORD || name->length < strlen(LOOP) || !starts_statement(name) ||
 	    is_one_of(name, keywords) || strstr(name->text, "typeof"))
 		return NULL;
-	if (!token_is(next, "{") && !strstr(name->text, "for_each") &&
-	    (next->line == close->line || column(tokens, next) <= column(tokens, name)))
-		return NULL;
-	return name;
+	if (token_is(next, "{") || strstr(name->text, "for_each") ||
+	    str_starts(name->text, "scoped_"))
+		return name;
+	return next->line > close->line && column(tokens, next) > column(tokens, name) ? name :
+											 NULL;
 }
 
 /* Writes @word over @token, and blanks after it. */

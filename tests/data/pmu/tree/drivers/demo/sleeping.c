@@ -35,6 +35,7 @@ static void sleepy_enable(struct pmu *pmu)
 		enabled = true;
 	scoped_cond_guard(raw_spinlock_try, return, &raw)
 		enabled = true;
+	scoped_guard(mutex, &lock) enabled = true; /* expect: atomic-sleep */
 }
 
 static int sleepy_init(struct perf_event *event)
