@@ -120,8 +120,6 @@ position p;
 (
   f@p(typeof(object), ...)
 |
-  f@p(TYPEOF_UNQUAL(object), ...)
-|
   f@p(object, ...)
 )
 

@@ -8,6 +8,11 @@
 /* A declaration that may have an initial value. */
 #define DECLARE_BITMAP(name, bits) unsigned long name[bits]
 
+/* Types. */
+#define typeof_unqual typeof
+#define __typeof_unqual__ typeof
+#define TYPEOF_UNQUAL typeof
+
 /* Strings. */
 #define KBUILD_MODNAME YACFE_STRING
 #define KBUILD_BASENAME YACFE_STRING

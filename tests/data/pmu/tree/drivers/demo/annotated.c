@@ -9,6 +9,10 @@ context_lock_struct(gate) {
 static void excluded(struct gate *gate)
 	__must_not_hold(&gate->lock) __must_hold(&one, &other)
 {
+	TYPEOF_UNQUAL(gate->depth) before = 0;
+	typeof_unqual(gate->depth) now = 0;
+	__typeof_unqual__(gate->depth) after = 0;
+
 	msleep(1); /* expect: atomic-sleep */
 }
 
