@@ -66,6 +66,8 @@ static const struct ban under_landlock[] = {
 	{ SYS_fchmod, ASK_KEEPER, ANY },
 	{ SYS_fchmodat, ASK_KEEPER, ANY },
 	{ SYS_utimensat, ASK_KEEPER, ANY },
+	/* As fopen() opens to read. Compilers and the loader add flags, and so do not wait. */
+	{ SYS_openat, ASK_KEEPER, 2, UINT32_MAX, O_RDONLY },
 	{ SYS_kill, ASK_KEEPER, ANY },
 	{ SYS_tkill, ASK_KEEPER, ANY },
 	{ SYS_tgkill, ASK_KEEPER, ANY },

@@ -9,6 +9,7 @@
 #include <linux/landlock.h>
 #include <linux/seccomp.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -27,6 +28,8 @@
 	(LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
 #define ACCESS_OF_FILES \
 	(LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE)
+
+#define OWN_MAP "/proc/self/maps"
 
 static void allow(int ruleset, const struct strv *paths, uint64_t access)
 {
@@ -63,18 +66,26 @@ void jail_landlock(const struct jail *jail)
 	jail_must(syscall(SYS_landlock_restrict_self, ruleset, 0) == 0, "use Landlock");
 }
 
+/* Fills @name, which is all zeros, with the caller's string at @address. */
+static bool read_name(pid_t caller, uint64_t address, char *name, size_t size)
+{
+	SCRATCH(scratch);
+	int memory = open(arena_printf(scratch, "/proc/%d/mem", (int)caller), O_RDONLY | O_CLOEXEC);
+	bool known = pread(memory, name, size - 1, (off_t)address) > 0;
+
+	if (memory >= 0)
+		close(memory);
+	return known;
+}
+
 /* Opens what the caller names by the descriptor @dir and the string at @address, which may be 0. */
 static int open_named(pid_t caller, int dir, uint64_t address)
 {
 	SCRATCH(scratch);
 	const char *process = arena_printf(scratch, "/proc/%d", (int)caller), *path, *own;
-	int memory = open(path_join(scratch, process, "mem"), O_RDONLY | O_CLOEXEC);
 	char name[PATH_MAX] = "";
-	bool known = !address || pread(memory, name, sizeof(name) - 1, (off_t)address) > 0;
 
-	if (memory >= 0)
-		close(memory);
-	if (!known)
+	if (address && !read_name(caller, address, name, sizeof(name)))
 		return -1;
 	path = dir == AT_FDCWD ? path_join(scratch, process, "cwd") :
 				 arena_printf(scratch, "%s/fd/%d", process, dir);
@@ -120,6 +131,37 @@ static void answer_file(const struct jail *jail, int file, const __u64 *mode,
 	close(file);
 }
 
+/*
+ * objtool reads its own memory map. A Landlock rule could grant that only with all of /proc,
+ * which shows everyone's command line, so the keeper opens it. Landlock judges any other path.
+ */
+static void answer_open(int listener, const struct seccomp_notif *call,
+			struct seccomp_notif_resp *answer)
+{
+	SCRATCH(scratch);
+	struct seccomp_notif_addfd gift = { .id = call->id };
+	char name[sizeof(OWN_MAP) + 1] = "";
+	int map, given;
+
+	if (!read_name((pid_t)call->pid, call->data.args[1], name, sizeof(name)) ||
+	    strcmp(name, OWN_MAP) != 0) {
+		answer->flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+		return;
+	}
+	map = open(arena_printf(scratch, "/proc/%u/maps", call->pid), O_RDONLY | O_CLOEXEC);
+	if (map < 0) {
+		answer->error = -errno;
+		return;
+	}
+	gift.srcfd = (uint32_t)map;
+	given = ioctl(listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
+	if (given < 0)
+		answer->error = -errno;
+	else
+		answer->val = given;
+	close(map);
+}
+
 static void answer_process(pid_t target, pid_t group, struct seccomp_notif_resp *answer)
 {
 	if (!target || (target > 0 ? getpgid(target) : -target) == group)
@@ -153,6 +195,9 @@ void jail_answer(const struct jail *jail, int listener, pid_t group)
 		break;
 	case SYS_utimensat:
 		answer_file(jail, open_named(caller, (int)args[0], args[1]), NULL, &answer);
+		break;
+	case SYS_openat:
+		answer_open(listener, &call, &answer);
 		break;
 	default:
 		answer_process((pid_t)args[0], group, &answer);

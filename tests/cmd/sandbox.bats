@@ -78,15 +78,15 @@ open_doors_are() {
 
 @test "with --no-sandbox, a Makefile can do what the user can" {
 	patch_trying_doors
-	open_doors_are "agent cache chmod descriptor environment home limits network objects \
-outside process signal sources source-mode times truncate" --no-sandbox
+	open_doors_are "agent cache chmod descriptor environment home home-by-proc limits network \
+objects outside own-map process process-map signal sources source-mode times truncate" --no-sandbox
 }
 
-@test "by default it has only its objects: on a desktop, in Docker and on Ubuntu" {
+@test "by default it has only its objects and its memory map: on a desktop, in Docker and on Ubuntu" {
 	patch_trying_doors
 	for kind in desktop docker ubuntu; do
 		on_machine $kind
-		open_doors_are objects
+		open_doors_are "objects own-map"
 		json_holds 'all(.notes[]?; contains("unconfined") | not)'
 	done
 	[[ ! -e written && $(<home/marker) == private-marker ]]

@@ -4,17 +4,21 @@
 
 load ../lib/common
 load ../lib/draft
+load ../lib/sandbox
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 	draft_begin "$(kernel_tree latest)" "$PWD"
 }
 
+# As in Docker, since Landlock denies a build's tools more than namespaces do.
 @test "a harmless patch passes every stage on the latest kernel, the boot too" {
+	build_machine
 	draft_append kernel/events/core.c <<<'/* a comment */'
 	draft_commit "perf: Add a comment"
 	cat "$SERIES"/*.patch >my.mbox
-	MAKEFLAGS='' make -s -C "$ROOT" check KERNEL=latest SERIES="$PWD/my.mbox" OUT="$PWD/out"
+	MAKEFLAGS='' "$BATS_FILE_TMPDIR/machine" docker make -s -C "$ROOT" check KERNEL=latest \
+		SERIES="$PWD/my.mbox" OUT="$PWD/out"
 	output=$(<out/result.json)
 	json_holds '.unchecked == []'
 	json_holds '[.checked[].stage] | unique == ["boot", "build", "layout", "pmu", "sparse"]'
