@@ -27,8 +27,8 @@ struct proc stage_apply(struct arena *arena, const char *stage, const struct pat
 	return git;
 }
 
-static bool would_apply(const char *stage, const struct patch_file *files, size_t count,
-			const char *flag)
+bool stage_would_apply(const char *stage, const struct patch_file *files, size_t count,
+		       const char *flag)
 {
 	SCRATCH(scratch);
 	struct proc git = stage_apply(scratch, stage, files, count,
@@ -103,7 +103,7 @@ static const struct patch_file *failing_file(const struct patch *patch, const ch
 	while (bad - good > 1) {
 		size_t middle = (good + bad) / 2;
 
-		*(would_apply(stage, patch->files.at, middle, NULL) ? &good : &bad) = middle;
+		*(stage_would_apply(stage, patch->files.at, middle, NULL) ? &good : &bad) = middle;
 	}
 	return &patch->files.at[bad - 1];
 }
@@ -116,7 +116,7 @@ static unsigned int failing_hunk(const struct patch_file *file, const char *stag
 		size_t middle = (good + bad) / 2;
 		struct patch_file part = first_hunks(file, middle);
 
-		*(would_apply(stage, &part, 1, NULL) ? &good : &bad) = middle;
+		*(stage_would_apply(stage, &part, 1, NULL) ? &good : &bad) = middle;
 	}
 	return file->old_path ? (unsigned int)bad : bad != 0;
 }
@@ -188,7 +188,7 @@ bool failure_seems_applied(const struct patch *patch, const char *stage)
 {
 	size_t telling = 0;
 
-	if (would_apply(stage, patch->files.at, patch->files.n, "--reverse"))
+	if (stage_would_apply(stage, patch->files.at, patch->files.n, "--reverse"))
 		return true;
 	vec_each(file, &patch->files) {
 		vec_each(hunk, &file->hunks) {
@@ -223,13 +223,13 @@ static struct cause find_cause(const struct patch *patch, const char *stage,
 	if (!hunk || !file->old_path)
 		return (struct cause){ "the file is not the one that it was made from", NULL };
 	alone.hunks.at += hunk - 1;
-	if (would_apply(stage, &alone, 1, "--reverse"))
+	if (stage_would_apply(stage, &alone, 1, "--reverse"))
 		return (struct cause){ "that hunk seems to be applied already", NULL };
 	if (matches_but_for_space(stage, file, alone.hunks.at))
 		return (struct cause){ "it seems whitespace-damaged: its lines differ from the "
 				       "file's in white space alone",
 				       MAILER_CURE };
-	if (would_apply(stage, &alone, 1, "-C1"))
+	if (stage_would_apply(stage, &alone, 1, "-C1"))
 		return (struct cause){ "the lines around the change differ, so it needs a rebase",
 				       NULL };
 	return (struct cause){ "the file does not have the lines that it expects", NULL };

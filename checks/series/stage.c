@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "series/stage.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "base/fs.h"
@@ -163,9 +162,10 @@ static bool run_git(struct stage_area *area, const struct patch *patch, bool *ap
 	area->stage.ready[0] = '\0';
 	if (!proc_run(scratch, &git, err))
 		return false;
-	/* git fails alike for a full disk and for a patch that does not fit. */
-	if (git.status > 128 || strstr(git.err, strerror(ENOSPC)) ||
-	    strstr(git.err, strerror(EDQUOT)) || (git.status && !strstr(git.err, "error: ")))
+	/* A patch that fits, and was still not applied, met a full disk or the like. */
+	if (git.status > 128 ||
+	    (git.status && (!strstr(git.err, "error: ") ||
+			    stage_would_apply(stage, patch->files.at, patch->files.n, NULL))))
 		return error_set(err, "git apply failed in %s with status %d: %s", stage,
 				 git.status, str_trim(scratch, git.err));
 	*applied = git.status == 0 || (patch->quilt && applies_with_fuzz(area, patch));

@@ -36,6 +36,9 @@ const struct overlay_file *stage_snapshot(struct stage_area *area, const char *p
 /* "git apply" of @count files in the folder @stage, with further @flags, ready to run. */
 struct proc stage_apply(struct arena *arena, const char *stage, const struct patch_file *files,
 			size_t count, const char *const *flags);
+/* "git apply --check", which writes nothing. @flag may be NULL. */
+bool stage_would_apply(const char *stage, const struct patch_file *files, size_t count,
+		       const char *flag);
 
 /* Adds the "apply-failed" finding; @path and @hunk (from 1) may be NULL and 0. */
 struct finding *failure_add(struct result *result, const struct patch *patch, const char *path,

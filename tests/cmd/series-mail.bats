@@ -183,3 +183,9 @@ reply() {
 	seq 1001 >quilt/series
 	refused quilt 'limit of 1000 patches'
 }
+
+@test "a file that is named after a full disk is a patch that does not apply" {
+	printf -- '--- a/No space left on device\n+++ b/No space left on device\n@@ -1 +1 @@\n-1\n+2\n' >full.patch
+	toy_check 1 --kernel "$TREE" --series full.patch
+	json_holds '[.findings[].rule] == ["apply-failed"]'
+}
