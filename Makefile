@@ -13,7 +13,7 @@ WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototy
 	-Wformat=2 -Wundef -Wvla -Wwrite-strings
 LDLIBS := -Wl,--as-needed -ldw -lelf -lbpf -ljansson -lnettle -lz -pthread
 
-SOURCES := $(filter-out checks/boot/guest/%,$(wildcard checks/*/*.c checks/*/*/*.c))
+SOURCES := $(filter-out checks/guest/%,$(sort $(shell find checks -name '*.c')))
 LIBRARY_SOURCES := $(filter-out checks/cli/main.c,$(SOURCES))
 
 # Whatever else is asked for waits for "setup", also under -j: perfvet itself for the packages,
@@ -44,7 +44,7 @@ $(1)/perfvet: $$(SOURCES:%.c=$(1)/obj/%.o)
 	@echo '  LD      $$@'
 	@$(2) $$(LDFLAGS) -o $$@ $$^ $$(LDLIBS)
 
--include $$(wildcard $(1)/obj/*/*/*.d $(1)/obj/*/*/*/*.d)
+-include $$(shell find $(1)/obj -name '*.d' 2>/dev/null)
 endef
 
 $(eval $(call variant,$(B),$$(HOSTCC) $$(CFLAGS)))

@@ -4,7 +4,7 @@
 #include <getopt.h>
 
 #include "base/str.h"
-#include "cli/judge.h"
+#include "cli/common_flags.h"
 
 #define FIRST_LONG 256
 

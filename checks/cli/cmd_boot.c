@@ -2,12 +2,12 @@
 /* perfvet boot: the boot stage alone, on a kernel that is already built. */
 #include "base/fs.h"
 #include "base/str.h"
-#include "boot/boot.h"
-#include "boot/plan.h"
 #include "cli/commands.h"
+#include "cli/common_flags.h"
 #include "cli/confine.h"
-#include "cli/judge.h"
-#include "kernel/source.h"
+#include "stages/boot/boot.h"
+#include "stages/boot/plan.h"
+#include "tree/source.h"
 
 static int list_scenarios(void)
 {

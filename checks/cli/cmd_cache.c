@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "cache/usage.h"
 #include "cli/commands.h"
-#include "kernel/source.h"
+#include "tree/source.h"
 
 static const char *size_text(struct arena *arena, uint64_t bytes)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/str.h"
 #include "cli/commands.h"
+#include "cli/common_flags.h"
 #include "cli/confine.h"
-#include "cli/judge.h"
 #include "pipeline/check.h"
 
 static const struct flag flags[] = {

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/objects.h"
 #include "finding/result.h"
-#include "layout/picture.h"
+#include "stages/layout/picture.h"
 
 static const struct flag flags[] = {
 	OBJECT_FLAGS,

@@ -6,10 +6,10 @@
 #include "base/fs.h"
 #include "base/str.h"
 #include "cli/commands.h"
-#include "cli/judge.h"
+#include "cli/common_flags.h"
 #include "cli/objects.h"
-#include "layout/alloc.h"
-#include "layout/review.h"
+#include "stages/layout/alloc.h"
+#include "stages/layout/review.h"
 
 static const struct flag flags[] = {
 	{ "contracts", "FILE_OR_DIR", "judge these instead of the bundled contracts", 0, true },

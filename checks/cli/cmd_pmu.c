@@ -3,8 +3,8 @@
 #include "base/progress.h"
 #include "base/str.h"
 #include "cli/commands.h"
-#include "cli/judge.h"
-#include "pmu/pmu.h"
+#include "cli/common_flags.h"
+#include "stages/pmu/pmu.h"
 
 /* A PATH is relative to the tree; failing that, to the working directory. */
 static bool read_paths(struct arena *arena, const struct args *args, const char *tree,
@@ -68,10 +68,11 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 	if (!pmu_measure(stage, NULL, result, err))
 		return COMMAND_FAILED;
 	if (!result->coverage[CHECKED].n && !result->coverage[UNCHECKED].n)
-		result_not_applicable(result, "pmu",
-				      paths.n ? strv_join(arena, &paths, " ") :
-						args->operands.at[0],
-				      "it holds no PMU code");
+		result_gap(result, CAUSE_OUT_OF_SCOPE,
+			   (struct coverage){ "pmu",
+					      paths.n ? strv_join(arena, &paths, " ") :
+							args->operands.at[0],
+					      .why = "it holds no PMU code" });
 	if (args_has(args, "fix"))
 		return print_fix(arena, stage, result, err);
 	return judge_finish(args, result, err);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perfvet probe: the errno contract against the running kernel's PMUs. */
-#include "boot/probe.h"
 #include "cli/commands.h"
-#include "cli/judge.h"
+#include "cli/common_flags.h"
+#include "stages/boot/probe.h"
 
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {

@@ -2,7 +2,7 @@
 /* perfvet report: saved results, merged and rendered again. */
 #include "base/fs.h"
 #include "cli/commands.h"
-#include "cli/judge.h"
+#include "cli/common_flags.h"
 #include "finding/merge.h"
 #include "report/view.h"
 

@@ -2,7 +2,7 @@
 /* perfvet setup: install what a kernel needs and this machine lacks. */
 #include "base/fs.h"
 #include "cli/commands.h"
-#include "doctor/setup.h"
+#include "cli/doctor/setup.h"
 
 static const struct flag flags[] = {
 	{ "kernel", "SRC", "as for check; by default this checkout, else 6.12", 0, false },

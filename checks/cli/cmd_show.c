@@ -3,9 +3,9 @@
 #include "cli/commands.h"
 #include "cli/objects.h"
 #include "finding/result.h"
-#include "layout/draw.h"
-#include "layout/pahole.h"
-#include "layout/picture.h"
+#include "stages/layout/draw.h"
+#include "stages/layout/picture.h"
+#include "types/pahole.h"
 
 static const struct flag flags[] = {
 	OBJECT_FLAGS,

@@ -6,7 +6,7 @@
 #define PERFVET_CLI_CONFINE_H
 
 #include "cli/args.h"
-#include "kernel/sandbox.h"
+#include "kbuild/sandbox.h"
 
 #define SANDBOX_HELP "stop, rather than run unconfined, where nothing can confine"
 #define NO_SANDBOX_HELP "run make, the compilers and QEMU with your own rights"

@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "base/version.h"
 #include "cli/commands.h"
-#include "cli/judge.h"
+#include "cli/common_flags.h"
 
 static const struct command *const commands[] = {
 	&cmd_check,  &cmd_layout,  &cmd_show,	 &cmd_diff,  &cmd_pmu,	  &cmd_boot,  &cmd_probe,

@@ -6,7 +6,7 @@
 
 #include "base/str.h"
 #include "finding/result.h"
-#include "layout/claim.h"
+#include "stages/layout/claim.h"
 
 static bool apply_target(struct arena *arena, const char *target, struct object *object,
 			 struct error *err)

@@ -8,7 +8,7 @@
 
 #include "base/json.h"
 #include "cli/args.h"
-#include "layout/subject.h"
+#include "stages/layout/subject.h"
 
 /* clang-format off */
 #define OBJECT_FLAGS \

@@ -8,9 +8,9 @@
 #include "base/fs.h"
 #include "base/local.h"
 #include "cli/commands.h"
-#include "kernel/source.h"
-#include "kernel/target.h"
+#include "kbuild/target.h"
 #include "report/report.h"
+#include "tree/source.h"
 
 static struct strv list_inputs(struct arena *arena, const struct args *args)
 {

@@ -38,7 +38,7 @@ static bool is_own(const struct finding *finding)
 static bool has_gaps(const struct result *result)
 {
 	vec_each(finding, &result->findings)
-		if (str_eq(finding->rule, "apply-failed"))
+		if (rule_is(finding->rule, RULE_ENDS_REVIEW))
 			return true;
 	return result->coverage[UNCHECKED].n;
 }
@@ -60,7 +60,7 @@ static bool looked_for(struct arena *arena, const struct finding *finding,
 	if (!rule)
 		return false;
 	vec_each(other, &newer->findings)
-		if (str_eq(other->rule, "apply-failed"))
+		if (rule_is(other->rule, RULE_ENDS_REVIEW))
 			return false;
 	vec_each(gap, &newer->coverage[UNCHECKED])
 		if (str_eq(gap->stage, rule->stage) &&
@@ -69,7 +69,8 @@ static bool looked_for(struct arena *arena, const struct finding *finding,
 	if (finding->target && run_lists(arena, older, "targets", finding->target) &&
 	    !run_lists(arena, newer, "targets", finding->target))
 		return false;
-	if (str_eq(finding->rule, "apply-failed") || run_lists(arena, newer, "stages", rule->stage))
+	if (rule_is(finding->rule, RULE_ENDS_REVIEW) ||
+	    run_lists(arena, newer, "stages", rule->stage))
 		return true;
 	/* Without a series there is no list of stages, and the run may have had other paths. */
 	ran = false;

@@ -53,7 +53,7 @@ bool finding_fails(const struct finding *finding)
 		return false;
 	/* A build that is broken in the middle of a series cannot be bisected. */
 	if (finding->status == STATUS_FIXED)
-		return finding->introduced_by && str_eq(finding->rule, "build-error");
+		return finding->introduced_by && rule_is(finding->rule, RULE_STOPS_BUILD);
 	return finding->status != STATUS_EXISTING;
 }
 

@@ -231,9 +231,11 @@ static bool note_missing_shards(struct result *merged, const char *name, struct 
 		if (array_has(json_object_get(shards, "held"),
 			      json_keep(arena, json_integer(index))))
 			continue;
-		result_unchecked(
-			merged, STAGE, arena_printf(arena, "shard %lld of %lld", index, count),
-			"its result is missing; run that job again, and name its result too");
+		result_gap(
+			merged, CAUSE_NO_RESULT,
+			(struct coverage){
+				STAGE, arena_printf(arena, "shard %lld of %lld", index, count),
+				.why = "its result is missing; run that job again, and name its result too" });
 		whole = false;
 	}
 	if (whole)
@@ -267,6 +269,9 @@ void merge_expect_target(struct result *result, const char *target)
 	struct strv targets = json_get_strv(result->arena, run_of(result), "targets");
 
 	if (!strv_has(&targets, target) && !strv_has(&targets, local_hide(result->arena, target)))
-		result_unchecked(result, STAGE, arena_printf(result->arena, "target %s", target),
-				 "no result holds it; check that target, and name its result too");
+		result_gap(
+			result, CAUSE_NO_RESULT,
+			(struct coverage){
+				STAGE, arena_printf(result->arena, "target %s", target),
+				.why = "no result holds it; check that target, and name its result too" });
 }

@@ -54,25 +54,27 @@ void result_cover(struct result *result, enum coverage_kind kind, const struct c
 		.target = arena_strdup(arena, entry->target),
 		.file = arena_strdup(arena, entry->file),
 		.patch = entry->patch,
+		.cause = entry->cause,
 	};
 }
 
-void result_checked(struct result *result, const char *stage, const char *what)
+void result_checked(struct result *result, struct coverage entry)
 {
-	result_cover(result, CHECKED, &(struct coverage){ .stage = stage, .what = what });
+	result_cover(result, CHECKED, &entry);
 }
 
-void result_unchecked(struct result *result, const char *stage, const char *what, const char *why)
+void result_gap(struct result *result, enum cause cause, struct coverage entry)
 {
-	result_cover(result, UNCHECKED,
-		     &(struct coverage){ .stage = stage, .what = what, .why = why });
+	entry.cause = cause;
+	result_cover(result, cause_kind(cause), &entry);
 }
 
-void result_not_applicable(struct result *result, const char *stage, const char *what,
-			   const char *why)
+bool result_has_gap(const struct result *result, enum cause cause)
 {
-	result_cover(result, NOT_APPLICABLE,
-		     &(struct coverage){ .stage = stage, .what = what, .why = why });
+	vec_each(entry, &result->coverage[cause_kind(cause)])
+		if (entry->cause == cause)
+			return true;
+	return false;
 }
 
 void result_note(struct result *result, const char *format, ...)

@@ -7,22 +7,13 @@
 #define PERFVET_FINDING_RESULT_H
 
 #include "base/error.h"
+#include "finding/coverage.h"
 #include "finding/finding.h"
 
 #define RESULT_SCHEMA 1
 
 /* The values are the exit codes. */
 enum verdict { VERDICT_PASS, VERDICT_FAIL, VERDICT_INCOMPLETE };
-
-enum coverage_kind { CHECKED, UNCHECKED, NOT_APPLICABLE, COVERAGE_KINDS };
-
-struct coverage {
-	const char *stage, *what;
-	const char *why; /* NULL for what was checked */
-	const char *target; /* may be NULL */
-	const char *file; /* the kernel source file that it is about; may be NULL */
-	unsigned int patch; /* 0 unless it concerns one patch */
-};
 
 struct result_patch {
 	unsigned int number;
@@ -52,11 +43,11 @@ struct result *result_new(struct arena *arena);
 struct finding *result_add(struct result *result, const struct finding *finding);
 void result_add_patch(struct result *result, const struct result_patch *patch);
 /* An entry that is already there is not added again. */
+void result_checked(struct result *result, struct coverage entry);
+void result_gap(struct result *result, enum cause cause, struct coverage entry);
+/* For an entry of another result, which may be so old that it has no cause. */
 void result_cover(struct result *result, enum coverage_kind kind, const struct coverage *entry);
-void result_checked(struct result *result, const char *stage, const char *what);
-void result_unchecked(struct result *result, const char *stage, const char *what, const char *why);
-void result_not_applicable(struct result *result, const char *stage, const char *what,
-			   const char *why);
+bool result_has_gap(const struct result *result, enum cause cause);
 /* A remark about the run, for "notes"; it is no finding and fails nothing. */
 void result_note(struct result *result, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Appends to the array @section, unless an equal item is there. Takes over the reference. */

@@ -21,6 +21,7 @@ static json_t *coverage_to_json(const struct coverage *entry)
 	put_optional(object, "stage", entry->stage);
 	put_optional(object, "what", entry->what);
 	put_optional(object, "why", entry->why);
+	put_optional(object, "cause", cause_name(entry->cause));
 	put_optional(object, "target", entry->target);
 	put_optional(object, "file", entry->file);
 	if (entry->patch)
@@ -100,6 +101,7 @@ static bool read_coverage(struct result *result, enum coverage_kind kind, const 
 		.target = json_get_str(item, "target"),
 		.file = json_get_str(item, "file"),
 		.patch = (unsigned int)json_get_int(item, "patch"),
+		.cause = cause_parse(json_get_str(item, "cause")),
 	};
 
 	if (!entry.stage || !entry.what || (kind != CHECKED && !entry.why))

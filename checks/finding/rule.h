@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The rule table: every rule's id, severity and explanation. It feeds the
- * findings, "perfvet explain", SARIF and docs/rules.md. Each stage keeps its part
- * in rules_*.c files, each ended by an entry without an id.
+ * Every rule's id, severity and explanation. They feed the findings, "perfvet explain", SARIF
+ * and docs/rules.md. A rule is defined beside the code that reports it, and registers itself.
  */
 #ifndef PERFVET_FINDING_RULE_H
 #define PERFVET_FINDING_RULE_H
@@ -10,24 +9,48 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/arena.h"
+
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
+
+/* What blame, waivers and "compare" must know of a rule. */
+enum rule_flag {
+	/* No later patch is checked, so it cannot be waived: apply-failed. */
+	RULE_ENDS_REVIEW = 1,
+	/* It is why a file was not analysed, and it breaks bisection even if fixed: build-error. */
+	RULE_STOPS_BUILD = 2,
+	/* Its key may name nothing, as in sparse's "Using plain integer as NULL pointer". */
+	RULE_VAGUE_KEY = 4,
+	/* It says that what a contract names is absent: layout-missing. */
+	RULE_ABSENT_SUBJECT = 8,
+};
 
 struct rule {
 	const char *id;
 	const char *stage;
 	enum severity severity; /* a finding's default */
+	unsigned int flags;
 	const char *summary; /* one line, no full stop */
 	const char *harm; /* sentences: why it matters */
 	const char *bad, *good; /* short examples; may be NULL */
 	const char *cure; /* sentences: what to write instead */
 };
 
-extern const struct rule layout_rules[], pmu_rules[], pmu_runtime_rules[], build_rules[],
-	boot_rules[];
+/* @rule must last as long as the program. False if its id is taken. */
+bool rule_register(const struct rule *rule);
 
-/* NULL past the end, or for an unknown id. */
+/* Registers an array of rules before main() starts. */
+#define REGISTER_RULES(array)                                           \
+	__attribute__((constructor)) static void register_##array(void) \
+	{                                                               \
+		for (size_t i = 0; i < ARRAY_SIZE(array); i++)          \
+			rule_register(&(array)[i]);                     \
+	}
+
+/* In the order of stage and id. NULL past the end, or for an unknown id. */
 const struct rule *rule_at(size_t index);
 const struct rule *rule_find(const char *id);
+bool rule_is(const char *id, enum rule_flag flag);
 
 const char *severity_name(enum severity severity);
 bool severity_parse(const char *name, enum severity *severity);

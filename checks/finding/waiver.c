@@ -35,7 +35,7 @@ static bool parse_line(struct arena *arena, const char *line, struct waiver *wai
 	if (!rule_find(waiver->rule))
 		return error_set(err, "there is no rule '%s'; 'perfvet explain' lists them",
 				 waiver->rule);
-	if (str_eq(waiver->rule, "apply-failed"))
+	if (rule_is(waiver->rule, RULE_ENDS_REVIEW))
 		return error_set(err, "apply-failed cannot be waived, as nothing after it is "
 				      "checked; rebase the patch");
 	if (!*waiver->reason)

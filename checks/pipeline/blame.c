@@ -75,7 +75,7 @@ static struct tracked appear(struct arena *arena, struct blame *blame,
 {
 	struct tracked fresh = { .finding = *finding }, old;
 	bool hidden_so_far = !blame->seen_any || (strv_has(&blame->unseen, finding->file) &&
-						  !str_eq(finding->rule, "build-error"));
+						  !rule_is(finding->rule, RULE_STOPS_BUILD));
 
 	if (revive(blame, finding, &old)) {
 		fresh.in_base = old.in_base;
@@ -97,7 +97,7 @@ static bool may_be_hidden(const struct blame *blame, const struct finding *findi
 
 	if (!sighting->result)
 		return true;
-	if (!obscured || !finding->file || str_eq(finding->rule, "build-error"))
+	if (!obscured || !finding->file || rule_is(finding->rule, RULE_STOPS_BUILD))
 		return false;
 	return strv_has(obscured, finding->file) ||
 	       (obscured->n > blame->unseen.n && str_ends(finding->file, ".h"));
@@ -184,7 +184,7 @@ void blame_finish(const struct blame *blame, unsigned int promiser, struct resul
 	}
 	/* A promise is about the tip: that its member was not there at first is no fault. */
 	vec_each(gone, &blame->gone)
-		if (!gone->finding.promised ||
-		    (!gone->finding.introduced_by && !str_eq(gone->finding.rule, "layout-missing")))
+		if (!gone->finding.promised || (!gone->finding.introduced_by &&
+						!rule_is(gone->finding.rule, RULE_ABSENT_SUBJECT)))
 			result_add(result, &gone->finding);
 }

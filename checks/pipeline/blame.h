@@ -6,8 +6,8 @@
 #ifndef PERFVET_PIPELINE_BLAME_H
 #define PERFVET_PIPELINE_BLAME_H
 
-#include "kernel/view.h"
 #include "series/apply.h"
+#include "tree/view.h"
 
 struct blame;
 

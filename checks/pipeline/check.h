@@ -8,7 +8,7 @@
 
 #include "cache/cache.h"
 #include "finding/result.h"
-#include "kernel/sandbox.h"
+#include "kbuild/sandbox.h"
 
 enum stage { STAGE_LAYOUT, STAGE_PMU, STAGE_SPARSE, STAGE_BUILD, STAGE_BOOT, STAGES };
 

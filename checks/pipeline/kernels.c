@@ -7,9 +7,9 @@
 #include "base/fs.h"
 #include "base/outdir.h"
 #include "base/str.h"
-#include "boot/boot.h"
 #include "pipeline/match.h"
-#include "sparse/judge.h"
+#include "stages/boot/boot.h"
+#include "stages/build/judge.h"
 
 static bool has_our_config(const struct target *target)
 {
@@ -41,7 +41,8 @@ static void cover(struct run *run, const struct tree *tree, enum coverage_kind k
 		  const char *stage, const char *what, const char *why)
 {
 	result_cover(run->result, kind,
-		     &(struct coverage){ stage, what, why, tree->kbuild->target->name, NULL, 0 });
+		     &(struct coverage){ stage, what, why, tree->kbuild->target->name, NULL,
+					 .patch = 0 });
 }
 
 /* DIR/<arch>, or DIR/<arch>-<n> for a further target of one architecture. */
@@ -155,7 +156,7 @@ static bool fails_to_compile(const struct run *run, const struct tree *tree)
 
 	blame_finish(tree->build, run->promiser, blamed);
 	vec_each(finding, &blamed->findings)
-		if (finding->status == STATUS_NEW && str_eq(finding->rule, "build-error"))
+		if (finding->status == STATUS_NEW && rule_is(finding->rule, RULE_STOPS_BUILD))
 			return true;
 	return tree->broken != NULL;
 }

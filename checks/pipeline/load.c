@@ -113,7 +113,8 @@ bool load_applied(struct run *run)
 			failed->manifest->path);
 		run->result->findings.n = 0;
 	}
-	result_unchecked(run->result, "build", "the series", why);
+	result_gap(run->result, CAUSE_APPLY_FAILED,
+		   (struct coverage){ "build", "the series", .why = why });
 	return false;
 }
 

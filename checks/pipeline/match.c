@@ -97,9 +97,9 @@ static bool edited_in_place(const struct step *step, const struct finding *old,
 /* Many of sparse's messages name nothing, so the same words on a new line are a new finding. */
 static bool reworded(struct matcher *matcher, const struct finding *old, const struct finding *now)
 {
-	return identical(matcher, old, now) &&
-	       (!str_eq(now->rule, "sparse") || (now->detail && str_eq(old->detail, now->detail)) ||
-		edited_in_place(matcher->sighting->step, old, now));
+	return identical(matcher, old, now) && (!rule_is(now->rule, RULE_VAGUE_KEY) ||
+						(now->detail && str_eq(old->detail, now->detail)) ||
+						edited_in_place(matcher->sighting->step, old, now));
 }
 
 static bool untouched(struct matcher *matcher, const struct finding *old, const struct finding *now)

@@ -3,7 +3,7 @@
 
 #include "base/progress.h"
 #include "base/str.h"
-#include "pmu/pmu.h"
+#include "stages/pmu/pmu.h"
 
 struct pmus {
 	struct run *run;

@@ -5,7 +5,7 @@
 #ifndef PERFVET_PIPELINE_RUN_H
 #define PERFVET_PIPELINE_RUN_H
 
-#include "kernel/link.h"
+#include "kbuild/link.h"
 #include "pipeline/blame.h"
 #include "pipeline/check.h"
 

@@ -33,7 +33,7 @@ static void lose(struct run *run, struct tree *tree, const char *why)
 		if (run->stages[stage] && (units || (stage == STAGE_LAYOUT && tree->named)))
 			result_cover(run->result, UNCHECKED,
 				     &(struct coverage){ stage_names[stage], "the object tree", why,
-							 name, NULL, 0 });
+							 name, NULL, .patch = 0 });
 	}
 }
 

@@ -7,7 +7,7 @@
 #define PERFVET_PIPELINE_TREES_H
 
 #include "pipeline/run.h"
-#include "sparse/exports.h"
+#include "stages/build/exports.h"
 
 /* The sparse and build stages at @step, where the workspace must be. */
 void tree_compile(struct run *run, struct tree *tree, struct exports *exports, unsigned int step);

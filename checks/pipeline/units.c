@@ -5,7 +5,7 @@
 
 #include "base/str.h"
 #include "pipeline/load.h"
-#include "sparse/checker.h"
+#include "stages/sparse/checker.h"
 
 struct batch {
 	struct unit *at;
@@ -69,7 +69,8 @@ void units_vet_checker(struct run *run)
 	vet_clang(run);
 	if (!run->stages[STAGE_SPARSE] || find_checker(run, &err))
 		return;
-	result_unchecked(run->result, "sparse", "sparse", err.text);
+	result_gap(run->result, CAUSE_TOOL_FAILED,
+		   (struct coverage){ "sparse", "sparse", .why = err.text });
 	run->stages[STAGE_SPARSE] = false;
 }
 
@@ -79,8 +80,9 @@ void units_try_tools(struct run *run)
 
 	vec_each(tree, &run->trees)
 		if (!kbuild_prepare((*tree)->kbuild, &err))
-			result_unchecked(run->result, "build", (*tree)->kbuild->target->name,
-					 err.text);
+			result_gap(run->result, CAUSE_TOOL_FAILED,
+				   (struct coverage){ "build", (*tree)->kbuild->target->name,
+						      .why = err.text });
 	run->changes_code = true;
 	run->stages[STAGE_SPARSE] = !run->result->coverage[UNCHECKED].n;
 	units_vet_checker(run);

@@ -6,7 +6,7 @@
 #define PERFVET_PIPELINE_UNITS_H
 
 #include "pipeline/run.h"
-#include "sparse/exports.h"
+#include "stages/build/exports.h"
 
 /* Drops the sparse stage, as unchecked, if the tool does not work or kbuild would not use it. */
 void units_vet_checker(struct run *run);

@@ -2,14 +2,14 @@
 #include "pipeline/walk.h"
 
 #include "base/progress.h"
-#include "pipeline/bystanders.h"
+#include "configs/plan.h"
+#include "pipeline/header_users.h"
 #include "pipeline/kernels.h"
 #include "pipeline/layouts.h"
-#include "pipeline/plan.h"
 #include "pipeline/pmus.h"
 #include "pipeline/trees.h"
 #include "pipeline/units.h"
-#include "sparse/checker.h"
+#include "stages/sparse/checker.h"
 
 struct walk {
 	struct run *run;
@@ -45,7 +45,7 @@ static void verify_config(struct run *run, struct tree *tree)
 					    "this option did not survive olddefconfig; see what "
 					    "it depends on, or name a config with --target "
 					    "ARCH:path/to/.config",
-					    name, NULL, 0 });
+					    name, NULL, .patch = 0 });
 }
 
 static bool walk_named(struct walk *walk, struct tree *tree, unsigned int step, struct error *err)

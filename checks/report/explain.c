@@ -75,7 +75,7 @@ void explain_all_markdown(struct buf *out)
 	buf_puts(
 		out,
 		"# Rules\n\n"
-		"`make docs` writes this page from the rule table, `checks/finding/rules_*.c`.\n"
+		"`make docs` writes this page from the explanation that each rule holds.\n"
 		"`perfvet explain RULE` prints one entry. An error or a warning fails the run, and a\n"
 		"note does not. A [waiver](reports.md#waivers) silences a finding.\n\n"
 		"| Rule | Stage | Severity | Finds |\n|---|---|---|---|\n");

@@ -9,7 +9,7 @@
 
 #include "base/fs.h"
 #include "base/outdir.h"
-#include "kernel/target.h"
+#include "kbuild/target.h"
 #include "report/folder.h"
 #include "report/report.h"
 

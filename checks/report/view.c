@@ -290,11 +290,14 @@ static bool finding_concerns(const struct view *view, const struct finding *find
 static void note_unreached(const struct view *view, unsigned int number, struct result *part)
 {
 	vec_each(finding, &view->result->findings)
-		if (str_eq(finding->rule, "apply-failed") && finding->introduced_by &&
+		if (rule_is(finding->rule, RULE_ENDS_REVIEW) && finding->introduced_by &&
 		    finding->introduced_by < number)
-			result_unchecked(part, finding_stage(finding), "this patch",
-					 arena_printf(view->arena, "patch %u does not apply",
-						      finding->introduced_by));
+			result_gap(
+				part, CAUSE_APPLY_FAILED,
+				(struct coverage){ finding_stage(finding), "this patch",
+						   .why = arena_printf(view->arena,
+								       "patch %u does not apply",
+								       finding->introduced_by) });
 }
 
 struct view *view_narrow(const struct view *view, unsigned int number, const char *stage)

@@ -12,7 +12,7 @@
 #include "base/fs.h"
 #include "base/git.h"
 #include "series/diff.h"
-#include "series/stage.h"
+#include "series/scratch_tree.h"
 
 /* Where a change is, while the vectors that hold it still grow. */
 struct change_place {

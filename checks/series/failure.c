@@ -5,7 +5,7 @@
 #include "base/git.h"
 #include "base/tree.h"
 #include "series/diff.h"
-#include "series/stage.h"
+#include "series/scratch_tree.h"
 
 /* So much new text is not found in a file by chance. */
 #define TELLING_BYTES 60
@@ -201,38 +201,42 @@ bool failure_seems_applied(const struct patch *patch, const char *stage)
 	return telling >= TELLING_BYTES;
 }
 
-struct cause {
+struct explanation {
 	const char *why, *cure;
 };
 
-static struct cause find_cause(const struct patch *patch, const char *stage,
-			       const struct patch_file *file, unsigned int hunk)
+static struct explanation find_cause(const struct patch *patch, const char *stage,
+				     const struct patch_file *file, unsigned int hunk)
 {
 	struct patch_file alone = first_hunks(file, 1);
 
 	if (failure_seems_applied(patch, stage))
-		return (struct cause){
+		return (struct explanation){
 			"it seems to be applied already",
 			"Drop the patch, or name the tree from before it with --kernel."
 		};
 	if (file->old_path && !tree_mode(stage, file->old_path))
-		return (struct cause){ "there is no such file", NULL };
+		return (struct explanation){ "there is no such file", NULL };
 	if (file->new_path && !str_eq(file->old_path, file->new_path) &&
 	    tree_mode(stage, file->new_path))
-		return (struct cause){ "the file that it creates exists already", NULL };
+		return (struct explanation){ "the file that it creates exists already", NULL };
 	if (!hunk || !file->old_path)
-		return (struct cause){ "the file is not the one that it was made from", NULL };
+		return (struct explanation){ "the file is not the one that it was made from",
+					     NULL };
 	alone.hunks.at += hunk - 1;
 	if (stage_would_apply(stage, &alone, 1, "--reverse"))
-		return (struct cause){ "that hunk seems to be applied already", NULL };
+		return (struct explanation){ "that hunk seems to be applied already", NULL };
 	if (matches_but_for_space(stage, file, alone.hunks.at))
-		return (struct cause){ "it seems whitespace-damaged: its lines differ from the "
-				       "file's in white space alone",
-				       MAILER_CURE };
+		return (struct explanation){
+			"it seems whitespace-damaged: its lines differ from the "
+			"file's in white space alone",
+			MAILER_CURE
+		};
 	if (stage_would_apply(stage, &alone, 1, "-C1"))
-		return (struct cause){ "the lines around the change differ, so it needs a rebase",
-				       NULL };
-	return (struct cause){ "the file does not have the lines that it expects", NULL };
+		return (struct explanation){
+			"the lines around the change differ, so it needs a rebase", NULL
+		};
+	return (struct explanation){ "the file does not have the lines that it expects", NULL };
 }
 
 void failure_diagnose(struct result *result, const struct patch *patch, const char *stage,
@@ -240,7 +244,7 @@ void failure_diagnose(struct result *result, const struct patch *patch, const ch
 {
 	const struct patch_file *file = failing_file(patch, stage);
 	unsigned int hunk = failing_hunk(file, stage);
-	struct cause cause = find_cause(patch, stage, file, hunk);
+	struct explanation cause = find_cause(patch, stage, file, hunk);
 	struct finding *finding = failure_add(
 		result, patch, file->old_path ? file->old_path : file->new_path, hunk, cause.why);
 

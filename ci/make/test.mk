@@ -14,10 +14,13 @@ FUZZERS := $(patsubst tests/fuzz/%.c,$(B)/fuzz/tests/%,$(wildcard tests/fuzz/fuz
 # "cold" builds two kernels, so it runs only when it is named.
 BENCH ?= $(filter-out cold,$(basename $(notdir $(wildcard tests/bench/*.sh))))
 
+# Nothing refers to a rule's file: it registers itself.
+whole = -Wl,--whole-archive $(1) -Wl,--no-whole-archive
+
 define unit_tests
 $(1)/tests/%: $(1)/obj/tests/unit/%.o $$(UNIT_SUPPORT:%.c=$(1)/obj/%.o) $(1)/libperfvet.a
 	@mkdir -p $$(@D)
-	@$(2) $$(LDFLAGS) -o $$@ $$^ $$(LDLIBS) -lcmocka
+	@$(2) $$(LDFLAGS) -o $$@ $$(call whole,$$^) $$(LDLIBS) -lcmocka
 endef
 
 $(eval $(call unit_tests,$(B),$$(HOSTCC) $$(CFLAGS)))
@@ -27,7 +30,7 @@ $(eval $(call variant,$(B)/fuzz,clang $$(SANITIZE) -fsanitize=fuzzer-no-link))
 
 $(B)/fuzz/tests/%: $(B)/fuzz/obj/tests/fuzz/%.o $(B)/fuzz/libperfvet.a
 	@mkdir -p $(@D)
-	@clang $(SANITIZE) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
+	@clang $(SANITIZE) -fsanitize=fuzzer -o $@ $(call whole,$^) $(LDLIBS)
 
 PLAIN_PROGRAMS := $(B)/perfvet $(UNIT_TESTS:%=$(B)/tests/%)
 SANITIZED_PROGRAMS := $(B)/sanitize/perfvet $(UNIT_TESTS:%=$(B)/sanitize/tests/%)

@@ -154,9 +154,9 @@ only_finding_is() {
 	boot_exits 0
 	echo "# newer" >>fakes/qemu-system-x86_64
 	boot_exits 0
-	mkdir -p data/checks/boot
-	cp -r "$ROOT/checks/boot/guest" data/checks/boot
-	echo >>data/checks/boot/guest/init.c
+	mkdir -p data/checks
+	cp -r "$ROOT/checks/guest" data/checks
+	echo >>data/checks/guest/init.c
 	PERFVET_DATA=data boot_exits 0
 	[[ $(wc -l <boots) == 5 ]]
 }

@@ -178,7 +178,7 @@ severities_are() {
 		grep -qF "case_holds $file " "$BATS_TEST_FILENAME"
 	done < <(cd "$CASES" && find arch drivers -name '*.c')
 	diff <(grep -rhoP 'expect: \K[a-z: -]*(?= \*/)' "$CASES" | tr ' ' '\n' | sed 's/.*://' | sort -u) \
-		<(sed -n 's/^\t*\.id = "\(.*\)",/\1/p' "$ROOT"/checks/finding/rules_pmu*.c | sort)
+		<(sed -n 's/^\t*\.id = "\(.*\)",/\1/p' "$ROOT"/checks/stages/pmu/rules_pmu*.c | sort)
 }
 
 @test "each PMU is listed with its callbacks and why it has, lacks or needs no filter" {

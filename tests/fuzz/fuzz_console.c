@@ -2,7 +2,7 @@
 /* Any console gives a verdict, and passes only if it holds every result. */
 #include <stdlib.h>
 
-#include "boot/verdict.h"
+#include "stages/boot/verdict.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/str.h"
-#include "layout/judge.h"
+#include "stages/layout/judge.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

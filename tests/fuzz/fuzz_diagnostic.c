@@ -3,9 +3,9 @@
 #include <stdint.h>
 
 #include "base/str.h"
-#include "pipeline/blocks.h"
-#include "sparse/diagnostic.h"
-#include "sparse/symbol.h"
+#include "configs/blocks.h"
+#include "kbuild/diagnostic.h"
+#include "kbuild/symbol.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

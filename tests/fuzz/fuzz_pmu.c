@@ -2,8 +2,8 @@
 /* Any source, a NUL, and any spans that spatch might print for it: every rule gets through. */
 #include <string.h>
 
-#include "pmu/audit.h"
-#include "smpl/disguise.h"
+#include "spatch/rename_iterators.h"
+#include "stages/pmu/audit.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

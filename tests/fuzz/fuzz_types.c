@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "layout/draw.h"
-#include "layout/picture.h"
+#include "stages/layout/draw.h"
+#include "stages/layout/picture.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

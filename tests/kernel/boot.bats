@@ -30,9 +30,9 @@ load ../lib/boot
 
 	boot_bundled x86_64
 	home=$(mktemp -d)
-	mkdir -p "$home/checks/boot" "$home/cache"
+	mkdir -p "$home/checks" "$home/cache"
 	cp -r "$PERFVET" "$OUT"/x86_64/{image,config} "$home"
-	cp -r "$ROOT/checks/boot/guest" "$home/checks/boot"
+	cp -r "$ROOT/checks/guest" "$home/checks"
 	chmod -R a+rwX "$home"
 	((EUID)) || as_user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 	run --separate-stderr "${as_user[@]}" env PERFVET_DATA="$home" PERFVET_CACHE="$home/cache" \

@@ -3,8 +3,8 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "kbuild/symbol.h"
 #include "pipeline/blame.h"
-#include "sparse/symbol.h"
 
 /* A made-up series on one file. Each line with "BAD" in it is a finding. */
 struct story {

@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "base/proc.h"
-#include "pipeline/blocks.h"
-#include "pipeline/conditions.h"
+#include "configs/blocks.h"
+#include "configs/conditions.h"
 
 static const char source[] = "int top;\n"
 			     "#ifdef A /* a comment\n"

@@ -12,7 +12,7 @@
 #include "base/progress.h"
 #include "base/str.h"
 #include "cache/usage.h"
-#include "kernel/worktree.h"
+#include "tree/worktree.h"
 
 struct bench {
 	struct cache *cache;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reading a guest's console. The reports are in the forms that Linux prints. */
 #include "base/str.h"
-#include "boot/console.h"
+#include "stages/boot/console.h"
 #include "unit.h"
 
 #define PLAN "perfvet: TAP version 13\nperfvet: 1..2\n"

@@ -3,7 +3,7 @@
 #include "unit.h"
 
 #include "base/str.h"
-#include "layout/contract.h"
+#include "stages/layout/contract.h"
 
 static struct contracts parsed(struct arena *arena, const char *text)
 {

@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "base/str.h"
-#include "sparse/diagnostic.h"
-#include "sparse/symbol.h"
+#include "kbuild/diagnostic.h"
+#include "kbuild/symbol.h"
 
 TEST(a_warning_in_a_macro_is_placed_where_the_macro_is_used)
 {

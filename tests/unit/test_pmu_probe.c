@@ -4,7 +4,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
-#include "boot/probe.h"
+#include "stages/boot/probe.h"
 #include "unit.h"
 
 #define DEMO_TYPE 9

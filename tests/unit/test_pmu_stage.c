@@ -6,7 +6,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
-#include "pmu/pmu.h"
+#include "stages/pmu/pmu.h"
 
 struct session {
 	struct arena *arena;

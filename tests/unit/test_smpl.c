@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "base/str.h"
-#include "smpl/disguise.h"
-#include "smpl/syntax.h"
+#include "csrc/syntax.h"
+#include "spatch/rename_iterators.h"
 
 static const char *spelled(struct arena *arena, const char *text)
 {

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Parsed files joined into one program: what a name means in each file, which
+ * struct an expression is, and which functions a call can reach, through ops
+ * pointers and static calls too.
+ */
+#ifndef PERFVET_CSRC_PROGRAM_H
+#define PERFVET_CSRC_PROGRAM_H
+
+#include "base/map.h"
+#include "csrc/words.h"
+
+struct program {
+	struct arena *arena;
+	VEC(const struct syntax *) files;
+	/* Each maps a name to struct nodes. A slot's name is "tag.member". */
+	struct map functions, variables, slots, stores, calls;
+	struct map includes; /* "file\nheader" */
+	struct map targets, summaries; /* remembered answers */
+	/* Defines perf_pmu_register(). Drivers use it as an interface: no call leads into it. */
+	const struct syntax *core;
+};
+
+void program_add(struct program *program, const struct syntax *file);
+void program_include(struct program *program, const char *path, const char *header);
+
+/* The length of "arch/NAME/" at the start of @path, or 0. */
+size_t path_arch(const char *path);
+/* Whether code in @from can be linked with the file @path. */
+bool path_links(const char *from, const char *path);
+
+/* These take a NODE_NAME, and are NULL if nothing that was parsed defines it. */
+const struct node *program_function(const struct program *program, const struct node *name);
+const struct node *program_variable(const struct program *program, const struct node *name);
+
+/* Every function called @name, whichever architecture it is for. */
+const struct nodes *program_definitions(const struct program *program, const char *name);
+
+/* Never NULL. A store is an assignment to a member, or a NODE_FIELD. */
+const struct nodes *program_calls(const struct program *program, const char *name);
+const struct nodes *program_stores(const struct program *program, const char *member);
+const char *store_member(const struct node *store);
+const struct node *store_value(const struct node *store);
+/* Every value that its function gives to the local @variable. */
+struct nodes local_values(struct arena *arena, const struct node *variable);
+
+/* The struct that @node is or points to; NULL if it is none, or unknown. */
+const char *program_tag(const struct program *program, const struct node *node);
+/* For a NODE_MEMBER or a store: the struct that has the member, and its declaration. */
+const char *program_owner(const struct program *program, const struct node *node);
+const struct node *program_slot(const struct program *program, const struct node *node);
+bool program_passes_event(const struct program *program, const struct node *call);
+/* Whether the value can come from a name in @list, through local variables and macros. */
+bool program_mentions(const struct program *program, const struct node *value, const char *list);
+
+/* Adds the functions that @value can point to. */
+void program_pointees(struct program *program, const struct node *value, struct nodes *functions);
+/* The functions and macros that @call can run. */
+const struct nodes *program_targets(struct program *program, const struct node *call);
+/* The members through which an indirect @call goes. */
+struct nodes program_pointers(struct program *program, const struct node *call);
+/* Adds to @code, a list of functions or other nodes, every function that it can call. */
+void program_close(struct program *program, struct nodes *code);
+/* The same, starting from @root alone, which may be NULL. */
+struct nodes program_reach(struct program *program, const struct node *root);
+/* The same, with the functions that are handed to another as callbacks. */
+struct nodes program_reach_handed(struct program *program, const struct node *root);
+
+struct summary {
+	size_t nodes;
+	bool mentions;
+};
+
+/* The size of all that @function leads to, and whether any of it has a text in @list. */
+struct summary program_summary(struct program *program, const struct node *function,
+			       const char *list);
+/* A call to a name in @list that @root makes, or leads to. */
+const struct node *program_reaches(struct program *program, const struct node *root,
+				   const char *list);
+
+#endif

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "csrc/token.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/str.h"
+
+struct reader {
+	struct arena *arena;
+	struct tokens *tokens;
+	const char *text, *at;
+	char *copy; /* room for the text of the tokens to come */
+	uint32_t line, brace;
+	size_t directive; /* index of the "#" being read; 0 in code */
+	unsigned int dead; /* depth of conditionals from an "#if 0" inwards */
+};
+
+bool token_is(const struct token *token, const char *text)
+{
+	return token->text[0] == text[0] && !strcmp(token->text, text);
+}
+
+static bool is_word(char c)
+{
+	return isalnum((unsigned char)c) || c == '_' || c == '$';
+}
+
+static size_t string_length(const char *at)
+{
+	size_t n = 1;
+
+	while (at[n] && at[n] != at[0] && at[n] != '\n')
+		n += at[n] == '\\' && at[n + 1] ? 2 : 1;
+	return n + (at[n] == at[0]);
+}
+
+static size_t punct_length(const char *at)
+{
+	if (at[0] == '.')
+		return at[1] == '.' && at[2] == '.' ? 3 : 1;
+	if (at[0] == '-' && at[1] == '>')
+		return 2;
+	if (at[0] == at[1] && strchr("<>", at[0]))
+		return at[2] == '=' ? 3 : 2;
+	if (at[0] == at[1] && strchr("+-&|#", at[0]))
+		return 2;
+	return at[1] == '=' && strchr("+-*/%&|^<>=!", at[0]) ? 2 : 1;
+}
+
+static size_t measure(const char *at, enum token_kind *kind)
+{
+	size_t n = 0;
+
+	if (*at == '"' || *at == '\'') {
+		*kind = TOKEN_STRING;
+		return string_length(at);
+	}
+	if (!is_word(*at)) {
+		*kind = TOKEN_PUNCT;
+		return punct_length(at);
+	}
+	*kind = isdigit((unsigned char)*at) ? TOKEN_NUMBER : TOKEN_WORD;
+	while (is_word(at[n]) || (*kind == TOKEN_NUMBER && at[n] == '.' && at[n + 1] != '.'))
+		n++;
+	return n;
+}
+
+static void add_end(struct reader *reader, struct token_list *list)
+{
+	vec_push(reader->arena, list,
+		 ((struct token){ .text = "", .offset = (uint32_t)(reader->at - reader->text) }));
+}
+
+static void end_directive(struct reader *reader)
+{
+	struct token_list *list = &reader->tokens->directives;
+	const struct token *word;
+
+	if (!reader->directive)
+		return;
+	add_end(reader, list);
+	word = &list->at[reader->directive + 1];
+	reader->directive = 0;
+	if (!reader->dead)
+		reader->dead = token_is(word, "if") && token_is(word + 1, "0") && !word[2].kind;
+	else if (str_starts(word->text, "if"))
+		reader->dead++;
+	else if (token_is(word, "endif") || (reader->dead == 1 && str_starts(word->text, "el")))
+		reader->dead--;
+}
+
+/* Both arms of an #ifdef may open a brace. One that closes in column 0 ends the function. */
+static void track_braces(struct reader *reader, struct token *token)
+{
+	const struct token_list *code = &reader->tokens->code;
+
+	if (token_is(token, "}")) {
+		bool margin = token->offset && reader->at[-1] == '\n' && reader->at[1] == '\n';
+
+		reader->brace = margin ? 0 : code->at[reader->brace].brace;
+	}
+	token->brace = reader->brace;
+	if (token_is(token, "{"))
+		reader->brace = (uint32_t)(token - code->at);
+}
+
+static void add_token(struct reader *reader)
+{
+	struct tokens *tokens = reader->tokens;
+	struct token token = { .text = reader->copy, .line = reader->line };
+	size_t length = measure(reader->at, &token.kind);
+
+	token.offset = (uint32_t)(reader->at - reader->text);
+	token.length = (uint32_t)length;
+	memcpy(reader->copy, reader->at, length);
+	reader->copy += length + 1;
+	if (*reader->at == '#' && !reader->directive)
+		reader->directive = tokens->directives.n;
+	if (reader->directive) {
+		vec_push(reader->arena, &tokens->directives, token);
+	} else if (!reader->dead) {
+		vec_push(reader->arena, &tokens->code, token);
+		track_braces(reader, &tokens->code.at[tokens->code.n - 1]);
+	}
+	reader->at += length;
+}
+
+/* The length of the white space, comment or line splice at @at. */
+static size_t blank_length(const char *at)
+{
+	const char *end;
+
+	if (at[0] == '/' && at[1] == '*') {
+		end = strstr(at + 2, "*/");
+		return end ? (size_t)(end - at) + 2 : strlen(at);
+	}
+	if (at[0] == '/' && at[1] == '/')
+		return strcspn(at, "\n");
+	if (at[0] == '\\')
+		return at[1] == '\n' ? 2 : (at[1] == '\r' && at[2] == '\n' ? 3 : 1);
+	return isspace((unsigned char)at[0]) ? 1 : 0;
+}
+
+void tokens_read(struct arena *arena, const char *text, struct tokens *tokens)
+{
+	struct reader reader = { .arena = arena, .tokens = tokens, .text = text, .at = text };
+
+	*tokens = (struct tokens){ 0 };
+	vec_push(arena, &tokens->lines, 0);
+	for (const char *end = strchr(text, '\n'); end; end = strchr(end + 1, '\n'))
+		vec_push(arena, &tokens->lines, (uint32_t)(end + 1 - text));
+	reader.copy = arena_array(arena, strlen(text) + 1, 2);
+	add_end(&reader, &tokens->code);
+	add_end(&reader, &tokens->directives);
+	while (*reader.at) {
+		size_t blank = blank_length(reader.at);
+
+		if (*reader.at == '\n')
+			end_directive(&reader);
+		reader.at += blank;
+		while (reader.line < tokens->lines.n &&
+		       text + tokens->lines.at[reader.line] <= reader.at)
+			reader.line++;
+		if (!blank)
+			add_token(&reader);
+	}
+	end_directive(&reader);
+	add_end(&reader, &tokens->code);
+}
+
+const struct token *token_opener(const struct token *close)
+{
+	unsigned int depth = 0;
+
+	for (; close->kind; close--) {
+		if (token_is(close, ")"))
+			depth++;
+		else if (token_is(close, "(") && !--depth)
+			break;
+	}
+	return close;
+}
+
+static const struct token *before_bare_annotations(const struct token *token)
+{
+	while (token[-1].kind == TOKEN_WORD && str_starts(token[-1].text, "__"))
+		token--;
+	return token;
+}
+
+/* The arguments of an annotation are expressions, which hold no "void" and no "TYPE name". */
+static bool declares_parameters(const struct token *open)
+{
+	for (const struct token *at = open + 1; at->kind && !token_is(at, ")"); at++)
+		if (token_is(at, "void") ||
+		    (at->kind == TOKEN_WORD && (at[1].kind == TOKEN_WORD || token_is(at + 1, "*"))))
+			return true;
+	return false;
+}
+
+const struct token *token_function(const struct token *token)
+{
+	if (token->brace || !token_is(token, "{"))
+		return NULL;
+	/* Step over annotations such as __acquires(lock) and __no_context_analysis. */
+	for (token = before_bare_annotations(token); token_is(token - 1, ")");
+	     token = before_bare_annotations(token)) {
+		const struct token *open = token_opener(token - 1);
+
+		if (!open->kind || open[-1].kind != TOKEN_WORD)
+			return NULL;
+		token = open - 1;
+		if (!str_starts(token->text, "__") || declares_parameters(open) ||
+		    !token_is(before_bare_annotations(token) - 1, ")"))
+			return token_is(token - 1, "struct") ? NULL : token;
+	}
+	return NULL;
+}

@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Calls: by a rule's hook, by what the kernel's small macros mean, or by walking the callee. */
+#include "base/str.h"
+#include "csrc/walk/frame.h"
+
+#define MAX_DEPTH 12
+#define LARGE_CALLEE 250 /* nodes */
+#define ALLOCATES "kmalloc* kzalloc* kcalloc* kvmalloc* kvzalloc* vzalloc devm_kzalloc devm_kcalloc"
+#define SAME_VALUE                                                                         \
+	"likely unlikely READ_ONCE data_race WARN_ON WARN_ON_ONCE WARN WARN_ONCE ERR_PTR " \
+	"PTR_ERR ERR_CAST array_index_nospec context_unsafe"
+
+struct walk *walk_new(struct arena *arena, struct program *program, const struct hooks *hooks,
+		      void *context)
+{
+	struct walk *walk = arena_make(arena, struct walk);
+
+	*walk = (struct walk){
+		.terms.arena = arena, .program = program, .hooks = hooks, .context = context
+	};
+	return walk;
+}
+
+void walk_result(struct walk *walk, struct state state, const struct term *value)
+{
+	state.value = value;
+	vec_push(walk->terms.arena, walk->outcomes, state);
+}
+
+static void read_call(struct walk *walk, const struct state *state, const struct node *node,
+		      struct call *call)
+{
+	const struct term *absent = term_name(&walk->terms, "");
+
+	call->node = node;
+	call->name = node->text;
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
+		call->arguments[i] = node_argument(node, i) ?
+					     walk_value(walk, state, node_argument(node, i)) :
+					     absent;
+}
+
+/* An error pointer is its errno here, and every other pointer is positive. */
+static bool call_builtin(struct walk *walk, struct state *state, const struct call *call)
+{
+	struct terms *terms = &walk->terms;
+	const struct term *first = call->arguments[0], *second = call->arguments[1],
+			  *value = second;
+
+	if (name_in(call->name, SAME_VALUE))
+		value = first;
+	else if (name_in(call->name, "IS_ERR IS_ERR_VALUE IS_ERR_OR_NULL"))
+		value = term_op(terms, str_ends(call->name, "NULL") ? "<=" : "<", first,
+				term_const(terms, 0, 0));
+	else if (str_eq(call->name, "container_of"))
+		value = first->kind == TERM_ADDRESS && first->left->kind == TERM_MEMBER ?
+				term_address(terms, first->left->left) :
+				term_op(terms, call->name, first, second);
+	else if (str_eq(call->name, "WRITE_ONCE") && node_argument(call->node, 1))
+		walk_store(walk, state, node_argument(call->node, 0), second);
+	else if (!str_eq(call->name, "dev_err_probe"))
+		return false;
+	walk_result(walk, *state, value);
+	return true;
+}
+
+static uint8_t reads_of(const struct walk *walk, const struct term *argument)
+{
+	if (argument->reads || !walk->subject)
+		return argument->reads;
+	return term_root(argument) == walk->subject ? READS_OTHER : 0;
+}
+
+/* A call that cannot be followed may write through the addresses of locals that it gets. */
+static void call_unknown(struct walk *walk, struct state state, const struct call *call,
+			 int64_t serial)
+{
+	struct term result = { .kind = TERM_RESULT, .name = call->name };
+	const struct term *value;
+
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
+		result.reads |= reads_of(walk, call->arguments[i]);
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
+		if (call->arguments[i]->kind == TERM_ADDRESS && call->arguments[i]->left->frame)
+			state_set(&walk->terms, &state, call->arguments[i]->left,
+				  term_fresh(&walk->terms, result.reads));
+	result.node = call->node;
+	result.number = serial;
+	value = term_make(&walk->terms, result);
+	if (name_in(call->name, ALLOCATES))
+		state_narrow(&walk->terms, &state, value, (struct range){ 0, INT64_MAX, false });
+	walk_result(walk, state, value);
+}
+
+static bool may_enter(const struct walk *walk, const struct node *function)
+{
+	unsigned int depth = 0;
+
+	for (const struct frame *frame = walk->frame; frame; frame = frame->caller, depth++)
+		if (frame->function == function)
+			return false;
+	return depth < MAX_DEPTH;
+}
+
+static bool passes_guest(struct walk *walk, const struct node *node, const struct states *states)
+{
+	for (size_t i = 0; walk->guest && states->n && node_argument(node, i); i++)
+		if (term_root(walk_value(walk, states->at, node_argument(node, i))) == walk->guest)
+			return true;
+	return false;
+}
+
+static bool is_dull(const struct walk *walk, const struct node *function)
+{
+	struct summary summary;
+
+	if (!walk->interests)
+		return false;
+	summary = program_summary(walk->program, function, walk->interests);
+	return !summary.mentions && summary.nodes > LARGE_CALLEE;
+}
+
+struct arrival {
+	struct state state;
+	struct call call;
+};
+
+static struct states run(struct walk *walk, const struct node *function,
+			 const struct arrival *arrivals, size_t count)
+{
+	struct frame frame = { .function = function, .caller = walk->frame, .depth = 1 };
+	const struct node *body = node_last(function);
+	struct states states = { 0 };
+
+	frame.depth += frame.caller ? frame.caller->depth : 0;
+	walk->frame = &frame;
+	for (size_t i = 0; i < count; i++) {
+		struct state state = arrivals[i].state;
+
+		for (size_t p = 0; p + 1 < function->kids.n && p < WALK_MAX_ARGUMENTS; p++)
+			if (arrivals[i].call.arguments[p])
+				state_set(&walk->terms, &state,
+					  walk_local(walk, node_kid(function, p)),
+					  arrivals[i].call.arguments[p]);
+		vec_push(walk->terms.arena, &states, state);
+	}
+	if (!function->macro)
+		walk_statement(walk, body, &states);
+	walk_return(walk, body, function->macro ? body : NULL, &states);
+	walk->frame = frame.caller;
+	return frame.returned;
+}
+
+struct states walk_function(struct walk *walk, const struct node *function, struct state start,
+			    const struct term *const *arguments)
+{
+	struct arrival arrival = { .state = start };
+
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS && arguments && arguments[i]; i++)
+		arrival.call.arguments[i] = arguments[i];
+	return run(walk, function, &arrival, 1);
+}
+
+/*
+ * The callee, if every path agrees on the pointer's value; else all that it can be.
+ * Sets @others if the call may also go to a function that is not to be entered.
+ */
+static struct nodes callees(struct walk *walk, const struct node *node, const struct states *states,
+			    bool *others)
+{
+	const struct nodes *targets = program_targets(walk->program, node);
+	const struct node *pointer = node_bare(node_kid(node, 0));
+	struct nodes known = { 0 }, possible = { 0 };
+	bool exact = pointer->local;
+
+	vec_each(target, targets)
+		if (may_enter(walk, *target) &&
+		    (!is_dull(walk, *target) || passes_guest(walk, node, states)))
+			nodes_add(walk->terms.arena, &possible, *target);
+	*others = possible.n < targets->n || !targets->n;
+	for (size_t i = 0; exact && i < states->n; i++) {
+		const struct term *value = walk_value(walk, &states->at[i], pointer);
+
+		exact = value->kind == TERM_FUNCTION && may_enter(walk, value->node);
+		nodes_add(walk->terms.arena, &known, value->node);
+	}
+	*others &= !exact;
+	return exact ? known : possible;
+}
+
+void walk_call(struct walk *walk, const struct node *node, struct states *states)
+{
+	struct arena *arena = walk->terms.arena;
+	bool others;
+	struct nodes functions = callees(walk, node, states, &others);
+	bool used = node->parent->kind != NODE_STATEMENT;
+	struct states outcomes = { 0 };
+	VEC(struct arrival) arrivals = { 0 };
+	int64_t serial = ++walk->terms.serial;
+
+	walk->outcomes = &outcomes;
+	vec_each(state, states) {
+		struct call call;
+
+		read_call(walk, state, node, &call);
+		if (walk->hooks->call && walk->hooks->call(walk, state, &call))
+			continue;
+		if (call_builtin(walk, state, &call))
+			continue;
+		if (others)
+			call_unknown(walk, *state, &call, serial);
+		if (functions.n)
+			vec_push(arena, &arrivals, ((struct arrival){ *state, call }));
+	}
+	for (size_t i = 0; arrivals.n && i < functions.n; i++) {
+		struct states returned = run(walk, functions.at[i], arrivals.at, arrivals.n);
+
+		states_take(arena, &outcomes, &returned);
+	}
+	walk->outcomes = NULL;
+	vec_each(state, &outcomes)
+		state->value = used ? state->value : NULL;
+	if (arrivals.n)
+		states_merge(&walk->terms, &outcomes);
+	vec_each(state, &outcomes) {
+		if (state->value)
+			state_set(&walk->terms, state, walk_temp(walk, node), state->value);
+		state->value = NULL;
+	}
+	*states = outcomes;
+}

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Assignments, and the expressions that split a path. */
+#include <string.h>
+
+#include "base/str.h"
+#include "csrc/walk/frame.h"
+
+void walk_store(struct walk *walk, struct state *state, const struct node *target,
+		const struct term *value)
+{
+	const struct term *place = walk_place(walk, state, target);
+
+	if (walk->hooks->store)
+		walk->hooks->store(walk, state, place, target);
+	if (place->kind != TERM_CONST && place->kind != TERM_FRESH)
+		state_set(&walk->terms, state, place, value);
+}
+
+static void assign(struct walk *walk, struct state *state, const struct node *node)
+{
+	const struct node *target = node_kid(node, 0);
+	const struct term *value = walk_value(walk, state, node_last(node));
+
+	if (!str_eq(node->text, "="))
+		value = term_fresh(&walk->terms,
+				   value->reads | walk_value(walk, state, target)->reads);
+	walk_store(walk, state, target, value);
+}
+
+static void decided(struct walk *walk, struct state state, const struct term *term, bool truth,
+		    struct states *side)
+{
+	for (; term_is_op(term, "!"); term = term->left)
+		truth = !truth;
+	if (walk->hooks->decide)
+		walk->hooks->decide(walk, &state, term, truth);
+	vec_push(walk->terms.arena, side, state);
+}
+
+void walk_split(struct walk *walk, struct state state, const struct term *term, struct states *yes,
+		struct states *no)
+{
+	enum truth truth = state_truth(&state, term);
+	struct state other;
+
+	state.tested.seen |= term->reads;
+	state.tested.guard |= term->reads;
+	if (truth != TRUTH_OPEN) {
+		decided(walk, state, term, truth == TRUTH_YES, truth == TRUTH_YES ? yes : no);
+		return;
+	}
+	other = state;
+	state_assume(&walk->terms, &state, term, true);
+	decided(walk, state, term, true, yes);
+	state_assume(&walk->terms, &other, term, false);
+	decided(walk, other, term, false, no);
+}
+
+void walk_branch(struct walk *walk, const struct node *node, struct states *states,
+		 struct states *yes, struct states *no)
+{
+	struct states undecided = { 0 };
+
+	if (node_is(node, NODE_UNARY, "!")) {
+		walk_branch(walk, node_kid(node, 0), states, no, yes);
+	} else if (node_is(node, NODE_BINARY, "&&") || node_is(node, NODE_BINARY, "||")) {
+		bool both = *node->text == '&';
+
+		walk_branch(walk, node_kid(node, 0), states, both ? &undecided : yes,
+			    both ? no : &undecided);
+		walk_branch(walk, node_kid(node, 1), &undecided, yes, no);
+	} else if (node->kind == NODE_EMPTY) {
+		states_take(walk->terms.arena, yes, states);
+	} else {
+		walk_effects(walk, node, states);
+		vec_each(state, states)
+			walk_split(walk, *state, walk_value(walk, state, node), yes, no);
+		*states = (struct states){ 0 };
+	}
+}
+
+static void logical(struct walk *walk, const struct node *node, struct states *states)
+{
+	struct states sides[2] = { 0 };
+
+	walk_branch(walk, node, states, &sides[1], &sides[0]);
+	for (int truth = 0; truth < 2; truth++) {
+		vec_each(state, &sides[truth])
+			state_set(&walk->terms, state, walk_temp(walk, node),
+				  term_const(&walk->terms, truth, state->tested.guard));
+		states_take(walk->terms.arena, states, &sides[truth]);
+	}
+	states_merge(&walk->terms, states);
+}
+
+static void choice(struct walk *walk, const struct node *node, struct states *states)
+{
+	struct states sides[2] = { 0 };
+
+	walk_branch(walk, node_kid(node, 0), states, &sides[0], &sides[1]);
+	for (size_t i = 0; i < 2; i++) {
+		const struct node *arm = node_kid(node, node->kids.n - 2 + i);
+
+		if (arm->position)
+			walk_effects(walk, arm, &sides[i]);
+		vec_each(state, &sides[i])
+			state_set(&walk->terms, state, walk_temp(walk, node),
+				  walk_value(walk, state, arm));
+		states_take(walk->terms.arena, states, &sides[i]);
+	}
+	states_merge(&walk->terms, states);
+}
+
+void walk_effects(struct walk *walk, const struct node *node, struct states *states)
+{
+	if (!node->kids.n || !states->n)
+		return;
+	if (node->kind == NODE_CHOICE) {
+		choice(walk, node, states);
+		return;
+	}
+	if (node->kind == NODE_BINARY && name_in(node->text, "&& ||")) {
+		logical(walk, node, states);
+		return;
+	}
+	vec_each(kid, &node->kids)
+		walk_effects(walk, *kid, states);
+	if (node->kind == NODE_CALL)
+		walk_call(walk, node, states);
+	else if (node->kind == NODE_ASSIGN || node->kind == NODE_STEP)
+		vec_each(state, states)
+			assign(walk, state, node);
+}

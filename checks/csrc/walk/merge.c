@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* states_merge() of state.h: what keeps the number of paths small. */
+#include "csrc/walk/state.h"
+
+enum grain { FINE, COARSE, MARKS_ONLY };
+
+/* With more states than this, the next coarser grain is tried. */
+static const size_t enough[] = { [FINE] = 12, [COARSE] = 600, [MARKS_ONLY] = SIZE_MAX };
+
+static uint64_t value_key(const struct state *state, const struct term *value, enum grain grain)
+{
+	if (grain == FINE && value->kind == TERM_CONST && value->number >= 0)
+		return 1 + (uint64_t)value->number;
+	if (grain == FINE)
+		return hash_mix(value->id, state_truth(state, value));
+	if (grain == MARKS_ONLY)
+		return 0;
+	if (value->kind == TERM_CONST && value->number <= 1)
+		return value->number < 0 ? hash_mix(value->id, 0) : 1 + (uint64_t)value->number;
+	return 0;
+}
+
+static uint64_t key_of(const struct state *state, enum grain grain)
+{
+	uint64_t key = hash_mix(state->marks, state->tested.seen & (READS_TYPE | READS_CONFIG));
+
+	key = hash_mix(key, !(state->tested.seen & READS_REQUEST));
+	if (state->value)
+		key = hash_mix(key, value_key(state, state->value, grain));
+	vec_each(entry, &state->places) {
+		uint64_t value = entry->key->frame ? value_key(state, entry->value, grain) : 0;
+
+		/* Flags and counters would double the paths at each test. */
+		if (grain == COARSE && entry->key->kind != TERM_TEMP &&
+		    !term_is_error(entry->value))
+			continue;
+		if (value)
+			key = hash_mix(hash_mix(key, entry->key->id), value);
+	}
+	return key;
+}
+
+static struct range hull(struct range a, struct range b)
+{
+	return (struct range){ a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high,
+			       (a.nonzero || a.low > 0 || a.high < 0) &&
+				       (b.nonzero || b.low > 0 || b.high < 0) };
+}
+
+struct join {
+	struct terms *terms;
+	const struct state *left, *right;
+	struct state result;
+};
+
+static void join_facts(struct join *join)
+{
+	const struct entries *facts = &join->left->facts;
+	struct arena *arena = join->terms->arena;
+	struct entry *kept;
+	size_t count = 0;
+
+	if (facts->at == join->right->facts.at)
+		return;
+	kept = arena_array(arena, facts->n + 1, sizeof(*kept));
+	vec_each(fact, facts) {
+		struct range range = hull(*fact->range, state_range(join->right, fact->key));
+		struct range *wider;
+
+		if (range.low == fact->range->low && range.high == fact->range->high &&
+		    range.nonzero >= fact->range->nonzero) {
+			kept[count++] = *fact;
+		} else if (fact->key->kind != TERM_OP &&
+			   (range.nonzero || range.low > INT64_MIN || range.high < INT64_MAX)) {
+			wider = arena_make(arena, struct range);
+			*wider = range;
+			kept[count++] = (struct entry){ .key = fact->key, .range = wider };
+		}
+	}
+	join->result.facts = (struct entries){ kept, count };
+}
+
+static const struct term *join_values(struct join *join, const struct term *left,
+				      const struct term *right)
+{
+	const struct term *fresh;
+
+	if (left == right)
+		return left;
+	if (left->kind == TERM_CONST && right->kind == TERM_CONST && left->number == right->number)
+		return term_reading(join->terms, left, right->reads);
+	fresh = term_fresh(join->terms, left->reads | right->reads);
+	state_narrow(join->terms, &join->result, fresh,
+		     hull(state_range(join->left, left), state_range(join->right, right)));
+	return fresh;
+}
+
+/* A local that only one side set is not read on the other. Any other place held its old value. */
+static const struct term *join_lone(struct join *join, const struct entry *entry)
+{
+	if (entry->key->frame || entry->value->kind == TERM_FRESH)
+		return entry->value;
+	return term_fresh(join->terms, entry->value->reads);
+}
+
+static void join_places(struct join *join)
+{
+	const struct entries *a = &join->left->places, *b = &join->right->places;
+	size_t i = 0, j = 0, count = 0;
+	struct entry *joined;
+
+	if (a->at == b->at)
+		return;
+	joined = arena_array(join->terms->arena, a->n + b->n + 1, sizeof(*joined));
+	for (; i < a->n || j < b->n; count++) {
+		if (i < a->n && j < b->n && a->at[i].key == b->at[j].key) {
+			joined[count].key = a->at[i].key;
+			joined[count].value = join_values(join, a->at[i++].value, b->at[j++].value);
+		} else {
+			bool first = j == b->n || (i < a->n && a->at[i].key->id < b->at[j].key->id);
+			const struct entry *lone = first ? &a->at[i++] : &b->at[j++];
+
+			joined[count].key = lone->key;
+			joined[count].value = join_lone(join, lone);
+		}
+	}
+	join->result.places = (struct entries){ joined, count };
+}
+
+static void join_into(struct terms *terms, struct state *into, const struct state *other)
+{
+	struct join join = { terms, into, other, *into };
+
+	join_facts(&join);
+	join_places(&join);
+	if (into->value && other->value)
+		join.result.value = join_values(&join, into->value, other->value);
+	join.result.tested.seen |= other->tested.seen;
+	join.result.tested.guard |= other->tested.guard;
+	join.result.tested.prior |= other->tested.prior;
+	*into = join.result;
+}
+
+static void merge_by(struct terms *terms, struct states *states, enum grain grain)
+{
+	uint64_t *keys = arena_array(terms->arena, states->n, sizeof(*keys));
+	size_t kept = 0;
+
+	for (size_t i = 0; i < states->n; i++) {
+		uint64_t key = key_of(&states->at[i], grain);
+		size_t same = 0;
+
+		while (same < kept && keys[same] != key)
+			same++;
+		if (same < kept) {
+			join_into(terms, &states->at[same], &states->at[i]);
+			continue;
+		}
+		keys[kept] = key;
+		states->at[kept++] = states->at[i];
+	}
+	states->n = kept;
+}
+
+void states_merge(struct terms *terms, struct states *states)
+{
+	for (enum grain grain = FINE; states->n > 1; grain++) {
+		merge_by(terms, states, grain);
+		if (states->n <= enough[grain])
+			return;
+	}
+}

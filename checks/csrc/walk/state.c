@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "csrc/walk/state.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const struct range anything = { INT64_MIN, INT64_MAX, false };
+
+static size_t position(const struct entries *entries, const struct term *key)
+{
+	size_t low = 0, high = entries->n;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (entries->at[middle].key->id < key->id)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static const struct entry *get(const struct entries *entries, const struct term *key)
+{
+	size_t at = position(entries, key);
+
+	return at < entries->n && entries->at[at].key == key ? &entries->at[at] : NULL;
+}
+
+static void put(struct arena *arena, struct entries *entries, struct entry entry)
+{
+	size_t at = position(entries, entry.key);
+	size_t rest = at + (at < entries->n && entries->at[at].key == entry.key);
+	size_t count = at + 1 + entries->n - rest;
+	struct entry *copy = arena_array(arena, count, sizeof(*copy));
+
+	if (entries->n) {
+		memcpy(copy, entries->at, at * sizeof(*copy));
+		memcpy(copy + at + 1, entries->at + rest, (entries->n - rest) * sizeof(*copy));
+	}
+	copy[at] = entry;
+	*entries = (struct entries){ copy, count };
+}
+
+const struct term *state_get(const struct state *state, const struct term *place)
+{
+	const struct entry *entry = get(&state->places, place);
+
+	return entry ? entry->value : NULL;
+}
+
+void state_set(struct terms *terms, struct state *state, const struct term *place,
+	       const struct term *value)
+{
+	if (state_get(state, place) != value)
+		put(terms->arena, &state->places, (struct entry){ .key = place, .value = value });
+}
+
+static bool ends(const struct term *place, unsigned int frame, bool all)
+{
+	return place->frame == frame && (all || place->kind == TERM_TEMP);
+}
+
+void state_leave(struct terms *terms, struct state *state, unsigned int frame, bool all)
+{
+	struct entry *copy;
+	size_t kept = 0;
+
+	vec_each(entry, &state->places)
+		kept += !ends(entry->key, frame, all);
+	if (kept == state->places.n)
+		return;
+	copy = arena_array(terms->arena, kept + 1, sizeof(*copy));
+	kept = 0;
+	vec_each(entry, &state->places)
+		if (!ends(entry->key, frame, all))
+			copy[kept++] = *entry;
+	state->places = (struct entries){ copy, kept };
+}
+
+static bool is_static_address(const struct term *term)
+{
+	return term->kind == TERM_FUNCTION ||
+	       (term->kind == TERM_ADDRESS && term_root(term)->kind == TERM_NAME);
+}
+
+/* A constant from a header that was not parsed is no errno. */
+static bool errno_and_constant(const struct term *left, const struct term *right)
+{
+	return term_is_error(left) && left->number != -1 && right->kind == TERM_NAME &&
+	       isupper((unsigned char)*right->name);
+}
+
+static enum truth equal(const struct state *state, const struct term *left,
+			const struct term *right)
+{
+	struct range a = state_range(state, left), b = state_range(state, right);
+
+	if (left == right || (a.low == a.high && b.low == b.high && a.low == b.low))
+		return TRUTH_YES;
+	if (left->kind == TERM_STRANGER || right->kind == TERM_STRANGER ||
+	    errno_and_constant(left, right) || errno_and_constant(right, left) ||
+	    (is_static_address(left) && is_static_address(right)))
+		return TRUTH_NO;
+	return a.high < b.low || b.high < a.low ? TRUTH_NO : TRUTH_OPEN;
+}
+
+static enum truth less(const struct state *state, const struct term *left, const struct term *right)
+{
+	struct range a = state_range(state, left), b = state_range(state, right);
+
+	if (left == right || a.low >= b.high)
+		return TRUTH_NO;
+	return a.high < b.low ? TRUTH_YES : TRUTH_OPEN;
+}
+
+static struct range range_of_truth(enum truth truth)
+{
+	return (struct range){ truth == TRUTH_YES, truth != TRUTH_NO, truth == TRUTH_YES };
+}
+
+struct range state_range(const struct state *state, const struct term *term)
+{
+	const struct entry *fact;
+
+	if (term->kind == TERM_CONST)
+		return (struct range){ term->number, term->number, term->number != 0 };
+	if (term->kind == TERM_ADDRESS || term->kind == TERM_FUNCTION ||
+	    term->kind == TERM_STRANGER || term_is_op(term, "container_of"))
+		return (struct range){ 1, INT64_MAX, true };
+	fact = get(&state->facts, term);
+	if (fact)
+		return *fact->range;
+	if (term_is_op(term, "!")) {
+		enum truth inner = state_truth(state, term->left);
+
+		return range_of_truth(inner == TRUTH_OPEN ? inner :
+				      inner == TRUTH_NO	  ? TRUTH_YES :
+							    TRUTH_NO);
+	}
+	if (term_is_op(term, "=="))
+		return range_of_truth(equal(state, term->left, term->right));
+	if (term_is_op(term, "<"))
+		return range_of_truth(less(state, term->left, term->right));
+	if (term_is_op(term, "|") && (state_truth(state, term->left) == TRUTH_YES ||
+				      state_truth(state, term->right) == TRUTH_YES))
+		return (struct range){ INT64_MIN, INT64_MAX, true };
+	return anything;
+}
+
+enum truth state_truth(const struct state *state, const struct term *term)
+{
+	struct range range = state_range(state, term);
+
+	if (range.nonzero || range.low > 0 || range.high < 0)
+		return TRUTH_YES;
+	return range.low == range.high ? TRUTH_NO : TRUTH_OPEN;
+}
+
+void state_narrow(struct terms *terms, struct state *state, const struct term *term,
+		  struct range range)
+{
+	struct range old = state_range(state, term), *kept;
+
+	range.low = old.low > range.low ? old.low : range.low;
+	range.high = old.high < range.high ? old.high : range.high;
+	range.nonzero |= old.nonzero;
+	range.low += range.nonzero && !range.low;
+	range.high -= range.nonzero && !range.high;
+	if (term->kind == TERM_CONST ||
+	    (range.low == old.low && range.high == old.high && range.nonzero == old.nonzero))
+		return;
+	kept = arena_make(terms->arena, struct range);
+	*kept = range;
+	put(terms->arena, &state->facts, (struct entry){ .key = term, .range = kept });
+}
+
+/* Only a constant bounds the other side: two unknowns may be of different signedness. */
+static void bound(struct terms *terms, struct state *state, const struct term *test, bool truth)
+{
+	bool on_right = test->right->kind == TERM_CONST;
+	const struct term *limit = on_right ? test->right : test->left;
+	const struct term *unknown = on_right ? test->left : test->right;
+	struct range range = anything;
+
+	if (limit->kind != TERM_CONST || limit->number == INT64_MIN || limit->number == INT64_MAX)
+		return;
+	if (term_is_op(test, "==")) {
+		if (truth)
+			range.low = range.high = limit->number;
+	} else if (on_right == truth) {
+		range.high = limit->number - truth;
+	} else {
+		range.low = limit->number + truth;
+	}
+	state_narrow(terms, state, unknown, range);
+}
+
+void state_assume(struct terms *terms, struct state *state, const struct term *term, bool truth)
+{
+	if (term_is_op(term, "!")) {
+		state_assume(terms, state, term->left, !truth);
+		return;
+	}
+	state_narrow(terms, state, term,
+		     truth ? (struct range){ INT64_MIN, INT64_MAX, true } : (struct range){ 0 });
+	if (term_is_op(term, "==") || term_is_op(term, "<"))
+		bound(terms, state, term, truth);
+}
+
+void states_take(struct arena *arena, struct states *to, struct states *from)
+{
+	if (!to->n)
+		*to = *from;
+	else
+		vec_each(state, from)
+			vec_push(arena, to, *state);
+	*from = (struct states){ 0 };
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What is known on one path: the values of places, and the ranges that the
+ * conditions passed leave to unknown values. A state is copied by assignment.
+ */
+#ifndef PERFVET_CSRC_WALK_STATE_H
+#define PERFVET_CSRC_WALK_STATE_H
+
+#include "csrc/walk/term.h"
+
+struct range {
+	int64_t low, high;
+	bool nonzero;
+};
+
+struct entry {
+	const struct term *key;
+	const struct term *value; /* in .places */
+	const struct range *range; /* in .facts */
+};
+
+/* Sorted by key, and never changed in place. */
+struct entries {
+	const struct entry *at;
+	size_t n;
+};
+
+struct state {
+	struct entries places, facts;
+	uint32_t marks; /* a rule's own record of the path; paths that differ here stay apart */
+	struct tested tested;
+	const struct term *value; /* just after a return or a call */
+	const struct node *exit; /* the latest return statement */
+};
+
+struct states {
+	struct state *at;
+	size_t n, cap;
+};
+
+enum truth { TRUTH_NO, TRUTH_YES, TRUTH_OPEN };
+
+/* NULL if nothing was written there. */
+const struct term *state_get(const struct state *state, const struct term *place);
+void state_set(struct terms *terms, struct state *state, const struct term *place,
+	       const struct term *value);
+/* Forgets the temporaries, or all places, of the call at @frame. */
+void state_leave(struct terms *terms, struct state *state, unsigned int frame, bool all);
+
+struct range state_range(const struct state *state, const struct term *term);
+enum truth state_truth(const struct state *state, const struct term *term);
+void state_narrow(struct terms *terms, struct state *state, const struct term *term,
+		  struct range range);
+void state_assume(struct terms *terms, struct state *state, const struct term *term, bool truth);
+
+/* Moves @from to the end of @to. */
+void states_take(struct arena *arena, struct states *to, struct states *from);
+/*
+ * Joins the states that agree on their local variables. If many are left, it joins
+ * those that agree on the errors that they hold, which keeps the count polynomial.
+ */
+void states_merge(struct terms *terms, struct states *states);
+
+#endif

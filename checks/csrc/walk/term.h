@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Symbolic values and places. Equal terms are one object, so pointers compare.
+ * A place that nothing wrote to stands for its own first value.
+ */
+#ifndef PERFVET_CSRC_WALK_TERM_H
+#define PERFVET_CSRC_WALK_TERM_H
+
+#include "csrc/syntax.h"
+
+/* Which inputs a value was computed from. */
+enum {
+	READS_TYPE = 1 << 0,
+	READS_CONFIG = 1 << 1,
+	READS_CPU = 1 << 2, /* event->cpu */
+	READS_MODE = 1 << 3, /* sampling, and the exclude bits */
+	READS_OTHER = 1 << 4, /* anything else about the event */
+	READS_HERE = 1 << 5, /* the CPU that runs the code */
+	READS_GUEST = 1 << 6, /* the config or hw of a software event in the group */
+	READS_REQUEST = READS_CONFIG | READS_CPU | READS_MODE | READS_OTHER,
+};
+
+/* What the conditions on a path have read. */
+struct tested {
+	uint8_t seen; /* all of them */
+	uint8_t guard; /* the latest */
+	uint8_t prior; /* those before the latest */
+};
+
+enum term_kind {
+	TERM_CONST, /* .number; a negative one has the .node that made it */
+	TERM_NAME, /* .name: a global, or a constant of unknown value */
+	TERM_STRANGER, /* a pointer that equals no other */
+	TERM_FUNCTION, /* .node */
+	TERM_LOCAL, /* the variable .node */
+	TERM_TEMP, /* holds the value of the expression .node */
+	TERM_MEMBER, /* .left . .name */
+	TERM_INDEX, /* .left [ .right ] */
+	TERM_DEREF,
+	TERM_ADDRESS,
+	TERM_OP, /* .left .name .right; comparisons are only "==", "<" and "!" */
+	TERM_RESULT, /* of the call .node, told apart by .number */
+	TERM_FRESH, /* unknown, told apart by .number */
+};
+
+struct term {
+	enum term_kind kind;
+	uint8_t reads;
+	uint8_t frame; /* of a place on the stack: the depth of its call, from 1 */
+	bool returned; /* an error that has been returned, after the tests in .tested */
+	struct tested tested;
+	const char *name;
+	int64_t number;
+	const struct term *left, *right;
+	const struct node *node;
+	uint32_t id;
+	uint32_t height; /* of the tree below it */
+};
+
+struct terms {
+	struct arena *arena;
+	const struct term **table;
+	size_t size;
+	uint32_t count;
+	int64_t serial;
+};
+
+const struct term *term_make(struct terms *terms, struct term term);
+const struct term *term_const(struct terms *terms, int64_t number, unsigned int reads);
+const struct term *term_name(struct terms *terms, const char *name);
+const struct term *term_fresh(struct terms *terms, unsigned int reads);
+const struct term *term_reading(struct terms *terms, const struct term *term, unsigned int reads);
+const struct term *term_member(struct terms *terms, const struct term *object, const char *name);
+const struct term *term_deref(struct terms *terms, const struct term *pointer);
+const struct term *term_address(struct terms *terms, const struct term *place);
+const struct term *term_not(struct terms *terms, const struct term *term);
+/* Folds constants. @op is a binary operator of C, or any name for a pure function. */
+const struct term *term_op(struct terms *terms, const char *op, const struct term *left,
+			   const struct term *right);
+
+/* The object that a place, or an address, lies in. */
+const struct term *term_root(const struct term *term);
+bool term_is_op(const struct term *term, const char *op);
+bool term_is_error(const struct term *term);
+uint64_t hash_mix(uint64_t hash, uint64_t value);
+
+#endif

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The value of an expression whose effects have been run. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/str.h"
+#include "csrc/walk/frame.h"
+
+#define MAX_EXPANSIONS 8
+
+bool walk_constant(const char *name, int64_t *value)
+{
+	static const struct {
+		const char *name;
+		int64_t value;
+	} constants[] = {
+		{ "NULL", 0 },
+		{ "false", 0 },
+		{ "true", 1 },
+		{ "ENOENT", WALK_ENOENT },
+		{ "PERF_TYPE_HARDWARE", TYPE_HARDWARE },
+		{ "PERF_TYPE_SOFTWARE", TYPE_SOFTWARE },
+		{ "PERF_TYPE_TRACEPOINT", TYPE_TRACEPOINT },
+		{ "PERF_TYPE_HW_CACHE", TYPE_HW_CACHE },
+		{ "PERF_TYPE_RAW", TYPE_RAW },
+		{ "PERF_TYPE_BREAKPOINT", TYPE_BREAKPOINT },
+		{ "PERF_TYPE_MAX", TYPE_MAX },
+		{ "PERF_ATTACH_TASK", ATTACH_TASK },
+		{ "perf_invalid_context", CONTEXT_INVALID },
+		{ "perf_hw_context", CONTEXT_HW },
+		{ "perf_sw_context", CONTEXT_SW },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(constants); i++) {
+		if (*name == *constants[i].name && str_eq(name, constants[i].name)) {
+			*value = constants[i].value;
+			return true;
+		}
+	}
+	return false;
+}
+
+const struct term *walk_error(struct walk *walk, const struct node *node, int number)
+{
+	return term_make(&walk->terms,
+			 (struct term){ .kind = TERM_CONST, .number = -number, .node = node });
+}
+
+const struct term *walk_temp(struct walk *walk, const struct node *node)
+{
+	return term_make(
+		&walk->terms,
+		(struct term){ .kind = TERM_TEMP, .frame = walk->frame->depth, .node = node });
+}
+
+const struct term *walk_local(struct walk *walk, const struct node *variable)
+{
+	return term_make(
+		&walk->terms,
+		(struct term){ .kind = TERM_LOCAL, .frame = walk->frame->depth, .node = variable });
+}
+
+static const struct term *unknown(struct walk *walk, const struct node *node)
+{
+	return term_make(&walk->terms, (struct term){ .kind = TERM_FRESH, .node = node });
+}
+
+static const struct term *global_place(struct walk *walk, const struct node *name)
+{
+	const struct node *function = program_function(walk->program, name);
+
+	if (!function)
+		return term_name(&walk->terms, name->text);
+	return term_make(&walk->terms, (struct term){ .kind = TERM_FUNCTION, .node = function });
+}
+
+const struct term *walk_place(struct walk *walk, const struct state *state, const struct node *node)
+{
+	struct terms *terms = &walk->terms;
+	const struct node *kid = node_kid(node, 0);
+	const struct term *base, *index;
+
+	switch (node->kind) {
+	case NODE_NAME:
+		return node->local ? walk_local(walk, node->local) : global_place(walk, node);
+	case NODE_MEMBER:
+		base = token_is(kid->last + 1, "->") ?
+			       term_deref(terms, walk_value(walk, state, kid)) :
+			       walk_place(walk, state, kid);
+		return term_member(terms, base, node->text);
+	case NODE_INDEX:
+		base = walk_value(walk, state, kid);
+		index = walk_value(walk, state, node_kid(node, 1));
+		return term_make(terms, (struct term){ TERM_INDEX,
+						       (base->reads | index->reads) & ~READS_HERE,
+						       base->frame, .left = base, .right = index });
+	default:
+		if (node_is(node, NODE_UNARY, "*"))
+			return term_deref(terms, walk_value(walk, state, kid));
+		return walk_value(walk, state, node);
+	}
+}
+
+static const struct term *load(struct walk *walk, const struct state *state,
+			       const struct node *node)
+{
+	const struct term *place = walk_place(walk, state, node);
+	const struct term *value = state_get(state, place);
+
+	if (!value && walk->hooks->load)
+		value = walk->hooks->load(walk, place, node);
+	return value ? value : place;
+}
+
+static const struct term *name_value(struct walk *walk, const struct state *state,
+				     const struct node *node)
+{
+	const struct node *variable;
+	const struct term *value;
+	int64_t number;
+
+	if (node->local)
+		return load(walk, state, node);
+	if (walk_constant(node->text, &number))
+		return term_const(&walk->terms, number, 0);
+	variable = program_variable(walk->program, node);
+	if (!variable || !variable->macro || walk->expansions == MAX_EXPANSIONS)
+		return load(walk, state, node);
+	walk->expansions++;
+	value = walk_value(walk, state, node_last(variable));
+	walk->expansions--;
+	/* An error is made where the macro is used. */
+	return term_is_error(value) && value->number > INT32_MIN ?
+		       walk_error(walk, node, (int)-value->number) :
+		       value;
+}
+
+static bool is_errno(const struct term *term)
+{
+	return term->kind == TERM_NAME && term->name[0] == 'E' &&
+	       !term->name[strspn(term->name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ2")];
+}
+
+static const struct term *unary_value(struct walk *walk, const struct state *state,
+				      const struct node *node)
+{
+	struct terms *terms = &walk->terms;
+	const struct term *operand;
+
+	if (str_eq(node->text, "*"))
+		return load(walk, state, node);
+	if (str_eq(node->text, "&"))
+		return term_address(terms, walk_place(walk, state, node_kid(node, 0)));
+	operand = walk_value(walk, state, node_kid(node, 0));
+	if (str_eq(node->text, "!"))
+		return term_not(terms, operand);
+	if (str_eq(node->text, "-") && is_errno(operand))
+		return walk_error(walk, node, WALK_OTHER_ERRNO);
+	if (str_eq(node->text, "-") && operand->kind == TERM_CONST && operand->number > 0 &&
+	    operand->number < WALK_OTHER_ERRNO)
+		return walk_error(walk, node, (int)operand->number);
+	return term_op(terms, node->text, term_const(terms, 0, 0), operand);
+}
+
+static const struct term *temp_value(struct walk *walk, const struct state *state,
+				     const struct node *node)
+{
+	const struct term *value = state_get(state, walk_temp(walk, node));
+
+	return value ? value : unknown(walk, node);
+}
+
+static const struct term *binary_value(struct walk *walk, const struct state *state,
+				       const struct node *node)
+{
+	const struct term *left;
+
+	if (name_in(node->text, "&& ||"))
+		return temp_value(walk, state, node);
+	if (str_eq(node->text, ","))
+		return walk_value(walk, state, node_kid(node, 1));
+	left = walk_value(walk, state, node_kid(node, 0));
+	return term_op(&walk->terms, node->text, left, walk_value(walk, state, node_kid(node, 1)));
+}
+
+const struct term *walk_value(struct walk *walk, const struct state *state, const struct node *node)
+{
+	switch (node->kind) {
+	case NODE_NAME:
+		return name_value(walk, state, node);
+	case NODE_NUMBER:
+		return term_const(&walk->terms, strtoll(node->text, NULL, 0), 0);
+	case NODE_MEMBER:
+	case NODE_INDEX:
+		return load(walk, state, node);
+	case NODE_UNARY:
+		return unary_value(walk, state, node);
+	case NODE_BINARY:
+		return binary_value(walk, state, node);
+	case NODE_CALL:
+	case NODE_CHOICE:
+		return temp_value(walk, state, node);
+	case NODE_CAST:
+	case NODE_ASSIGN:
+	case NODE_STEP:
+		return walk_value(walk, state, node_kid(node, 0));
+	default:
+		return unknown(walk, node);
+	}
+}

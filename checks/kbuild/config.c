@@ -1,0 +1,277 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kbuild/config.h"
+
+#include <string.h>
+
+#include "base/data.h"
+#include "base/fs.h"
+#include "base/progress.h"
+#include "base/str.h"
+#include "base/word.h"
+#include "kbuild/objtree.h"
+#include "kbuild/taint.h"
+
+#define UNSET " is not set"
+#define FRAGMENT_FILE "perfvet.config"
+#define UNMET "WARNING: unmet direct dependencies detected for "
+
+static bool append_fragment(struct buf *out, const char *name, bool optional, struct error *err)
+{
+	const char *dir = data_path(out->arena, "ci/targets", err), *path, *text;
+
+	if (!dir)
+		return false;
+	path = arena_printf(out->arena, "%s/%s.config", dir, name);
+	if (optional && !fs_exists(path))
+		return true;
+	text = fs_read(out->arena, path, NULL, err);
+	if (text)
+		buf_printf(out, "%s\n", text);
+	return text != NULL;
+}
+
+static bool append_target(struct buf *out, const struct target *target, struct error *err)
+{
+	const char *arch = target->arch->name;
+
+	if (target->kind == CONFIG_ALL_MODULES)
+		return append_fragment(out, "allmodconfig", false, err);
+	if (target->kind == CONFIG_DEFAULT)
+		buf_puts(out, "CONFIG_PERF_EVENTS=y\n");
+	if (target->kind == CONFIG_DEFAULT || target->kind == CONFIG_FILE) {
+		buf_puts(out, "# CONFIG_WERROR" UNSET "\n");
+		return true;
+	}
+	if (!append_fragment(out, "common", false, err) || !append_fragment(out, arch, false, err))
+		return false;
+	return target->kind != CONFIG_DEBUG ||
+	       (append_fragment(out, "debug", false, err) &&
+		append_fragment(out, arena_printf(out->arena, "%s-debug", arch), true, err));
+}
+
+char *config_fragment(struct arena *arena, const struct target *target, const struct strv *extra,
+		      struct error *err)
+{
+	struct buf out = { .arena = arena };
+
+	if (!append_target(&out, target, err))
+		return NULL;
+	vec_each(line, extra)
+		buf_printf(&out, "%s\n", *line);
+	return buf_str(&out);
+}
+
+/* Maps each symbol to its value, or to NULL where it is said not to be set. The last wins. */
+static struct map parse_config(struct arena *arena, const char *text)
+{
+	struct strv lines = str_lines(arena, text);
+	struct map config = { 0 };
+
+	vec_each(line, &lines) {
+		const char *equals = strchr(*line, '=');
+
+		if (str_starts(*line, "CONFIG_") && equals)
+			map_put(arena, &config,
+				arena_strndup(arena, *line, (size_t)(equals - *line)),
+				str_eq(equals + 1, "n") ? NULL : equals + 1);
+		else if (str_starts(*line, "# CONFIG_") && str_ends(*line, UNSET))
+			map_put(arena, &config,
+				arena_strndup(arena, *line + 2, strcspn(*line + 2, " ")), NULL);
+	}
+	return config;
+}
+
+bool config_definers(struct arena *arena, struct cache *cache, const struct view *view,
+		     const char *symbol, struct strv *paths, struct error *err)
+{
+	return view_search(arena, cache, view,
+			   arena_printf(arena, "^[ \t]*(menu)?config[ \t]+%s[ \t]*$",
+					symbol + strlen("CONFIG_")),
+			   (const char *const[]){ "Kconfig*", NULL }, paths, err);
+}
+
+/* An option that this kernel does not have at all is no loss. */
+static bool find_dropped(struct arena *arena, const struct kbuild *kbuild, const char *text,
+			 struct strv *dropped, struct error *err)
+{
+	struct map wanted = parse_config(arena, kbuild->fragment), got = parse_config(arena, text);
+
+	vec_each(entry, &wanted.entries) {
+		struct strv definers;
+
+		if (str_eq(entry->value, map_get(&got, entry->key)))
+			continue;
+		if (!config_definers(arena, kbuild->workspace->cache, &kbuild->workspace->view,
+				     entry->key, &definers, err))
+			return false;
+		if (definers.n)
+			strv_push(arena, dropped,
+				  arena_printf(arena, "%s=%s", entry->key,
+					       entry->value ? (const char *)entry->value : "n"));
+	}
+	return true;
+}
+
+/* Returns what make said. @variable may be NULL. */
+static const char *make_config(struct arena *arena, struct kbuild *kbuild, const char *goal,
+			       const char *variable, struct error *err)
+{
+	struct proc make = { 0 };
+
+	objtree_stamp(kbuild, "prepare", NULL);
+	strv_add(arena, &make.argv, goal, variable);
+	return objtree_make(arena, kbuild, &make, err) ? make.out : NULL;
+}
+
+static struct strv find_unmet(struct arena *arena, const char *log)
+{
+	struct strv options = { 0 };
+
+	while ((log = strstr(log, UNMET))) {
+		log += strlen(UNMET);
+		strv_push_unique(arena, &options,
+				 arena_printf(arena, "CONFIG_%.*s", (int)word_length(log), log));
+	}
+	return options;
+}
+
+/*
+ * tinyconfig reads all of Kconfig three times, so it is made once, from the base. The options
+ * that a series brings then get their defaults, as in the .config of anybody who applies it.
+ */
+static char *tiny_config(struct arena *arena, struct kbuild *kbuild, struct error *err)
+{
+	static const struct overlay no_patch;
+	struct workspace *workspace = kbuild->workspace;
+	const struct overlay *present = workspace->view.overlay;
+	struct hasher hasher;
+	struct digest key;
+	char *text;
+
+	hasher_init(&hasher, "tinyconfig");
+	sandbox_hash(workspace->sandbox, &hasher);
+	hasher_str(&hasher, workspace->view.source->id.hex);
+	hasher_str(&hasher, kbuild->toolchain.id.hex);
+	key = hasher_finish(&hasher);
+	text = cache_get(arena, workspace->cache, &key, NULL);
+	if (text)
+		return text;
+	workspace->view.overlay = &no_patch;
+	if (objtree_open(kbuild, err) && make_config(arena, kbuild, "tinyconfig", NULL, err) &&
+	    objtree_seal(kbuild, err))
+		text = objtree_read(arena, kbuild, ".config", NULL, err);
+	workspace->view.overlay = present;
+	kbuild->failed_state = present->digest;
+	if (!text)
+		return NULL;
+	cache_put(workspace->cache, &key, text, strlen(text));
+	return objtree_open(kbuild, err) ? text : NULL;
+}
+
+static const char *starting_config(struct arena *arena, struct kbuild *kbuild, struct error *err)
+{
+	const struct target *target = kbuild->target;
+
+	if (target->kind == CONFIG_FILE)
+		return fs_read(arena, target->config, NULL, err);
+	if (target->kind != CONFIG_DEFAULT)
+		return tiny_config(arena, kbuild, err);
+	return make_config(arena, kbuild, target->config, NULL, err) ?
+		       objtree_read(arena, kbuild, ".config", NULL, err) :
+		       NULL;
+}
+
+/* Leaves the target's config, with the fragment laid over it, in .config. Returns what make said. */
+static const char *write_config(struct arena *arena, struct kbuild *kbuild, struct error *err)
+{
+	const char *path = path_join(arena, kbuild->dir, ".config"), *text;
+
+	if (kbuild->target->kind == CONFIG_ALL_MODULES)
+		return fs_write_text(path_join(arena, kbuild->dir, FRAGMENT_FILE), kbuild->fragment,
+				     err) ?
+			       make_config(arena, kbuild, "allmodconfig",
+					   "KCONFIG_ALLCONFIG=" FRAGMENT_FILE, err) :
+			       NULL;
+	text = starting_config(arena, kbuild, err);
+	if (!text ||
+	    !fs_write_text(path, arena_printf(arena, "%s\n%s", text, kbuild->fragment), err))
+		return NULL;
+	return make_config(arena, kbuild, "olddefconfig", NULL, err);
+}
+
+static json_t *generate(struct arena *arena, struct kbuild *kbuild, struct error *err)
+{
+	struct strv dropped = { 0 }, unmet;
+	const char *text, *log;
+
+	if (!objtree_open(kbuild, err))
+		return NULL;
+	progress("%s: configuring", kbuild->target->name);
+	log = write_config(arena, kbuild, err);
+	if (!log || !objtree_seal(kbuild, err))
+		return NULL;
+	unmet = find_unmet(arena, log);
+	text = objtree_read(arena, kbuild, ".config", NULL, err);
+	if (!text || !find_dropped(arena, kbuild, text, &dropped, err))
+		return NULL;
+	return json_keep(arena, json_pack("{s:o, s:o, s:o}", "text", json_text(text), "dropped",
+					  json_texts(&dropped), "unmet", json_texts(&unmet)));
+}
+
+static bool is_config_input(const struct kbuild *kbuild, const char *path)
+{
+	return (path_kind(path) == PATH_KCONFIG || str_starts(path, "scripts/")) &&
+	       !path_is_other_arch(path, kbuild->target->arch->folder);
+}
+
+bool kbuild_configure(struct kbuild *kbuild, struct error *err)
+{
+	struct arena *arena;
+	struct hasher hasher;
+	struct digest key, own;
+	json_t *made;
+	SCRATCH(scratch);
+
+	if (kbuild->failure &&
+	    digest_eq(&kbuild->failed_state, &kbuild->workspace->view.overlay->digest))
+		return error_set(err, "make failed for %s:\n%s", kbuild->target->name,
+				 str_trim(scratch, str_tail(kbuild->failure, 12)));
+	kbuild->failure = NULL;
+	hasher_init(&hasher, "config 2");
+	hasher_str(&hasher, kbuild->id.hex);
+	objtree_hash_overlay(kbuild, &hasher, is_config_input);
+	key = hasher_finish(&hasher);
+	own = taint_key(kbuild, &key);
+	if (digest_eq(&own, &kbuild->config_key))
+		return true;
+
+	made = taint_get_json(scratch, kbuild, &key);
+	if (!made) {
+		made = generate(scratch, kbuild, err);
+		if (!made)
+			return false;
+		taint_put_json(kbuild, &key, made);
+	}
+	arena_free(kbuild->config_arena);
+	arena = kbuild->config_arena = arena_new();
+	kbuild->config_text = arena_strdup(arena, json_get_str(made, "text"));
+	kbuild->config = parse_config(arena, kbuild->config_text);
+	kbuild->dropped = json_get_strv(arena, made, "dropped");
+	kbuild->unmet = json_get_strv(arena, made, "unmet");
+	kbuild->config_key = own;
+	return true;
+}
+
+bool config_install(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *path = path_join(scratch, kbuild->dir, ".config");
+
+	return str_eq(objtree_read(scratch, kbuild, ".config", NULL, err), kbuild->config_text) ||
+	       fs_write_text(path, kbuild->config_text, err);
+}
+
+const char *kbuild_config(const struct kbuild *kbuild, const char *symbol)
+{
+	return map_get(&kbuild->config, symbol);
+}

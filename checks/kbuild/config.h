@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A target's .config: a starting point, a fragment on top, then olddefconfig.
+ * kbuild_configure() and kbuild_config() are implemented here too.
+ */
+#ifndef PERFVET_KBUILD_CONFIG_H
+#define PERFVET_KBUILD_CONFIG_H
+
+#include "kbuild/kbuild.h"
+
+/* The lines of ci/targets/ that belong to @target, then @extra. */
+char *config_fragment(struct arena *arena, const struct target *target, const struct strv *extra,
+		      struct error *err);
+/* Puts the configured .config into the object tree, if it is not there. */
+bool config_install(struct kbuild *kbuild, struct error *err);
+/* The Kconfig files that define "CONFIG_FOO". */
+bool config_definers(struct arena *arena, struct cache *cache, const struct view *view,
+		     const char *symbol, struct strv *paths, struct error *err);
+
+#endif

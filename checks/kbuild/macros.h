@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What the preprocessor defines when one file of the tree is swapped for another text.
+ */
+#ifndef PERFVET_KBUILD_MACROS_H
+#define PERFVET_KBUILD_MACROS_H
+
+#include "kbuild/compile_cmd.h"
+
+/* The output of "cc -E -dM" on @recipe, with @text in the place of @file; "" if that fails. */
+const char *macros_with(struct arena *arena, struct kbuild *kbuild, const struct recipe *recipe,
+			const char *file, const char *text, struct error *err);
+
+#endif

@@ -1,0 +1,340 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kbuild/objtree.h"
+
+#include <fts.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/fs.h"
+#include "base/jobs.h"
+#include "base/str.h"
+#include "base/tool.h"
+#include "kbuild/taint.h"
+
+#define SPARE ".untainted"
+
+static char *beside(struct arena *arena, const struct kbuild *kbuild, const char *suffix)
+{
+	return arena_printf(arena, "%s%s", kbuild->dir, suffix);
+}
+
+static char *stamp_path(struct arena *arena, const struct kbuild *kbuild)
+{
+	return beside(arena, kbuild, ".stamp");
+}
+
+/* A sum, so that the order of the walk does not matter. */
+static json_int_t signature(const char *dir)
+{
+	char *const roots[] = { (char *)dir, NULL };
+	FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+	const FTSENT *entry;
+	uint64_t sum = 0;
+
+	while (walk && (entry = fts_read(walk))) {
+		uint64_t hash;
+
+		if (entry->fts_info != FTS_F)
+			continue;
+		hash = (uint64_t)entry->fts_statp->st_size * 1000003 +
+		       (uint64_t)entry->fts_statp->st_mtim.tv_sec;
+		for (const char *at = entry->fts_path; *at; at++)
+			hash = (hash ^ (unsigned char)*at) * 0x100000001b3ULL;
+		sum += hash ^ hash >> 29;
+	}
+	if (walk)
+		fts_close(walk);
+	return (json_int_t)(sum >> 1);
+}
+
+void objtree_forget(struct kbuild *kbuild)
+{
+	arena_free(kbuild->memo_arena);
+	kbuild->memo_arena = arena_new();
+	kbuild->prepare_inputs = kbuild->recipes = (struct map){ 0 };
+	kbuild->digests = kbuild->input_lists = (struct map){ 0 };
+	kbuild->release = NULL;
+}
+
+static bool load_stamp(struct kbuild *kbuild)
+{
+	SCRATCH(scratch);
+
+	kbuild->stamp =
+		json_keep(kbuild->arena, json_load_file(stamp_path(scratch, kbuild), 0, NULL));
+	return json_is_object(kbuild->stamp) && fs_is_dir(kbuild->dir) &&
+	       json_get_int(kbuild->stamp, "seal") == signature(kbuild->dir);
+}
+
+static bool empty_temp(const struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *temp = beside(scratch, kbuild, ".tmp");
+
+	return fs_remove(temp, err) && fs_mkdirs(temp, err);
+}
+
+/* Goes back to the copy that was set aside, or else to nothing. */
+static bool take_back(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *stamp = stamp_path(scratch, kbuild);
+
+	objtree_forget(kbuild);
+	kbuild->stamp = NULL;
+	if (!fs_remove(stamp, err) || !fs_remove(kbuild->dir, err) || !empty_temp(kbuild, err))
+		return false;
+	if (rename(beside(scratch, kbuild, SPARE), kbuild->dir) == 0 &&
+	    rename(beside(scratch, kbuild, SPARE ".stamp"), stamp) == 0 && load_stamp(kbuild))
+		return true;
+	kbuild->stamp = json_keep(kbuild->arena, json_object());
+	return fs_remove(kbuild->dir, err) && fs_mkdirs(kbuild->dir, err);
+}
+
+static bool set_aside(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *spare = beside(scratch, kbuild, SPARE);
+	struct proc cp = { 0 };
+
+	strv_add(scratch, &cp.argv, "cp", "-a", "--reflink=auto", kbuild->dir, spare);
+	return objtree_seal(kbuild, err) && fs_remove(spare, err) &&
+	       proc_check(scratch, &cp, err) &&
+	       fs_copy(stamp_path(scratch, kbuild), beside(scratch, kbuild, SPARE ".stamp"), err);
+}
+
+static size_t taint_held(const struct kbuild *kbuild)
+{
+	return json_array_size(json_object_get(kbuild->stamp, "taint"));
+}
+
+static bool holds_other_taint(struct kbuild *kbuild)
+{
+	SCRATCH(scratch);
+	struct strv held = json_get_strv(scratch, kbuild->stamp, "taint");
+
+	vec_each(change, &held)
+		if (!strv_has(&taint_of(kbuild)->changes, *change))
+			return true;
+	return false;
+}
+
+static bool load(struct kbuild *kbuild, struct error *err)
+{
+	kbuild->dir = path_join(kbuild->arena, kbuild->workspace->tree->dir, kbuild->name);
+	if (!path_is_plain(kbuild->dir))
+		return error_set(err,
+				 "kbuild cannot work in %s; set PERFVET_CACHE to a path without "
+				 "spaces or other special characters",
+				 kbuild->dir);
+	return empty_temp(kbuild, err) && (load_stamp(kbuild) || take_back(kbuild, err));
+}
+
+bool objtree_look(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+
+	return tool_find(scratch, kbuild->toolchain.compiler, err) &&
+	       workspace_sync(kbuild->workspace, err) && (kbuild->stamp || load(kbuild, err)) &&
+	       (!holds_other_taint(kbuild) || take_back(kbuild, err));
+}
+
+bool objtree_open(struct kbuild *kbuild, struct error *err)
+{
+	const struct strv *wanted = &taint_of(kbuild)->changes;
+
+	if (!objtree_look(kbuild, err))
+		return false;
+	if (taint_held(kbuild) == wanted->n)
+		return true;
+	if (!taint_held(kbuild) && !set_aside(kbuild, err))
+		return false;
+	json_object_set_new(kbuild->stamp, "taint", json_texts(wanted));
+	return objtree_seal(kbuild, err);
+}
+
+bool objtree_is_tainted(const struct kbuild *kbuild)
+{
+	return taint_held(kbuild) != 0;
+}
+
+char *objtree_read(struct arena *arena, const struct kbuild *kbuild, const char *name, size_t *size,
+		   struct error *err)
+{
+	return sandbox_read(arena, kbuild->dir, name, size, err);
+}
+
+bool objtree_seal(struct kbuild *kbuild, struct error *err)
+{
+	SCRATCH(scratch);
+	char *text;
+
+	json_object_set_new(kbuild->stamp, "seal", json_integer(signature(kbuild->dir)));
+	text = json_dumps(kbuild->stamp, JSON_COMPACT);
+	arena_defer(scratch, free, text);
+	return fs_write_text(stamp_path(scratch, kbuild), text, err);
+}
+
+bool objtree_stamped(const struct kbuild *kbuild, const char *step, const struct digest *key)
+{
+	return str_eq(json_get_str(kbuild->stamp, step), key->hex);
+}
+
+void objtree_stamp(struct kbuild *kbuild, const char *step, const struct digest *key)
+{
+	json_object_set_new(kbuild->stamp, step, json_text(key ? key->hex : NULL));
+}
+
+void objtree_hash_overlay(const struct kbuild *kbuild, struct hasher *hasher,
+			  bool (*counts)(const struct kbuild *kbuild, const char *path))
+{
+	vec_each(file, &kbuild->workspace->view.overlay->files) {
+		if (!counts(kbuild, (*file)->path))
+			continue;
+		hasher_str(hasher, (*file)->path);
+		hasher_str(hasher, (*file)->mode ? (*file)->digest.hex : NULL);
+		hasher_add(hasher, &(*file)->mode, sizeof((*file)->mode));
+	}
+}
+
+/* The programs that may be the user's own, and not the system's. */
+static struct strv tools_of(struct arena *arena, const struct kbuild *kbuild)
+{
+	struct strv tools = toolchain_checker(arena);
+
+	strv_push(
+		arena, &tools,
+		"{make,ccache,pahole,bison,flex,bc,cc,gcc,as,ar,nm,ld,ld.*,objcopy,objdump,readelf,"
+		"strip}");
+	vec_each(variable, &kbuild->toolchain.variables) {
+		const char *value = strchr(*variable, '=') + 1;
+		struct strv words = str_split(arena, value, " \t");
+
+		if (str_starts(*variable, "LLVM="))
+			strv_push(arena, &tools,
+				  arena_printf(arena, "%s{clang,llvm-,ld.lld}*",
+					       str_ends(value, "/") ? value : ""));
+		else if (str_starts(*variable, "CROSS_COMPILE=") && *value)
+			strv_push(arena, &tools, arena_printf(arena, "%s*", value));
+		else if (!str_starts(*variable, "ARCH="))
+			strv_push_all(arena, &tools, words.at);
+	}
+	return tools;
+}
+
+static void enter(struct arena *arena, const struct kbuild *kbuild, struct proc *proc,
+		  const char *also_writable)
+{
+	const struct workspace *workspace = kbuild->workspace;
+	struct sandbox_needs needs = { .tools = tools_of(arena, kbuild),
+				       .flags = toolchain_checker(arena),
+				       .temp = beside(arena, kbuild, ".tmp") };
+
+	proc->cwd = kbuild->dir;
+	strv_add(arena, &needs.flags, getenv("CC"));
+	strv_push(arena, &needs.readable, workspace->tree->src);
+	strv_add(arena, &needs.writable, kbuild->dir, also_writable);
+	sandbox_enter(arena, workspace->sandbox, proc, &needs);
+	/* With a fixed banner, every work tree hits the same ccache entries. */
+	strv_add(arena, &proc->env, "KBUILD_BUILD_TIMESTAMP=Thu Jan  1 00:00:00 UTC 1970",
+		 "KBUILD_BUILD_USER=perfvet", "KBUILD_BUILD_HOST=perfvet", "KBUILD_BUILD_VERSION=1",
+		 "PYTHONDONTWRITEBYTECODE=1",
+		 arena_printf(arena, "GIT_CEILING_DIRECTORIES=%s", workspace->tree->dir));
+}
+
+void objtree_enter(struct arena *arena, const struct kbuild *kbuild, struct proc *proc,
+		   const char *scratch)
+{
+	enter(arena, kbuild, proc, scratch);
+	strv_push(arena, &proc->env, "CCACHE_DISABLE=1");
+}
+
+/* ccache holds the objects of other series, which a tainted build must neither read nor write. */
+static void enter_make(struct arena *arena, const struct kbuild *kbuild, struct proc *make)
+{
+	const struct workspace *workspace = kbuild->workspace;
+	const char *ccache =
+		cache_ccache(arena, workspace->cache, sandbox_kind(workspace->sandbox));
+	struct error ignored;
+
+	if (taint_held(kbuild) || !fs_mkdirs(ccache, &ignored)) {
+		objtree_enter(arena, kbuild, make, NULL);
+		return;
+	}
+	enter(arena, kbuild, make, ccache);
+	if (sandbox_confines(workspace->sandbox) || !getenv("CCACHE_DIR"))
+		strv_push(arena, &make->env, arena_printf(arena, "CCACHE_DIR=%s", ccache));
+	/* A miss would otherwise preprocess the file twice, which costs a seventh of a build. */
+	strv_add(arena, &make->env, "CCACHE_DEPEND=1", "CCACHE_NOHASHDIR=1",
+		 arena_printf(arena, "CCACHE_BASEDIR=%s", workspace->tree->dir));
+}
+
+const char *machine_trouble(const char *output)
+{
+	static const char *const signs[] = {
+		"No space left on device",  "Disk quota exceeded",	"Cannot allocate memory",
+		"Killed signal terminated", "out of memory allocating", "File size limit exceeded",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+		if (strstr(output, signs[i]))
+			return signs[i];
+	return NULL;
+}
+
+char *objtree_relative(struct arena *arena, const struct kbuild *kbuild, const char *text)
+{
+	const char *root = arena_printf(arena, "%s/", kbuild->workspace->tree->src);
+	struct buf out = { .arena = arena };
+
+	for (const char *at = text; *at;) {
+		const char *rest = str_after(at, root);
+
+		/* ccache rewrites paths to this form. */
+		if (!rest && (at == text || at[-1] != '/'))
+			rest = str_after(at, "../src/");
+		if (rest)
+			at = rest;
+		else
+			buf_putc(&out, *at++);
+	}
+	return buf_str(&out);
+}
+
+bool objtree_run_make(struct arena *arena, struct kbuild *kbuild, struct proc *make,
+		      struct error *err)
+{
+	const char *log;
+
+	make->merge = true;
+	enter_make(arena, kbuild, make);
+	if (!fs_remove(stamp_path(arena, kbuild), err) || !proc_run(arena, make, err))
+		return false;
+	if (make->status == 0)
+		return true;
+
+	log = objtree_relative(arena, kbuild, make->out);
+	error_set(err, "make failed for %s:\n%s", kbuild->target->name,
+		  str_trim(arena, str_tail(log, 12)));
+	if (machine_trouble(log) || make->status >= 126)
+		return false;
+	kbuild->failure = arena_strdup(kbuild->arena, log);
+	kbuild->failed_state = kbuild->workspace->view.overlay->digest;
+	objtree_seal(kbuild, &(struct error){ "" });
+	return false;
+}
+
+bool objtree_make(struct arena *arena, struct kbuild *kbuild, struct proc *make, struct error *err)
+{
+	struct strv arguments = make->argv;
+
+	make->argv = (struct strv){ 0 };
+	strv_add(arena, &make->argv, "make", "--no-print-directory", "-C",
+		 kbuild->workspace->tree->src, arena_printf(arena, "O=%s", kbuild->dir));
+	strv_push_all(arena, &make->argv, kbuild->toolchain.variables.at);
+	strv_push_all(arena, &make->argv, arguments.at);
+	strv_push(arena, &make->env, arena_printf(arena, "MAKEFLAGS=%s", jobs_makeflags(arena)));
+	return objtree_run_make(arena, kbuild, make, err);
+}

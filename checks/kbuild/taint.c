@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "kbuild/taint.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/fs.h"
+#include "base/str.h"
+#include "base/tree.h"
+#include "kbuild/hostprogs.h"
+
+/* Of the files that are not C or assembly, those that no kernel build runs. */
+static const char *const inert[] = {
+	"Documentation/*", "LICENSES/*",      "MAINTAINERS",	       "CREDITS", ".mailmap",
+	"tools/perf/*",	   "tools/testing/*", "include/dt-bindings/*", "*.dts",	  "*.dtsi",
+};
+
+static const struct overlay no_patch;
+
+static bool is_inert(const char *path)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(inert); i++)
+		if (fnmatch(inert[i], path, 0) == 0)
+			return path_kind(path) == PATH_OTHER;
+	return false;
+}
+
+/* What the build of one view runs, besides its build files. */
+struct runnable {
+	const struct map *of_base; /* NULL if that cannot be told */
+	struct map of_patch;
+	struct buf new_lines; /* that the patch puts in those */
+};
+
+static const struct map *base_host_sources(struct kbuild *kbuild)
+{
+	const struct view base = { kbuild->workspace->view.source, &no_patch };
+	struct strv makefiles;
+	struct error ignored;
+	SCRATCH(scratch);
+
+	if (kbuild->host_sources)
+		return kbuild->host_sources;
+	if (!view_search(scratch, kbuild->workspace->cache, &base, "hostprogs",
+			 (const char *const[]){ "Makefile*", "Kbuild*", NULL }, &makefiles,
+			 &ignored))
+		return NULL;
+	kbuild->host_sources = arena_make(kbuild->arena, struct map);
+	vec_each(makefile, &makefiles)
+		if (!path_is_other_arch(*makefile, kbuild->target->arch->folder))
+			hostprogs_add(kbuild->arena, &base, kbuild->target->arch->folder, *makefile,
+				      kbuild->host_sources);
+	return kbuild->host_sources;
+}
+
+static void add_new_lines(struct buf *out, const struct view *view, const char *path)
+{
+	SCRATCH(scratch);
+	const char *old = view_read(scratch, &(struct view){ view->source, &no_patch }, path);
+	const char *new = view_read(scratch, view, path);
+	struct strv before = str_lines(scratch, old ? old : "");
+	struct strv after = str_lines(scratch, new ? new : "");
+	struct map known = { 0 };
+
+	vec_each(line, &before)
+		map_put(scratch, &known, *line, NULL);
+	/* A Kconfig file's help names documents, and runs none. */
+	vec_each(line, &after)
+		if (!map_has(&known, *line) && (!str_starts(path_base(path), "Kconfig") ||
+						strchr(*line, '$') || strstr(*line, "source")))
+			buf_printf(out, "%s\n", *line);
+}
+
+static struct runnable find_runnable(struct arena *arena, struct kbuild *kbuild)
+{
+	const struct view *view = &kbuild->workspace->view;
+	struct runnable runnable = { .new_lines = { .arena = arena } };
+
+	vec_each(file, &view->overlay->files) {
+		const char *path = (*file)->path;
+
+		if (path_is_code(path)) {
+			runnable.of_base = base_host_sources(kbuild);
+		} else if (!is_inert(path) && (*file)->mode) {
+			if (path_kind(path) != PATH_OTHER)
+				add_new_lines(&runnable.new_lines, view, path);
+			hostprogs_add(arena, view, kbuild->target->arch->folder, path,
+				      &runnable.of_patch);
+		}
+	}
+	return runnable;
+}
+
+static bool taints(struct runnable *runnable, const struct overlay_file *file)
+{
+	const char *path = file->path;
+
+	/* kbuild pastes the names of headers into its .cmd files, which are Makefiles. */
+	if (!path_is_plain(path) || file->mode == MODE_LINK)
+		return true;
+	/* Two series may add the same "$(shell sh x.txt)", but not the same x.txt. */
+	if (strstr(buf_str(&runnable->new_lines), path_base(path)))
+		return true;
+	if (!path_is_code(path))
+		return !is_inert(path);
+	return !runnable->of_base || map_has(runnable->of_base, path) ||
+	       map_has(&runnable->of_patch, path);
+}
+
+const struct taint *taint_of(struct kbuild *kbuild)
+{
+	const struct view *view = &kbuild->workspace->view;
+	struct taint *taint = map_get(&kbuild->taints, view->overlay->digest.hex);
+	struct arena *arena = kbuild->arena;
+	struct runnable runnable;
+	SCRATCH(scratch);
+
+	if (taint)
+		return taint;
+	taint = arena_make(arena, struct taint);
+	runnable = find_runnable(scratch, kbuild);
+	vec_each(file, &view->overlay->files) {
+		if (taints(&runnable, *file))
+			strv_push(arena, &taint->changes,
+				  arena_printf(arena, "%s %o %s",
+					       digest_of((*file)->path, strlen((*file)->path)).hex,
+					       (*file)->mode,
+					       (*file)->mode ? (*file)->digest.hex : ""));
+		else
+			vec_push(arena, &taint->rest.files, *file);
+	}
+	if (taint->rest.files.n) {
+		struct hasher hasher;
+
+		hasher_init(&hasher, "untainted");
+		hasher_str(&hasher, view->overlay->digest.hex);
+		taint->rest.digest = hasher_finish(&hasher);
+	}
+	map_put(arena, &kbuild->taints, view->overlay->digest.hex, taint);
+	return taint;
+}
+
+struct digest taint_key(struct kbuild *kbuild, const struct digest *key)
+{
+	const struct taint *taint = taint_of(kbuild);
+	struct hasher hasher;
+
+	if (!taint->changes.n)
+		return *key;
+	hasher_init(&hasher, key->hex);
+	hasher_strv(&hasher, &taint->changes);
+	return hasher_finish(&hasher);
+}
+
+char *taint_get(struct arena *arena, struct kbuild *kbuild, const struct digest *key, size_t *size)
+{
+	struct digest own = taint_key(kbuild, key);
+	char *data = cache_get(arena, kbuild->workspace->cache, &own, size);
+
+	return data || digest_eq(&own, key) ? data :
+					      cache_get(arena, kbuild->workspace->cache, key, size);
+}
+
+json_t *taint_get_json(struct arena *arena, struct kbuild *kbuild, const struct digest *key)
+{
+	SCRATCH(scratch);
+	const char *text = taint_get(scratch, kbuild, key, NULL);
+
+	return text ? json_keep(arena, json_loads(text, JSON_DECODE_ANY, NULL)) : NULL;
+}
+
+void taint_put(struct kbuild *kbuild, const struct digest *key, const void *data, size_t size)
+{
+	struct digest own = taint_key(kbuild, key);
+
+	cache_put(kbuild->workspace->cache, &own, data, size);
+}
+
+void taint_put_json(struct kbuild *kbuild, const struct digest *key, const json_t *value)
+{
+	struct digest own = taint_key(kbuild, key);
+
+	cache_put_json(kbuild->workspace->cache, &own, value);
+}
+
+void taint_work_ahead(struct kbuild *kbuild, bool (*work)(struct kbuild *kbuild, struct error *err))
+{
+	struct view *view = &kbuild->workspace->view;
+	const struct overlay *whole = view->overlay;
+	struct error ignored;
+
+	view->overlay = &taint_of(kbuild)->rest;
+	work(kbuild, &ignored);
+	view->overlay = whole;
+	kbuild->failure = NULL;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A patch taints a build if it changes something that the build runs: a Makefile, a Kconfig
+ * file, a script or a host program. Such a build could write anything, so what it makes
+ * serves only those that have the same changes. Private to kernel/.
+ */
+#ifndef PERFVET_KBUILD_TAINT_H
+#define PERFVET_KBUILD_TAINT_H
+
+#include "kbuild/kbuild.h"
+
+/* Of the workspace's present view. */
+const struct taint *taint_of(struct kbuild *kbuild);
+
+/* The name, in the cache, of a result that this view's build has made. */
+struct digest taint_key(struct kbuild *kbuild, const struct digest *key);
+/* cache_get() of that, else of what an untainted build has made. */
+char *taint_get(struct arena *arena, struct kbuild *kbuild, const struct digest *key, size_t *size);
+json_t *taint_get_json(struct arena *arena, struct kbuild *kbuild, const struct digest *key);
+void taint_put(struct kbuild *kbuild, const struct digest *key, const void *data, size_t size);
+void taint_put_json(struct kbuild *kbuild, const struct digest *key, const json_t *value);
+
+/*
+ * Runs @work without the changes that taint, so that the bulk of it can be kept for every
+ * series. Its failure is no error, as the series may not build without them.
+ */
+void taint_work_ahead(struct kbuild *kbuild,
+		      bool (*work)(struct kbuild *kbuild, struct error *err));
+
+#endif

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The symbols that an object file needs from elsewhere.
+ */
+#ifndef PERFVET_KBUILD_UNDEFINED_H
+#define PERFVET_KBUILD_UNDEFINED_H
+
+#include <jansson.h>
+
+/* A new object that maps each to a line of @source that uses it, or to 0. */
+json_t *undefined_symbols(const char *object, const char *source);
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A work tree that is opened, and moved to a patch, only when something needs
+ * real files. A run whose results are all cached never touches it.
+ */
+#ifndef PERFVET_KBUILD_WORKSPACE_H
+#define PERFVET_KBUILD_WORKSPACE_H
+
+#include "kbuild/sandbox.h"
+#include "tree/view.h"
+#include "tree/worktree.h"
+
+struct workspace {
+	struct arena *arena;
+	struct cache *cache;
+	const char *name;
+	const struct sandbox *sandbox; /* may be NULL if nothing is built in it */
+	struct view view; /* where it should be: set .overlay to move it */
+
+	struct worktree *tree; /* NULL until it is needed */
+	struct digest laid; /* of the overlay that the tree holds */
+	/* Every path rewritten so far, oldest first. A reader remembers how far it got. */
+	struct strv changes;
+};
+
+/* Brings the tree to the view. */
+bool workspace_sync(struct workspace *workspace, struct error *err);
+
+#endif

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A change to a header of perf can break a driver that the series leaves alone and
+ * that the target's config leaves out. Those drivers get a syntax check at the tip,
+ * in the architecture's allmodconfig. Only one that draws a message is then followed
+ * through the series.
+ */
+#ifndef PERFVET_PIPELINE_HEADER_USERS_H
+#define PERFVET_PIPELINE_HEADER_USERS_H
+
+#include "pipeline/run.h"
+#include "stages/build/exports.h"
+
+/* Call it once every tree has been walked. */
+bool bystanders_check(struct run *run, struct tree *named, struct exports *exports,
+		      struct error *err);
+
+#endif

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "stages/boot/console.h"
+
+#include <string.h>
+
+#include "base/str.h"
+
+#define MAX_SPLATS 50
+
+struct reader {
+	struct arena *arena;
+	struct console *console;
+	size_t next; /* the outcome that is running, or due */
+	bool shutting_down;
+};
+
+/* Drops "[    1.234567]", the "[  T12]" that may follow it, and one space. */
+static const char *without_stamp(const char *line)
+{
+	const char *rest = line;
+
+	while (*rest == '[') {
+		size_t inside = strspn(rest + 1, " .0123456789TC");
+
+		if (!inside || rest[1 + inside] != ']')
+			break;
+		rest += inside + 2;
+	}
+	return rest != line && *rest == ' ' ? rest + 1 : rest;
+}
+
+static struct strv clean_lines(struct arena *arena, const char *text, size_t size)
+{
+	struct buf copy = { .arena = arena };
+	struct strv lines;
+
+	for (size_t i = 0; i < size; i++)
+		if (text[i] != '\0' && text[i] != '\r')
+			buf_putc(&copy, text[i]);
+	lines = str_lines(arena, buf_str(&copy));
+	vec_each(line, &lines)
+		*line = str_printable(arena, without_stamp(*line));
+	return lines;
+}
+
+static struct outcome *due_outcome(const struct reader *reader)
+{
+	const struct console *console = reader->console;
+
+	return console->started && reader->next < console->outcomes.n ?
+		       &console->outcomes.at[reader->next] :
+		       NULL;
+}
+
+static struct outcome *running_outcome(const struct reader *reader)
+{
+	struct outcome *outcome = due_outcome(reader);
+
+	return outcome && outcome->progress == UNFINISHED ? outcome : NULL;
+}
+
+/* "PMU TRIAL TEXT" */
+static void read_breach(struct arena *arena, struct outcome *outcome, const char *text)
+{
+	char *rest = arena_strdup(arena, text);
+	const char *pmu = strsep(&rest, " "), *trial = strsep(&rest, " ");
+
+	if (rest)
+		vec_push(arena, &outcome->breaches, ((struct breach){ pmu, trial, rest }));
+}
+
+static void read_comment(struct arena *arena, struct outcome *outcome, const char *comment)
+{
+	const char *reason = str_after(comment, "failed: "), *breach = str_after(comment, "errno ");
+
+	if (breach)
+		read_breach(arena, outcome, breach);
+	else if (!reason)
+		outcome->remark = comment;
+	else if (!outcome->reason)
+		outcome->reason = reason;
+}
+
+static void read_in_scenario(struct reader *reader, struct outcome *outcome, const char *tap)
+{
+	SCRATCH(scratch);
+	const char *ok =
+		arena_printf(scratch, "ok %zu %s", reader->next + 1, outcome->scenario->name);
+	const char *comment = str_after(tap, "# ");
+
+	if (comment) {
+		read_comment(reader->arena, outcome, comment);
+	} else if (str_eq(tap, ok) || str_eq(str_after(tap, "not "), ok)) {
+		/* A child of the scenario may have failed where its parent did not look. */
+		outcome->progress = str_eq(tap, ok) && !outcome->reason ? PASSED : FAILED;
+		reader->next++;
+	}
+}
+
+static void read_taint(struct reader *reader, const char *taint)
+{
+	const char *text = arena_printf(reader->arena, "the kernel has tainted itself (%s)", taint);
+
+	if (!reader->console->splats.n)
+		vec_add(reader->arena, &reader->console->splats)->splat =
+			(struct splat){ .headline = text, .kind = "tainted" };
+}
+
+static void read_tap(struct reader *reader, const char *tap)
+{
+	struct console *console = reader->console;
+	struct outcome *due = due_outcome(reader);
+	uint64_t count;
+
+	if (!console->started)
+		console->started = str_starts(tap, "1..") && str_to_u64(tap + 3, &count) &&
+				   count == console->outcomes.n;
+	else if (running_outcome(reader))
+		read_in_scenario(reader, due, tap);
+	else if (due && str_eq(str_after(tap, "# run "), due->scenario->name))
+		due->progress = UNFINISHED;
+	else if (str_starts(tap, "# tainted "))
+		read_taint(reader, str_after(tap, "# tainted "));
+	else if (!due && str_eq(tap, "# shutdown"))
+		reader->shutting_down = true;
+	else if (reader->shutting_down && str_eq(tap, GUEST_KEXEC_ARRIVED))
+		console->ended = true;
+}
+
+/* Returns the number of lines that the report has. */
+static size_t read_splat(struct reader *reader, size_t index)
+{
+	struct console *console = reader->console;
+	struct outcome *outcome = running_outcome(reader);
+	struct sighting *sighting;
+
+	if (outcome)
+		outcome->splatted = true;
+	if (console->splats.n == MAX_SPLATS)
+		return 1;
+	sighting = vec_add(reader->arena, &console->splats);
+	sighting->during = outcome ? outcome->scenario : NULL;
+	return splat_read(reader->arena, console->lines.at + index, console->lines.n - index,
+			  &sighting->splat);
+}
+
+struct console *console_read(struct arena *arena, const char *text, size_t size,
+			     const struct scenarios *due)
+{
+	struct console *console = arena_make(arena, struct console);
+	struct reader reader = { .arena = arena, .console = console };
+	size_t splat_end = 0;
+
+	console->lines = clean_lines(arena, text, size);
+	vec_each(scenario, due)
+		vec_add(arena, &console->outcomes)->scenario = *scenario;
+	for (size_t i = 0; i < console->lines.n; i++) {
+		const char *line = console->lines.at[i], *tap = str_after(line, GUEST_PREFIX);
+		struct outcome *outcome = running_outcome(&reader);
+
+		if (outcome)
+			strv_push(arena, &outcome->lines, line);
+		if (tap)
+			read_tap(&reader, tap);
+		else if (i >= splat_end && splat_starts(line))
+			splat_end = i + read_splat(&reader, i);
+		else if (reader.shutting_down && str_starts(line, "reboot: Restarting system"))
+			console->ended = true;
+	}
+	return console;
+}
+
+bool console_is_clean(const struct console *console)
+{
+	vec_each(outcome, &console->outcomes)
+		if (outcome->progress != PASSED)
+			return false;
+	return console->ended && !console->splats.n;
+}

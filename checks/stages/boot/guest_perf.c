@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "stages/boot/guest_perf.h"
+
+#include <elf.h>
+#include <string.h>
+
+#include "base/fs.h"
+#include "base/jobs.h"
+#include "base/proc.h"
+#include "base/progress.h"
+#include "base/tool.h"
+#include "stages/boot/cpio.h"
+
+#define GUEST_PATH "/bin/perf"
+
+/* Only "perf stat" is run, so no library and no optimization is worth its build time. */
+static const char *const build_options[] = {
+	"LDFLAGS=-static -s",
+	"EXTRA_CFLAGS=-O0 -g0 -w",
+	"DEBUG=1",
+	"WERROR=0",
+	"NO_AUXTRACE=1",
+	"NO_DEMANGLE=1",
+	"NO_JEVENTS=1",
+	"NO_JVMTI=1",
+	"NO_LIBELF=1",
+	"NO_LIBLLVM=1",
+	"NO_LIBPERL=1",
+	"NO_LIBPYTHON=1",
+	"NO_LIBTRACEEVENT=1",
+	"NO_LIBUNWIND=1",
+	"NO_SHELLCHECK=1",
+	"NO_SLANG=1",
+	"NO_CAPSTONE=1",
+	"NO_LIBCAP=1",
+	"NO_LIBCRYPTO=1",
+	"NO_LIBNUMA=1",
+	"NO_LIBPFM4=1",
+	"NO_LIBZSTD=1",
+	"NO_LZMA=1",
+	"NO_ZLIB=1",
+	NULL,
+};
+
+/* Some distributions have a script by that name, which picks a perf for the running kernel. */
+static const char *host_perf(struct arena *arena, const struct arch *arch)
+{
+	SCRATCH(scratch);
+	struct error ignored;
+	const char *path =
+		*arch_cross_prefix(arena, arch) ? NULL : tool_find(arena, "perf", &ignored);
+	const char *content = path ? fs_read(scratch, path, NULL, &ignored) : NULL;
+
+	return content && str_starts(content, ELFMAG) ? path : NULL;
+}
+
+static struct digest built_id(const struct boot_request *request)
+{
+	SCRATCH(scratch);
+	const char *prefix = arch_cross_prefix(scratch, request->target->arch);
+	struct hasher hasher;
+
+	hasher_init(&hasher, "boot perf");
+	hasher_str(&hasher, request->base_id.hex);
+	sandbox_hash(request->sandbox, &hasher);
+	tool_hash(&hasher, arena_printf(scratch, "%sgcc", prefix));
+	for (size_t i = 0; build_options[i]; i++)
+		hasher_str(&hasher, build_options[i]);
+	return hasher_finish(&hasher);
+}
+
+struct digest guest_perf_id(const struct boot_request *request)
+{
+	SCRATCH(scratch);
+	struct hasher hasher;
+
+	if (!host_perf(scratch, request->target->arch))
+		return built_id(request);
+	hasher_init(&hasher, "boot host perf");
+	tool_hash(&hasher, "perf");
+	return hasher_finish(&hasher);
+}
+
+static bool pack_file(struct buf *archive, const char *from, const char *to, struct error *err)
+{
+	SCRATCH(scratch);
+	size_t size;
+	const char *content = fs_read(scratch, from, &size, err);
+
+	if (content)
+		cpio_add_program(archive, to, content, size);
+	return content;
+}
+
+/* ldd prints "NAME => PATH (ADDRESS)" for a library, and "PATH (ADDRESS)" for the loader. */
+static bool pack_host_perf(const char *perf, struct buf *archive, struct error *err)
+{
+	SCRATCH(scratch);
+	struct proc ldd = { .timeout = 60 };
+	struct strv lines;
+
+	strv_add(scratch, &ldd.argv, "ldd", perf);
+	strv_add(scratch, &ldd.env, "LD_PRELOAD");
+	/* It fails for a static program, which needs nothing more. */
+	if (!proc_run(scratch, &ldd, err))
+		return false;
+	lines = str_lines(scratch, ldd.out);
+	vec_each(line, &lines) {
+		struct strv words = str_split(scratch, *line, " \t");
+		bool library = words.n == 4 && str_eq(words.at[1], "=>");
+
+		if (library && words.at[2][0] != '/')
+			return error_set(err, "%s lacks its library %s; reinstall linux-perf", perf,
+					 words.at[0]);
+		if (library &&
+		    !pack_file(archive, words.at[2], path_join(scratch, "/lib", words.at[0]), err))
+			return false;
+		if (words.n == 2 && words.at[0][0] == '/' &&
+		    !pack_file(archive, words.at[0], words.at[0], err))
+			return false;
+	}
+	return pack_file(archive, perf, GUEST_PATH, err);
+}
+
+static char *build(struct arena *arena, struct cache *cache, const struct boot_request *request,
+		   size_t *size, struct error *err)
+{
+	const struct arch *arch = request->target->arch;
+	const char *dir = cache_temp_dir(arena, cache, err), *output;
+	struct proc make = { .cwd = dir, .timeout = 3600 };
+	struct sandbox_needs needs = { .temp = dir };
+
+	if (!dir)
+		return NULL;
+	output = path_join(arena, dir, "perf");
+	strv_add(arena, &make.argv, "make", "-s", "-C",
+		 path_join(arena, request->base, "tools/perf"), "-f", "Makefile.perf",
+		 arena_printf(arena, "O=%s", dir), arena_printf(arena, "ARCH=%s", arch->name),
+		 arena_printf(arena, "CROSS_COMPILE=%s", arch_cross_prefix(arena, arch)), output);
+	strv_push_all(arena, &make.argv, build_options);
+	strv_push(arena, &make.env, arena_printf(arena, "MAKEFLAGS=%s", jobs_makeflags(arena)));
+	strv_add(arena, &needs.tools, "{make,bison,flex,gcc}",
+		 arena_printf(arena, "%s{gcc,as,ar,ld}", arch_cross_prefix(arena, arch)));
+	strv_push(arena, &needs.readable, request->base);
+	sandbox_enter(arena, request->sandbox, &make, &needs);
+	progress("building tools/perf for %s, once", arch->name);
+	if (proc_check(arena, &make, err))
+		return sandbox_read(arena, dir, output, size, err);
+	error_prefix(err, "cannot build tools/perf");
+	return NULL;
+}
+
+bool guest_perf_pack(struct cache *cache, const struct boot_request *request, struct buf *archive,
+		     struct error *err)
+{
+	SCRATCH(scratch);
+	const char *program = host_perf(scratch, request->target->arch);
+	struct digest id = built_id(request);
+	size_t size;
+
+	if (program)
+		return pack_host_perf(program, archive, err);
+	if (!request->base)
+		return error_set(err, "there is no perf for %s; name a source tree with --kernel",
+				 request->target->arch->name);
+	program = cache_get(scratch, cache, &id, &size);
+	if (!program) {
+		program = build(scratch, cache, request, &size, err);
+		if (!program)
+			return false;
+		cache_put(cache, &id, program, size);
+	}
+	cpio_add_program(archive, GUEST_PATH, program, size);
+	return true;
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The geometry: a statement about cachelines as spans of bytes, tested at every
+ * position in a line where an object can start.
+ */
+#ifndef PERFVET_STAGES_LAYOUT_CLAIM_H
+#define PERFVET_STAGES_LAYOUT_CLAIM_H
+
+#include "stages/layout/contract.h"
+#include "types/type.h"
+
+#define MAX_LINE_SIZE 4096
+
+/* Objects lie at any multiple of .align, plus .offset, plus a multiple of .stride below .count. */
+struct placement {
+	uint64_t line, align; /* powers of two */
+	uint64_t offset, stride, count; /* all 0 unless it is embedded in another struct */
+};
+
+struct claim {
+	enum statement_kind kind; /* SAME_LINE, APART, ALONE or MAX_LINES */
+	uint64_t lines; /* the most that .sides[0] may touch, where that is the test */
+	VEC(struct spans) sides; /* otherwise no two of them may share a line */
+	VEC(struct named_place {
+		const char *path;
+		struct place place;
+	}) places;
+};
+
+struct breach {
+	size_t possible;
+	VEC(uint64_t) starts; /* the bytes into a line at which it fails, in order */
+	/* The lines too many, or shared, at an average start, times the line size. */
+	uint64_t weight;
+};
+
+/* Fails if a member is absent; @missing is then its path. */
+bool claim_build(struct arena *arena, const struct statement *statement, const struct type *type,
+		 struct claim *claim, const char **missing, struct error *err);
+struct breach claim_test(struct arena *arena, const struct claim *claim,
+			 const struct placement *placement);
+
+/* What every address of @placement is a multiple of. */
+uint64_t placement_align(const struct placement *placement);
+
+#endif

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Contracts: what *.layout files say, as data. docs/contracts.md has the language.
+ */
+#ifndef PERFVET_STAGES_LAYOUT_CONTRACT_H
+#define PERFVET_STAGES_LAYOUT_CONTRACT_H
+
+#include <stdint.h>
+
+#include "base/digest.h"
+#include "finding/rule.h"
+#include "stages/layout/condition.h"
+
+enum statement_kind {
+	SAME_LINE,
+	APART,
+	ALONE,
+	MAX_SIZE,
+	MAX_LINES,
+	MAX_HOLES,
+	ALIGNED,
+	OFFSET,
+	KMEM_CACHE,
+	ASSUME_ALIGNED,
+	EMBEDDED_IN,
+};
+
+/* One member, or every byte from one member to another. */
+struct range {
+	const char *first, *last; /* .last is NULL for one member */
+};
+
+/* A member, a range or a group. */
+struct operand {
+	const char *text;
+	VEC(struct range) ranges;
+};
+
+struct statement {
+	enum statement_kind kind;
+	const char *rule; /* the id of its findings */
+	const char *text; /* single-spaced, without severity, condition and reason */
+	unsigned int line;
+	enum severity severity;
+	const char *reason; /* may be NULL */
+	const struct condition *condition; /* may be NULL */
+	VEC(struct operand) operands;
+	uint64_t number; /* for an alignment, 0 is "line" */
+	const char *name; /* the cache, or the outer struct whose member is the operand */
+};
+
+struct contract {
+	const char *path; /* of the .layout file */
+	struct digest digest; /* of that file */
+	unsigned int line;
+	const char *keyword; /* "struct", "union" or "typedef" */
+	const char *name;
+	const char *file; /* that declares it; may be NULL */
+	const struct condition *condition; /* may be NULL */
+	enum severity missing; /* the most that an absent struct or member weighs */
+	bool promised;
+	VEC(struct statement) statements;
+};
+
+struct contracts {
+	struct contract *at;
+	size_t n, cap;
+};
+
+/* Appends the contracts in @text. An error starts with "@path:line:column". */
+bool contracts_parse(struct arena *arena, const char *path, const char *text, size_t size,
+		     struct contracts *contracts, struct error *err);
+/* The files that @paths name: files, and the *.layout of folders. */
+bool contracts_list(struct arena *arena, const struct strv *paths, struct strv *files,
+		    struct error *err);
+/* Reads those of @paths and of @promised, each file once. */
+bool contracts_load(struct arena *arena, const struct strv *paths, const struct strv *promised,
+		    struct contracts *contracts, struct error *err);
+
+/* Its embedded-in statement, or NULL. */
+const struct statement *contract_embedding(const struct contract *contract);
+
+#endif

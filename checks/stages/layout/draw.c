@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "stages/layout/draw.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define BAR_CELLS 16
+
+struct pen {
+	struct buf *out;
+	uint64_t line;
+	uint64_t next_line; /* the first whose rule has not been drawn */
+	int name_width;
+};
+
+/* Where in its first line @bytes lie. */
+static void draw_bar(struct pen *pen, struct span bytes, char ink)
+{
+	uint64_t base = bytes.start / pen->line * pen->line;
+
+	buf_putc(pen->out, '|');
+	for (uint64_t cell = 0; cell < BAR_CELLS; cell++) {
+		uint64_t from = base + cell * pen->line / BAR_CELLS;
+		uint64_t to = MAX(from + 1, base + (cell + 1) * pen->line / BAR_CELLS);
+
+		buf_putc(pen->out, MAX(from, bytes.start) < MIN(to, bytes.end) ? ink : ' ');
+	}
+	buf_putc(pen->out, bytes.end > base + pen->line ? '>' : '|');
+}
+
+static void start_row(struct pen *pen, struct span bytes)
+{
+	uint64_t number = bytes.start / pen->line;
+
+	if (number < pen->next_line)
+		return;
+	buf_printf(pen->out, "--- line %" PRIu64 " (byte %" PRIu64 ") ---\n", number,
+		   number * pen->line);
+	pen->next_line = number + 1;
+}
+
+static void draw_gap(struct pen *pen, struct span bytes, const char *what)
+{
+	start_row(pen, bytes);
+	buf_printf(pen->out, "%7" PRIu64 "   %6" PRIu64 "  ", bytes.start, bytes.end - bytes.start);
+	draw_bar(pen, bytes, '.');
+	buf_printf(pen->out, "  (%s)\n", what);
+}
+
+static void draw_field(struct pen *pen, const struct field *field)
+{
+	struct arena *arena = pen->out->arena;
+	const struct member *member = field->member;
+	uint64_t first = field->bytes.start / pen->line;
+	uint64_t last = member->type->size ? (field->bytes.end - 1) / pen->line : first;
+
+	start_row(pen, field->bytes);
+	buf_printf(pen->out, "%7" PRIu64, field->bytes.start);
+	if (member->bits)
+		buf_printf(pen->out, ":%" PRIu64 " %5" PRIu64 "b  ", field->bit_offset % 8,
+			   member->bits);
+	else
+		buf_printf(pen->out, "   %6" PRIu64 "  ", member->type->size);
+	draw_bar(pen, field->bytes, '#');
+	buf_printf(pen->out, "  %-*s  %s", pen->name_width, str_printable(arena, member->name),
+		   str_printable(arena, member_spelling(arena, member)));
+	if (last > first)
+		buf_printf(pen->out, "  <- straddles lines %" PRIu64 "-%" PRIu64, first, last);
+	buf_putc(pen->out, '\n');
+}
+
+static void draw_heading(struct buf *out, const struct subject *subject, uint64_t line)
+{
+	const struct type *type = subject->type;
+	struct spans holes = type_holes(out->arena, type);
+
+	buf_printf(out, "%s %s", type_keyword(type), str_printable(out->arena, type->name));
+	if (type->file)
+		buf_printf(out, " (%s:%u)", str_printable(out->arena, type->file), type->line);
+	buf_printf(out,
+		   "\nsize %" PRIu64 ", %" PRIu64 " in holes; %" PRIu64 "-byte lines: %" PRIu64
+		   "\n",
+		   type->size, spans_bytes(&holes), line, howmany(type->size, line));
+	if (subject->align)
+		buf_printf(out, "alignment %" PRIu64 " (%s)", subject->align, subject->align_from);
+	else
+		buf_printf(out, "alignment %s", subject->align_from);
+	if (subject->align && subject->align < line)
+		buf_printf(out, ": this is 1 of %" PRIu64 " possible starts in a line",
+			   line / subject->align);
+	buf_puts(out, "\n\n offset     size\n");
+}
+
+void draw_struct(struct buf *out, const struct subject *subject, uint64_t line)
+{
+	struct fields fields = type_fields(out->arena, subject->type);
+	struct spans holes = type_holes(out->arena, subject->type);
+	struct pen pen = { out, .line = line };
+	uint64_t end = 0;
+	size_t hole = 0;
+
+	draw_heading(out, subject, line);
+	vec_each(field, &fields)
+		pen.name_width = MAX(pen.name_width, (int)MIN(strlen(field->member->name), 32));
+	vec_each(field, &fields) {
+		while (hole < holes.n && holes.at[hole].end <= field->bytes.start)
+			draw_gap(&pen, holes.at[hole++], "hole");
+		draw_field(&pen, field);
+		end = MAX(end, field->bytes.end);
+	}
+	if (end < subject->type->size)
+		draw_gap(&pen, (struct span){ end, subject->type->size }, "padding");
+}
+
+/* Members inside one aligned block share a line at every start. */
+static void draft_groups(struct buf *out, const struct type *type, uint64_t block)
+{
+	struct fields fields = type_fields(out->arena, type);
+	struct strv names = { 0 };
+	uint64_t current = 0;
+
+	for (size_t i = 0; i <= fields.n; i++) {
+		const struct field *field = i < fields.n ? &fields.at[i] : NULL;
+
+		if (!field || field->bytes.start / block != current) {
+			if (names.n > 1)
+				buf_printf(out, "\t# same-line %s\n",
+					   str_printable(out->arena,
+							 strv_join(out->arena, &names, " ")));
+			names = (struct strv){ 0 };
+		}
+		if (!field)
+			return;
+		current = field->bytes.start / block;
+		if (field->member->type->size && (field->bytes.end - 1) / block == current)
+			strv_push(out->arena, &names, field->member->name);
+	}
+}
+
+void draw_contract(struct buf *out, const struct subject *subject, const char *file, uint64_t line)
+{
+	const struct type *type = subject->type;
+	struct spans holes = type_holes(out->arena, type);
+	uint64_t block = MIN(MAX(subject->align, 1), line);
+
+	buf_printf(out, "%s %s", type_keyword(type), str_printable(out->arena, type->name));
+	if (file)
+		buf_printf(out, " in \"%s\"", str_printable(out->arena, file));
+	buf_printf(out, " {\n\t# As it is now, with %" PRIu64 "-byte lines. ", line);
+	buf_puts(out, "Give each statement a reason: because \"...\"\n");
+	if (block == line)
+		buf_puts(out, "\taligned line\n");
+	else if (subject->align)
+		buf_printf(out, "\taligned %" PRIu64 "\n", subject->align);
+	buf_printf(out, "\tmax-size %" PRIu64 "\n", type->size);
+	buf_printf(out, "\tmax-lines %" PRIu64 "\n", howmany(line - block + type->size, line));
+	buf_printf(out, "\tmax-holes %" PRIu64 "\n", spans_bytes(&holes));
+	buf_puts(out, "\t# Any groups below share a line at every start. Keep those that must.\n");
+	draft_groups(out, type, block);
+	buf_puts(out, "}\n");
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A struct as text: drawn by cacheline, or as a contract to start from.
+ */
+#ifndef PERFVET_STAGES_LAYOUT_DRAW_H
+#define PERFVET_STAGES_LAYOUT_DRAW_H
+
+#include "base/str.h"
+#include "stages/layout/subject.h"
+
+void draw_struct(struct buf *out, const struct subject *subject, uint64_t line);
+/* Its statements hold of the struct as it is. @file is for "in", and may be NULL. */
+void draw_contract(struct buf *out, const struct subject *subject, const char *file, uint64_t line);
+
+#endif

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "stages/layout/picture.h"
+
+#include "base/str.h"
+
+/* A member of a picture. */
+struct tile {
+	const char *name; /* NULL if there is none */
+	long long offset, size, bit, bits;
+};
+
+static json_t *member_json(struct arena *arena, const struct field *field)
+{
+	const struct member *member = field->member;
+	json_t *item;
+
+	item = json_pack("{s:o, s:I, s:I, s:o}", "name", json_text(member->name), "offset",
+			 (json_int_t)field->bytes.start, "size",
+			 (json_int_t)(field->bytes.end - field->bytes.start), "type",
+			 json_text(member_spelling(arena, member)));
+	if (member->bits) {
+		json_object_set_new(item, "bit", json_integer((json_int_t)(field->bit_offset % 8)));
+		json_object_set_new(item, "bits", json_integer((json_int_t)member->bits));
+	}
+	return item;
+}
+
+json_t *picture_of(const struct type *type, uint64_t align)
+{
+	SCRATCH(arena);
+	struct fields fields = type_fields(arena, type);
+	struct spans gaps = type_holes(arena, type);
+	json_t *members = json_array(), *holes = json_array();
+
+	vec_each(field, &fields)
+		json_array_append_new(members, member_json(arena, field));
+	vec_each(gap, &gaps)
+		json_array_append_new(holes,
+				      json_pack("{s:I, s:I}", "offset", (json_int_t)gap->start,
+						"size", (json_int_t)(gap->end - gap->start)));
+	return json_pack("{s:I, s:o, s:o, s:o}", "size", (json_int_t)type->size, "alignment",
+			 align ? json_integer((json_int_t)align) : json_null(), "members", members,
+			 "holes", holes);
+}
+
+static struct tile tile_at(const json_t *picture, size_t index)
+{
+	const json_t *item = json_array_get(json_object_get(picture, "members"), index);
+
+	return (struct tile){ json_get_str(item, "name"), json_get_int(item, "offset"),
+			      json_get_int(item, "size"), json_get_int(item, "bit"),
+			      json_get_int(item, "bits") };
+}
+
+static struct tile tile_named(const json_t *picture, const char *name)
+{
+	struct tile tile;
+	size_t index = 0;
+
+	do
+		tile = tile_at(picture, index++);
+	while (tile.name && !str_eq(tile.name, name));
+	return tile;
+}
+
+static const char *position(struct arena *arena, const struct tile *tile)
+{
+	return tile->bits ? arena_printf(arena, "%lld:%lld", tile->offset, tile->bit) :
+			    arena_printf(arena, "%lld", tile->offset);
+}
+
+static const char *extent(struct arena *arena, const struct tile *tile)
+{
+	long long count = tile->bits ? tile->bits : tile->size;
+
+	return arena_printf(arena, "%lld %s%s", count, tile->bits ? "bit" : "byte",
+			    count == 1 ? "" : "s");
+}
+
+static bool resized(const struct tile *old, const struct tile *new)
+{
+	return old->bits != new->bits || (!old->bits && old->size != new->size);
+}
+
+static long long shift(const struct tile *old, const struct tile *new)
+{
+	return (new->offset - old->offset) * 8 + new->bit - old->bit;
+}
+
+static const char *tile_change(struct arena *arena, const struct tile *old, const struct tile *new)
+{
+	struct strv parts = { 0 };
+
+	if (!old->name && !new->name)
+		return NULL;
+	if (!old->name)
+		return arena_printf(arena, "%s is new: %s at %s", new->name, extent(arena, new),
+				    position(arena, new));
+	if (!new->name)
+		return arena_printf(arena, "%s is gone: it had %s at %s", old->name,
+				    extent(arena, old), position(arena, old));
+	if (shift(old, new))
+		strv_push(arena, &parts,
+			  arena_printf(arena, "moved from %s to %s", position(arena, old),
+				       position(arena, new)));
+	if (resized(old, new))
+		strv_push(arena, &parts,
+			  arena_printf(arena, "went from %s to %s", extent(arena, old),
+				       extent(arena, new)));
+	return parts.n ?
+		       arena_printf(arena, "%s %s", new->name, strv_join(arena, &parts, " and ")) :
+		       NULL;
+}
+
+const char *picture_member_change(struct arena *arena, const json_t *before, const json_t *after,
+				  const char *name)
+{
+	struct tile old = tile_named(before, name), new = tile_named(after, name);
+
+	return tile_change(arena, &old, &new);
+}
+
+const char *picture_align_change(struct arena *arena, const json_t *before, const json_t *after)
+{
+	long long from = json_get_int(before, "alignment"), to = json_get_int(after, "alignment");
+
+	return from && to && from != to ?
+		       arena_printf(arena, "the alignment went from %lld to %lld", from, to) :
+		       NULL;
+}
+
+/* How many members from @index on only moved, and by the same distance. */
+static size_t run_length(const json_t *before, const json_t *after, size_t index, long long bits)
+{
+	for (size_t length = 0;; length++) {
+		struct tile new = tile_at(after, index + length);
+		struct tile old = tile_named(before, new.name);
+
+		if (!old.name || resized(&old, &new) || shift(&old, &new) != bits)
+			return length;
+	}
+}
+
+static void add_members(struct arena *arena, const json_t *before, const json_t *after,
+			struct strv *changes)
+{
+	struct tile old, new;
+
+	for (size_t i = 0; (old = tile_at(before, i)).name; i++)
+		if (!(new = tile_named(after, old.name)).name)
+			strv_push(arena, changes, tile_change(arena, &old, &new));
+	for (size_t i = 0; (new = tile_at(after, i)).name; i++) {
+		const char *change;
+		long long bits;
+		size_t run;
+
+		old = tile_named(before, new.name);
+		change = tile_change(arena, &old, &new);
+		if (!change)
+			continue;
+		bits = shift(&old, &new);
+		run = bits % 8 ? 0 : run_length(before, after, i, bits);
+		if (run > 3) {
+			i += run - 1;
+			change = arena_printf(arena, "%zu members, %s to %s, moved by %+lld bytes",
+					      run, new.name, tile_at(after, i).name, bits / 8);
+		}
+		strv_push(arena, changes, change);
+	}
+}
+
+static bool straddles(const struct tile *tile, long long line)
+{
+	return tile->size <= line && tile->offset % line + tile->size > line;
+}
+
+static void add_crossings(struct arena *arena, const json_t *before, const json_t *after,
+			  long long line, struct strv *changes)
+{
+	struct strv crossed = { 0 };
+	struct tile new;
+
+	for (size_t i = 0; (new = tile_at(after, i)).name; i++) {
+		struct tile old = tile_named(before, new.name);
+
+		if (old.name && old.offset / line != new.offset / line)
+			strv_push(arena, &crossed,
+				  arena_printf(arena, "%s (%lld to %lld)", new.name,
+					       old.offset / line, new.offset / line));
+		if (straddles(&new, line) && !(old.name && straddles(&old, line)))
+			strv_push(arena, changes,
+				  arena_printf(arena, "%s now straddles lines %lld and %lld",
+					       new.name, new.offset / line, new.offset / line + 1));
+	}
+	if (crossed.n)
+		strv_push(arena, changes,
+			  arena_printf(arena, "crossed into another line: %s",
+				       strv_join(arena, &crossed, ", ")));
+}
+
+struct strv picture_changes(struct arena *arena, const json_t *before, const json_t *after,
+			    uint64_t line)
+{
+	long long old = json_get_int(before, "size"), new = json_get_int(after, "size");
+	const char *alignment = picture_align_change(arena, before, after);
+	struct strv changes = { 0 };
+
+	if (old != new)
+		strv_push(arena, &changes,
+			  arena_printf(arena, "the size went from %lld to %lld bytes", old, new));
+	if (alignment)
+		strv_push(arena, &changes, alignment);
+	add_members(arena, before, after, &changes);
+	if (line)
+		add_crossings(arena, before, after, (long long)line, &changes);
+	return changes;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Which C files and headers of a kernel may matter to a question. The whole tree is
+ * read once for each base; after that only the files that a series touches can differ.
+ */
+#ifndef PERFVET_STAGES_LAYOUT_SEARCH_H
+#define PERFVET_STAGES_LAYOUT_SEARCH_H
+
+#include "base/map.h"
+#include "cache/cache.h"
+
+struct search {
+	struct arena *arena;
+	struct cache *cache; /* may be NULL */
+	const struct digest *base; /* NULL if the tree has no lasting name */
+	const char *root;
+	const struct strv *touched; /* may be NULL */
+	struct map answers;
+};
+
+struct query {
+	const char *name; /* the same name asks the same */
+	bool (*matches)(const char *text, const void *context);
+	const void *context;
+};
+
+/* Sorted, and relative to the root. They include every match, but not each of them matches. */
+bool search_tree(struct arena *arena, struct search *search, const struct query *query,
+		 struct strv *paths, struct error *err);
+/* NULL if there is no such file. */
+const char *search_read(struct arena *arena, const struct search *search, const char *path);
+
+/* The next @word from @from on that is no part of a longer name in @text. */
+const char *search_word(const char *text, const char *from, const char *word);
+
+#endif

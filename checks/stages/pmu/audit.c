@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "stages/pmu/audit.h"
+
+#include "base/fs.h"
+#include "base/str.h"
+#include "stages/pmu/rules/rules.h"
+
+/* These rules miss something, which may be in the very function that spatch skipped. */
+#define ABSENCES \
+	"cap-* pmu-* task-context event-cpu hotplug-missing hotplug-no-migrate hotplug-leak register-leak irq-affinity timer-leak"
+
+bool audit_covers(const struct audit *audit, const char *path)
+{
+	vec_each(prefix, audit->scope)
+		if (str_eq(path, *prefix) || path_below(path, *prefix))
+			return true;
+	return !audit->scope->n;
+}
+
+static const char *id_of(struct audit *audit, const struct fault *fault)
+{
+	return arena_printf(audit->arena, "%s %p %s", fault->rule, (const void *)fault->at,
+			    fault->key ? fault->key : "");
+}
+
+bool audit_reported(struct audit *audit, const struct fault *fault)
+{
+	return map_has(&audit->reported, id_of(audit, fault));
+}
+
+void audit_report(struct audit *audit, struct fault fault, const char *format, ...)
+{
+	const struct syntax *file = fault.at->file;
+	const struct token *token = fault.at->first;
+	bool doubtful = fault.doubtful ||
+			(name_in(fault.rule, ABSENCES) && strv_has(&audit->incomplete, file->path));
+	struct finding finding = {
+		.rule = fault.rule,
+		.severity = doubtful ? SEVERITY_NOTE : rule_find(fault.rule)->severity,
+		.file = file->path,
+		.line = token->line,
+		.column = (unsigned int)(token->offset - syntax_line_start(file, token) + 1),
+		.symbol = node_holder(fault.at)->text,
+		.cure = fault.cure,
+		.source = syntax_line(audit->arena, file, token),
+		.key = fault.key,
+	};
+	va_list args;
+
+	if (audit_reported(audit, &fault))
+		return;
+	map_put(audit->arena, &audit->reported, id_of(audit, &fault), audit);
+	if (!audit_covers(audit, file->path))
+		return;
+	finding.via = str_eq(fault.via, finding.symbol) ? NULL : fault.via;
+	va_start(args, format);
+	finding.message = arena_vprintf(audit->arena, format, args);
+	va_end(args);
+	result_add(audit->result, &finding);
+	if (!doubtful)
+		edits_accept(audit->arena, &audit->fixes, &fault.fix);
+}
+
+void audit_unchecked(struct audit *audit, const struct syntax *file, const char *name,
+		     const char *why)
+{
+	const struct coverage entry = {
+		.stage = PMU_STAGE,
+		.what = name ? arena_printf(audit->arena, "%s: %s", file->path, name) : file->path,
+		.why = why,
+		.file = file->path,
+	};
+
+	strv_push_unique(audit->arena, &audit->incomplete, file->path);
+	if (audit_covers(audit, file->path))
+		result_gap(audit->result, CAUSE_NOT_MODELLED, entry);
+}
+
+static void list_driver(struct audit *audit, const struct driver *driver,
+			struct filtering filtering)
+{
+	struct strv members = str_split(audit->arena, DRIVER_CALLBACKS, " ");
+	json_t *callbacks;
+
+	if (!audit_covers(audit, driver->site->file->path))
+		return;
+	callbacks = json_object();
+	vec_each(member, &members) {
+		struct nodes functions = driver_callbacks(&audit->program, driver, *member);
+
+		if (functions.n)
+			json_object_set_new(callbacks, *member, json_text(functions.at[0]->text));
+	}
+	result_append(audit->result, "pmus",
+		      json_pack("{s:o, s:o, s:i, s:o, s:s, s:s}", "name", json_text(driver->name),
+				"file", json_text(driver->site->file->path), "line",
+				(int)driver->site->first->line, "callbacks", callbacks, "filter",
+				filtering.status, "filter_reason", filtering.reason));
+}
+
+void audit_run(struct audit *audit)
+{
+	/* Whether a type is shared depends on the other PMUs, so all are tried first. */
+	vec_each(driver, &audit->drivers)
+		driver->conduct = conduct_observe(audit, driver);
+	vec_each(driver, &audit->drivers) {
+		check_ownership(audit, driver);
+		list_driver(audit, driver, check_filter(audit, driver));
+		check_setup(audit, driver);
+		check_groups(audit, driver);
+		check_hotplug(audit, driver);
+		check_interrupts(audit, driver);
+		check_callbacks(audit, driver);
+	}
+	vec_each(file, &audit->program.files) {
+		if (*file == audit->program.core ||
+		    !sources_get(audit->sources, (*file)->path)->seed)
+			continue;
+		check_lifetime(audit, *file);
+		check_unregister(audit, *file);
+		check_unbind(audit, *file);
+		check_timers(audit, *file);
+	}
+}

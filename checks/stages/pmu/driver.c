@@ -1,0 +1,356 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "stages/pmu/driver.h"
+
+#include "base/str.h"
+
+#define MEMBERS \
+	DRIVER_CALLBACKS " module parent capabilities scope task_ctx_nr setup_aux event_unmapped"
+
+/* The stores that one initialiser or function makes to one struct pmu. */
+struct group {
+	const struct node *holder;
+	const char *object; /* tells the objects of one holder apart */
+	struct identity identity;
+	struct nodes stores;
+	bool typed; /* known to be a struct pmu */
+};
+
+struct finder {
+	struct program *program;
+	VEC(struct group) groups;
+	struct drivers drivers;
+};
+
+static struct identity identify(struct program *program, const struct node *object)
+{
+	struct identity identity = { 0 };
+
+	object = node_bare(object);
+	if (node_is(object, NODE_NAME, NULL) && object->local) {
+		struct nodes values = local_values(program->arena, object->local);
+
+		if (values.n == 1)
+			object = node_bare(values.at[0]);
+	}
+	if (node_is(object, NODE_MEMBER, NULL))
+		identity.slot = program_slot(program, object);
+	while (node_is(object, NODE_MEMBER, NULL) && !token_is(object->kids.at[0]->last + 1, "->"))
+		object = node_kid(object, 0);
+	if (node_is(object, NODE_NAME, NULL) && !object->local)
+		identity.global = program_variable(program, object);
+	return identity;
+}
+
+static struct identity identify_store(struct program *program, const struct node *store)
+{
+	const struct node *list = store->parent, *holder = node_holder(store);
+	struct identity identity = { 0 };
+
+	if (store->kind == NODE_ASSIGN)
+		return identify(program, node_kid(node_kid(store, 0), 0));
+	if (list->kind == NODE_LITERAL && list->parent->kind == NODE_ASSIGN)
+		return identify(program, node_kid(list->parent, 0));
+	list = list->kind == NODE_LITERAL ? list->parent : list;
+	if (list->kind == NODE_FIELD)
+		identity.slot = program_slot(program, list);
+	if (holder->kind == NODE_VARIABLE)
+		identity.global = holder;
+	return identity;
+}
+
+static void add_store(struct finder *finder, const struct node *store)
+{
+	struct arena *arena = finder->program->arena;
+	const char *owner = program_owner(finder->program, store);
+	struct group key = { .holder = node_holder(store), .typed = owner }, *group = NULL;
+
+	if (owner && !str_eq(owner, "pmu"))
+		return;
+	key.object = store->kind == NODE_FIELD ?
+			     arena_printf(arena, "{%u", store->first->brace) :
+			     node_spelling(arena, node_kid(node_kid(store, 0), 0));
+	for (size_t i = finder->groups.n; i && finder->groups.at[i - 1].holder == key.holder; i--)
+		if (str_eq(finder->groups.at[i - 1].object, key.object))
+			group = &finder->groups.at[i - 1];
+	if (!group) {
+		key.identity = identify_store(finder->program, store);
+		group = vec_add(arena, &finder->groups);
+		*group = key;
+	}
+	vec_push(arena, &group->stores, store);
+}
+
+static bool sets(const struct node *store, const char *member)
+{
+	return str_eq(store_member(store), member) && !node_is_null(store_value(store)) &&
+	       !node_is(store_value(store), NODE_NAME, "PERF_PMU_SCOPE_NONE");
+}
+
+static const struct node *last_store(const struct nodes *stores, const char *member)
+{
+	for (size_t i = stores->n; i--;)
+		if (sets(stores->at[i], member))
+			return stores->at[i];
+	return NULL;
+}
+
+/* The case of a switch, or the arm of an "if", that @node is in. */
+static const struct node *arm_of(const struct node *node)
+{
+	for (; node->parent; node = node->parent) {
+		const struct node *block = node->parent;
+
+		if (block->kind == NODE_IF && node->position)
+			return node;
+		if (!node_is(block->parent, NODE_SWITCH, NULL))
+			continue;
+		for (size_t i = node->position + 1; i--;)
+			if (block->kids.at[i]->kind == NODE_CASE)
+				return block->kids.at[i];
+	}
+	return NULL;
+}
+
+/* Where each arm stores its own event_init, the other arms set up other PMUs. */
+static bool in_rival_arm(const struct group *group, const struct node *site,
+			 const struct node *store)
+{
+	const struct node *arm = arm_of(store);
+
+	if (store != site && sets(store, "event_init"))
+		return true;
+	vec_each(other, &group->stores)
+		if (arm && arm != arm_of(site) && sets(*other, "event_init") &&
+		    arm_of(*other) == arm)
+			return true;
+	return false;
+}
+
+static void add_drivers(struct finder *finder, const struct group *group)
+{
+	struct arena *arena = finder->program->arena;
+
+	vec_each(site, &group->stores) {
+		struct driver driver = { .site = *site,
+					 .place = *site,
+					 .identity = group->identity };
+
+		if (!sets(*site, "event_init"))
+			continue;
+		driver.name =
+			(group->identity.global ? group->identity.global : group->holder)->text;
+		vec_each(store, &group->stores)
+			if (!in_rival_arm(group, *site, *store))
+				vec_push(arena, &driver.stores, *store);
+		vec_push(arena, &finder->drivers, driver);
+	}
+}
+
+/* The surest evidence comes first, and any match of one kind rules out the later kinds. */
+enum bond { SAME_PLACE, SAME_OBJECT, SAME_FILE, BY_CALL, BONDS };
+
+static bool calls_into(struct program *program, const struct syntax *file,
+		       const struct node *holder)
+{
+	vec_each(call, program_calls(program, holder->text))
+		if ((*call)->file == file && nodes_has(program_targets(program, *call), holder))
+			return true;
+	return false;
+}
+
+static bool bonded(struct program *program, const struct driver *driver, struct identity identity,
+		   const struct node *node, enum bond bond)
+{
+	const struct identity *own = &driver->identity;
+	bool globals = own->global && identity.global;
+	bool same = globals || (identity.slot && identity.slot == own->slot);
+
+	if (globals && own->global != identity.global)
+		return false;
+	switch (bond) {
+	case SAME_PLACE:
+		return same && node_holder(node) == node_holder(driver->site);
+	case SAME_OBJECT:
+		return same;
+	case SAME_FILE:
+		return node->file == driver->site->file;
+	default:
+		return calls_into(program, node->file, node_holder(driver->site)) ||
+		       calls_into(program, driver->site->file, node_holder(node));
+	}
+}
+
+static struct nodes *list_for(struct driver *driver, const struct node *node)
+{
+	if (node->kind != NODE_CALL)
+		return &driver->stores;
+	return node_calls(node, "perf_pmu_register") ? &driver->registrations : &driver->removals;
+}
+
+/* Gives @node, a store or a call that registers or unregisters, to the PMUs that it is about. */
+static void attach(struct finder *finder, struct identity identity, const struct node *node)
+{
+	bool found = false;
+
+	for (enum bond bond = SAME_PLACE; bond < BONDS && !found; bond++) {
+		vec_each(driver, &finder->drivers) {
+			if (!bonded(finder->program, driver, identity, node, bond))
+				continue;
+			nodes_add(finder->program->arena, list_for(driver, node), node);
+			found = true;
+		}
+	}
+}
+
+void file_members(struct arena *arena, const struct syntax *file, struct nodes *nodes)
+{
+	vec_each(top, &file->top) {
+		if ((*top)->kind != NODE_DECLARATION)
+			vec_push(arena, nodes, *top);
+		else
+			vec_each(kid, &(*top)->kids)
+				if ((*kid)->kind == NODE_VARIABLE)
+					vec_push(arena, nodes, *kid);
+	}
+}
+
+/* A file that is only called by name is a library; one that fills in the ops has a part in the PMU. */
+static void add_back_ends(struct program *program, const struct nodes *code,
+			  struct nodes *back_ends)
+{
+	vec_each(function, code) {
+		node_walk(node, *function) {
+			const struct nodes *targets;
+
+			if (!node_is(node, NODE_CALL, ""))
+				continue;
+			targets = program_targets(program, node);
+			vec_each(target, targets)
+				nodes_add(program->arena, back_ends, *target);
+		}
+	}
+}
+
+static void gather_code(struct program *program, struct driver *driver)
+{
+	struct strv members = str_split(program->arena, DRIVER_CALLBACKS, " ");
+	struct nodes entered;
+	const struct nodes *parts[] = { &driver->stores, &driver->registrations, &entered };
+	struct strv paths = { 0 };
+
+	vec_each(member, &members) {
+		struct nodes callbacks = driver_callbacks(program, driver, *member);
+
+		vec_each(callback, &callbacks)
+			nodes_add(program->arena, &driver->code, *callback);
+	}
+	entered = nodes_copy(program->arena, &driver->code);
+	program_close(program, &driver->code);
+	add_back_ends(program, &driver->code, &entered);
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		vec_each(node, parts[i]) {
+			if (strv_has(&paths, (*node)->file->path))
+				continue;
+			strv_push(program->arena, &paths, (*node)->file->path);
+			file_members(program->arena, (*node)->file, &driver->kin);
+		}
+	}
+}
+
+static void gather_groups(struct finder *finder)
+{
+	vec_each(file, &finder->program->files) {
+		vec_each(top, &(*file)->top) {
+			node_walk(node, *top)
+				if (store_member(node) && name_in(store_member(node), MEMBERS))
+					add_store(finder, node);
+		}
+	}
+}
+
+struct drivers drivers_find(struct program *program)
+{
+	struct finder finder = { .program = program };
+
+	gather_groups(&finder);
+	/* An object of unknown type is a PMU if it has an add() too: private ops tables do not. */
+	vec_each(group, &finder.groups)
+		if (group->typed || last_store(&group->stores, "add"))
+			add_drivers(&finder, group);
+	vec_each(group, &finder.groups)
+		if (group->typed && !last_store(&group->stores, "event_init"))
+			vec_each(store, &group->stores)
+				attach(&finder, group->identity, *store);
+	vec_each(call, program_calls(program, "perf_pmu_register"))
+		attach(&finder, identify(program, node_argument(*call, 0)), *call);
+	vec_each(call, program_calls(program, "perf_pmu_unregister"))
+		attach(&finder, identify(program, node_argument(*call, 0)), *call);
+	vec_each(driver, &finder.drivers)
+		gather_code(program, driver);
+	return finder.drivers;
+}
+
+static struct nodes without_rivals(struct arena *arena, const struct driver *driver,
+				   const struct syntax *own, const struct nodes *nodes)
+{
+	struct nodes kept = { 0 };
+
+	vec_each(node, nodes) {
+		const struct syntax *file = (*node)->file;
+		bool rival = false;
+
+		vec_each(call, &driver->registrations)
+			rival |= (*call)->file == file && file != own && file != driver->site->file;
+		if (!rival)
+			vec_push(arena, &kept, *node);
+	}
+	return kept;
+}
+
+struct driver driver_variant(struct arena *arena, const struct driver *driver,
+			     const struct node *registration)
+{
+	const struct syntax *own = registration->file;
+	struct driver variant = *driver;
+
+	variant.place = registration;
+	variant.stores = without_rivals(arena, driver, own, &driver->stores);
+	variant.registrations = without_rivals(arena, driver, own, &driver->registrations);
+	variant.code = without_rivals(arena, driver, own, &driver->code);
+	variant.kin = without_rivals(arena, driver, own, &driver->kin);
+	return variant;
+}
+
+const struct node *driver_store(const struct driver *driver, const char *member)
+{
+	return last_store(&driver->stores, member);
+}
+
+struct nodes driver_callbacks(struct program *program, const struct driver *driver,
+			      const char *member)
+{
+	const struct node *last = driver_store(driver, member);
+	struct nodes functions = { 0 };
+
+	/* What the PMU's own arm stores replaces the default before it. */
+	vec_each(store, &driver->stores)
+		if (sets(*store, member) &&
+		    (*store == last || arm_of(last) != arm_of(driver->site) ||
+		     node_holder(*store) != node_holder(last)))
+			program_pointees(program, store_value(*store), &functions);
+	/* Generic code may leave a callback to each architecture. */
+	if (last && !functions.n && !path_arch(last->file->path))
+		vec_each(function, program_definitions(program, store_value(last)->text))
+			if (!(*function)->internal && path_arch((*function)->file->path))
+				nodes_add(program->arena, &functions, *function);
+	return functions;
+}
+
+bool driver_mentions(const struct program *program, const struct driver *driver, const char *member,
+		     const char *list)
+{
+	vec_each(store, &driver->stores)
+		if (sets(*store, member) && program_mentions(program, store_value(*store), list))
+			return true;
+	return false;
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The PMUs of a program. One is found wherever a function is stored in the
+ * event_init of a struct pmu: by an initialiser, a compound literal or an
+ * assignment. Other stores to the same object, and its registration, join it.
+ */
+#ifndef PERFVET_STAGES_PMU_DRIVER_H
+#define PERFVET_STAGES_PMU_DRIVER_H
+
+#include "csrc/program.h"
+
+/* Which struct pmu an expression is, as far as the text shows. */
+struct identity {
+	const struct node *global; /* the variable that it is, or lies in */
+	const struct node *slot; /* the member that it is of a larger struct */
+};
+
+struct driver {
+	const char *name; /* the variable, or the function that fills it in */
+	const struct node *site; /* the store to event_init */
+	struct identity identity;
+	struct nodes stores; /* to its members, in the order of the source */
+	struct nodes registrations; /* calls of perf_pmu_register() */
+	struct nodes removals; /* calls of perf_pmu_unregister() */
+	struct nodes code; /* its callbacks, and all that they call */
+	struct nodes kin; /* the functions and variables of each file that has a part in it */
+	const struct node *place; /* where a fault of the whole PMU is reported */
+	struct conduct *conduct;
+};
+
+struct drivers {
+	struct driver *at;
+	size_t n, cap;
+};
+
+/* The members of struct pmu that hold the code which the rules follow. */
+#define DRIVER_CALLBACKS \
+	"event_init add del start stop read pmu_enable pmu_disable filter filter_match"
+
+struct drivers drivers_find(struct program *program);
+
+/* A set-up helper may serve several drivers. This is the PMU of the one with @registration. */
+struct driver driver_variant(struct arena *arena, const struct driver *driver,
+			     const struct node *registration);
+
+/* The last store to @member that is not of NULL; NULL if there is none. */
+const struct node *driver_store(const struct driver *driver, const char *member);
+/* The functions in @member. */
+struct nodes driver_callbacks(struct program *program, const struct driver *driver,
+			      const char *member);
+/* Whether any store to @member can come from a name in @list. */
+bool driver_mentions(const struct program *program, const struct driver *driver, const char *member,
+		     const char *list);
+/* Adds the functions and variables of @file to @nodes. */
+void file_members(struct arena *arena, const struct syntax *file, struct nodes *nodes);
+
+#endif

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Mechanical cures, as replacements of text, and the patch that makes them.
+ */
+#ifndef PERFVET_STAGES_PMU_EDIT_H
+#define PERFVET_STAGES_PMU_EDIT_H
+
+#include "stages/pmu/driver.h"
+
+struct edit {
+	const struct syntax *file;
+	size_t start, end;
+	const char *text;
+};
+
+struct edits {
+	struct edit *at;
+	size_t n, cap;
+};
+
+/* Each of these makes no edit where the code has a shape that it cannot be sure of. */
+struct edits edit_replace(struct arena *arena, const struct node *node, const char *text);
+/* Adds "member = value" on a line before the store @beside, and in its style. */
+struct edits edit_add_member(struct arena *arena, const struct node *beside, const char *member,
+			     const char *value);
+/* Moves @statement, with the comment above it, ahead of @first. */
+struct edits edit_hoist(struct arena *arena, const struct node *statement,
+			const struct node *first);
+
+/* Adds all of @fix, or nothing if a part of it is there already or overlaps what is. */
+void edits_accept(struct arena *arena, struct edits *edits, const struct edits *fix);
+/* For "git apply" or "patch -p1". Empty if there are no edits. */
+char *edits_patch(struct arena *arena, const struct edits *edits, struct error *err);
+
+#endif

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What this tree's perf core offers and enforces, and how its kbuild links a file.
+ * Kernels differ, and no rule demands what the tree does not have.
+ */
+#ifndef PERFVET_STAGES_PMU_OFFER_H
+#define PERFVET_STAGES_PMU_OFFER_H
+
+#include "stages/pmu/sources.h"
+
+#define OFFER_HEADER "include/linux/perf_event.h"
+#define OFFER_CORE "kernel/events/core.c"
+
+struct offer {
+	struct strv members; /* of struct pmu */
+	struct strv capabilities; /* PERF_PMU_CAP_* */
+	bool sibling_walk_needs_context; /* for_each_sibling_event() asserts on event->ctx */
+	bool revokes; /* perf_pmu_unregister() detaches the events that are open */
+	bool throttles_groups; /* a sampler's overflow stops and starts each member of its group */
+	bool contexts_in_pmu; /* the CPU contexts exist only while the PMU is registered */
+};
+
+bool offer_read(struct arena *arena, struct sources *sources, struct offer *offer,
+		struct error *err);
+/* Whether the C file @path can be built into a module. */
+bool offer_modular(struct sources *sources, const char *path);
+/* False if @path belongs to an architecture that has no PREEMPT_RT in this tree. */
+bool offer_realtime(struct sources *sources, const char *path);
+
+#endif

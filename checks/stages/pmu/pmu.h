@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The pmu stage: every PMU driver of a source tree, held to the core's contract.
+ */
+#ifndef PERFVET_STAGES_PMU_PMU_H
+#define PERFVET_STAGES_PMU_PMU_H
+
+#include "cache/cache.h"
+#include "finding/result.h"
+
+struct pmu_stage;
+
+/* Adds all that the findings depend on besides the tree and perfvet: the rules, and spatch. */
+bool pmu_hash(struct hasher *hasher, struct error *err);
+
+/* Lives as long as @arena. */
+struct pmu_stage *pmu_open(struct arena *arena, struct cache *cache, const char *tree,
+			   struct error *err);
+
+/*
+ * Adds the findings, coverage and "pmus" of the whole tree as it is now. @changed lists the
+ * paths, relative to it, that were written or deleted since the last call; it is NULL
+ * the first time. A tool that is missing or silent is unchecked, and no error.
+ */
+bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct result *result,
+		 struct error *err);
+
+/* Before the first pmu_measure(): report only on these files and folders, relative to the tree. */
+void pmu_limit(struct pmu_stage *stage, const struct strv *paths);
+/* After it: a patch that makes the cures which are mechanical. Empty if there are none. */
+char *pmu_fix(struct arena *arena, const struct pmu_stage *stage, struct error *err);
+
+#endif

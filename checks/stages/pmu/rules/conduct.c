@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "stages/pmu/rules/conduct.h"
+
+#include <string.h>
+
+#include "base/str.h"
+#include "stages/pmu/rules/rules.h"
+
+struct states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
+			 struct state start, const struct term *const *arguments)
+{
+	struct states ends = walk_function(walk, function, start, arguments);
+
+	if (walk->exhausted)
+		audit_unchecked(audit, function->file, function->text,
+				"it has too many paths to follow: split it into simpler functions");
+	return ends;
+}
+
+/* The first fixed type among its registrations, else a dynamic one. */
+static int registered_type(const struct driver *driver)
+{
+	vec_each(call, &driver->registrations) {
+		const struct node *type = node_argument(*call, 2);
+		const struct node *name = type ? node_find(type, NODE_NAME, "PERF_TYPE_*") : NULL;
+		int64_t value;
+
+		if (name && walk_constant(name->text, &value) && value < TYPE_MAX)
+			return (int)value;
+	}
+	return TYPE_DYNAMIC;
+}
+
+static int context_of(struct audit *audit, const struct driver *driver)
+{
+	const struct node *store = driver_store(driver, "task_ctx_nr");
+
+	if (!store || program_mentions(&audit->program, store_value(store), "perf_hw_context"))
+		return CONTEXT_HW;
+	return program_mentions(&audit->program, store_value(store), "perf_sw_context") ?
+		       CONTEXT_SW :
+		       CONTEXT_INVALID;
+}
+
+/* Tools read the sysfs file "cpumask" to learn which CPUs serve a system PMU. */
+static bool shows_cpumask(const struct syntax *file)
+{
+	vec_each(token, &file->tokens.code)
+		if (token_is(token, "\"cpumask\"") ||
+		    (token_is(token, "cpumask") && token_is(token - 1, "(") &&
+		     strstr(token[-2].text, "ATTR")))
+			return true;
+	return false;
+}
+
+static bool migrates(const struct audit *audit, const struct syntax *file)
+{
+	vec_each(call, program_calls(&audit->program, MIGRATE))
+		if ((*call)->file == file)
+			return true;
+	return false;
+}
+
+static bool is_alone(const struct audit *audit, const struct driver *driver)
+{
+	vec_each(other, &audit->drivers)
+		if (other->site != driver->site && other->site->file == driver->site->file)
+			return false;
+	return true;
+}
+
+/* For a PMU that takes tasks, a mask lists where they count, and a file may hold other PMUs. */
+static bool marks_system(const struct audit *audit, const struct driver *driver,
+			 const struct syntax *file)
+{
+	if (driver->conduct->takes_tasks)
+		return migrates(audit, file) && is_alone(audit, driver);
+	return migrates(audit, file) || shows_cpumask(file);
+}
+
+static bool is_system(const struct audit *audit, const struct driver *driver)
+{
+	if (driver->conduct->for_cpu.binds || driver_store(driver, "scope"))
+		return true;
+	vec_each(call, &driver->registrations)
+		if (marks_system(audit, driver, (*call)->file))
+			return true;
+	return marks_system(audit, driver, driver->site->file);
+}
+
+static bool runs_out(struct audit *audit, const struct driver *driver)
+{
+	struct nodes code = driver_callbacks(&audit->program, driver, "add");
+
+	program_close(&audit->program, &code);
+	return nodes_find(&code, NODE_NAME, "EAGAIN ENOSPC EBUSY") ||
+	       nodes_find(&code, NODE_CALL,
+			  "find_first_zero_bit find_next_zero_bit test_and_set_bit");
+}
+
+static unsigned int named_types(const struct nodes *code)
+{
+	unsigned int types = 0;
+	int64_t value;
+
+	vec_each(function, code) {
+		node_walk(node, *function)
+			if (node->kind == NODE_NAME && str_starts(node->text, "PERF_TYPE_") &&
+			    walk_constant(node->text, &value) && value < TYPE_MAX)
+				types |= 1U << value;
+	}
+	return types;
+}
+
+struct conduct *conduct_observe(struct audit *audit, const struct driver *driver)
+{
+	struct conduct *conduct = arena_make(audit->arena, struct conduct);
+	struct nodes inits = driver_callbacks(&audit->program, driver, "event_init"), code;
+	struct driver self = *driver;
+	unsigned int types;
+
+	if (!inits.n)
+		return conduct;
+	self.conduct = conduct;
+	conduct->init = inits.at[0];
+	conduct->usual = conduct->registered = registered_type(driver);
+	conduct->context = context_of(audit, driver);
+	code = program_reach(&audit->program, conduct->init);
+	types = named_types(&code) | 1U << conduct->registered | 1U << TYPE_FOREIGN;
+	for (int type = 0; type < TYPES; type++)
+		if (types & 1U << type)
+			conduct->answers[type] =
+				conduct_ask(audit, &self, (struct question){ .type = type });
+	for (int type = 0; type < TYPE_MAX && !conduct->answers[conduct->usual].accepts; type++)
+		if (conduct->answers[type].accepts)
+			conduct->usual = type;
+	conduct->for_cpu =
+		conduct_ask(audit, &self, (struct question){ conduct->usual, .target = ON_CPU });
+	conduct->takes_tasks =
+		conduct->context != CONTEXT_INVALID &&
+		conduct_ask(audit, &self, (struct question){ conduct->usual, .target = ON_TASK })
+			.accepts;
+	conduct->per_cpu =
+		nodes_find(&driver->code, NODE_CALL,
+			   "this_cpu_* __this_cpu_* raw_cpu_* per_cpu* get_cpu* smp_processor_id");
+	conduct->scarce = runs_out(audit, driver);
+	conduct->system = is_system(audit, &self);
+	return conduct;
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * How a PMU behaves, learnt by offering its event_init events of a known kind and
+ * walking every path that each can take.
+ */
+#ifndef PERFVET_STAGES_PMU_RULES_CONDUCT_H
+#define PERFVET_STAGES_PMU_RULES_CONDUCT_H
+
+#include "csrc/walk/walk.h"
+#include "stages/pmu/audit.h"
+
+/* Besides the fixed types: the one that the core hands this PMU, and some other PMU's. */
+enum { TYPE_DYNAMIC = TYPE_MAX, TYPE_FOREIGN, TYPES };
+
+/* Whatever a question leaves at zero is unknown. */
+struct question {
+	int type;
+	bool sampling, excluding;
+	enum { ON_ANY, ON_TASK, ON_CPU } target;
+	enum {
+		GROUP_ANY,
+		GROUP_NEW,
+		GROUP_OWN,
+		GROUP_SOFTWARE, /* the leader and the siblings */
+		GROUP_FOREIGN_LEADER,
+		GROUP_FOREIGN_SIBLING,
+	} group;
+};
+
+struct refusal {
+	const struct node *at; /* where the error is made */
+	bool enoent;
+	bool forwarded; /* attr.type was rewritten */
+	struct tested tested;
+};
+
+struct answer {
+	bool accepts;
+	bool blind; /* its verdict may come from code that could not be followed */
+	bool binds; /* an accepted event may get another event->cpu */
+	bool vets_cpu; /* it may compare event->cpu with a CPU or mask of its own */
+	bool leaves_cpu; /* it may accept an event on a CPU that is not the owner */
+	bool identifies; /* it looks at which PMU a foreign group member has */
+	VEC(struct refusal) refusals;
+	struct nodes writes; /* to the event */
+	struct nodes walks; /* loops over siblings */
+	struct nodes trusts; /* uses of another PMU's event as if it were its own */
+};
+
+struct conduct {
+	const struct node *init; /* NULL if event_init was not parsed: nothing else is known then */
+	int registered; /* the type that it has */
+	int usual; /* a type that it accepts */
+	int context;
+	struct answer answers[TYPES];
+	struct answer for_cpu;
+	bool takes_tasks;
+	bool per_cpu; /* its callbacks use per-CPU variables */
+	bool scarce; /* add hands out counters, and can run out of them */
+	bool system; /* one CPU serves it: it binds events, migrates them or shows a cpumask */
+};
+
+struct conduct *conduct_observe(struct audit *audit, const struct driver *driver);
+struct answer conduct_ask(struct audit *audit, const struct driver *driver,
+			  struct question question);
+/* Walks @function, and lists it as unchecked if it has too many paths. */
+struct states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
+			 struct state start, const struct term *const *arguments);
+
+#endif

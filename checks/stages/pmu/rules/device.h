@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The ways into a file that the driver core and the module loader use.
+ */
+#ifndef PERFVET_STAGES_PMU_RULES_DEVICE_H
+#define PERFVET_STAGES_PMU_RULES_DEVICE_H
+
+#include "stages/pmu/audit.h"
+
+#define DEFERS "devm_add_action devm_add_action_or_reset"
+
+struct binding {
+	const struct node *variable; /* a struct platform_driver, or the like */
+	const struct node *probe, *remove; /* .remove may be NULL */
+};
+
+struct entrances {
+	VEC(struct binding) bindings;
+	const struct node *init, *exit; /* of the module; may be NULL */
+};
+
+struct entrances entrances_of(struct audit *audit, const struct syntax *file);
+/* Whether @function is one that no code of its own file calls. */
+bool is_entrance(struct program *program, const struct node *function);
+
+#endif

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* How add() fails, and whether a filter keeps it from being called where it must. */
+#include "base/str.h"
+#include "stages/pmu/rules/rules.h"
+
+#define THIS_CPU "smp_processor_id raw_smp_processor_id get_cpu"
+/* Any other call that is given the CPU does something on it, and may fail for any reason. */
+#define ABOUT_CPU \
+	"cpumask_test_cpu test_bit BIT* cpu_* topology_* node_isset is_* likely unlikely WARN* READ_ONCE"
+
+/* How the latest test of the CPU came out. */
+enum { TEST_PASSED = 1 << 0, TEST_FAILED = 1 << 1, TESTED = TEST_PASSED | TEST_FAILED };
+
+struct probe {
+	const struct term *cpu;
+	const struct node *mask_test;
+};
+
+static const struct term *load(struct walk *walk, const struct term *place, const struct node *node)
+{
+	const struct probe *probe = walk->context;
+
+	(void)node;
+	if (place->kind == TERM_MEMBER && place->left == walk->subject &&
+	    name_in(place->name, "cpu oncpu"))
+		return probe->cpu;
+	return NULL;
+}
+
+static bool takes_cpu(const struct call *call)
+{
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
+		if (call->arguments[i]->reads & READS_HERE)
+			return true;
+	return false;
+}
+
+static bool call(struct walk *walk, struct state *state, const struct call *call)
+{
+	const struct probe *probe = walk->context;
+
+	if (name_in(call->name, THIS_CPU))
+		walk_result(walk, *state, probe->cpu);
+	else if (!program_targets(walk->program, call->node)->n &&
+		 !name_in(call->name, ABOUT_CPU) && takes_cpu(call))
+		walk_result(walk, *state, term_fresh(&walk->terms, 0));
+	else
+		return false;
+	return true;
+}
+
+static void decide(struct walk *walk, struct state *state, const struct term *term, bool truth)
+{
+	struct probe *probe = walk->context;
+
+	if (!(term->reads & READS_HERE) || term->kind == TERM_CONST)
+		return;
+	state->marks = truth ? TEST_PASSED : TEST_FAILED;
+	if (term->kind == TERM_RESULT && str_eq(term->name, "cpumask_test_cpu"))
+		probe->mask_test = term->node;
+}
+
+static const struct hooks hooks = { .load = load, .call = call, .decide = decide };
+
+static struct walk *begin(struct arena *arena, struct audit *audit, struct probe *probe)
+{
+	struct walk *walk = walk_new(arena, &audit->program, &hooks, probe);
+
+	walk->subject = term_name(&walk->terms, "$event");
+	walk->errors = ERRORS_NONE;
+	walk->interests = THIS_CPU " cpumask_test_cpu";
+	probe->cpu = term_fresh(&walk->terms, READS_HERE);
+	return walk;
+}
+
+/* The outcomes of a CPU test on which add() fails. */
+static unsigned int check_add(struct audit *audit, const struct node *add)
+{
+	SCRATCH(scratch);
+	struct probe probe = { 0 };
+	struct walk *walk = begin(scratch, audit, &probe);
+	const struct term *arguments[] = { term_address(&walk->terms, walk->subject), NULL };
+	struct states ends = audit_walk(audit, walk, add, (struct state){ 0 }, arguments);
+	unsigned int refused = 0;
+
+	vec_each(end, &ends) {
+		const struct term *value = end->value;
+
+		if (value->kind != TERM_CONST || !value->number)
+			continue;
+		if (value->reads & READS_HERE)
+			refused |= end->marks;
+		if (value->number > 0)
+			audit_report(audit, (struct fault){ .rule = "add-return", .at = end->exit },
+				     "add fails with %lld, not with a negative errno",
+				     (long long)value->number);
+	}
+	/* An errno without its minus sign. */
+	node_walk(node, add)
+		if (node->kind == NODE_RETURN && node_is(node_kid(node, 0), NODE_NAME, NULL) &&
+		    name_in(node_kid(node, 0)->text, "EAGAIN EBUSY EINVAL ENODEV ENOSPC"))
+			audit_report(audit, (struct fault){ .rule = "add-return", .at = node },
+				     "add fails with %s, not with a negative errno",
+				     node_kid(node, 0)->text);
+	return refused;
+}
+
+/* Returns whether the filter can keep anything off a CPU. */
+static bool check_polarity(struct audit *audit, const struct node *filter, const char *member,
+			   unsigned int refused)
+{
+	SCRATCH(scratch);
+	bool true_skips = str_eq(member, "filter");
+	struct probe probe = { 0 };
+	struct walk *walk = begin(scratch, audit, &probe);
+	const struct term *arguments[] = { term_address(&walk->terms, walk->subject), probe.cpu,
+					   NULL };
+	struct states ends = audit_walk(audit, walk, filter, (struct state){ 0 }, arguments);
+	struct states sides[2] = { 0 }, *skips = &sides[true_skips], *runs = &sides[!true_skips];
+	unsigned int skipped = 0, run = 0;
+
+	vec_each(end, &ends)
+		walk_split(walk, *end, end->value, &sides[1], &sides[0]);
+	vec_each(state, skips)
+		skipped |= state->marks;
+	vec_each(state, runs)
+		run |= state->marks;
+	/* Without add() to go by, a mask lists the CPUs that the PMU supports. */
+	if (!refused || refused == TESTED)
+		refused = probe.mask_test ? TEST_FAILED : 0;
+	if (run & refused && skipped && !(skipped & refused))
+		audit_report(audit,
+			     (struct fault){ "filter-polarity",
+					     probe.mask_test ? probe.mask_test : filter,
+					     filter->text, .key = member },
+			     "%s is true for \"%s\", but here it is true where the PMU %s count",
+			     member, true_skips ? "skip this CPU" : "run here",
+			     true_skips ? "can" : "cannot");
+	return skips->n || walk->exhausted;
+}
+
+/* Why the PMU needs a filter, or, as "exempt", why not. */
+static struct filtering need_of(struct audit *audit, const struct driver *driver,
+				unsigned int refused)
+{
+	const struct conduct *conduct = driver->conduct;
+
+	if (!strv_has(&audit->offer.members, "filter") &&
+	    !strv_has(&audit->offer.members, "filter_match"))
+		return (struct filtering){ "exempt", "this kernel has no filter callback" };
+	if (!conduct->init)
+		return (struct filtering){ "exempt", "its event_init was not analysed" };
+	if (conduct->for_cpu.binds || driver_store(driver, "scope"))
+		return (struct filtering){ "exempt", "it binds its events to one CPU" };
+	if (refused && (conduct->takes_tasks || !conduct->for_cpu.vets_cpu))
+		return (struct filtering){ "missing", "its add refuses events by CPU" };
+	if (!conduct->takes_tasks)
+		return (struct filtering){ "exempt", "it takes only events that stay on one CPU" };
+	if (conduct->for_cpu.vets_cpu ||
+	    driver_mentions(&audit->program, driver, "capabilities", SEVERAL_CPU_PMUS))
+		return (struct filtering){ "missing",
+					   "it takes task events but serves only some CPUs" };
+	return (struct filtering){ "exempt", "its events can run on any CPU" };
+}
+
+struct filtering check_filter(struct audit *audit, const struct driver *driver)
+{
+	static const char *const members[] = { "filter", "filter_match" };
+	struct nodes adds = driver_callbacks(&audit->program, driver, "add");
+	unsigned int refused = 0;
+	struct filtering filtering;
+	const char *present = NULL, *idle = NULL;
+
+	vec_each(add, &adds)
+		refused |= check_add(audit, *add);
+	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
+		struct nodes filters = driver_callbacks(&audit->program, driver, members[i]);
+
+		if (!driver_store(driver, members[i]) ||
+		    !strv_has(&audit->offer.members, members[i]))
+			continue;
+		if (filters.n && !check_polarity(audit, filters.at[0], members[i], refused))
+			idle = members[i];
+		else
+			present = members[i];
+	}
+	if (present)
+		return (struct filtering){ "filtered",
+					   arena_printf(audit->arena, "it has a %s", present) };
+	filtering = need_of(audit, driver, refused);
+	if (str_eq(filtering.status, "missing"))
+		audit_report(audit, (struct fault){ .rule = "filter-missing", .at = driver->site },
+			     "this PMU needs a CPU filter, as %s, and %s", filtering.reason,
+			     idle ? "its own never refuses one" : "has none");
+	return filtering;
+}

@@ -1,0 +1,321 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What set-up leaves behind when it fails, what removal leaves behind, and in which order. */
+#include "base/str.h"
+#include "stages/pmu/rules/device.h"
+#include "stages/pmu/rules/resource.h"
+#include "stages/pmu/rules/rules.h"
+
+#define MIGRATION \
+	MIGRATE " cpumask_* cpu_to_node topology_* irq_set_affinity* WARN* hlist_entry* container_of dev_* pr_*"
+#define RUNS_TEARDOWN "cpuhp_state_remove_instance cpuhp_remove_state"
+
+/* A mark beside the HELD_ bits: the PMU is registered, whoever is to unregister it. */
+#define LIVE (1U << HELD_KINDS)
+
+struct inquiry {
+	struct ledger ledger;
+	const struct syntax *file;
+	struct entrances entrances;
+	bool modular;
+
+	/*
+	 * Cleanup code tests what it has to undo in ways that cannot be followed. For leaks
+	 * it is trusted to give back whatever it can; for the order it is walked.
+	 */
+	bool ordering;
+};
+
+/* "if (!state) state = ..." in built-in code sets the state up once, for all devices and for good. */
+static bool is_permanent(const struct inquiry *inquiry, const struct node *call)
+{
+	for (const struct node *node = call; node->parent && !inquiry->modular;
+	     node = node->parent) {
+		const struct node *test = node_kid(node->parent, 0);
+
+		if (node->parent->kind == NODE_IF && node->position == 1 &&
+		    node_is(test, NODE_UNARY, "!") && node_is(node_kid(test, 0), NODE_NAME, NULL) &&
+		    !node_kid(test, 0)->local)
+			return true;
+	}
+	return false;
+}
+
+static void take(struct walk *walk, struct state state, const struct call *call, uint32_t bit)
+{
+	bool numbered = bit == HELD_DYNAMIC_STATE && node_find(call->node, NODE_NAME, "CPUHP_*");
+
+	walk_result(walk, state, walk_error(walk, call->node, WALK_OTHER_ERRNO));
+	if (!(bit & HELD_STATES) || !is_permanent(walk->context, call->node))
+		state.marks |= bit | (bit == HELD_PMU ? LIVE : 0);
+	walk_result(walk, state, term_const(&walk->terms, numbered, 0));
+}
+
+/* The offline callback that the removal @call runs, and what that calls. */
+static struct nodes teardown_of(struct inquiry *inquiry, const struct node *call)
+{
+	struct program *program = &inquiry->ledger.audit->program;
+	bool instance = str_ends(call->text, "instance");
+	uint32_t state = resource_state(&inquiry->ledger, call);
+	struct nodes code = { 0 };
+
+	vec_each(top, &inquiry->file->top) {
+		node_walk(node, *top)
+			if (node_calls(node, SETUP_STATE) &&
+			    str_ends(node->text, "multi") == instance &&
+			    (state == HELD_DYNAMIC_STATE ||
+			     state == resource_state(&inquiry->ledger, node)))
+				program_pointees(program, node_argument(node, 3), &code);
+	}
+	program_close(program, &code);
+	return code;
+}
+
+/* Skipping the callback is a safe cure only if it has no other work, such as stopping the hardware. */
+static bool only_migrates(struct program *program, const struct nodes *code)
+{
+	vec_each(function, code) {
+		node_walk(node, *function)
+			if (node->kind == NODE_CALL && !name_in(node->text, MIGRATION) &&
+			    !program_targets(program, node)->n)
+				return false;
+	}
+	return true;
+}
+
+static void check_order(struct inquiry *inquiry, const struct state *state, const struct node *call)
+{
+	struct audit *audit = inquiry->ledger.audit;
+	struct fault fault = { .rule = "hotplug-order", .at = call };
+	struct nodes teardown;
+
+	if (!inquiry->ordering || !node_calls(call, RUNS_TEARDOWN) || state->marks & LIVE)
+		return;
+	teardown = teardown_of(inquiry, call);
+	if (!nodes_find(&teardown, NODE_CALL, MIGRATE))
+		return;
+	if (only_migrates(&audit->program, &teardown))
+		fault.fix = edit_replace(audit->arena, node_kid(call, 0),
+					 arena_printf(audit->arena, "%s_nocalls", call->text));
+	audit_report(
+		audit, fault,
+		"this runs the offline callback, which migrates the events of a PMU that is not registered");
+}
+
+/* A managed action runs on failure and on removal, after those that are added later. */
+static void defer(struct walk *walk, struct state state, const struct call *call)
+{
+	struct inquiry *inquiry = walk->context;
+	const struct term *action = call->arguments[1];
+	const struct node *function = action->kind == TERM_FUNCTION ? action->node : NULL;
+	const struct term *error = walk_error(walk, call->node, WALK_OTHER_ERRNO);
+
+	check_order(inquiry, &state, program_reaches(walk->program, function, RUNS_TEARDOWN));
+	if (!str_ends(call->name, "_or_reset"))
+		walk_result(walk, state, error);
+	state.marks &= ~usage_within(&inquiry->ledger, function).gives;
+	walk_result(walk, state, error);
+	walk_result(walk, state, term_const(&walk->terms, 0, 0));
+}
+
+static bool call(struct walk *walk, struct state *state, const struct call *call)
+{
+	struct inquiry *inquiry = walk->context;
+	const struct nodes *targets = program_targets(walk->program, call->node);
+	struct usage usage = usage_of_call(&inquiry->ledger, call->node);
+	bool local = true;
+
+	if (usage.takes) {
+		take(walk, *state, call, usage.takes);
+		return true;
+	}
+	if (name_in(call->name, DEFERS)) {
+		defer(walk, *state, call);
+		return true;
+	}
+	check_order(inquiry, state, call->node);
+	state->marks &= ~(usage.gives | (usage.gives == HELD_PMU ? LIVE : 0));
+	vec_each(target, targets) {
+		struct usage inner = usage_within(&inquiry->ledger, *target);
+
+		if (inner.takes || (inner.gives && inquiry->ordering))
+			return false;
+		usage.gives |= inner.gives;
+		local &= (*target)->file == inquiry->file || (*target)->macro;
+	}
+	if (!targets->n || (local && !usage.gives))
+		return false;
+	state->marks &= ~usage.gives;
+	walk_result(walk, *state, term_fresh(&walk->terms, 0));
+	return true;
+}
+
+static enum truth loop(struct walk *walk, struct state *state, const struct node *node, int round)
+{
+	struct inquiry *inquiry = walk->context;
+	struct usage usage = usage_within(&inquiry->ledger, node);
+
+	if (!usage.takes && !inquiry->ordering)
+		state->marks &= ~usage.gives;
+	/* Each round has a PMU of its own. */
+	if (!usage.takes && usage.gives & HELD_PMU && inquiry->ordering && round)
+		state->marks |= LIVE;
+	return TRUTH_OPEN;
+}
+
+static bool may_fail(const struct state *end)
+{
+	const struct term *value = end->value;
+	struct range range = state_range(end, value);
+
+	/* AE_ERROR, and the like. */
+	if (value->kind == TERM_NAME && str_ends(value->name, "_ERROR"))
+		return true;
+	return range.high < 0 ||
+	       (value->kind == TERM_RESULT && range.low < 0 && !node_holder(end->exit)->tag);
+}
+
+static void report_held(struct inquiry *inquiry, const struct node *at, uint32_t held,
+			const char *when)
+{
+	struct audit *audit = inquiry->ledger.audit;
+
+	for (uint32_t bit = 1; bit & HELD_ANY; bit <<= 1)
+		if (held & bit)
+			audit_report(
+				audit,
+				(struct fault){ resource_rule(bit), at, .key = resource_name(bit) },
+				"%s stays registered %s", resource_name(bit), when);
+}
+
+static const struct binding *binding_of(const struct inquiry *inquiry, const struct node *probe)
+{
+	vec_each(binding, &inquiry->entrances.bindings)
+		if (binding->probe == probe)
+			return binding;
+	return NULL;
+}
+
+static struct states run(struct arena *arena, struct inquiry *inquiry, const struct node *function,
+			 uint32_t marks)
+{
+	static const struct hooks hooks = { .call = call, .loop = loop };
+	struct audit *audit = inquiry->ledger.audit;
+	struct walk *walk = walk_new(arena, &audit->program, &hooks, inquiry);
+
+	walk->errors = ERRORS_NONE;
+	walk->interests = "perf_pmu_* cpuhp_* " DEFERS;
+	return audit_walk(audit, walk, function, (struct state){ .marks = marks }, NULL);
+}
+
+/* Returns what the function holds when it succeeds. */
+static uint32_t check_failures(struct inquiry *inquiry, const struct node *function)
+{
+	SCRATCH(scratch);
+	bool builtin = !inquiry->modular && !binding_of(inquiry, function);
+	struct states ends;
+	uint32_t kept = 0;
+
+	inquiry->ordering = false;
+	ends = run(scratch, inquiry, function, 0);
+	vec_each(end, &ends) {
+		uint32_t held = end->marks & HELD_ANY;
+
+		if (state_range(end, end->value).high >= 0)
+			kept |= held;
+		/* Built-in code stays, so a PMU that it did register goes on working. */
+		if (builtin && held & HELD_PMU)
+			continue;
+		/* A state that the first device sets up is there for the others. */
+		if (function != inquiry->entrances.init)
+			held &= ~(usage_within(&inquiry->ledger, inquiry->entrances.exit).gives &
+				  HELD_STATES);
+		if (may_fail(end))
+			report_held(inquiry, end->exit, held, "when this returns an error");
+	}
+	return kept;
+}
+
+static void check_removal(struct inquiry *inquiry, const struct node *function, uint32_t kept,
+			  uint32_t given_elsewhere)
+{
+	const struct entrances *entrances = &inquiry->entrances;
+	const struct binding *binding = binding_of(inquiry, function);
+	uint32_t at_exit = usage_within(&inquiry->ledger, entrances->exit).gives;
+
+	if (binding && (binding->remove || inquiry->modular)) {
+		kept &= ~(usage_within(&inquiry->ledger, binding->remove).gives |
+			  (at_exit & HELD_STATES));
+		report_held(inquiry, binding->remove ? binding->remove : binding->variable, kept,
+			    "after the device is removed");
+	} else if (function == entrances->init && entrances->exit) {
+		report_held(inquiry, entrances->exit, kept & ~at_exit,
+			    "after the module is unloaded");
+	} else if (!binding && function != entrances->init &&
+		   (given_elsewhere || inquiry->modular)) {
+		report_held(inquiry, function, kept & ~given_elsewhere,
+			    "for good: no function of this file removes it");
+	}
+}
+
+static const struct node *static_pmu(const struct node *call)
+{
+	const struct node *argument = node_argument(call, 0), *name = node_bare(argument);
+
+	return argument != name && node_is(name, NODE_NAME, NULL) && !name->local ? name : NULL;
+}
+
+/* One bit stands for all of a driver's PMUs. Those that have a name can be told apart by it. */
+static void check_named_pmus(struct inquiry *inquiry)
+{
+	struct audit *audit = inquiry->ledger.audit;
+	struct strv removed = { 0 };
+
+	vec_each(call, program_calls(&audit->program, "perf_pmu_unregister")) {
+		if ((*call)->file != inquiry->file)
+			continue;
+		if (!static_pmu(*call))
+			return;
+		strv_push(audit->arena, &removed, static_pmu(*call)->text);
+	}
+	vec_each(call, program_calls(&audit->program, "perf_pmu_register"))
+		if ((*call)->file == inquiry->file && removed.n && static_pmu(*call) &&
+		    !strv_has(&removed, static_pmu(*call)->text))
+			report_held(inquiry, *call, HELD_PMU, "after the module is unloaded");
+}
+
+void check_lifetime(struct audit *audit, const struct syntax *file)
+{
+	struct inquiry inquiry = { .ledger.audit = audit, .file = file };
+	struct nodes members = { 0 }, starts = { 0 };
+	uint32_t given = 0;
+
+	file_members(audit->arena, file, &members);
+	inquiry.entrances = entrances_of(audit, file);
+	inquiry.modular = offer_modular(audit->sources, file->path);
+	if (inquiry.modular && inquiry.entrances.exit)
+		check_named_pmus(&inquiry);
+	vec_each(function, &members) {
+		bool entrance = is_entrance(&audit->program, *function);
+		struct usage usage;
+
+		if (!entrance && ((*function)->kind != NODE_FUNCTION || (*function)->internal))
+			continue;
+		usage = usage_within(&inquiry.ledger, *function);
+		given |= usage.takes ? 0 : usage.gives;
+		if (entrance && (usage.takes || usage.gives))
+			nodes_add(audit->arena, &starts, *function);
+	}
+	vec_each(function, &starts) {
+		SCRATCH(scratch);
+		struct usage usage = usage_within(&inquiry.ledger, *function);
+		struct nodes code = program_reach_handed(&audit->program, *function);
+
+		if (usage.takes)
+			check_removal(&inquiry, *function, check_failures(&inquiry, *function),
+				      given);
+		inquiry.ordering = true;
+		if (audit->offer.contexts_in_pmu && (usage.takes | usage.gives) & HELD_PMU &&
+		    nodes_find(&code, NODE_CALL, RUNS_TEARDOWN))
+			run(scratch, &inquiry, *function, usage.takes & HELD_PMU ? 0 : LIVE);
+	}
+}

@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What event_init answers to the events of other PMUs, and to its own. */
+#include "base/str.h"
+#include "stages/pmu/rules/rules.h"
+
+static bool refuses_at(const struct answer *answer, const struct node *at)
+{
+	vec_each(refusal, &answer->refusals)
+		if (refusal->at == at)
+			return true;
+	return false;
+}
+
+static bool claims_by_config(const struct answer *answer)
+{
+	vec_each(refusal, &answer->refusals)
+		if (refusal->enoent && refusal->tested.guard & READS_CONFIG)
+			return answer->accepts;
+	return false;
+}
+
+/* Whether another PMU of the same machine takes some events of the fixed @type. */
+static bool is_shared(const struct audit *audit, const struct driver *driver, int type)
+{
+	const struct syntax *file = driver->site->file;
+
+	vec_each(other, &audit->drivers) {
+		const struct conduct *rival = other->conduct;
+		const char *path = other->site->file->path;
+
+		/* Two PMUs that register the same fixed type never meet. */
+		if (rival->init == driver->conduct->init ||
+		    (rival->registered == driver->conduct->registered &&
+		     rival->registered != TYPE_DYNAMIC))
+			continue;
+		if ((other->site->file == file ||
+		     (path_arch(path) && path_links(file->path, path))) &&
+		    claims_by_config(&rival->answers[type]))
+			return true;
+	}
+	return false;
+}
+
+static bool is_movable_type_test(struct arena *arena, const struct node *statement)
+{
+	const struct node *test = node_kid(statement, 0), *then = node_kid(statement, 1);
+
+	if (statement->kind != NODE_IF || statement->kids.n != 2 || then->kind != NODE_RETURN ||
+	    !node_find(then, NODE_NAME, "ENOENT") || !node_find(test, NODE_MEMBER, "type"))
+		return false;
+	node_walk(node, test) {
+		const struct node *variable = node->local;
+
+		if (node->kind == NODE_CALL ||
+		    (variable && variable->parent->kind != NODE_FUNCTION &&
+		     (!variable->kids.n || local_values(arena, variable).n > 1)))
+			return false;
+	}
+	return true;
+}
+
+/* The cure, if event_init has its type test further down: do that first. */
+static struct edits hoist_type_test(struct audit *audit, const struct node *init)
+{
+	const struct node *first = NULL;
+
+	vec_each(statement, &node_last(init)->kids) {
+		if (is_movable_type_test(audit->arena, *statement))
+			return first ? edit_hoist(audit->arena, *statement, first) :
+				       (struct edits){ 0 };
+		if (!first && (*statement)->kind != NODE_DECLARATION)
+			first = *statement;
+	}
+	return (struct edits){ 0 };
+}
+
+static const char *errno_of(struct audit *audit, const struct node *at)
+{
+	return at->kind == NODE_CALL ? "a callee's error" : node_spelling(audit->arena, at);
+}
+
+static void report_foreign(struct audit *audit, const struct driver *driver,
+			   const struct refusal *refusal, const char *event)
+{
+	const struct node *init = driver->conduct->init;
+	struct fault fault = { "errno-foreign", refusal->at, init->text,
+			       .key = errno_of(audit, refusal->at) };
+
+	if (refusal->enoent || refusal->forwarded)
+		return;
+	if (!(refusal->tested.seen & READS_TYPE))
+		fault.fix = hoist_type_test(audit, init);
+	audit_report(audit, fault,
+		     "event_init returns %s for %s, which ends the search for its PMU", fault.key,
+		     event);
+}
+
+static void check_foreign(struct audit *audit, const struct driver *driver)
+{
+	const struct conduct *conduct = driver->conduct;
+	const struct answer *answer = &conduct->answers[TYPE_FOREIGN];
+
+	if (answer->blind) {
+		audit_unchecked(
+			audit, conduct->init->file, conduct->init->text,
+			"it hands the event to code that was not found or parsed, before any type test");
+		return;
+	}
+	/* Every error and write then follows from this one fault. */
+	if (answer->accepts) {
+		audit_report(
+			audit, (struct fault){ .rule = "init-no-type-test", .at = conduct->init },
+			"event_init can accept an event of any type, and so take it from its PMU");
+		return;
+	}
+	vec_each(refusal, &answer->refusals)
+		report_foreign(audit, driver, refusal, "an event of another type");
+	vec_each(write, &answer->writes) {
+		struct fault fault = { "init-early-write", *write, conduct->init->text,
+				       (*write)->text,
+				       .fix = hoist_type_test(audit, conduct->init) };
+
+		audit_report(audit, fault,
+			     "%s is written before the event is known to be this PMU's",
+			     node_spelling(audit->arena, *write));
+	}
+}
+
+/* With a shared type, the first test of the config is part of the ownership test. */
+static bool before_claim(struct tested tested)
+{
+	return !(tested.seen & READS_CONFIG) ||
+	       (tested.guard & READS_CONFIG && !(tested.prior & READS_CONFIG));
+}
+
+static void check_fixed_type(struct audit *audit, const struct driver *driver, int type)
+{
+	const struct answer *answer = &driver->conduct->answers[type];
+	bool generic = type == TYPE_HARDWARE || type == TYPE_HW_CACHE;
+	bool shared = !generic && is_shared(audit, driver, type);
+	bool one_of_several = generic && driver_mentions(&audit->program, driver, "capabilities",
+							 SEVERAL_CPU_PMUS);
+
+	vec_each(refusal, &answer->refusals) {
+		if (!answer->accepts && type != driver->conduct->registered &&
+		    driver->conduct->registered != TYPE_RAW)
+			report_foreign(audit, driver, refusal, "a type that it never accepts");
+		else if (shared && before_claim(refusal->tested))
+			report_foreign(audit, driver, refusal,
+				       "a config that another PMU of the same type may own");
+		else if (one_of_several && refusal->tested.guard == READS_CPU)
+			report_foreign(audit, driver, refusal,
+				       "a generic event on a CPU that another PMU serves");
+	}
+}
+
+/* Whether some code sends events of a fixed type here, by rewriting attr.type. */
+static bool gets_forwarded(const struct audit *audit, const struct driver *driver)
+{
+	vec_each(store, program_stores(&audit->program, "type"))
+		if (driver->identity.global && (*store)->file == driver->site->file &&
+		    node_find(*store, NODE_NAME, driver->identity.global->text) &&
+		    str_eq(program_owner(&audit->program, *store), "perf_event_attr"))
+			return true;
+	return false;
+}
+
+static bool may_pass_on(const struct audit *audit, const struct driver *driver, int type,
+			const struct refusal *refusal)
+{
+	const struct conduct *conduct = driver->conduct;
+	struct tested tested = refusal->tested;
+	bool mode = tested.guard & READS_MODE && !(tested.guard & READS_CONFIG);
+
+	/* "Not my type" and "no such hardware" come before the request is looked at. */
+	if (!(tested.seen & READS_TYPE) || !(tested.seen & READS_REQUEST) ||
+	    tested.guard == READS_TYPE || refusal->forwarded ||
+	    refuses_at(&conduct->answers[TYPE_FOREIGN], refusal->at))
+		return true;
+	for (int fixed = 0; fixed < TYPE_MAX; fixed++) {
+		const struct answer *answer = &conduct->answers[fixed];
+
+		if (answer->accepts && refuses_at(answer, refusal->at) &&
+		    (!mode || is_shared(audit, driver, fixed)))
+			return true;
+		/* Its own type then stands for the shared one. */
+		if (answer->accepts && type == TYPE_DYNAMIC && is_shared(audit, driver, fixed))
+			return true;
+	}
+	return tested.guard & READS_CONFIG && gets_forwarded(audit, driver);
+}
+
+static void check_owned(struct audit *audit, const struct driver *driver, int type)
+{
+	const struct answer *answer = &driver->conduct->answers[type];
+
+	vec_each(refusal, &answer->refusals) {
+		struct fault fault = { "errno-owned", refusal->at,
+				       .via = driver->conduct->init->text };
+
+		if (!refusal->enoent || (!answer->accepts && type != driver->conduct->registered) ||
+		    may_pass_on(audit, driver, type, refusal))
+			continue;
+		/* An error kept in a variable, or made by a helper, may serve other callers too. */
+		if (node_is(refusal->at->parent, NODE_RETURN, NULL) &&
+		    program_calls(&audit->program, node_holder(refusal->at)->text)->n <= 1)
+			fault.fix =
+				edit_replace(audit->arena,
+					     node_find(refusal->at, NODE_NAME, "ENOENT"), "EINVAL");
+		audit_report(audit, fault,
+			     "event_init returns -ENOENT for an event that is known to be its own");
+	}
+}
+
+void check_ownership(struct audit *audit, const struct driver *driver)
+{
+	if (!driver->conduct->init)
+		return;
+	check_foreign(audit, driver);
+	if (driver->conduct->answers[TYPE_FOREIGN].accepts)
+		return;
+	for (int type = 0; type < TYPE_MAX; type++)
+		check_fixed_type(audit, driver, type);
+	for (int type = 0; type <= TYPE_DYNAMIC; type++)
+		check_owned(audit, driver, type);
+}

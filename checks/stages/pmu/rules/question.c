@@ -1,0 +1,426 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* conduct_ask(): plays the core's part towards one event_init. */
+#include "base/str.h"
+#include "stages/pmu/rules/rules.h"
+
+/* The number of a dynamic type is far from every fixed one. */
+#define NUMBER_OF(type) ((int)(type) < TYPE_MAX ? (type) : 1000 + (type))
+#define SAMPLING "sample_period sample_freq"
+#define CORE_PREDICATES "is_software_event in_software_context"
+
+enum { WROTE_CPU = 1 << 0, WROTE_TYPE = 1 << 1, VETTED_CPU = 1 << 2, ON_OWNER = 1 << 3 };
+
+struct trial {
+	struct audit *audit;
+	const struct driver *driver;
+	struct question question;
+	struct answer answer;
+	struct nodes unseen; /* calls that take the event, and cannot be followed */
+	const struct node *guest_read; /* the latest expression that gave READS_GUEST */
+	/* Places, but for the three pointers to PMUs. */
+	const struct term *event, *leader, *sibling, *pmu, *other_pmu, *software_pmu;
+};
+
+static bool is_foreign(const struct trial *trial, const struct term *object)
+{
+	if (trial->question.group == GROUP_FOREIGN_LEADER && object == trial->leader)
+		return true;
+	return trial->question.group >= GROUP_FOREIGN_LEADER && object == trial->sibling;
+}
+
+/* The core has kept hardware PMUs apart so far: a foreign sibling has no leader of ours. */
+static bool is_software(const struct trial *trial, const struct term *object)
+{
+	if (trial->question.group == GROUP_SOFTWARE)
+		return object == trial->leader || object == trial->sibling;
+	return trial->question.group == GROUP_FOREIGN_SIBLING && object == trial->leader;
+}
+
+static bool is_member(const struct trial *trial, const struct term *object)
+{
+	return object == trial->event ||
+	       (trial->question.group && (object == trial->leader || object == trial->sibling));
+}
+
+/* The member of the event that @place lies in: "hw" for event->hw.idx. */
+static const char *part_of(const struct term *place)
+{
+	const char *part = "";
+
+	for (; place->kind == TERM_MEMBER || place->kind == TERM_INDEX; place = place->left)
+		part = place->kind == TERM_MEMBER ? place->name : part;
+	return part;
+}
+
+/* Only the PMU of an event knows what these members mean. */
+static bool is_opaque(const struct term *place)
+{
+	return place->kind == TERM_MEMBER &&
+	       (name_in(part_of(place), "hw pmu_private") || name_in(place->name, "config*"));
+}
+
+static void note_trust(struct trial *trial, const struct term *place, const struct node *node)
+{
+	const struct term *root = term_root(place);
+	bool cast = root->kind == TERM_DEREF && term_is_op(root->left, "container_of") &&
+		    root->left->left == trial->other_pmu;
+	bool private = is_foreign(trial, root) && is_opaque(place);
+
+	if ((cast || private) && !node_holder(node)->macro)
+		nodes_add(trial->audit->arena, &trial->answer.trusts, node);
+}
+
+static const struct term *attribute(struct walk *walk, const struct term *place)
+{
+	const struct question *question = &((struct trial *)walk->context)->question;
+	bool sampling = name_in(place->name, SAMPLING),
+	     excluding = str_starts(place->name, "exclude_");
+
+	if (str_eq(place->name, "type"))
+		return term_const(&walk->terms, NUMBER_OF(question->type), READS_TYPE);
+	if ((sampling && question->sampling) || (excluding && question->excluding))
+		return term_const(&walk->terms, 1, READS_MODE);
+	if (sampling || excluding || name_in(place->name, "freq branch_sample_type"))
+		return term_reading(&walk->terms, place, READS_MODE);
+	return term_reading(&walk->terms, place,
+			    str_starts(place->name, "config") ? READS_CONFIG : READS_OTHER);
+}
+
+static const struct term *event_member(struct walk *walk, const struct term *place)
+{
+	const struct trial *trial = walk->context;
+	const struct question *question = &trial->question;
+	struct terms *terms = &walk->terms;
+
+	if (str_eq(part_of(place), "attr") && place->left != trial->event)
+		return attribute(walk, place);
+	if (str_eq(place->name, "cpu") && place->left == trial->event)
+		return question->target == ON_TASK ? term_const(terms, -1, READS_CPU) :
+						     term_reading(terms, place, READS_CPU);
+	/* The core has copied the period there. */
+	if (str_eq(place->name, "sample_period"))
+		return attribute(walk, place);
+	if (name_in(place->name, "attach_state target") && question->target)
+		return term_const(terms, question->target == ON_TASK ? ATTACH_TASK : 0, READS_CPU);
+	return term_reading(terms, place, READS_OTHER);
+}
+
+static const struct term *group_member(struct walk *walk, const struct term *place)
+{
+	struct trial *trial = walk->context;
+	const struct term *object = term_root(place);
+
+	trial->answer.identifies |= is_foreign(trial, object) && name_in(place->name, "pmu type");
+	if (str_eq(place->name, "pmu") && place->left == object)
+		return is_foreign(trial, object)  ? trial->other_pmu :
+		       is_software(trial, object) ? trial->software_pmu :
+						    trial->pmu;
+	if (str_eq(place->name, "group_leader") && trial->question.group)
+		return term_address(&walk->terms, trial->leader);
+	if (str_eq(place->name, "nr_siblings") && trial->question.group == GROUP_NEW)
+		return term_const(&walk->terms, 0, 0);
+	if (object == trial->event)
+		return event_member(walk, place);
+	if (str_eq(place->name, "type") && str_eq(part_of(place), "attr"))
+		return term_const(&walk->terms,
+				  NUMBER_OF(is_foreign(trial, object)  ? TYPE_FOREIGN :
+					    is_software(trial, object) ? TYPE_SOFTWARE :
+									 trial->question.type),
+				  0);
+	return NULL;
+}
+
+static const struct term *pmu_member(struct walk *walk, const struct term *place,
+				     const struct node *node)
+{
+	const struct trial *trial = walk->context;
+	const struct conduct *conduct = trial->driver->conduct;
+	const struct term *root = term_root(place), *own = term_root(trial->pmu);
+	const char *owner = program_owner(walk->program, node);
+	bool foreign = root->kind == TERM_DEREF && root->left == trial->other_pmu;
+
+	if (!foreign && !(owner ? str_eq(owner, "pmu") :
+				  place->left == term_deref(&walk->terms, trial->pmu) ||
+					  node_is(node_kid(node, 0), NODE_MEMBER, "pmu")))
+		return NULL;
+	if (str_eq(place->name, "task_ctx_nr"))
+		return term_const(&walk->terms, foreign ? CONTEXT_INVALID : conduct->context, 0);
+	if (foreign)
+		return term_const(&walk->terms, NUMBER_OF(TYPE_FOREIGN), 0);
+	/* Another static PMU of the same driver. */
+	if (trial->pmu->kind == TERM_ADDRESS && root->kind == TERM_NAME && root != own)
+		return term_const(&walk->terms, NUMBER_OF(TYPES), 0);
+	return term_const(&walk->terms, NUMBER_OF(conduct->registered), 0);
+}
+
+/* A driver may know its own PMUs by a callback, or by a capability that only a CPU's PMU has. */
+static const struct term *other_pmu_member(struct walk *walk, const struct term *place,
+					   const struct node *node)
+{
+	const struct trial *trial = walk->context;
+
+	if (place->left != term_deref(&walk->terms, trial->other_pmu) &&
+	    place->left != term_deref(&walk->terms, trial->software_pmu))
+		return NULL;
+	if (name_in(place->name, DRIVER_CALLBACKS))
+		return place->left->left;
+	if (str_eq(place->name, "capabilities") && node_is(node->parent, NODE_BINARY, "&") &&
+	    node_find(node->parent, NODE_NAME, SEVERAL_CPU_PMUS))
+		return term_const(&walk->terms, 0, 0);
+	return NULL;
+}
+
+static const struct term *load(struct walk *walk, const struct term *place, const struct node *node)
+{
+	struct trial *trial = walk->context;
+
+	if (place->kind != TERM_MEMBER)
+		return NULL;
+	note_trust(trial, place, node);
+	if (trial->question.group == GROUP_SOFTWARE && is_software(trial, term_root(place)) &&
+	    is_opaque(place)) {
+		if (!node_holder(node)->macro)
+			trial->guest_read = node;
+		return term_reading(&walk->terms, place, READS_GUEST);
+	}
+	if (is_member(trial, term_root(place)))
+		return group_member(walk, place);
+	if (node->kind == NODE_MEMBER && name_in(place->name, "type task_ctx_nr"))
+		return pmu_member(walk, place, node);
+	return other_pmu_member(walk, place, node);
+}
+
+static void store(struct walk *walk, struct state *state, const struct term *place,
+		  const struct node *node)
+{
+	struct trial *trial = walk->context;
+
+	note_trust(trial, place, node);
+	if (term_root(place) != trial->event)
+		return;
+	nodes_add(trial->audit->arena, &trial->answer.writes, node);
+	if (place->left == trial->event && str_eq(place->name, "cpu"))
+		state->marks |= WROTE_CPU;
+	if (str_eq(place->name, "type") && str_eq(part_of(place), "attr"))
+		state->marks |= WROTE_TYPE;
+}
+
+/* The core's inline helpers, for an event at @object. */
+static const struct term *predicate(struct walk *walk, const char *name, const struct term *object)
+{
+	const struct trial *trial = walk->context;
+	struct terms *terms = &walk->terms;
+	const struct term *attr = term_member(terms, object, "attr");
+
+	if (name_in(name, CORE_PREDICATES) && is_member(trial, object))
+		return term_const(terms,
+				  is_software(trial, object) ||
+					  (!is_foreign(trial, object) &&
+					   trial->driver->conduct->context == CONTEXT_SW),
+				  0);
+	if (object != trial->event)
+		return NULL;
+	if (str_eq(name, "is_sampling_event"))
+		return attribute(walk, term_member(terms, attr, "sample_period"));
+	if (str_eq(name, "event_has_any_exclude_flag"))
+		return attribute(walk, term_member(terms, attr, "exclude_any"));
+	if (name_in(name, "has_branch_stack needs_branch_stack"))
+		return attribute(walk, term_member(terms, attr, "branch_sample_type"));
+	return NULL;
+}
+
+/* Whether @call is driver code that the walk cannot see into. The core's helpers suit any event. */
+static bool is_private(const struct trial *trial, const struct call *call,
+		       const struct nodes *targets)
+{
+	const char *header = sources_get(trial->audit->sources, OFFER_HEADER)->text;
+
+	if (targets->n)
+		return !*call->name || targets->at[0]->macro;
+	return !text_word(header, header, call->name);
+}
+
+static bool call(struct walk *walk, struct state *state, const struct call *call)
+{
+	struct trial *trial = walk->context;
+	const struct term *first = call->arguments[0];
+	const struct term *value =
+		first->kind == TERM_ADDRESS ? predicate(walk, call->name, first->left) : NULL;
+	const struct nodes *targets = program_targets(walk->program, call->node);
+	bool direct = *call->name;
+
+	if (!value && first == trial->other_pmu && !targets->n)
+		value = term_op(&walk->terms, "container_of", first, first);
+	if (value) {
+		walk_result(walk, *state, value);
+		return true;
+	}
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++) {
+		const struct term *argument = call->arguments[i];
+		const struct term *object =
+			argument->kind == TERM_ADDRESS ? term_root(argument) : NULL;
+
+		if (object && is_foreign(trial, object) && is_private(trial, call, targets) &&
+		    !node_holder(call->node)->macro)
+			nodes_add(trial->audit->arena, &trial->answer.trusts, call->node);
+		if (object == trial->event && !targets->n &&
+		    call->node->parent->kind != NODE_STATEMENT &&
+		    (!direct || audit_unparsed(trial->audit, call->node->file, call->name)))
+			nodes_add(trial->audit->arena, &trial->unseen, call->node);
+	}
+	if (name_in(call->name, "memset memcpy local64_set") && first->kind == TERM_ADDRESS)
+		store(walk, state, first->left, call->node);
+	return false;
+}
+
+static enum truth loop(struct walk *walk, struct state *state, const struct node *node, int round)
+{
+	struct trial *trial = walk->context;
+	const struct node *list = node_kid(node, 1);
+
+	if (node->kind != NODE_EACH || !trial->question.group || node->kids.n < 3 ||
+	    (!str_eq(node->text, "for_each_sibling_event") &&
+	     !node_is(node_bare(list), NODE_MEMBER, "sibling_list")))
+		return TRUTH_OPEN;
+	if (trial->question.group != GROUP_NEW ||
+	    walk_value(walk, state, list) == term_address(&walk->terms, trial->event))
+		nodes_add(trial->audit->arena, &trial->answer.walks, node);
+	state_set(&walk->terms, state, walk_place(walk, state, node_kid(node, 0)),
+		  term_address(&walk->terms, trial->sibling));
+	if (trial->question.group == GROUP_NEW)
+		return TRUTH_NO;
+	return trial->question.group == GROUP_FOREIGN_SIBLING && !round ? TRUTH_YES : TRUTH_OPEN;
+}
+
+/* A mask of owners loses a CPU that goes offline; one of the CPUs that share the PMU does not. */
+static bool lists_owners(const struct trial *trial, const struct node *test)
+{
+	const struct node *mask = node_bare(node_argument(test, 1));
+	bool any = false;
+
+	vec_each(function, &trial->driver->kin) {
+		node_walk(node, *function) {
+			if (!mask ||
+			    !node_calls(node, "cpumask_clear_cpu cpumask_test_and_clear_cpu"))
+				continue;
+			if (node_is(node_bare(node_argument(node, 1)), mask->kind, mask->text))
+				return true;
+			any = true;
+		}
+	}
+	return !any;
+}
+
+static void decide(struct walk *walk, struct state *state, const struct term *term, bool truth)
+{
+	struct trial *trial = walk->context;
+	bool mask = term->kind == TERM_RESULT && str_eq(term->name, "cpumask_test_cpu") &&
+		    !node_find(term->node, NODE_NAME, "cpu_online_mask cpu_possible_mask");
+	bool equal = term_is_op(term, "==") && term->left->kind != TERM_CONST &&
+		     term->right->kind != TERM_CONST;
+
+	/* A software member may always be there, so to read it is a fault only if that decides. */
+	if (term->reads & READS_GUEST && trial->guest_read)
+		nodes_add(trial->audit->arena, &trial->answer.trusts, trial->guest_read);
+	/* A comparison with the CPU of a group's other members proves nothing. */
+	if (term->reads & READS_CPU && truth &&
+	    (mask || (equal && !is_member(trial, term_root(term->left)) !=
+				       !is_member(trial, term_root(term->right)))))
+		state->marks |=
+			VETTED_CPU | (!mask || lists_owners(trial, term->node) ? ON_OWNER : 0);
+}
+
+static const struct hooks hooks = { load, store, call, loop, decide };
+
+/* A static PMU has an address that the driver can compare; any other is just some pointer. */
+static const struct term *own_pmu(struct walk *walk, const struct identity *identity)
+{
+	const struct term *place;
+
+	if (!identity->global || (!identity->slot && !str_eq(identity->global->tag, "pmu")) ||
+	    token_is(identity->global->first - 1, "*"))
+		return term_name(&walk->terms, "$pmu");
+	place = term_name(&walk->terms, identity->global->text);
+	if (identity->slot)
+		place = term_member(&walk->terms, place, identity->slot->text);
+	return term_address(&walk->terms, place);
+}
+
+static void read_end(struct trial *trial, const struct state *end)
+{
+	struct answer *answer = &trial->answer;
+	const struct term *value = end->value;
+	struct refusal refusal = { value->node, value->number == -WALK_ENOENT,
+				   end->marks & WROTE_TYPE,
+				   value->returned ? value->tested : end->tested };
+
+	answer->blind |=
+		nodes_has(&trial->unseen, value->node) || (refusal.enoent && trial->unseen.n);
+	answer->vets_cpu |= !!(end->marks & VETTED_CPU);
+	if (state_truth(end, value) != TRUTH_YES) {
+		answer->accepts = true;
+		answer->binds |= end->marks & WROTE_CPU;
+		answer->leaves_cpu |= !(end->marks & (WROTE_CPU | ON_OWNER));
+	} else if (value->node && (term_is_error(value) || value->kind == TERM_RESULT)) {
+		vec_push(trial->audit->arena, &answer->refusals, refusal);
+	}
+}
+
+/* Leaves out of the walk what cannot change the answer. */
+static void focus(struct walk *walk, struct question *question)
+{
+	if (question->type == TYPE_FOREIGN)
+		return;
+	walk->errors = ERRORS_NONE;
+	if (question->group) {
+		walk->interests =
+			question->group >= GROUP_SOFTWARE ?
+				"group_leader for_each_sibling_event sibling_list is_software_event" :
+				"for_each_sibling_event sibling_list";
+		return;
+	}
+	if (question->target) {
+		walk->interests = "cpu attach_state";
+	} else if (question->sampling) {
+		walk->interests = SAMPLING " is_sampling_event";
+	} else if (question->excluding) {
+		walk->interests = "exclude_* event_has_any_exclude_flag";
+	} else {
+		walk->interests = "ENOENT PERF_TYPE_*";
+		walk->errors = ERRORS_EARLY;
+	}
+	if (walk->errors == ERRORS_NONE || question->type != TYPE_DYNAMIC)
+		question->group = GROUP_NEW;
+}
+
+struct answer conduct_ask(struct audit *audit, const struct driver *driver,
+			  struct question question)
+{
+	SCRATCH(scratch);
+	struct trial trial = { .audit = audit, .driver = driver, .question = question };
+	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &trial);
+	struct terms *terms = &walk->terms;
+	struct state start = { 0 };
+	const struct term *arguments[2] = { 0 };
+	struct states ends;
+
+	focus(walk, &trial.question);
+	walk->subject = trial.event = term_name(terms, "$event");
+	trial.leader =
+		trial.question.group == GROUP_NEW ? trial.event : term_name(terms, "$leader");
+	trial.sibling = term_name(terms, "$sibling");
+	if (question.group >= GROUP_FOREIGN_LEADER)
+		walk->guest = question.group == GROUP_FOREIGN_LEADER ? trial.leader : trial.sibling;
+	trial.pmu = own_pmu(walk, &driver->identity);
+	trial.other_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER });
+	trial.software_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER, .number = 1 });
+	if (question.target == ON_CPU)
+		state_narrow(terms, &start,
+			     event_member(walk, term_member(terms, trial.event, "cpu")),
+			     (struct range){ 0, INT32_MAX, false });
+	arguments[0] = term_address(terms, trial.event);
+	ends = audit_walk(audit, walk, driver->conduct->init, start, arguments);
+	vec_each(end, &ends)
+		read_end(&trial, end);
+	return trial.answer;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What the text of a Makefile or Kconfig file says in its plain, common forms. These are
+ * hints that save calls of make, which has the last word (recipe.h).
+ */
+#ifndef PERFVET_TREE_MAKEFILE_H
+#define PERFVET_TREE_MAKEFILE_H
+
+#include "tree/view.h"
+
+/* Whether a Makefile in the folder of @file, or above it, names its object. */
+bool makefile_names(const struct view *view, const char *file);
+/* The options of which one must be set for @file to be built; none if that is not plain. */
+struct strv makefile_options(struct arena *arena, const struct view *view, const char *file);
+
+/* Adds the sources of the objects that @line of the Makefile in @dir names, absent ones too. */
+void makefile_line_sources(struct arena *arena, const struct view *view, const char *dir,
+			   const char *line, struct strv *files);
+/* Adds those of the lines that mention @option, which may be NULL. */
+void makefile_option_sources(struct arena *arena, const struct view *view, const char *dir,
+			     const char *option, struct strv *files);
+/* The "CONFIG_FOO" whose entry holds @line, counted from 1, of a Kconfig file; or NULL. */
+const char *kconfig_option_at(struct arena *arena, const struct strv *lines, size_t line);
+
+#endif

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "tree/view.h"
+
+#include <fnmatch.h>
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/fs.h"
+#include "base/proc.h"
+#include "base/str.h"
+
+static int compare_path(const void *path, const void *file)
+{
+	return strcmp(path, (*(const struct overlay_file *const *)file)->path);
+}
+
+const struct overlay_file *overlay_find(const struct overlay *overlay, const char *path)
+{
+	const struct overlay_file *const *found;
+
+	if (!overlay->files.n)
+		return NULL;
+	found = bsearch(path, overlay->files.at, overlay->files.n, sizeof(void *), compare_path);
+	return found ? *found : NULL;
+}
+
+/* A path from a tool's output can be anything, and must not lead out of the tree. */
+static const char *locate(struct arena *arena, const struct view *view, const char *path)
+{
+	const struct overlay_file *file = overlay_find(view->overlay, path);
+
+	if (file)
+		return file->blob;
+	if (*path == '/' || str_starts(path_normal(arena, path), ".."))
+		return NULL;
+	path = path_join(arena, view->source->root, path);
+	return fs_is_file(path) ? path : NULL;
+}
+
+bool view_has(const struct view *view, const char *path)
+{
+	SCRATCH(scratch);
+
+	return locate(scratch, view, path) != NULL;
+}
+
+char *view_read(struct arena *arena, const struct view *view, const char *path)
+{
+	const char *file = locate(arena, view, path);
+	struct error ignored;
+
+	return file ? fs_read(arena, file, NULL, &ignored) : NULL;
+}
+
+bool base_grep(struct arena *arena, struct cache *cache, const struct source *source,
+	       const struct strv *flags, const char *pattern, struct strv *lines, struct error *err)
+{
+	struct proc grep = { .cwd = source->root };
+	struct hasher hasher;
+	struct digest key;
+
+	strv_add(arena, &grep.argv, "grep", "-rIE", "--exclude-dir=Documentation");
+	strv_push_all(arena, &grep.argv, flags->at);
+	strv_add(arena, &grep.argv, "-e", pattern);
+	hasher_init(&hasher, "grep");
+	hasher_str(&hasher, source->id.hex);
+	hasher_strv(&hasher, &grep.argv);
+	key = hasher_finish(&hasher);
+
+	grep.out = cache_get(arena, cache, &key, NULL);
+	if (!grep.out) {
+		if (!proc_run(arena, &grep, err))
+			return false;
+		if (grep.status > 1)
+			return error_set(err, "grep failed in %s: %s", source->root, grep.err);
+		cache_put(cache, &key, grep.out, grep.out_size);
+	}
+	*lines = str_split(arena, grep.out, "\n");
+	return true;
+}
+
+static bool file_matches(const struct view *view, const char *path, const char *const *globs,
+			 const regex_t *regex)
+{
+	SCRATCH(scratch);
+	const char *text;
+
+	while (*globs && fnmatch(*globs, path_base(path), 0) != 0)
+		globs++;
+	text = *globs ? view_read(scratch, view, path) : NULL;
+	return text && regexec(regex, text, 0, NULL, 0) == 0;
+}
+
+bool view_search(struct arena *arena, struct cache *cache, const struct view *view,
+		 const char *pattern, const char *const *globs, struct strv *paths,
+		 struct error *err)
+{
+	struct strv flags = { 0 }, found;
+	regex_t regex;
+
+	*paths = (struct strv){ 0 };
+	strv_push(arena, &flags, "-l");
+	for (const char *const *glob = globs; *glob; glob++)
+		strv_push(arena, &flags, arena_printf(arena, "--include=%s", *glob));
+	if (!base_grep(arena, cache, view->source, &flags, pattern, &found, err))
+		return false;
+	vec_each(path, &found)
+		if (!overlay_find(view->overlay, *path))
+			strv_push(arena, paths, *path);
+
+	if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB) != 0)
+		return error_set(err, "cannot search for '%s'", pattern);
+	vec_each(file, &view->overlay->files)
+		if (file_matches(view, (*file)->path, globs, &regex))
+			strv_push(arena, paths, (*file)->path);
+	regfree(&regex);
+	strv_sort(paths);
+	return true;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The kernel at one patch, for reading: the overlay, else the pristine base. It
+ * needs no work tree, so any two patches can be looked at together.
+ */
+#ifndef PERFVET_TREE_VIEW_H
+#define PERFVET_TREE_VIEW_H
+
+#include "base/overlay.h"
+#include "tree/source.h"
+
+struct view {
+	const struct source *source;
+	const struct overlay *overlay;
+};
+
+bool view_has(const struct view *view, const char *path);
+/* NULL if there is no such file. */
+char *view_read(struct arena *arena, const struct view *view, const char *path);
+
+/*
+ * The files named like one of @globs that have a line matching the extended regular
+ * expression @pattern. The search of the base is cached.
+ */
+bool view_search(struct arena *arena, struct cache *cache, const struct view *view,
+		 const char *pattern, const char *const *globs, struct strv *paths,
+		 struct error *err);
+/* The lines that "grep -r @flags @pattern" prints in the base, without their "./". Cached. */
+bool base_grep(struct arena *arena, struct cache *cache, const struct source *source,
+	       const struct strv *flags, const char *pattern, struct strv *lines,
+	       struct error *err);
+
+/* NULL if the overlay leaves @path as the base has it. */
+const struct overlay_file *overlay_find(const struct overlay *overlay, const char *path);
+
+#endif

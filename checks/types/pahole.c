@@ -1,0 +1,323 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "types/pahole.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/proc.h"
+#include "base/str.h"
+#include "base/tool.h"
+
+#define TIMEOUT_SECONDS 900
+
+/* A member, at any depth of the structs that pahole prints in line. */
+struct row {
+	const char *name, *text;
+	const char *boundary; /* the last cacheline comment above it; may be NULL */
+	uint64_t bit_offset, size, bits;
+	bool outermost;
+};
+
+struct listing {
+	struct listing *namesake;
+	bool sized; /* pahole prints no size for a union */
+	uint64_t size;
+	VEC(struct row) rows;
+};
+
+struct transcript {
+	struct map listings;
+};
+
+static bool in_name(char c)
+{
+	return isalnum((unsigned char)c) || c == '_';
+}
+
+static void blank_attributes(char *text)
+{
+	while ((text = strstr(text, "__attribute__"))) {
+		int depth = 0;
+
+		for (bool last = false; *text && !last; *text++ = ' ') {
+			depth += (*text == '(') - (*text == ')');
+			last = *text == ')' && !depth;
+		}
+	}
+}
+
+/* The name in a declaration that ends at ";" or "{". NULL if it has none. */
+static const char *declared_name(struct arena *arena, const char *line, uint64_t *bits)
+{
+	char *text = arena_strndup(arena, line, strcspn(line, ";{")), *start, *end;
+
+	blank_attributes(text);
+	end = strchr(text, ':');
+	*bits = end ? strtoull(end + 1, NULL, 10) : 0;
+	start = strstr(text, "(*");
+	end = start ? start + strcspn(start, "[)") : text + strcspn(text, "[:");
+	while (end > text && isspace((unsigned char)end[-1]))
+		end--;
+	for (start = end; start > text && in_name(start[-1]);)
+		start--;
+	return start < end ? arena_strndup(arena, start, (size_t)(end - start)) : NULL;
+}
+
+/* The comment is "OFFSET SIZE", or "OFFSET: BIT SIZE" for a bitfield. */
+static bool parse_row(struct arena *arena, const char *line, struct row *row)
+{
+	const char *comment = strchr(line, ';');
+	char *rest;
+
+	comment = comment ? strstr(comment, "/*") : NULL;
+	if (!comment)
+		return false;
+	row->bit_offset = strtoull(comment + 2, &rest, 10) * 8;
+	if (rest == comment + 2)
+		return false;
+	if (*rest == ':')
+		row->bit_offset += (uint64_t)strtoll(rest + 1, &rest, 10);
+	row->size = strtoull(rest, NULL, 10);
+	row->text = line + strspn(line, "\t");
+	row->outermost = row->text == line + 1;
+	row->name = declared_name(arena, line, &row->bits);
+	return row->name != NULL;
+}
+
+static void file_under(struct arena *arena, struct transcript *transcript, const char *line,
+		       struct listing *listing)
+{
+	uint64_t bits;
+	const char *name = declared_name(arena, line, &bits);
+	struct listing *copy = arena_make(arena, struct listing);
+
+	if (!name || str_eq(name, "struct") || str_eq(name, "union"))
+		return;
+	*copy = *listing;
+	copy->namesake = map_get(&transcript->listings, name);
+	map_put(arena, &transcript->listings, name, copy);
+}
+
+static const struct transcript *parse(struct arena *arena, const char *text)
+{
+	struct transcript *transcript = arena_make(arena, struct transcript);
+	struct strv lines = str_lines(arena, text);
+	const char *head = NULL, *boundary = NULL;
+	struct listing listing = { 0 };
+
+	vec_each(line, &lines) {
+		const char *size = str_after(*line, "\t/* size: ");
+		struct row row = { .boundary = boundary };
+
+		if (in_name(**line) && str_ends(*line, "{")) {
+			listing = (struct listing){ 0 };
+			head = *line;
+			boundary = NULL;
+		} else if (head && **line == '}') {
+			/* A typedef has its name at the end. */
+			file_under(arena, transcript, head, &listing);
+			file_under(arena, transcript, *line, &listing);
+			head = NULL;
+		} else if (size) {
+			listing.sized = true;
+			listing.size = strtoull(size, NULL, 10);
+		} else if (strstr(*line, "/* --- cacheline")) {
+			boundary = *line + strspn(*line, "\t");
+		} else if (parse_row(arena, *line, &row)) {
+			vec_push(arena, &listing.rows, row);
+		}
+	}
+	return transcript;
+}
+
+/* pahole 1.30 exits with 1, and "Invalid argument", once -C has printed its last struct. */
+static bool printed_all(struct arena *arena, const struct proc *proc, const struct strv *names)
+{
+	const struct transcript *transcript;
+
+	if (!names || proc->status != 1)
+		return false;
+	transcript = parse(arena, proc->out);
+	vec_each(name, names)
+		if (!map_has(&transcript->listings, *name))
+			return false;
+	return true;
+}
+
+static const char *run(struct arena *arena, struct proc *proc, const struct strv *names,
+		       struct error *err)
+{
+	if (!tool_find(arena, "pahole", err) ||
+	    (!proc_check(arena, proc, err) && !printed_all(arena, proc, names)))
+		return NULL;
+	if (strchr(proc->out, '{'))
+		return proc->out;
+	error_set(err, "pahole printed no struct%s%s; 'perfvet doctor' tests it",
+		  *proc->err ? ": " : "", str_trim(arena, str_tail(proc->err, 1)));
+	return NULL;
+}
+
+const struct transcript *pahole_read(struct object *object, struct cache *cache,
+				     const struct strv *names, unsigned int line_size,
+				     struct error *err)
+{
+	SCRATCH(arena);
+	struct proc proc = { .timeout = TIMEOUT_SECONDS };
+	const struct transcript *transcript;
+	struct hasher hasher;
+	struct digest key;
+	const char *text;
+
+	strv_add(arena, &proc.argv, "pahole", "-F", object->dwarf ? "dwarf" : "btf", "-c",
+		 arena_printf(arena, "%u", line_size));
+	if (names)
+		strv_add(arena, &proc.argv, "-C", strv_join(arena, names, ","));
+	else
+		strv_add(arena, &proc.argv, "--show_private_classes", "--anon_include");
+	if (object->btf_base)
+		strv_add(arena, &proc.argv, "--btf_base", object->btf_base);
+	hasher_init(&hasher, "pahole");
+	hasher_str(&hasher, object->id ? object->id->hex : NULL);
+	hasher_strv(&hasher, &proc.argv);
+	tool_hash(&hasher, "pahole");
+	key = hasher_finish(&hasher);
+	if (map_has(&object->transcripts, key.hex))
+		return map_get(&object->transcripts, key.hex);
+
+	text = cache && object->id ? cache_get(arena, cache, &key, NULL) : NULL;
+	if (!text) {
+		strv_add(arena, &proc.argv, "--", object->path);
+		/* pahole would look for debug info on the network. */
+		strv_push(arena, &proc.env, "DEBUGINFOD_URLS");
+		text = run(arena, &proc, names, err);
+		if (!text)
+			return NULL;
+		if (cache && object->id)
+			cache_put(cache, &key, text, strlen(text));
+	}
+	transcript = parse(object->arena, text);
+	map_put(object->arena, &object->transcripts, key.hex, transcript);
+	return transcript;
+}
+
+static bool row_agrees(const struct row *row, const struct field *field)
+{
+	const struct member *member = field->member;
+
+	/* pahole shows a bitfield that fills its type as either. */
+	return row->bit_offset == field->bit_offset &&
+	       (row->bits ? row->bits : row->size * 8) ==
+		       (member->bits ? member->bits : member->type->size * 8);
+}
+
+/* With clang's DWARF an anonymous union is printed twice, once with wrong offsets: any row will do. */
+static const struct row *find_row(const struct listing *listing, const char *name,
+				  const struct field *field, struct error *err)
+{
+	error_set(err, "it has no member %s", name);
+	vec_each(row, &listing->rows) {
+		if (!str_eq(row->name, name))
+			continue;
+		if (row_agrees(row, field))
+			return row;
+		error_set(err,
+			  "it has %s at byte %" PRIu64 " with %" PRIu64
+			  " bytes, and perfvet at %" PRIu64 " with %" PRIu64,
+			  name, row->bit_offset / 8, row->size, field->bit_offset / 8,
+			  field->member->type->size);
+	}
+	return NULL;
+}
+
+/* With -fms-extensions an anonymous member can have a tag, and pahole then prints only that. */
+static const char *printed_name(const struct member *member)
+{
+	return member->name ? member->name : member->type->name;
+}
+
+static bool declares(const struct type *type, const char *name)
+{
+	vec_each(member, &type->members)
+		if (str_eq(printed_name(member), name))
+			return true;
+	return false;
+}
+
+static bool members_agree(const struct transcript *transcript, const struct listing *listing,
+			  const struct type *type, uint64_t base, struct error *err)
+{
+	vec_each(member, &type->members) {
+		const struct type *inner = member->type;
+		struct field field = { member, .bit_offset = base + member->bit_offset };
+
+		if (printed_name(member) && !find_row(listing, printed_name(member), &field, err))
+			return false;
+		if (!type_has_members(inner))
+			continue;
+		/* A struct without any name can be checked only here, where it is printed in line. */
+		if (!inner->name &&
+		    !members_agree(transcript, listing, inner, field.bit_offset, err))
+			return false;
+		if (inner->name && !member->name &&
+		    !pahole_agrees(NULL, transcript, inner, NULL, NULL, err))
+			return false;
+	}
+	return true;
+}
+
+static bool listing_agrees(const struct transcript *transcript, const struct listing *listing,
+			   const struct type *type, struct error *err)
+{
+	if (!listing->sized && type->kind == TYPE_STRUCT)
+		return error_set(err, "it prints no size");
+	if (listing->sized && listing->size != type->size)
+		return error_set(err, "it has %" PRIu64 " bytes, and perfvet %" PRIu64,
+				 listing->size, type->size);
+	if (!members_agree(transcript, listing, type, 0, err))
+		return false;
+	vec_each(row, &listing->rows)
+		if (row->outermost && !declares(type, row->name))
+			return error_set(err, "it has a member %s, and perfvet has none",
+					 row->name);
+	return true;
+}
+
+static void quote(struct arena *arena, const struct listing *listing, const struct type *type,
+		  const struct strv *marked, struct strv *lines)
+{
+	struct fields fields = type_fields(arena, type);
+	const char *boundary = NULL;
+	struct error ignored;
+
+	vec_each(field, &fields) {
+		const struct row *row =
+			strv_has(marked, field->member->name) ?
+				find_row(listing, field->member->name, field, &ignored) :
+				NULL;
+
+		if (!row)
+			continue;
+		if (row->boundary && row->boundary != boundary)
+			strv_push(arena, lines, row->boundary);
+		boundary = row->boundary;
+		strv_push(arena, lines, row->text);
+	}
+}
+
+bool pahole_agrees(struct arena *arena, const struct transcript *transcript,
+		   const struct type *type, const struct strv *marked, struct strv *lines,
+		   struct error *err)
+{
+	error_set(err, "it does not print it");
+	for (const struct listing *listing = map_get(&transcript->listings, type->name); listing;
+	     listing = listing->namesake) {
+		if (!listing_agrees(transcript, listing, type, err))
+			continue;
+		if (marked)
+			quote(arena, listing, type, marked, lines);
+		return true;
+	}
+	return error_prefix(err, "pahole disagrees on %s %s", type_keyword(type), type->name);
+}
