@@ -331,49 +331,49 @@ bool proc_check(struct arena *arena, struct proc *proc, struct error *err)
 			 *said ? ": " : "", said);
 }
 
-struct sideline {
+struct worker {
 	pid_t pid; /* 0 once it has ended */
 };
 
-void proc_join(struct sideline *sideline)
+void proc_join(struct worker *worker)
 {
 	int status = 0;
 
-	if (!sideline || !sideline->pid)
+	if (!worker || !worker->pid)
 		return;
 	/* This process is idle meanwhile, so the other may use its job. */
 	return_token();
-	while (waitpid(sideline->pid, &status, 0) < 0 && errno == EINTR)
+	while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)
 		continue;
-	note_group(sideline->pid, 0);
+	note_group(worker->pid, 0);
 	/* One that was killed has not given back its own token, which then is ours. */
 	while (!WIFSIGNALED(status) && !jobs_take_token())
 		poll(NULL, 0, POLL_MS);
 	tokens++;
-	sideline->pid = 0;
+	worker->pid = 0;
 }
 
-static void end_sideline(void *object)
+static void end_worker(void *object)
 {
-	struct sideline *sideline = object;
+	struct worker *worker = object;
 
-	if (sideline->pid)
-		kill(sideline->pid, SIGTERM);
-	proc_join(sideline);
+	if (worker->pid)
+		kill(worker->pid, SIGTERM);
+	proc_join(worker);
 }
 
-struct sideline *proc_fork(struct arena *arena, void (*work)(void *context), void *context)
+struct worker *proc_fork(struct arena *arena, void (*work)(void *context), void *context)
 {
-	struct sideline *sideline = arena_make(arena, struct sideline);
+	struct worker *worker = arena_make(arena, struct worker);
 
 	if (jobs_limit() < 2 || !jobs_take_token())
 		return NULL;
-	sideline->pid = fork();
-	if (sideline->pid < 0) {
+	worker->pid = fork();
+	if (worker->pid < 0) {
 		jobs_return_token();
 		return NULL;
 	}
-	if (sideline->pid == 0) {
+	if (worker->pid == 0) {
 		for (size_t i = 0; i < MAX_RUNNING; i++)
 			groups[i] = 0;
 		setpgid(0, 0);
@@ -383,8 +383,8 @@ struct sideline *proc_fork(struct arena *arena, void (*work)(void *context), voi
 		jobs_return_token();
 		_exit(0);
 	}
-	setpgid(sideline->pid, sideline->pid);
-	note_group(0, sideline->pid);
-	arena_defer(arena, end_sideline, sideline);
-	return sideline;
+	setpgid(worker->pid, worker->pid);
+	note_group(0, worker->pid);
+	arena_defer(arena, end_worker, worker);
+	return worker;
 }

@@ -41,8 +41,8 @@ bool proc_check(struct arena *arena, struct proc *proc, struct error *err);
  * Runs @work(@context) in a copy of this process, beside it, if there is a job to spare.
  * proc_join() waits for it. Freeing @arena ends it. Returns NULL if it was not started.
  */
-struct sideline *proc_fork(struct arena *arena, void (*work)(void *context), void *context);
-void proc_join(struct sideline *sideline);
+struct worker *proc_fork(struct arena *arena, void (*work)(void *context), void *context);
+void proc_join(struct worker *worker);
 
 /* Makes SIGINT, SIGTERM, SIGHUP and SIGQUIT end every child before they end perfvet. */
 void proc_trap_signals(void);

@@ -2,7 +2,7 @@
 #include "pipeline/layouts.h"
 
 #include "base/data.h"
-#include "stages/layout/stage.h"
+#include "stages/layout/layout.h"
 
 struct layouts {
 	struct run *run;

@@ -8,7 +8,7 @@
 struct pmus {
 	struct run *run;
 	struct digest rules;
-	struct sideline *sideline;
+	struct worker *worker;
 };
 
 /* The rules, on one work tree. */
@@ -118,7 +118,7 @@ struct pmus *pmus_start(struct run *run, struct error *err)
 		return NULL;
 	*pmus = (struct pmus){ .run = run, .rules = hasher_finish(&hasher) };
 	if (worth_a_process(pmus))
-		pmus->sideline = proc_fork(run->arena, measure_ahead, pmus);
+		pmus->worker = proc_fork(run->arena, measure_ahead, pmus);
 	return pmus;
 }
 
@@ -146,7 +146,7 @@ bool pmus_finish(struct pmus *pmus, struct error *err)
 	struct result *first = result_new(run->arena);
 
 	progress("running the PMU rules");
-	proc_join(pmus->sideline);
+	proc_join(pmus->worker);
 	for (unsigned int step = 0; step <= run->tip; step++) {
 		SCRATCH(scratch);
 		const struct result *result = result_at(scratch, &meter, step, err);

@@ -32,7 +32,7 @@ struct tree {
 	const char *broken; /* the log of make, if the present patch makes it fail */
 	struct kbuild *linker; /* the same target in the other workspace */
 	struct linked linked;
-	struct sideline *linking; /* the process that builds its kernel ahead of need */
+	struct worker *linking; /* the process that builds its kernel ahead of need */
 	struct map subjects;
 	struct blame *make, *sparse, *build, *layout;
 	struct result *first_sparse, *first_build, *first_layout; /* at the base */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a series did to the structs: the pictures of two measurements, side by side. */
 #include "base/str.h"
+#include "stages/layout/layout.h"
 #include "stages/layout/picture.h"
-#include "stages/layout/stage.h"
 
 static bool is_about(const json_t *item, const char *name, const char *target)
 {

@@ -2,8 +2,8 @@
 /*
  * The layout stage of "perfvet check": the contracts, on one target at one patch.
  */
-#ifndef PERFVET_STAGES_LAYOUT_STAGE_H
-#define PERFVET_STAGES_LAYOUT_STAGE_H
+#ifndef PERFVET_STAGES_LAYOUT_LAYOUT_H
+#define PERFVET_STAGES_LAYOUT_LAYOUT_H
 
 #include "cache/cache.h"
 #include "finding/result.h"

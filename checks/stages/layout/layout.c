@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/layout/stage.h"
+#include "stages/layout/layout.h"
 
 #include "base/fs.h"
 #include "base/str.h"
