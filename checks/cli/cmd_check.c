@@ -12,6 +12,7 @@ static const struct flag flags[] = {
 	{ "target", "T", "ARCH or ARCH:CONFIG; the default is x86_64", 0, true },
 	{ "only", "STAGE,...", "of layout, pmu, sparse, build and boot", 0, true },
 	{ "contracts", "FILE_OR_DIR", "judge these instead of the bundled contracts", 0, true },
+	{ "cocci", "FILE_OR_DIR", COCCI_HELP, 0, true },
 	{ "link", NULL, "link the kernel, even if the series does not call for it", 0, false },
 	{ "boot", NULL, "link and boot it, likewise", 0, false },
 	{ "sandbox", NULL, SANDBOX_HELP, 0, false },

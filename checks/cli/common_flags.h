@@ -10,6 +10,8 @@
 #include "cli/args.h"
 #include "report/report.h"
 
+#define COCCI_HELP "also run these Coccinelle rules of your own"
+
 extern const struct flag judge_flags[];
 
 /* Takes an earlier run's reports out of --out. @args may be those of a line with a mistake. */
