@@ -24,6 +24,11 @@ json_t *json_texts(const struct strv *texts)
 	return array;
 }
 
+json_t *json_known(uint64_t number)
+{
+	return number ? json_integer((json_int_t)number) : json_null();
+}
+
 const char *json_get_str(const json_t *object, const char *key)
 {
 	return json_string_value(json_object_get(object, key));

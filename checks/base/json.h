@@ -7,12 +7,15 @@
 #define PERFVET_BASE_JSON_H
 
 #include <jansson.h>
+#include <stdint.h>
 
 #include "base/vec.h"
 
 /* A JSON string for any bytes; null for NULL. */
 json_t *json_text(const char *text);
 json_t *json_texts(const struct strv *texts);
+/* null for 0, which stands for a number that is not known. */
+json_t *json_known(uint64_t number);
 /* NULL, or 0, if the key is absent or of another type. */
 const char *json_get_str(const json_t *object, const char *key);
 json_int_t json_get_int(const json_t *object, const char *key);

@@ -7,6 +7,7 @@
 #include "cli/confine.h"
 #include "stages/boot/boot.h"
 #include "stages/boot/plan.h"
+#include "tree/dotconfig.h"
 #include "tree/source.h"
 
 static int list_scenarios(void)
@@ -36,18 +37,21 @@ static const char *find_config(struct arena *arena, const char *image, struct er
 
 static const struct target *target_of(struct arena *arena, const char *path, struct error *err)
 {
-	const char *config = fs_read_input(arena, path, "a config", INPUT_LIMIT, NULL, err);
+	const char *text = fs_read_input(arena, path, "a config", INPUT_LIMIT, NULL, err);
 	struct target *target = arena_make(arena, struct target);
+	struct map config;
 
-	if (!config)
+	if (!text)
 		return NULL;
-	if (!config_has(config, "X86_64") && !config_has(config, "ARM64")) {
+	config = dotconfig_parse(arena, text);
+	if (!dotconfig_builtin(&config, "CONFIG_X86_64") &&
+	    !dotconfig_builtin(&config, "CONFIG_ARM64")) {
 		error_set(err,
 			  "%s is not the config of an x86_64 or arm64 kernel; no other is booted",
 			  path);
 		return NULL;
 	}
-	target->name = config_has(config, "ARM64") ? "arm64" : "x86_64";
+	target->name = dotconfig_builtin(&config, "CONFIG_ARM64") ? "arm64" : "x86_64";
 	target->arch = arch_find(target->name);
 	target->kind = CONFIG_FILE;
 	target->config = path;
@@ -77,7 +81,7 @@ static bool read_request(struct arena *arena, const struct args *args, struct bo
 	if (!fs_is_file(request->image))
 		return error_set(err, "%s is not a file; name a bzImage or an arm64 Image",
 				 request->image);
-	request->all = args_has(args, "all");
+	request->series_too = args_has(args, "all");
 	request->parallel = args_has(args, "parallel");
 	request->only = str_split(arena, strv_join(arena, &lists, ","), ",");
 	if (lists.n && !request->only.n)
@@ -94,7 +98,7 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 {
 	struct result *result = result_new(arena);
 	struct sandbox sandbox;
-	struct boot_request request = { .sandbox = &sandbox };
+	struct boot_request request = { .required = true, .sandbox = &sandbox };
 	const char *kernel = args_get(args, "kernel");
 	enum sandbox_wish wish;
 	struct cache *cache;

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/objects.h"
 #include "finding/result.h"
-#include "stages/layout/picture.h"
+#include "stages/layout/snapshot.h"
 
 static const struct flag flags[] = {
 	OBJECT_FLAGS,
@@ -21,22 +21,22 @@ struct comparison {
 	size_t compared;
 };
 
-static json_t *picture_or_null(const struct type *type)
+static json_t *snapshot_or_null(const struct type *type)
 {
-	return type ? picture_of(type, type->align) : json_null();
+	return type ? snapshot_of(type, type->align) : json_null();
 }
 
 static void compare(struct comparison *comparison, const char *name, const struct type *old,
 		    const struct type *new)
 {
 	SCRATCH(arena);
-	json_t *before = json_keep(arena, picture_or_null(old));
-	json_t *after = json_keep(arena, picture_or_null(new));
+	json_t *before = json_keep(arena, snapshot_or_null(old));
+	json_t *after = json_keep(arena, snapshot_or_null(new));
 	struct strv changes = { 0 };
 
 	comparison->compared++;
 	if (old && new)
-		changes = picture_changes(arena, before, after, comparison->new.line_size);
+		changes = snapshot_changes(arena, before, after, comparison->new.line_size);
 	else
 		strv_push(arena, &changes, new ? "it is new" : "it is gone");
 	if (changes.n)
@@ -88,13 +88,13 @@ static bool compare_named(struct comparison *comparison, const struct strv *name
 			  struct error *err)
 {
 	vec_each(name, names) {
-		struct subject old = objects_subject(comparison->arena, comparison->args,
-						     &comparison->old, *name);
-		struct subject new = objects_subject(comparison->arena, comparison->args,
-						     &comparison->new, *name);
-		bool old_known = old.type || old.state == SUBJECT_MISSING;
+		struct resolved_type old = objects_resolve(comparison->arena, comparison->args,
+							   &comparison->old, *name);
+		struct resolved_type new = objects_resolve(comparison->arena, comparison->args,
+							   &comparison->new, *name);
+		bool old_known = old.type || old.state == RESOLVED_MISSING;
 
-		if (!old_known || (!new.type && (new.state != SUBJECT_MISSING || !old.type))) {
+		if (!old_known || (!new.type && (new.state != RESOLVED_MISSING || !old.type))) {
 			objects_refuse(old_known ? &new : &old, *name, err);
 			return false;
 		}

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perfvet layout: contracts against a vmlinux, module, object file or raw BTF. */
-#include <string.h>
 
 #include "base/data.h"
 #include "base/fs.h"
@@ -9,7 +8,8 @@
 #include "cli/common_flags.h"
 #include "cli/objects.h"
 #include "stages/layout/alloc.h"
-#include "stages/layout/review.h"
+#include "stages/layout/emit.h"
+#include "tree/dotconfig.h"
 
 static const struct flag flags[] = {
 	{ "contracts", "FILE_OR_DIR", "judge these instead of the bundled contracts", 0, true },
@@ -26,32 +26,24 @@ static const char *config_value(const void *values, const char *symbol)
 	return map_get(values, symbol);
 }
 
-static bool read_config(struct arena *arena, const char *path, struct setting *setting,
+static bool read_config(struct arena *arena, const char *path, struct kernel_facts *kernel,
 			struct error *err)
 {
-	struct map *values = arena_make(arena, struct map);
+	struct map *config = arena_make(arena, struct map);
 	const char *text = fs_read_input(arena, path, "a config", INPUT_LIMIT, NULL, err);
-	struct strv lines;
 
 	if (!text)
 		return false;
-	lines = str_lines(arena, text);
-	vec_each(line, &lines) {
-		const char *equals = strchr(*line, '=');
-
-		if (equals && str_starts(*line, "CONFIG_"))
-			map_put(arena, values,
-				arena_strndup(arena, *line, (size_t)(equals - *line)), equals + 1);
-	}
-	setting->config = config_value;
-	setting->config_source = values;
-	return values->entries.n ||
+	*config = dotconfig_parse(arena, text);
+	kernel->config = config_value;
+	kernel->config_source = config;
+	return config->entries.n ||
 	       error_set(err, "%s sets no CONFIG_ symbol; give the kernel's .config, unpacked",
 			 path);
 }
 
-static bool read_setting(struct arena *arena, const struct args *args, const struct opened *opened,
-			 struct setting *setting, struct error *err)
+static bool read_facts(struct arena *arena, const struct args *args, const struct opened *opened,
+		       struct kernel_facts *kernel, struct error *err)
 {
 	const char *version = args_get(args, "kernel-version"), *config = args_get(args, "config");
 	unsigned long parts[3];
@@ -59,10 +51,10 @@ static bool read_setting(struct arena *arena, const struct args *args, const str
 	if (version && !version_parse(version, parts))
 		return error_set(err, "--kernel-version: '%s' is not a version such as 6.12",
 				 version);
-	*setting = (struct setting){ opened->object->abi,
-				     version ? version : object_release(opened->object),
-				     .line_size = opened->line_size };
-	return !config || read_config(arena, config, setting, err);
+	*kernel = (struct kernel_facts){ opened->object->abi,
+					 version ? version : object_release(opened->object),
+					 .line_size = opened->line_size };
+	return !config || read_config(arena, config, kernel, err);
 }
 
 static bool read_contracts(struct arena *arena, const struct args *args,
@@ -85,25 +77,25 @@ static bool read_contracts(struct arena *arena, const struct args *args,
 	return true;
 }
 
-static void add_hearing(struct arena *arena, const struct opened *opened, struct hearing hearing,
-			struct review *review)
+static void add_contract(struct arena *arena, const struct opened *opened,
+			 const struct contract *contract, struct layout_check *check)
 {
-	const struct contract *contract = hearing.contract;
 	const struct statement *embedding = contract_embedding(contract);
+	struct contract_result *result = vec_add(arena, &check->contracts);
 
-	hearing.subject = subject_in(arena, opened->object, map_get(&opened->found, contract->name),
-				     contract->file);
+	result->contract = contract;
+	result->resolved = resolve_in_object(
+		arena, opened->object, map_get(&opened->found, contract->name), contract->file);
 	if (embedding)
-		hearing.outer = subject_in(arena, opened->object,
-					   map_get(&opened->found, embedding->name), NULL);
-	vec_push(arena, &review->hearings, hearing);
+		result->outer = resolve_in_object(arena, opened->object,
+						  map_get(&opened->found, embedding->name), NULL);
 }
 
 /* The bundled contracts only note a missing struct, so an object with none of them would pass. */
-static bool has_any(const struct review *review, const char *path, struct error *err)
+static bool has_any(const struct layout_check *check, const char *path, struct error *err)
 {
-	vec_each(hearing, &review->hearings)
-		if (hearing->subject.state != SUBJECT_MISSING)
+	vec_each(result, &check->contracts)
+		if (result->resolved.state != RESOLVED_MISSING)
 			return true;
 	return error_set(err,
 			 "%s has none of the structs of the bundled contracts; name yours with "
@@ -113,36 +105,33 @@ static bool has_any(const struct review *review, const char *path, struct error 
 
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {
-	struct review review = { .tree = args_get(args, "kernel"),
-				 .cross_check = args_has(args, "cross-check") };
-	struct search search = { arena, .root = review.tree };
+	struct layout_check check = { .tree = args_get(args, "kernel"),
+				      .cross_check = args_has(args, "cross-check") };
+	struct source_search search = { arena, .root = check.tree };
 	struct allocator allocator = { .search = &search };
 	struct result *result = result_new(arena);
 	struct contracts contracts = { 0 };
 	struct strv names = { 0 };
-	struct setting setting;
 	struct opened opened;
 
-	if (review.tree && !fs_is_dir(review.tree)) {
+	if (check.tree && !fs_is_dir(check.tree)) {
 		error_set(err, "--kernel: %s is not a folder; give the kernel's source",
-			  review.tree);
+			  check.tree);
 		return COMMAND_FAILED;
 	}
 	/* kmem-cache runs spatch, which needs a folder. */
-	if ((review.tree && !judge_cache(arena, args, err)) ||
+	if ((check.tree && !judge_cache(arena, args, err)) ||
 	    !read_contracts(arena, args, &contracts, &names, err) ||
 	    !objects_open(arena, args, args->operands.at[0], &names, &opened, err) ||
-	    !read_setting(arena, args, &opened, &setting, err))
+	    !read_facts(arena, args, &opened, &check.kernel, err))
 		return COMMAND_FAILED;
-	review.target = args_get(args, "target");
+	check.allocator = check.tree ? &allocator : NULL;
+	check.target = args_get(args, "target");
 	vec_each(contract, &contracts)
-		add_hearing(arena, &opened,
-			    (struct hearing){ contract, &setting,
-					      .allocator = review.tree ? &allocator : NULL },
-			    &review);
-	if (!args_has(args, "contracts") && !has_any(&review, args->operands.at[0], err))
+		add_contract(arena, &opened, contract, &check);
+	if (!args_has(args, "contracts") && !has_any(&check, args->operands.at[0], err))
 		return COMMAND_FAILED;
-	review_run(arena, &review, result);
+	layout_emit(arena, &check, result);
 	return judge_finish(args, result, err);
 }
 

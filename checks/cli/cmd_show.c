@@ -4,7 +4,7 @@
 #include "cli/objects.h"
 #include "finding/result.h"
 #include "stages/layout/draw.h"
-#include "stages/layout/picture.h"
+#include "stages/layout/snapshot.h"
 #include "types/pahole.h"
 
 static const struct flag flags[] = {
@@ -25,11 +25,11 @@ static size_t report_difference(struct arena *arena, const char *name, const cha
 static int cross_check(struct arena *arena, const struct opened *opened, const struct strv *names,
 		       struct error *err)
 {
-	const struct transcript *transcript =
+	const struct pahole_output *output =
 		pahole_read(opened->object, NULL, NULL, opened->line_size, err);
 	size_t agreed = 0, differing = 0;
 
-	if (!transcript)
+	if (!output)
 		return COMMAND_FAILED;
 	vec_each(entry, &opened->found.entries) {
 		const struct definitions *definitions = entry->value;
@@ -40,7 +40,7 @@ static int cross_check(struct arena *arena, const struct opened *opened, const s
 			differing +=
 				report_difference(arena, entry->key, "there is no such struct");
 		vec_each(type, &definitions->types) {
-			if (pahole_agrees(arena, transcript, *type, NULL, NULL, err))
+			if (pahole_agrees(arena, output, *type, NULL, NULL, err))
 				agreed++;
 			else
 				differing += report_difference(arena, entry->key, err->text);
@@ -60,19 +60,19 @@ static int show(struct arena *arena, const struct args *args, const struct opene
 	if (!objects_format(args, &json, err))
 		return COMMAND_FAILED;
 	vec_each(name, names) {
-		struct subject subject = objects_subject(arena, args, opened, *name);
+		struct resolved_type resolved = objects_resolve(arena, args, opened, *name);
 
-		if (subject.state != SUBJECT_FOUND)
-			return objects_refuse(&subject, *name, err);
+		if (resolved.state != RESOLVED_FOUND)
+			return objects_refuse(&resolved, *name, err);
 		buf_puts(&out, out.length ? "\n" : "");
 		if (args_has(args, "contract"))
-			draw_contract(&out, &subject, args_get(args, "in"), opened->line_size);
+			draw_contract(&out, &resolved, args_get(args, "in"), opened->line_size);
 		else
-			draw_struct(&out, &subject, opened->line_size);
+			draw_struct(&out, &resolved, opened->line_size);
 		json_array_append_new(structs,
 				      json_pack("{s:o, s:i, s:o}", "struct", json_text(*name),
 						"line_size", (int)opened->line_size, "after",
-						picture_of(subject.type, subject.align)));
+						snapshot_of(resolved.type, resolved.align)));
 	}
 	if (json)
 		objects_print_json(structs);

@@ -6,7 +6,7 @@
 
 #include "base/str.h"
 #include "finding/result.h"
-#include "stages/layout/claim.h"
+#include "stages/layout/constraint.h"
 
 static bool apply_target(struct arena *arena, const char *target, struct object *object,
 			 struct error *err)
@@ -63,21 +63,21 @@ struct strv objects_names(struct arena *arena, const struct args *args, size_t f
 	return names;
 }
 
-struct subject objects_subject(struct arena *arena, const struct args *args,
-			       const struct opened *opened, const char *name)
+struct resolved_type objects_resolve(struct arena *arena, const struct args *args,
+				     const struct opened *opened, const char *name)
 {
 	static const struct definitions none;
 	const struct definitions *definitions = map_get(&opened->found, name);
 
-	return subject_in(arena, opened->object, definitions ? definitions : &none,
-			  args_get(args, "in"));
+	return resolve_in_object(arena, opened->object, definitions ? definitions : &none,
+				 args_get(args, "in"));
 }
 
-int objects_refuse(const struct subject *subject, const char *name, struct error *err)
+int objects_refuse(const struct resolved_type *resolved, const char *name, struct error *err)
 {
-	error_format(err, "struct %s%s %s%s", name, subject->state == SUBJECT_UNREADABLE ? ":" : "",
-		     subject->why,
-		     subject->state == SUBJECT_AMBIGUOUS ? "; pick one with --in FILE" : "");
+	error_format(err, "struct %s%s %s%s", name,
+		     resolved->state == RESOLVED_UNREADABLE ? ":" : "", resolved->why,
+		     resolved->state == RESOLVED_AMBIGUOUS ? "; pick one with --in FILE" : "");
 	return COMMAND_FAILED;
 }
 

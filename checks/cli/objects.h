@@ -8,7 +8,7 @@
 
 #include "base/json.h"
 #include "cli/args.h"
-#include "stages/layout/subject.h"
+#include "stages/layout/resolved.h"
 
 /* clang-format off */
 #define OBJECT_FLAGS \
@@ -31,10 +31,10 @@ bool objects_open(struct arena *arena, const struct args *args, const char *path
 /* The operands from @first on, without "struct " or "union ". */
 struct strv objects_names(struct arena *arena, const struct args *args, size_t first);
 /* Heeds --in. */
-struct subject objects_subject(struct arena *arena, const struct args *args,
-			       const struct opened *opened, const char *name);
-/* Says why @subject, which was not found, cannot be shown. Returns COMMAND_FAILED. */
-int objects_refuse(const struct subject *subject, const char *name, struct error *err);
+struct resolved_type objects_resolve(struct arena *arena, const struct args *args,
+				     const struct opened *opened, const char *name);
+/* Says why @resolved, which was not found, cannot be shown. Returns COMMAND_FAILED. */
+int objects_refuse(const struct resolved_type *resolved, const char *name, struct error *err);
 
 /* Whether --format asks for JSON; fails if it asks for neither that nor text. */
 bool objects_format(const struct args *args, bool *json, struct error *err);

@@ -21,6 +21,7 @@ enum trait {
 	ARM_ONLY = 1 << 2,
 	PERF_TOOL = 1 << 3, /* it runs /bin/perf */
 	SHUTS_DOWN = 1 << 4, /* last on its machine, and passes only if that ends cleanly */
+	DEBUG_CONFIG = 1 << 5, /* of the bundled configs, only ARCH:debug has its options */
 };
 
 /* What starts each line of the guest's among the kernel's own. */
@@ -115,11 +116,13 @@ X("hotplug-sysctl", hotplug_sysctl, PLAIN, SERIES, WITH_UNPLUG, \
   "The sysctl is off by default, and keeps the groups opened while it is on") \
 X("hotplug-client", hotplug_client, PLAIN, SERIES, WITH_UNPLUG WITH_CLIENT, \
   "A kernel counter is kept only if it asks, and can be freed offline") \
-X("hotplug-cgroup", hotplug_cgroup, PLAIN, SERIES, WITH_UNPLUG "CGROUP_PERF", \
+X("hotplug-cgroup", hotplug_cgroup, PLAIN, SERIES | DEBUG_CONFIG, WITH_UNPLUG "CGROUP_PERF", \
   "A cgroup event enabled offline from elsewhere counts only its own cgroup") \
-X("hotplug-cgroup-close", hotplug_cgroup_close, PLAIN, SERIES, WITH_UNPLUG "CGROUP_PERF", \
+X("hotplug-cgroup-close", hotplug_cgroup_close, PLAIN, SERIES | DEBUG_CONFIG, \
+  WITH_UNPLUG "CGROUP_PERF", \
   "A cgroup event and its cgroup can go while the CPU is offline") \
-X("hotplug-cgroup-time", hotplug_cgroup_time, PLAIN, SERIES, WITH_UNPLUG "CGROUP_PERF", \
+X("hotplug-cgroup-time", hotplug_cgroup_time, PLAIN, SERIES | DEBUG_CONFIG, \
+  WITH_UNPLUG "CGROUP_PERF", \
   "The time of the hotplug thread's own cgroup stands still too") \
 X("hotplug-suspend", hotplug_suspend, PLAIN, SERIES | X86_ONLY, \
   WITH_UNPLUG "SUSPEND PM_DEBUG ACPI_SLEEP", \
@@ -157,7 +160,8 @@ X("align-redzone", align_redzone, REDZONE, SERIES, WITH_CLIENT "SLUB_DEBUG", \
   "Every struct perf_event starts on a cacheline behind a red zone") \
 X("hotplug-perf-stat", hotplug_perf_stat, REDZONE, SERIES | PERF_TOOL, WITH_UNPLUG, \
   "With the sysctl on, perf stat shows <not counted> only while the CPU is offline") \
-X("hotplug-kexec", hotplug_kexec, REDZONE, SERIES | SHUTS_DOWN, WITH_UNPLUG "KEXEC", \
+X("hotplug-kexec", hotplug_kexec, REDZONE, SERIES | SHUTS_DOWN | DEBUG_CONFIG, \
+  WITH_UNPLUG "KEXEC", \
   "kexec works with events kept on an offline CPU")
 /* clang-format on */
 

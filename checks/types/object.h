@@ -21,7 +21,7 @@ struct object {
 	struct btf *btf;
 	const char *btf_base; /* the vmlinux that a module's BTF builds on */
 	const struct digest *id; /* of the content, if what pahole says of it may be cached */
-	struct map transcripts; /* what pahole said, by its arguments */
+	struct map pahole_outputs; /* what pahole said, by its arguments */
 };
 
 /* What an object has under one name: by tag, else by typedef. */

@@ -13,21 +13,21 @@
 #define TIMEOUT_SECONDS 900
 
 /* A member, at any depth of the structs that pahole prints in line. */
-struct row {
+struct pahole_row {
 	const char *name, *text;
 	const char *boundary; /* the last cacheline comment above it; may be NULL */
 	uint64_t bit_offset, size, bits;
 	bool outermost;
 };
 
-struct listing {
-	struct listing *namesake;
+struct pahole_struct {
+	struct pahole_struct *namesake;
 	bool sized; /* pahole prints no size for a union */
 	uint64_t size;
-	VEC(struct row) rows;
+	VEC(struct pahole_row) rows;
 };
 
-struct transcript {
+struct pahole_output {
 	struct map listings;
 };
 
@@ -66,7 +66,7 @@ static const char *declared_name(struct arena *arena, const char *line, uint64_t
 }
 
 /* The comment is "OFFSET SIZE", or "OFFSET: BIT SIZE" for a bitfield. */
-static bool parse_row(struct arena *arena, const char *line, struct row *row)
+static bool parse_row(struct arena *arena, const char *line, struct pahole_row *row)
 {
 	const char *comment = strchr(line, ';');
 	char *rest;
@@ -86,39 +86,39 @@ static bool parse_row(struct arena *arena, const char *line, struct row *row)
 	return row->name != NULL;
 }
 
-static void file_under(struct arena *arena, struct transcript *transcript, const char *line,
-		       struct listing *listing)
+static void file_under(struct arena *arena, struct pahole_output *output, const char *line,
+		       struct pahole_struct *listing)
 {
 	uint64_t bits;
 	const char *name = declared_name(arena, line, &bits);
-	struct listing *copy = arena_make(arena, struct listing);
+	struct pahole_struct *copy = arena_make(arena, struct pahole_struct);
 
 	if (!name || str_eq(name, "struct") || str_eq(name, "union"))
 		return;
 	*copy = *listing;
-	copy->namesake = map_get(&transcript->listings, name);
-	map_put(arena, &transcript->listings, name, copy);
+	copy->namesake = map_get(&output->listings, name);
+	map_put(arena, &output->listings, name, copy);
 }
 
-static const struct transcript *parse(struct arena *arena, const char *text)
+static const struct pahole_output *parse(struct arena *arena, const char *text)
 {
-	struct transcript *transcript = arena_make(arena, struct transcript);
+	struct pahole_output *output = arena_make(arena, struct pahole_output);
 	struct strv lines = str_lines(arena, text);
 	const char *head = NULL, *boundary = NULL;
-	struct listing listing = { 0 };
+	struct pahole_struct listing = { 0 };
 
 	vec_each(line, &lines) {
 		const char *size = str_after(*line, "\t/* size: ");
-		struct row row = { .boundary = boundary };
+		struct pahole_row row = { .boundary = boundary };
 
 		if (in_name(**line) && str_ends(*line, "{")) {
-			listing = (struct listing){ 0 };
+			listing = (struct pahole_struct){ 0 };
 			head = *line;
 			boundary = NULL;
 		} else if (head && **line == '}') {
 			/* A typedef has its name at the end. */
-			file_under(arena, transcript, head, &listing);
-			file_under(arena, transcript, *line, &listing);
+			file_under(arena, output, head, &listing);
+			file_under(arena, output, *line, &listing);
 			head = NULL;
 		} else if (size) {
 			listing.sized = true;
@@ -129,19 +129,19 @@ static const struct transcript *parse(struct arena *arena, const char *text)
 			vec_push(arena, &listing.rows, row);
 		}
 	}
-	return transcript;
+	return output;
 }
 
 /* pahole 1.30 exits with 1, and "Invalid argument", once -C has printed its last struct. */
 static bool printed_all(struct arena *arena, const struct proc *proc, const struct strv *names)
 {
-	const struct transcript *transcript;
+	const struct pahole_output *output;
 
 	if (!names || proc->status != 1)
 		return false;
-	transcript = parse(arena, proc->out);
+	output = parse(arena, proc->out);
 	vec_each(name, names)
-		if (!map_has(&transcript->listings, *name))
+		if (!map_has(&output->listings, *name))
 			return false;
 	return true;
 }
@@ -159,13 +159,13 @@ static const char *run(struct arena *arena, struct proc *proc, const struct strv
 	return NULL;
 }
 
-const struct transcript *pahole_read(struct object *object, struct cache *cache,
-				     const struct strv *names, unsigned int line_size,
-				     struct error *err)
+const struct pahole_output *pahole_read(struct object *object, struct cache *cache,
+					const struct strv *names, unsigned int line_size,
+					struct error *err)
 {
 	SCRATCH(arena);
 	struct proc proc = { .timeout = TIMEOUT_SECONDS };
-	const struct transcript *transcript;
+	const struct pahole_output *output;
 	struct hasher hasher;
 	struct digest key;
 	const char *text;
@@ -183,8 +183,8 @@ const struct transcript *pahole_read(struct object *object, struct cache *cache,
 	hasher_strv(&hasher, &proc.argv);
 	tool_hash(&hasher, "pahole");
 	key = hasher_finish(&hasher);
-	if (map_has(&object->transcripts, key.hex))
-		return map_get(&object->transcripts, key.hex);
+	if (map_has(&object->pahole_outputs, key.hex))
+		return map_get(&object->pahole_outputs, key.hex);
 
 	text = cache && object->id ? cache_get(arena, cache, &key, NULL) : NULL;
 	if (!text) {
@@ -197,12 +197,12 @@ const struct transcript *pahole_read(struct object *object, struct cache *cache,
 		if (cache && object->id)
 			cache_put(cache, &key, text, strlen(text));
 	}
-	transcript = parse(object->arena, text);
-	map_put(object->arena, &object->transcripts, key.hex, transcript);
-	return transcript;
+	output = parse(object->arena, text);
+	map_put(object->arena, &object->pahole_outputs, key.hex, output);
+	return output;
 }
 
-static bool row_agrees(const struct row *row, const struct field *field)
+static bool row_agrees(const struct pahole_row *row, const struct field *field)
 {
 	const struct member *member = field->member;
 
@@ -213,8 +213,8 @@ static bool row_agrees(const struct row *row, const struct field *field)
 }
 
 /* With clang's DWARF an anonymous union is printed twice, once with wrong offsets: any row will do. */
-static const struct row *find_row(const struct listing *listing, const char *name,
-				  const struct field *field, struct error *err)
+static const struct pahole_row *find_row(const struct pahole_struct *listing, const char *name,
+					 const struct field *field, struct error *err)
 {
 	error_set(err, "it has no member %s", name);
 	vec_each(row, &listing->rows) {
@@ -245,7 +245,7 @@ static bool declares(const struct type *type, const char *name)
 	return false;
 }
 
-static bool members_agree(const struct transcript *transcript, const struct listing *listing,
+static bool members_agree(const struct pahole_output *output, const struct pahole_struct *listing,
 			  const struct type *type, uint64_t base, struct error *err)
 {
 	vec_each(member, &type->members) {
@@ -257,17 +257,16 @@ static bool members_agree(const struct transcript *transcript, const struct list
 		if (!type_has_members(inner))
 			continue;
 		/* A struct without any name can be checked only here, where it is printed in line. */
-		if (!inner->name &&
-		    !members_agree(transcript, listing, inner, field.bit_offset, err))
+		if (!inner->name && !members_agree(output, listing, inner, field.bit_offset, err))
 			return false;
 		if (inner->name && !member->name &&
-		    !pahole_agrees(NULL, transcript, inner, NULL, NULL, err))
+		    !pahole_agrees(NULL, output, inner, NULL, NULL, err))
 			return false;
 	}
 	return true;
 }
 
-static bool listing_agrees(const struct transcript *transcript, const struct listing *listing,
+static bool listing_agrees(const struct pahole_output *output, const struct pahole_struct *listing,
 			   const struct type *type, struct error *err)
 {
 	if (!listing->sized && type->kind == TYPE_STRUCT)
@@ -275,7 +274,7 @@ static bool listing_agrees(const struct transcript *transcript, const struct lis
 	if (listing->sized && listing->size != type->size)
 		return error_set(err, "it has %" PRIu64 " bytes, and perfvet %" PRIu64,
 				 listing->size, type->size);
-	if (!members_agree(transcript, listing, type, 0, err))
+	if (!members_agree(output, listing, type, 0, err))
 		return false;
 	vec_each(row, &listing->rows)
 		if (row->outermost && !declares(type, row->name))
@@ -284,7 +283,7 @@ static bool listing_agrees(const struct transcript *transcript, const struct lis
 	return true;
 }
 
-static void quote(struct arena *arena, const struct listing *listing, const struct type *type,
+static void quote(struct arena *arena, const struct pahole_struct *listing, const struct type *type,
 		  const struct strv *marked, struct strv *lines)
 {
 	struct fields fields = type_fields(arena, type);
@@ -292,7 +291,7 @@ static void quote(struct arena *arena, const struct listing *listing, const stru
 	struct error ignored;
 
 	vec_each(field, &fields) {
-		const struct row *row =
+		const struct pahole_row *row =
 			strv_has(marked, field->member->name) ?
 				find_row(listing, field->member->name, field, &ignored) :
 				NULL;
@@ -306,14 +305,13 @@ static void quote(struct arena *arena, const struct listing *listing, const stru
 	}
 }
 
-bool pahole_agrees(struct arena *arena, const struct transcript *transcript,
-		   const struct type *type, const struct strv *marked, struct strv *lines,
-		   struct error *err)
+bool pahole_agrees(struct arena *arena, const struct pahole_output *output, const struct type *type,
+		   const struct strv *marked, struct strv *lines, struct error *err)
 {
 	error_set(err, "it does not print it");
-	for (const struct listing *listing = map_get(&transcript->listings, type->name); listing;
+	for (const struct pahole_struct *listing = map_get(&output->listings, type->name); listing;
 	     listing = listing->namesake) {
-		if (!listing_agrees(transcript, listing, type, err))
+		if (!listing_agrees(output, listing, type, err))
 			continue;
 		if (marked)
 			quote(arena, listing, type, marked, lines);

@@ -9,19 +9,18 @@
 #include "cache/cache.h"
 #include "types/object.h"
 
-struct transcript;
+struct pahole_output;
 
 /*
  * Asks for the structs called @names; NULL asks for all, which alone shows every struct of a
  * shared name. The error names pahole, also if it printed nothing. @cache may be NULL.
  */
-const struct transcript *pahole_read(struct object *object, struct cache *cache,
-				     const struct strv *names, unsigned int line_size,
-				     struct error *err);
+const struct pahole_output *pahole_read(struct object *object, struct cache *cache,
+					const struct strv *names, unsigned int line_size,
+					struct error *err);
 
 /* Adds pahole's lines for the members in @marked to @lines, in @arena. All may be NULL. */
-bool pahole_agrees(struct arena *arena, const struct transcript *transcript,
-		   const struct type *type, const struct strv *marked, struct strv *lines,
-		   struct error *err);
+bool pahole_agrees(struct arena *arena, const struct pahole_output *output, const struct type *type,
+		   const struct strv *marked, struct strv *lines, struct error *err);
 
 #endif

@@ -58,7 +58,7 @@ only_finding_is() {
 @test "a kernel that cannot run the guest is no pass" {
 	sed -i /INITRD/d .config
 	boot_exits 2
-	contains "$output" "needs CONFIG_BLK_DEV_INITRD=y"
+	json_holds '.unchecked[0] | .cause == "no-config" and (.why | contains("CONFIG_BLK_DEV_INITRD=y"))'
 }
 
 @test "a failed scenario is a finding that quotes the console" {
@@ -168,7 +168,7 @@ only_finding_is() {
 	[[ $output =~ crw-------.*\ 5,\ +1\ .*\ dev/console ]]
 }
 
-@test "bad usage names the cause and the cure" {
+@test "bad usage names the cause and the fix" {
 	boot_exits 2 --scenario cuont
 	contains "$stderr" "no scenario 'cuont'; see 'perfvet boot --list'"
 	PERFVET_BOOT_TIMEOUT=soon boot_exits 2

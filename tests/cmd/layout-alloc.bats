@@ -52,4 +52,6 @@ setup() {
 	fake_tool spatch 'exit 0'
 	judged 2 "$CONTRACT" event.o --kernel tree
 	json_holds '.findings == [] and (.unchecked[0].why | contains("spatch"))'
+	judged 2 'struct event { note kmem-cache event_cache }' event.o --kernel tree
+	json_holds '[.unchecked[].cause] == ["tool-failed"]'
 }

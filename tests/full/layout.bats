@@ -55,7 +55,7 @@ hold_on() {
 	END
 }
 
-@test "each case gives the same verdicts and cures with clang" {
+@test "each case gives the same verdicts and fixes with clang" {
 	for file in "$ROOT"/tests/data/layout/cases/*.c; do
 		"$ROOT/tests/lib/layout-case" "$file" clang
 	done

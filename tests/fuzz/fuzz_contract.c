@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Any bytes as a contract file. What parses is also judged, against one small struct. */
+/* Any bytes as a contract file. What parses is also evaluated, against one small struct. */
 #include <stdlib.h>
 
 #include "base/str.h"
-#include "stages/layout/judge.h"
+#include "stages/layout/eval.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -26,9 +26,9 @@ static const struct type *sample(struct arena *arena)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	SCRATCH(arena);
-	const struct setting setting = { abi_named("x86_64"), "6.12", .line_size = 64 };
-	const struct subject subject = { SUBJECT_FOUND, "", .type = sample(arena), .align = 8,
-					 .align_from = "given" };
+	const struct kernel_facts kernel = { abi_named("x86_64"), "6.12", .line_size = 64 };
+	const struct resolved_type resolved = { RESOLVED_FOUND, "", .type = sample(arena),
+						.align = 8, .align_from = "given" };
 	struct contracts contracts = { 0 };
 	struct error err;
 
@@ -38,11 +38,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 	}
 	vec_each(contract, &contracts) {
-		struct hearing hearing = { contract, &setting, subject, .outer = subject };
+		struct contract_result result = { contract, resolved, .outer = resolved };
 
-		judge(arena, &hearing);
-		if (hearing.rulings.n != contract->statements.n)
+		contract_eval(arena, &kernel, NULL, &result);
+		if (result.statements.n != contract->statements.n)
 			abort();
+		vec_each(statement, &result.statements)
+			if (statement->gap.cause == CAUSE_NOT_RUN)
+				abort();
 	}
 	return 0;
 }

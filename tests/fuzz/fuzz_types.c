@@ -6,19 +6,19 @@
 #include <unistd.h>
 
 #include "stages/layout/draw.h"
-#include "stages/layout/picture.h"
+#include "stages/layout/snapshot.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void use(struct arena *arena, const struct type *type)
 {
-	struct subject subject = { SUBJECT_FOUND, .type = type, .align = type->align,
-				   .align_from = "read" };
+	struct resolved_type resolved = { RESOLVED_FOUND, .type = type, .align = type->align,
+					  .align_from = "read" };
 	struct buf out = { .arena = arena };
 
-	draw_struct(&out, &subject, 64);
-	draw_contract(&out, &subject, NULL, 64);
-	json_decref(picture_of(type, type->align));
+	draw_struct(&out, &resolved, 64);
+	draw_contract(&out, &resolved, NULL, 64);
+	json_decref(snapshot_of(type, type->align));
 	if (!type_same_layout(type, type))
 		abort();
 }

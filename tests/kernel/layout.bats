@@ -76,6 +76,28 @@ layouts() {
 	json_holds '[.findings[] | [.rule, .severity, .symbol]] == [["layout-missing", "note", "perf_buffer"]]'
 }
 
+@test "a contract that cannot be evaluated is no pass, though the base is no better" {
+	local text
+
+	draft_append include/linux/perf_lone.h <<<'struct perf_lone { struct undefined_here inner; };'
+	draft_commit "Add a header that does not compile alone"
+	for text in 'perf_event { same-line count cuont }' 'perf_evnet { max-size 1 }' 'perf_lone { max-size 1 }'; do
+		echo "struct $text" >own.layout
+		layouts 2 --kernel 6.12 --series "$SERIES" --contracts own.layout
+		json_holds '.checked == [] and (.unchecked | length) == 1'
+	done
+}
+
+@test "a series may add the member that a contract names, and is blamed for removing one" {
+	draft_edit $HEADER 's/(struct perf_sample_data \{.*?\s)cpu_entry;/$1cpu_slot;/s'
+	draft_commit "Rename a member"
+	echo 'struct perf_sample_data { same-line cpu_slot }' >own.layout
+	layouts 0 --kernel 6.12 --series "$SERIES" --contracts own.layout
+	sed -i s/cpu_slot/cpu_entry/ own.layout
+	layouts 1 --kernel 6.12 --series "$SERIES" --contracts own.layout
+	json_holds '[.findings[] | [.rule, .introduced_by]] == [["layout-missing", 1]]'
+}
+
 @test "a struct is found wherever it is, or the reason is given" {
 	cat >own.layout <<-'END'
 		struct swevent_htable { max-size 4096 }

@@ -106,19 +106,19 @@ static const char *config(const void *source __attribute__((unused)), const char
 	return NULL;
 }
 
-static enum truth truth_in(const struct setting *setting, const char *condition)
+static enum condition_value value_in(const struct kernel_facts *kernel, const char *condition)
 {
 	SCRATCH(arena);
 	struct contracts contracts =
 		parsed(arena, arena_printf(arena, "struct s if %s { max-size 1 }", condition));
-	struct question question = { .setting = setting };
+	struct condition_ctx ctx = { .kernel = kernel };
 
-	return contracts.n ? condition_test(contracts.at[0].condition, &question) : UNKNOWN;
+	return contracts.n ? condition_test(contracts.at[0].condition, &ctx) : COND_UNKNOWN;
 }
 
-TEST(conditions_follow_the_setting)
+TEST(conditions_follow_the_kernel)
 {
-	const struct setting setting = { abi_named("i386"), "6.12.9-rc1", config, NULL, 64 };
+	const struct kernel_facts kernel = { abi_named("i386"), "6.12.9-rc1", config, NULL, 64 };
 	static const char *const rows[][2] = {
 		{ "arch x86", "arch x86_64" },
 		{ "kernel = 6.12", "kernel != 6.12" },
@@ -135,18 +135,19 @@ TEST(conditions_follow_the_setting)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
-		if (truth_in(&setting, rows[i][0]) != YES || truth_in(&setting, rows[i][1]) != NO)
+		if (value_in(&kernel, rows[i][0]) != COND_TRUE ||
+		    value_in(&kernel, rows[i][1]) != COND_FALSE)
 			fail_msg("'%s' or '%s' is wrong", rows[i][0], rows[i][1]);
 }
 
 TEST(an_unknown_fact_matters_only_where_it_decides)
 {
-	const struct setting setting = { .abi = abi_named("arm64") };
+	const struct kernel_facts kernel = { .abi = abi_named("arm64") };
 
-	assert_int_equal(truth_in(&setting, "not CONFIG_SMP"), UNKNOWN);
-	assert_int_equal(truth_in(&setting, "kernel > 6 and arch arm64"), UNKNOWN);
-	assert_int_equal(truth_in(&setting, "kernel > 6 or arch arm64"), YES);
-	assert_int_equal(truth_in(&setting, "CONFIG_SMP and arch s390"), NO);
+	assert_int_equal(value_in(&kernel, "not CONFIG_SMP"), COND_UNKNOWN);
+	assert_int_equal(value_in(&kernel, "kernel > 6 and arch arm64"), COND_UNKNOWN);
+	assert_int_equal(value_in(&kernel, "kernel > 6 or arch arm64"), COND_TRUE);
+	assert_int_equal(value_in(&kernel, "CONFIG_SMP and arch s390"), COND_FALSE);
 }
 
 int main(void)
@@ -155,7 +156,7 @@ int main(void)
 		cmocka_unit_test(line_ends_blanks_and_a_bom_make_no_difference),
 		cmocka_unit_test(an_error_gives_line_and_column),
 		cmocka_unit_test(deep_nesting_is_refused_instead_of_overflowing_the_stack),
-		cmocka_unit_test(conditions_follow_the_setting),
+		cmocka_unit_test(conditions_follow_the_kernel),
 		cmocka_unit_test(an_unknown_fact_matters_only_where_it_decides),
 	};
 

@@ -15,10 +15,10 @@
 #include "base/progress.h"
 #include "base/tool.h"
 #include "stages/boot/cpio.h"
+#include "stages/boot/emit.h"
 #include "stages/boot/guest_init.h"
 #include "stages/boot/guest_perf.h"
 #include "stages/boot/qemu.h"
-#include "stages/boot/verdict.h"
 
 #define TIMEOUT 120
 #define DEBUG_TIMEOUT 300
@@ -28,20 +28,20 @@
 #define MAX_CONSOLE ((size_t)8 << 20)
 #define MAX_RENEWALS 2000
 
-struct stage {
+struct boot_job {
 	struct arena *arena;
 	struct cache *cache;
 	const struct boot_request *request;
 	const struct arch *arch;
-	struct plan plan; /* its machines hold the scenarios that are still due */
-	struct jury jury;
+	struct boot_plan plan; /* its machines hold the scenarios that are still due */
+	struct boot_emitter emitter;
 	const char *image;
 	size_t image_size;
 	struct digest id; /* of the image, the guest and QEMU */
 	unsigned int round;
 };
 
-struct boot {
+struct vm {
 	enum machine machine;
 	struct proc *proc;
 	const char *target;
@@ -50,33 +50,33 @@ struct boot {
 	unsigned int renewals;
 };
 
-static bool choose_timeout(struct stage *stage, struct error *err)
+static bool choose_timeout(struct boot_job *job, struct error *err)
 {
 	const char *setting = getenv("PERFVET_BOOT_TIMEOUT");
-	uint64_t seconds = stage->plan.debug ? DEBUG_TIMEOUT : TIMEOUT;
+	uint64_t seconds = job->plan.debug ? DEBUG_TIMEOUT : TIMEOUT;
 
 	if (setting && *setting &&
 	    (!str_to_u64(setting, &seconds) || !seconds || seconds > MAX_TIMEOUT))
 		return error_set(err, "PERFVET_BOOT_TIMEOUT is '%s'; give 1 to %d seconds", setting,
 				 MAX_TIMEOUT);
-	stage->jury.timeout =
-		stage->request->timeout ? stage->request->timeout : (unsigned int)seconds;
+	job->emitter.timeout =
+		job->request->timeout ? job->request->timeout : (unsigned int)seconds;
 	return true;
 }
 
-static bool identify(struct stage *stage, struct error *err)
+static bool identify(struct boot_job *job, struct error *err)
 {
 	struct hasher hasher;
 	struct digest guest;
 
-	if (!tool_find(stage->arena, qemu_program(stage->arch), err) ||
-	    !guest_init_id(stage->arch, &guest, err))
+	if (!tool_find(job->arena, qemu_program(job->arch), err) ||
+	    !guest_init_id(job->arch, &guest, err))
 		return false;
 	hasher_init(&hasher, "boot");
-	hasher_add(&hasher, stage->image, stage->image_size);
+	hasher_add(&hasher, job->image, job->image_size);
 	hasher_str(&hasher, guest.hex);
-	tool_hash(&hasher, qemu_program(stage->arch));
-	stage->id = hasher_finish(&hasher);
+	tool_hash(&hasher, qemu_program(job->arch));
+	job->id = hasher_finish(&hasher);
 	return true;
 }
 
@@ -88,16 +88,16 @@ static bool needs_perf(const struct scenarios *scenarios)
 	return false;
 }
 
-static struct digest key_of(const struct stage *stage, enum machine machine)
+static struct digest key_of(const struct boot_job *job, enum machine machine)
 {
-	struct strv command = qemu_command(stage->arena, stage->arch, &stage->plan, machine);
+	struct strv command = qemu_command(job->arena, job->arch, &job->plan, machine);
 	struct hasher hasher;
 
 	hasher_init(&hasher, "boot console");
-	hasher_str(&hasher, stage->id.hex);
+	hasher_str(&hasher, job->id.hex);
 	hasher_strv(&hasher, &command);
-	if (needs_perf(&stage->plan.machines[machine])) {
-		struct digest perf = guest_perf_id(stage->request);
+	if (needs_perf(&job->plan.machines[machine])) {
+		struct digest perf = guest_perf_id(job->request);
 
 		hasher_str(&hasher, perf.hex);
 	}
@@ -105,200 +105,202 @@ static struct digest key_of(const struct stage *stage, enum machine machine)
 }
 
 /* Gives up on the scenarios of @machine that have any of @traits; on all, if that is 0. */
-static void give_up(struct stage *stage, enum machine machine, unsigned int traits, const char *why)
+static void give_up(struct boot_job *job, enum machine machine, unsigned int traits,
+		    enum cause cause, const char *why)
 {
-	struct scenarios *due = &stage->plan.machines[machine], rest = { 0 };
+	struct scenarios *due = &job->plan.machines[machine], rest = { 0 };
 
 	vec_each(scenario, due) {
 		if (!traits || (*scenario)->traits & traits)
-			verdict_skip(&stage->jury, *scenario, UNCHECKED, why);
+			boot_emit_skip(&job->emitter, *scenario, cause, why);
 		else
-			vec_push(stage->arena, &rest, *scenario);
+			vec_push(job->arena, &rest, *scenario);
 	}
 	*due = rest;
 }
 
-static bool save_log(const struct stage *stage, enum machine machine, const char *text, size_t size,
-		     struct error *err)
+static bool save_log(const struct boot_job *job, enum machine machine, const char *text,
+		     size_t size, struct error *err)
 {
 	char *name;
 
-	if (!stage->request->log_dir)
+	if (!job->request->log_dir)
 		return true;
-	name = arena_printf(
-		stage->arena, "boot-%s-%s%s.log",
-		local_hide(stage->arena, stage->request->target->name), machine_name(machine),
-		stage->round ? arena_printf(stage->arena, "-%u", stage->round + 1) : "");
+	name = arena_printf(job->arena, "boot-%s-%s%s.log",
+			    local_hide(job->arena, job->request->target->name),
+			    machine_name(machine),
+			    job->round ? arena_printf(job->arena, "-%u", job->round + 1) : "");
 	for (char *odd = name; (odd = strpbrk(odd, ":/ "));)
 		*odd = '-';
-	return outdir_write_log(path_join(stage->arena, stage->request->log_dir, name), text, size,
+	return outdir_write_log(path_join(job->arena, job->request->log_dir, name), text, size,
 				err);
 }
 
 /* Leaves due what the boot did not reach, unless it reached nothing: that would only recur. */
-static void take_console(struct stage *stage, enum machine machine, const struct console *console,
+static void take_console(struct boot_job *job, enum machine machine, const struct console *console,
 			 bool hung)
 {
-	struct scenarios *due = &stage->plan.machines[machine];
+	struct scenarios *due = &job->plan.machines[machine];
 	size_t reached = 0;
 
-	verdict_on_console(&stage->jury, console, hung);
+	boot_emit_console(&job->emitter, console, hung);
 	while (reached < due->n && console->outcomes.at[reached].progress != NOT_REACHED)
 		reached++;
 	due->at += reached;
 	due->n -= reached;
 	if (!reached)
-		give_up(stage, machine, 0, "the guest did not start");
+		give_up(job, machine, 0, CAUSE_BUILD_FAILED, "the guest did not start");
 }
 
-static bool use_cached(struct stage *stage, enum machine machine, struct error *err)
+static bool use_cached(struct boot_job *job, enum machine machine, struct error *err)
 {
-	struct digest key = key_of(stage, machine);
+	struct digest key = key_of(job, machine);
 	const struct console *console;
 	const char *text;
 	size_t size;
 
-	text = cache_get(stage->arena, stage->cache, &key, &size);
+	text = cache_get(job->arena, job->cache, &key, &size);
 	if (!text)
 		return true;
-	console = console_read(stage->arena, text, size, &stage->plan.machines[machine]);
+	console = console_read(job->arena, text, size, &job->plan.machines[machine]);
 	if (!console_is_clean(console))
 		return true;
-	take_console(stage, machine, console, false);
-	return save_log(stage, machine, text, size, err);
+	take_console(job, machine, console, false);
+	return save_log(job, machine, text, size, err);
 }
 
 /* Each line from the guest starts the deadline afresh. The kernel's own lines do not. */
 static bool watch(void *context, const char *data, size_t size)
 {
-	struct boot *boot = context;
+	struct vm *vm = context;
 	const char *line, *end;
 
-	buf_add(&boot->console, data, size);
-	while (line = boot->console.data + boot->scanned,
-	       (end = memchr(line, '\n', boot->console.length - boot->scanned))) {
+	buf_add(&vm->console, data, size);
+	while (line = vm->console.data + vm->scanned,
+	       (end = memchr(line, '\n', vm->console.length - vm->scanned))) {
 		static const char run[] = GUEST_PREFIX "# run ";
 		size_t length = (size_t)(end - line);
 		const char *name = memmem(line, length, run, strlen(run));
 
 		if (memmem(line, length, GUEST_PREFIX, strlen(GUEST_PREFIX)))
-			boot->proc->renew |= ++boot->renewals < MAX_RENEWALS;
+			vm->proc->renew |= ++vm->renewals < MAX_RENEWALS;
 		if (name) {
 			name += strlen(run);
-			progress_tick("boot %s: %.*s", boot->target, (int)strcspn(name, "\r\n"),
+			progress_tick("boot %s: %.*s", vm->target, (int)strcspn(name, "\r\n"),
 				      name);
 		}
-		boot->scanned += length + 1;
+		vm->scanned += length + 1;
 	}
-	return boot->console.length < MAX_CONSOLE;
+	return vm->console.length < MAX_CONSOLE;
 }
 
 /* Returns a folder for QEMU to run in. Only the scenarios that need perf depend on getting it. */
-static const char *assemble(struct stage *stage, enum machine machine, struct error *err)
+static const char *assemble(struct boot_job *job, enum machine machine, struct error *err)
 {
 	SCRATCH(scratch);
 	struct buf archive = { .arena = scratch };
-	const char *dir = cache_temp_dir(stage->arena, stage->cache, err);
+	const char *dir = cache_temp_dir(job->arena, job->cache, err);
 
-	if (!dir || !guest_init_pack(stage->cache, stage->arch, &archive, err))
+	if (!dir || !guest_init_pack(job->cache, job->arch, &archive, err))
 		return NULL;
-	if (needs_perf(&stage->plan.machines[machine]) &&
-	    !guest_perf_pack(stage->cache, stage->request, &archive, err))
-		give_up(stage, machine, PERF_TOOL, err->text);
+	if (needs_perf(&job->plan.machines[machine]) &&
+	    !guest_perf_pack(job->cache, job->request, &archive, err))
+		give_up(job, machine, PERF_TOOL, CAUSE_TOOL_FAILED, err->text);
 	cpio_finish(&archive);
 	if (!fs_write(path_join(scratch, dir, QEMU_INITRAMFS), archive.data, archive.length, err) ||
-	    !fs_write(path_join(scratch, dir, QEMU_IMAGE), stage->image, stage->image_size, err))
+	    !fs_write(path_join(scratch, dir, QEMU_IMAGE), job->image, job->image_size, err))
 		return NULL;
 	return dir;
 }
 
 /* False if nothing is left to boot the machine for. */
-static bool prepare(struct stage *stage, struct boot *boot)
+static bool prepare(struct boot_job *job, struct vm *vm)
 {
 	struct error why;
-	const char *dir = assemble(stage, boot->machine, &why);
+	const char *dir = assemble(job, vm->machine, &why);
 	struct sandbox_needs needs = { .temp = dir };
 
 	if (!dir)
-		give_up(stage, boot->machine, 0, why.text);
-	if (!dir || !stage->plan.machines[boot->machine].n)
+		give_up(job, vm->machine, 0, CAUSE_TOOL_FAILED, why.text);
+	if (!dir || !job->plan.machines[vm->machine].n)
 		return false;
-	*boot->proc = (struct proc){
-		.argv = qemu_command(stage->arena, stage->arch, &stage->plan, boot->machine),
+	*vm->proc = (struct proc){
+		.argv = qemu_command(job->arena, job->arch, &job->plan, vm->machine),
 		.cwd = dir,
-		.timeout = stage->jury.timeout,
+		.timeout = job->emitter.timeout,
 		.watch = watch,
-		.context = boot,
+		.context = vm,
 	};
-	strv_push(stage->arena, &needs.tools, qemu_program(stage->arch));
-	sandbox_enter(stage->arena, stage->request->sandbox, boot->proc, &needs);
+	strv_push(job->arena, &needs.tools, qemu_program(job->arch));
+	sandbox_enter(job->arena, job->request->sandbox, vm->proc, &needs);
 	return true;
 }
 
-static bool conclude(struct stage *stage, const struct boot *boot, struct error *err)
+static bool conclude(struct boot_job *job, const struct vm *vm, struct error *err)
 {
-	const struct proc *proc = boot->proc;
+	const struct proc *proc = vm->proc;
 	bool hung = proc->timed_out || proc->out_size >= MAX_CONSOLE;
-	struct digest key = key_of(stage, boot->machine);
-	const struct console *console = console_read(stage->arena, proc->out, proc->out_size,
-						     &stage->plan.machines[boot->machine]);
+	struct digest key = key_of(job, vm->machine);
+	const struct console *console = console_read(job->arena, proc->out, proc->out_size,
+						     &job->plan.machines[vm->machine]);
 
 	/* Whatever the guest does, QEMU exits with 0. */
 	if (proc->status && !hung) {
-		const char *said = str_trim(stage->arena, str_tail(proc->err, 3));
+		const char *said = str_trim(job->arena, str_tail(proc->err, 3));
 
-		give_up(stage, boot->machine, 0,
-			arena_printf(stage->arena, "%s exited with status %d%s%s",
-				     qemu_program(stage->arch), proc->status, *said ? ": " : "",
+		give_up(job, vm->machine, 0, CAUSE_TOOL_FAILED,
+			arena_printf(job->arena, "%s exited with status %d%s%s",
+				     qemu_program(job->arch), proc->status, *said ? ": " : "",
 				     said));
 	} else {
-		take_console(stage, boot->machine, console, hung);
+		take_console(job, vm->machine, console, hung);
 		if (!hung && console_is_clean(console))
-			cache_put(stage->cache, &key, proc->out, proc->out_size);
+			cache_put(job->cache, &key, proc->out, proc->out_size);
 	}
-	return save_log(stage, boot->machine, proc->out, proc->out_size, err);
+	return save_log(job, vm->machine, proc->out, proc->out_size, err);
 }
 
-static bool run_round(struct stage *stage, struct error *err)
+static bool run_round(struct boot_job *job, struct error *err)
 {
 	struct proc procs[MACHINES];
-	struct boot boots[MACHINES];
+	struct vm vms[MACHINES];
 	size_t count = 0, scenarios = 0;
 
 	for (enum machine machine = 0; machine < MACHINES; machine++) {
-		const struct scenarios *due = &stage->plan.machines[machine];
+		const struct scenarios *due = &job->plan.machines[machine];
 
-		if (due->n && !use_cached(stage, machine, err))
+		if (due->n && !use_cached(job, machine, err))
 			return false;
-		boots[count] = (struct boot){ .machine = machine,
-					      .proc = &procs[count],
-					      .target = stage->jury.target,
-					      .console = { .arena = stage->arena } };
-		if (due->n && prepare(stage, &boots[count]))
+		vms[count] = (struct vm){ .machine = machine,
+					  .proc = &procs[count],
+					  .target = job->emitter.target,
+					  .console = { .arena = job->arena } };
+		if (due->n && prepare(job, &vms[count]))
 			count++;
 		scenarios += due->n;
 	}
 	if (count)
-		progress("booting %s %s %zu scenario%s", stage->jury.target,
-			 stage->round ? "again, for the last" : "for", scenarios,
+		progress("booting %s %s %zu scenario%s", job->emitter.target,
+			 job->round ? "again, for the last" : "for", scenarios,
 			 scenarios == 1 ? "" : "s");
-	if (!proc_run_all(stage->arena, procs, count, err))
+	if (!proc_run_all(job->arena, procs, count, err))
 		return false;
 	for (size_t i = 0; i < count; i++)
-		if (!conclude(stage, &boots[i], err))
+		if (!conclude(job, &vms[i], err))
 			return false;
 	return true;
 }
 
-static bool run_plan(struct stage *stage, struct error *err)
+static bool run_plan(struct boot_job *job, struct error *err)
 {
-	vec_each(excuse, &stage->plan.excused)
-		verdict_skip(&stage->jury, excuse->scenario, NOT_APPLICABLE, excuse->why);
-	for (; stage->round < MAX_ROUNDS; stage->round++)
-		if (!run_round(stage, err))
+	vec_each(skip, &job->plan.skipped)
+		boot_emit_skip(&job->emitter, skip->scenario, skip->cause, skip->why);
+	for (; job->round < MAX_ROUNDS; job->round++)
+		if (!run_round(job, err))
 			return false;
 	for (enum machine machine = 0; machine < MACHINES; machine++)
-		give_up(stage, machine, 0, "the guest died or hung again and again before it");
+		give_up(job, machine, 0, CAUSE_BUILD_FAILED,
+			"the guest died or hung again and again before it");
 	return true;
 }
 
@@ -306,31 +308,30 @@ bool boot_run(struct cache *cache, const struct boot_request *request, struct re
 	      struct error *err)
 {
 	SCRATCH(arena);
-	struct stage stage = {
+	struct boot_job job = {
 		.arena = arena,
 		.cache = cache,
 		.request = request,
 		.arch = request->target->arch,
-		.jury = { result, request->target->name, request->all, 0, result->findings.n },
+		.emitter = { result, request->target->name, request->all || request->series_too, 0,
+			     result->findings.n },
 	};
 	const char *config = fs_read(arena, request->config, NULL, err);
 	struct error why;
 
-	stage.image = config ? fs_read(arena, request->image, &stage.image_size, err) : NULL;
-	if (!stage.image ||
-	    !plan_make(arena, stage.arch, config, request->all, &request->only, &stage.plan, err) ||
-	    !choose_timeout(&stage, err))
+	job.image = config ? fs_read(arena, request->image, &job.image_size, err) : NULL;
+	if (!job.image || !boot_plan_make(arena, request, config, &job.plan, err) ||
+	    !choose_timeout(&job, err))
 		return false;
-	if (request->parallel)
-		stage.plan.clock = HOST_PARALLEL;
-	if (!qemu_program(stage.arch))
-		verdict_skip_all(&stage.jury, NOT_APPLICABLE, "only x86_64 and arm64 are booted");
-	else if (stage.plan.unbootable)
-		verdict_skip_all(&stage.jury, NOT_APPLICABLE,
-				 arena_printf(arena, "the guest %s", stage.plan.unbootable));
-	else if (!identify(&stage, &why))
-		verdict_skip_all(&stage.jury, UNCHECKED, why.text);
+	if (!qemu_program(job.arch))
+		boot_emit_gap(&job.emitter, CAUSE_NO_TARGET, "only x86_64 and arm64 are booted");
+	else if (job.plan.unbootable)
+		boot_emit_gap(&job.emitter,
+			      request->required ? CAUSE_NO_CONFIG : CAUSE_OTHER_CONFIG,
+			      arena_printf(arena, "the guest %s", job.plan.unbootable));
+	else if (!identify(&job, &why))
+		boot_emit_gap(&job.emitter, CAUSE_TOOL_FAILED, why.text);
 	else
-		return run_plan(&stage, err);
+		return run_plan(&job, err);
 	return true;
 }

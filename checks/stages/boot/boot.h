@@ -16,11 +16,13 @@ struct boot_request {
 	const char *config; /* the path of the kernel's .config */
 	const char *base; /* the pristine source tree, for tools/perf; may be NULL */
 	struct digest base_id;
-	bool all; /* every scenario is mandatory; otherwise only those that a stock kernel passes */
+	bool required; /* a boot was asked for, so a config that cannot boot is unchecked */
+	/* Without either of these, only the scenarios that a stock kernel passes are run. */
+	bool all; /* a manifest's "boot all": a scenario whose option is off is unchecked */
+	bool series_too; /* --all: such a scenario is not applicable */
 	const char *log_dir; /* where to leave the consoles; may be NULL */
 	struct strv only; /* run just these scenarios, of whatever kind; empty for no choice */
-	unsigned int
-		timeout; /* seconds for each step; 0 for $PERFVET_BOOT_TIMEOUT or the default */
+	unsigned int timeout; /* seconds a step; 0 for $PERFVET_BOOT_TIMEOUT or the default */
 	bool parallel; /* run the CPUs at once, on the host's clock */
 	const struct sandbox *sandbox; /* for QEMU, and any build of tools/perf */
 };

@@ -7,7 +7,7 @@
 
 #define MAX_SPLATS 50
 
-struct reader {
+struct console_reader {
 	struct arena *arena;
 	struct console *console;
 	size_t next; /* the outcome that is running, or due */
@@ -43,7 +43,7 @@ static struct strv clean_lines(struct arena *arena, const char *text, size_t siz
 	return lines;
 }
 
-static struct outcome *due_outcome(const struct reader *reader)
+static struct scenario_outcome *due_outcome(const struct console_reader *reader)
 {
 	const struct console *console = reader->console;
 
@@ -52,36 +52,39 @@ static struct outcome *due_outcome(const struct reader *reader)
 		       NULL;
 }
 
-static struct outcome *running_outcome(const struct reader *reader)
+static struct scenario_outcome *running_outcome(const struct console_reader *reader)
 {
-	struct outcome *outcome = due_outcome(reader);
+	struct scenario_outcome *outcome = due_outcome(reader);
 
 	return outcome && outcome->progress == UNFINISHED ? outcome : NULL;
 }
 
 /* "PMU TRIAL TEXT" */
-static void read_breach(struct arena *arena, struct outcome *outcome, const char *text)
+static void read_violation(struct arena *arena, struct scenario_outcome *outcome, const char *text)
 {
 	char *rest = arena_strdup(arena, text);
 	const char *pmu = strsep(&rest, " "), *trial = strsep(&rest, " ");
 
 	if (rest)
-		vec_push(arena, &outcome->breaches, ((struct breach){ pmu, trial, rest }));
+		vec_push(arena, &outcome->violations,
+			 ((struct errno_violation){ pmu, trial, rest }));
 }
 
-static void read_comment(struct arena *arena, struct outcome *outcome, const char *comment)
+static void read_comment(struct arena *arena, struct scenario_outcome *outcome, const char *comment)
 {
-	const char *reason = str_after(comment, "failed: "), *breach = str_after(comment, "errno ");
+	const char *reason = str_after(comment, "failed: "),
+		   *violation = str_after(comment, "errno ");
 
-	if (breach)
-		read_breach(arena, outcome, breach);
+	if (violation)
+		read_violation(arena, outcome, violation);
 	else if (!reason)
 		outcome->remark = comment;
 	else if (!outcome->reason)
 		outcome->reason = reason;
 }
 
-static void read_in_scenario(struct reader *reader, struct outcome *outcome, const char *tap)
+static void read_in_scenario(struct console_reader *reader, struct scenario_outcome *outcome,
+			     const char *tap)
 {
 	SCRATCH(scratch);
 	const char *ok =
@@ -97,7 +100,7 @@ static void read_in_scenario(struct reader *reader, struct outcome *outcome, con
 	}
 }
 
-static void read_taint(struct reader *reader, const char *taint)
+static void read_taint(struct console_reader *reader, const char *taint)
 {
 	const char *text = arena_printf(reader->arena, "the kernel has tainted itself (%s)", taint);
 
@@ -106,10 +109,10 @@ static void read_taint(struct reader *reader, const char *taint)
 			(struct splat){ .headline = text, .kind = "tainted" };
 }
 
-static void read_tap(struct reader *reader, const char *tap)
+static void read_tap(struct console_reader *reader, const char *tap)
 {
 	struct console *console = reader->console;
-	struct outcome *due = due_outcome(reader);
+	struct scenario_outcome *due = due_outcome(reader);
 	uint64_t count;
 
 	if (!console->started)
@@ -128,27 +131,27 @@ static void read_tap(struct reader *reader, const char *tap)
 }
 
 /* Returns the number of lines that the report has. */
-static size_t read_splat(struct reader *reader, size_t index)
+static size_t read_splat(struct console_reader *reader, size_t index)
 {
 	struct console *console = reader->console;
-	struct outcome *outcome = running_outcome(reader);
-	struct sighting *sighting;
+	struct scenario_outcome *outcome = running_outcome(reader);
+	struct console_splat *seen;
 
 	if (outcome)
 		outcome->splatted = true;
 	if (console->splats.n == MAX_SPLATS)
 		return 1;
-	sighting = vec_add(reader->arena, &console->splats);
-	sighting->during = outcome ? outcome->scenario : NULL;
+	seen = vec_add(reader->arena, &console->splats);
+	seen->during = outcome ? outcome->scenario : NULL;
 	return splat_read(reader->arena, console->lines.at + index, console->lines.n - index,
-			  &sighting->splat);
+			  &seen->splat);
 }
 
 struct console *console_read(struct arena *arena, const char *text, size_t size,
 			     const struct scenarios *due)
 {
 	struct console *console = arena_make(arena, struct console);
-	struct reader reader = { .arena = arena, .console = console };
+	struct console_reader reader = { .arena = arena, .console = console };
 	size_t splat_end = 0;
 
 	console->lines = clean_lines(arena, text, size);
@@ -156,7 +159,7 @@ struct console *console_read(struct arena *arena, const char *text, size_t size,
 		vec_add(arena, &console->outcomes)->scenario = *scenario;
 	for (size_t i = 0; i < console->lines.n; i++) {
 		const char *line = console->lines.at[i], *tap = str_after(line, GUEST_PREFIX);
-		struct outcome *outcome = running_outcome(&reader);
+		struct scenario_outcome *outcome = running_outcome(&reader);
 
 		if (outcome)
 			strv_push(arena, &outcome->lines, line);

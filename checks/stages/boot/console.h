@@ -9,32 +9,32 @@
 #include "stages/boot/plan.h"
 #include "stages/boot/splat.h"
 
-enum progress { NOT_REACHED, UNFINISHED, FAILED, PASSED };
+enum scenario_progress { NOT_REACHED, UNFINISHED, FAILED, PASSED };
 
 /* A trial of the probe that broke the errno contract. */
-struct breach {
+struct errno_violation {
 	const char *pmu, *trial, *text;
 };
 
-struct outcome {
+struct scenario_outcome {
 	const struct scenario *scenario;
-	enum progress progress;
+	enum scenario_progress progress;
 	const char *reason; /* the first that the guest gave for a failure; may be NULL */
 	const char *remark; /* its last other comment; may be NULL */
 	struct strv lines; /* the console while it ran */
-	VEC(struct breach) breaches;
+	VEC(struct errno_violation) violations;
 	bool splatted;
 };
 
-struct sighting {
+struct console_splat {
 	struct splat splat;
 	const struct scenario *during; /* NULL before the first and after the last */
 };
 
 struct console {
 	struct strv lines; /* printable, and without time stamps */
-	VEC(struct outcome) outcomes; /* one for each scenario that was due */
-	VEC(struct sighting) splats;
+	VEC(struct scenario_outcome) outcomes; /* one for each scenario that was due */
+	VEC(struct console_splat) splats;
 	bool started; /* the guest announced the right number of scenarios */
 	bool ended; /* it got through them, and the kernel shut down */
 };

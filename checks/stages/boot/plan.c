@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "tree/dotconfig.h"
 
 #define BOOT_NEEDS "PERF_EVENTS BLK_DEV_INITRD BINFMT_ELF PRINTK DEVTMPFS PROC_FS SYSCTL SYSFS SMP "
 #define X86_NEEDS BOOT_NEEDS "SERIAL_8250_CONSOLE ACPI"
@@ -26,21 +27,16 @@ const struct scenario *scenario_find(const char *name)
 	return NULL;
 }
 
-bool config_has(const char *config, const char *option)
-{
-	SCRATCH(scratch);
-	const char *line = arena_printf(scratch, "\nCONFIG_%s=y", option);
-
-	return str_starts(config, line + 1) || strstr(config, line);
-}
-
-static const char *lacking(struct arena *arena, const char *config, const char *needs)
+static const char *lacking(struct arena *arena, const struct map *config, const char *needs)
 {
 	struct strv options = str_split(arena, needs, " "), missing = { 0 };
 
-	vec_each(option, &options)
-		if (!config_has(config, *option))
-			strv_push(arena, &missing, arena_printf(arena, "CONFIG_%s=y", *option));
+	vec_each(option, &options) {
+		const char *symbol = arena_printf(arena, "CONFIG_%s", *option);
+
+		if (!dotconfig_builtin(config, symbol))
+			strv_push(arena, &missing, arena_printf(arena, "%s=y", symbol));
+	}
 	return missing.n ? arena_printf(arena, "needs %s", strv_join(arena, &missing, ", ")) : NULL;
 }
 
@@ -51,11 +47,22 @@ static const char *foreign(const struct scenario *scenario, bool x86)
 	return NULL;
 }
 
-static bool is_chosen(const struct scenario *scenario, bool x86, bool all, const struct strv *only)
+static bool is_chosen(const struct scenario *scenario, bool x86, const struct boot_request *request)
 {
-	if (only->n)
-		return strv_has(only, scenario->name);
-	return all || (scenario->traits & STOCK && !foreign(scenario, x86));
+	if (request->only.n)
+		return strv_has(&request->only, scenario->name);
+	return request->all || request->series_too ||
+	       (scenario->traits & STOCK && !foreign(scenario, x86));
+}
+
+/* A series that turns CONFIG_HOTPLUG_CPU off must not keep "boot all" by running fewer scenarios. */
+static enum cause option_off_cause(const struct scenario *scenario,
+				   const struct boot_request *request)
+{
+	bool other_config =
+		scenario->traits & DEBUG_CONFIG && request->target->kind != CONFIG_DEBUG;
+
+	return request->all && !other_config ? CAUSE_NO_CONFIG : CAUSE_OTHER_CONFIG;
 }
 
 /*
@@ -73,30 +80,36 @@ static enum clock choose_clock(const char *config, bool x86, bool debug)
 	return x86 && !debug ? COUNTED_SLOW : COUNTED;
 }
 
-bool plan_make(struct arena *arena, const struct arch *arch, const char *config, bool all,
-	       const struct strv *only, struct plan *plan, struct error *err)
+bool boot_plan_make(struct arena *arena, const struct boot_request *request,
+		    const char *config_text, struct boot_plan *plan, struct error *err)
 {
-	bool x86 = str_eq(arch->name, "x86_64");
+	struct map config = dotconfig_parse(arena, config_text);
+	bool x86 = str_eq(request->target->arch->name, "x86_64");
 
-	vec_each(name, only)
+	vec_each(name, &request->only)
 		if (!scenario_find(*name))
 			return error_set(
 				err, "there is no scenario '%s'; see 'perfvet boot --list'", *name);
-	*plan = (struct plan){
-		.unbootable = lacking(arena, config, x86 ? X86_NEEDS : ARM_NEEDS),
-		.debug = config_has(config, "PROVE_LOCKING") || config_has(config, "KASAN"),
+	*plan = (struct boot_plan){
+		.unbootable = lacking(arena, &config, x86 ? X86_NEEDS : ARM_NEEDS),
+		.debug = dotconfig_builtin(&config, "CONFIG_PROVE_LOCKING") ||
+			 dotconfig_builtin(&config, "CONFIG_KASAN"),
 	};
-	plan->clock = choose_clock(config, x86, plan->debug);
+	plan->clock =
+		request->parallel ? HOST_PARALLEL : choose_clock(config_text, x86, plan->debug);
 	for (size_t i = 0; i < ARRAY_SIZE(scenarios); i++) {
 		const struct scenario *scenario = &scenarios[i];
-		const char *why = foreign(scenario, x86);
+		struct skipped_scenario skip = { scenario, CAUSE_OTHER_CONFIG,
+						 foreign(scenario, x86) };
 
-		if (!is_chosen(scenario, x86, all, only))
+		if (!is_chosen(scenario, x86, request))
 			continue;
-		if (!why)
-			why = lacking(arena, config, scenario->needs);
-		if (why)
-			vec_push(arena, &plan->excused, ((struct excuse){ scenario, why }));
+		if (!skip.why) {
+			skip.cause = option_off_cause(scenario, request);
+			skip.why = lacking(arena, &config, scenario->needs);
+		}
+		if (skip.why)
+			vec_push(arena, &plan->skipped, skip);
 		else
 			vec_push(arena, &plan->machines[scenario->machine], scenario);
 	}

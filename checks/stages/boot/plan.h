@@ -5,10 +5,8 @@
 #ifndef PERFVET_STAGES_BOOT_PLAN_H
 #define PERFVET_STAGES_BOOT_PLAN_H
 
-#include "base/error.h"
-#include "base/vec.h"
 #include "guest/scenarios.h"
-#include "kbuild/target.h"
+#include "stages/boot/boot.h"
 
 struct scenario {
 	const char *name, *title;
@@ -26,8 +24,9 @@ struct scenarios {
 	size_t n, cap;
 };
 
-struct excuse {
+struct skipped_scenario {
 	const struct scenario *scenario;
+	enum cause cause;
 	const char *why;
 };
 
@@ -38,17 +37,16 @@ enum clock {
 	HOST_PARALLEL, /* with a host thread for each CPU */
 };
 
-struct plan {
+struct boot_plan {
 	const char *unbootable; /* why the config cannot run the guest at all, or NULL */
 	struct scenarios machines[MACHINES];
-	VEC(struct excuse) excused;
+	VEC(struct skipped_scenario) skipped;
 	bool debug; /* the kernel has lockdep or KASAN */
 	enum clock clock;
 };
 
-/* @config is the text of a .config. The choice is @only, else @all or the stock scenarios. */
-bool plan_make(struct arena *arena, const struct arch *arch, const char *config, bool all,
-	       const struct strv *only, struct plan *plan, struct error *err);
-bool config_has(const char *config, const char *option);
+/* @config_text is that of @request->config. */
+bool boot_plan_make(struct arena *arena, const struct boot_request *request,
+		    const char *config_text, struct boot_plan *plan, struct error *err);
 
 #endif

@@ -63,7 +63,7 @@ const char *machine_name(enum machine machine)
 	return machines[machine].name;
 }
 
-struct strv qemu_command(struct arena *arena, const struct arch *arch, const struct plan *plan,
+struct strv qemu_command(struct arena *arena, const struct arch *arch, const struct boot_plan *plan,
 			 enum machine machine)
 {
 	const struct board *board = board_of(arch);

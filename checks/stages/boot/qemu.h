@@ -15,7 +15,7 @@
 const char *qemu_program(const struct arch *arch);
 const char *machine_name(enum machine machine);
 /* Boots @machine to run the scenarios that @plan has for it. The console is standard output. */
-struct strv qemu_command(struct arena *arena, const struct arch *arch, const struct plan *plan,
+struct strv qemu_command(struct arena *arena, const struct arch *arch, const struct boot_plan *plan,
 			 enum machine machine);
 
 #endif

@@ -11,14 +11,14 @@
 
 #define MAX_QUOTED 70
 
-struct form {
+struct splat_form {
 	const char *start;
 	const char *kind; /* NULL: the headline's first words */
 	bool fatal; /* then what follows, up to the panic, is the same report */
 };
 
 /* Matched at the start of a line only: a healthy boot has "WARNING" in the middle of some. */
-static const struct form forms[] = {
+static const struct splat_form forms[] = {
 	{ "WARNING: CPU: ", "WARNING", false },
 	{ "WARNING: ", NULL, false },
 	{ "BUG: kernel NULL pointer dereference", NULL, true },
@@ -40,7 +40,7 @@ static const struct form forms[] = {
 	{ "unchecked MSR access error", NULL, false },
 };
 
-static const struct form *form_of(const char *line)
+static const struct splat_form *form_of(const char *line)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
 		if (str_starts(line, forms[i].start))
@@ -141,7 +141,7 @@ static size_t extent(const char *const *lines, size_t count, bool fatal)
 
 size_t splat_read(struct arena *arena, const char *const *lines, size_t count, struct splat *splat)
 {
-	const struct form *form = form_of(lines[0]);
+	const struct splat_form *form = form_of(lines[0]);
 	size_t length = extent(lines, count, form->fatal);
 	struct buf text = { .arena = arena };
 

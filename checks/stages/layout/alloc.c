@@ -31,47 +31,48 @@ struct sites {
 	size_t n, cap;
 };
 
-struct pending {
+struct pending_file {
 	const char *path, *key;
 	struct excerpts excerpts;
 };
 
-struct inquiry {
+struct site_scan {
 	struct arena *arena;
 	struct allocator *allocator;
-	const struct alloc_question *question;
+	const struct alloc_request *request;
 	const char *name;
-	VEC(struct pending) pending;
+	VEC(struct pending_file) pending;
 	VEC(struct smpl_source) sources;
 	struct strv keys; /* of every file that counts */
+	enum cause cause; /* if find_sites() fails */
 };
 
 static bool has_excerpts(const char *text, const void *context)
 {
 	SCRATCH(arena);
-	const struct alloc_question *question = context;
+	const struct alloc_request *request = context;
 
-	return excerpts_of(arena, text, question->type->name, question->cache).n;
+	return excerpts_of(arena, text, request->type->name, request->cache).n;
 }
 
-static void enlist(struct inquiry *inquiry, const char *path)
+static void add_file(struct site_scan *scan, const char *path)
 {
-	struct arena *arena = inquiry->arena;
-	const char *text = search_read(arena, inquiry->allocator->search, path);
-	struct pending pending = { .path = path };
+	struct arena *arena = scan->arena;
+	const char *text = search_read(arena, scan->allocator->search, path);
+	struct pending_file pending = { .path = path };
 
 	if (!text)
 		return;
-	pending.key = arena_printf(arena, "%s %s %s", inquiry->name, path,
+	pending.key = arena_printf(arena, "%s %s %s", scan->name, path,
 				   digest_of(text, strlen(text)).hex);
-	strv_push(arena, &inquiry->keys, pending.key);
-	if (map_has(&inquiry->allocator->sites, pending.key))
+	strv_push(arena, &scan->keys, pending.key);
+	if (map_has(&scan->allocator->sites, pending.key))
 		return;
 	pending.excerpts =
-		excerpts_of(arena, text, inquiry->question->type->name, inquiry->question->cache);
+		excerpts_of(arena, text, scan->request->type->name, scan->request->cache);
 	vec_each(excerpt, &pending.excerpts)
-		vec_add(arena, &inquiry->sources)->text = excerpt->text;
-	vec_push(arena, &inquiry->pending, pending);
+		vec_add(arena, &scan->sources)->text = excerpt->text;
+	vec_push(arena, &scan->pending, pending);
 }
 
 static void add_sites(struct arena *arena, const char *path, const struct excerpt *excerpt,
@@ -98,27 +99,29 @@ static void add_sites(struct arena *arena, const char *path, const struct excerp
 	}
 }
 
-static bool gather(struct inquiry *inquiry, struct sites *all, struct error *err)
+static bool find_sites(struct site_scan *scan, struct sites *all, struct error *err)
 {
-	struct search *search = inquiry->allocator->search;
-	struct query query = { inquiry->name, has_excerpts, inquiry->question };
+	struct source_search *search = scan->allocator->search;
+	struct source_query query = { scan->name, has_excerpts, scan->request };
 	struct strv paths = { 0 };
 	size_t next = 0;
 
-	if (!search_tree(inquiry->arena, search, &query, &paths, err))
+	if (!search_tree(scan->arena, search, &query, &paths, err))
 		return false;
 	vec_each(path, &paths)
-		enlist(inquiry, *path);
-	if (inquiry->sources.n && !smpl_run(inquiry->arena, search->cache, &alloc_rule,
-					    inquiry->sources.at, inquiry->sources.n, err))
+		add_file(scan, *path);
+	if (scan->sources.n && !smpl_run(scan->arena, search->cache, &alloc_rule, scan->sources.at,
+					 scan->sources.n, err))
 		return false;
-	vec_each(pending, &inquiry->pending) {
+	vec_each(pending, &scan->pending) {
 		struct sites *sites = arena_make(search->arena, struct sites);
 
-		for (size_t i = 0; i < pending->excerpts.n && next < inquiry->sources.n; i++) {
-			const struct smpl_source *source = &inquiry->sources.at[next++];
+		for (size_t i = 0; i < pending->excerpts.n && next < scan->sources.n; i++) {
+			const struct smpl_source *source = &scan->sources.at[next++];
 			const struct excerpt *excerpt = &pending->excerpts.at[i];
 
+			if (source->facts && source->unparsed.n)
+				scan->cause = CAUSE_CANNOT_PARSE;
 			if (!source->facts || source->unparsed.n)
 				return error_set(err, "%s:%u: %s", pending->path, excerpt->line,
 						 source->facts ?
@@ -126,13 +129,13 @@ static bool gather(struct inquiry *inquiry, struct sites *all, struct error *err
 							 source->failure);
 			add_sites(search->arena, pending->path, excerpt, source->facts, sites);
 		}
-		map_put(search->arena, &inquiry->allocator->sites, pending->key, sites);
+		map_put(search->arena, &scan->allocator->sites, pending->key, sites);
 	}
-	vec_each(key, &inquiry->keys) {
-		const struct sites *sites = map_get(&inquiry->allocator->sites, *key);
+	vec_each(key, &scan->keys) {
+		const struct sites *sites = map_get(&scan->allocator->sites, *key);
 
 		vec_each(site, sites)
-			vec_push(inquiry->arena, all, *site);
+			vec_push(scan->arena, all, *site);
 	}
 	return true;
 }
@@ -154,8 +157,7 @@ static bool has_flag(struct arena *arena, const char *flags, const char *flag)
 	return !strpbrk(buf_str(&outer), "?&~^") && strv_has(&terms, flag);
 }
 
-static uint64_t value_of(struct arena *arena, const struct alloc_question *question,
-			 const char *text)
+static uint64_t value_of(struct arena *arena, const struct alloc_request *request, const char *text)
 {
 	static const char *const lines[] = { "L1_CACHE_BYTES", "SMP_CACHE_BYTES",
 					     "cache_line_size()", "INTERNODE_CACHE_BYTES" };
@@ -163,104 +165,106 @@ static uint64_t value_of(struct arena *arena, const struct alloc_question *quest
 
 	for (size_t i = 0; i < ARRAY_SIZE(lines); i++)
 		if (str_eq(text, lines[i]))
-			return question->line;
-	if (str_eq(text, question->type->name) ||
+			return request->line;
+	if (str_eq(text, request->type->name) ||
 	    (strstr(text, "lignof") &&
-	     str_ends(text, arena_printf(arena, "(struct%s)", question->type->name))))
-		return question->align;
+	     str_ends(text, arena_printf(arena, "(struct%s)", request->type->name))))
+		return request->align;
 	return str_to_u64(text, &number) ? number & -number : 0;
 }
 
 /* As calculate_alignment() in mm/slab_common.c does it. */
-static uint64_t cache_align(struct arena *arena, const struct alloc_question *question,
+static uint64_t cache_align(struct arena *arena, const struct alloc_request *request,
 			    const struct sites *sites, const struct site *cache)
 {
-	uint64_t align = value_of(arena, question, cache->first), by_flag = question->line;
+	uint64_t align = value_of(arena, request, cache->first), by_flag = request->line;
 
 	vec_each(site, sites)
 		if (str_eq(site->kind, "args") && str_eq(site->file, cache->file) &&
 		    str_eq(site->symbol, cache->symbol) &&
 		    str_eq(site->name, str_after(cache->first, "&")))
-			align = value_of(arena, question, site->first);
-	while (by_flag > 1 && question->type->size <= by_flag / 2)
+			align = value_of(arena, request, site->first);
+	while (by_flag > 1 && request->type->size <= by_flag / 2)
 		by_flag /= 2;
 	if (has_flag(arena, cache->second, "SLAB_HWCACHE_ALIGN"))
 		align = MAX(align, by_flag);
 	return MAX(align, SLAB_MIN_ALIGN);
 }
 
-static void add_fault(struct arena *arena, struct alloc_proof *proof, const struct site *site,
-		      const char *key, const char *message, const char *cure)
+static void add_finding(struct arena *arena, struct alloc_proof *proof, const struct site *site,
+			const char *key, const char *message, const char *fix)
 {
-	vec_each(fault, &proof->faults)
-		if (fault->line == site->line && str_eq(fault->file, site->file))
+	vec_each(finding, &proof->findings)
+		if (finding->line == site->line && str_eq(finding->file, site->file))
 			return;
-	*vec_add(arena, &proof->faults) = (struct finding){
+	*vec_add(arena, &proof->findings) = (struct finding){
 		.rule = RULE,
 		.file = site->file,
 		.line = site->line,
 		.symbol = site->symbol,
 		.key = key,
 		.message = message,
-		.cure = cure,
+		.cure = fix,
 	};
 }
 
-static void judge_cache(struct arena *arena, const struct alloc_question *question,
+static void check_cache(struct arena *arena, const struct alloc_request *request,
 			const struct site *site, uint64_t align, struct alloc_proof *proof)
 {
 	proof->align = proof->align ? MIN(proof->align, align) : align;
 	/* A small object that is aligned to its size is in one line too. */
-	if (align >= question->line || align >= question->type->size)
+	if (align >= request->line || align >= request->type->size)
 		return;
-	add_fault(arena, proof, site, question->cache,
-		  arena_printf(arena, "%s does not align struct %s to a %" PRIu64 "-byte line",
-			       question->cache, question->type->name, question->line),
-		  "Add SLAB_HWCACHE_ALIGN to the cache's flags.");
+	add_finding(arena, proof, site, request->cache,
+		    arena_printf(arena, "%s does not align struct %s to a %" PRIu64 "-byte line",
+				 request->cache, request->type->name, request->line),
+		    "Add SLAB_HWCACHE_ALIGN to the cache's flags.");
 }
 
-static bool judge_stray(struct arena *arena, const struct alloc_question *question,
+static bool check_stray(struct arena *arena, const struct alloc_request *request,
 			const struct site *site, struct alloc_proof *proof)
 {
-	const char *tag = question->type->name, *message;
+	const char *tag = request->type->name, *message;
 	bool heap = str_eq(site->kind, "heap") && is_allocator(site->first);
 
-	if (!str_eq(site->name, tag) || (heap && str_eq(site->second, question->cache)))
+	if (!str_eq(site->name, tag) || (heap && str_eq(site->second, request->cache)))
 		return false;
 	/* The compiler and the per-CPU allocator honour the type's own alignment. */
-	if (!heap && (!str_eq(site->kind, "typed") || question->align >= question->line))
+	if (!heap && (!str_eq(site->kind, "typed") || request->align >= request->line))
 		return false;
 	message = arena_printf(arena, "%s %s a struct %s outside %s, so it may not be line-aligned",
-			       site->first, heap ? "allocates" : "holds", tag, question->cache);
-	add_fault(arena, proof, site, arena_printf(arena, "%s by %s", tag, site->first), message,
-		  arena_printf(arena, "Take it from the cache: kmem_cache_zalloc(%s, ...).",
-			       question->cache));
+			       site->first, heap ? "allocates" : "holds", tag, request->cache);
+	add_finding(arena, proof, site, arena_printf(arena, "%s by %s", tag, site->first), message,
+		    arena_printf(arena, "Take it from the cache: kmem_cache_zalloc(%s, ...).",
+				 request->cache));
 	return true;
 }
 
 struct alloc_proof alloc_prove(struct arena *arena, struct allocator *allocator,
-			       const struct alloc_question *question)
+			       const struct alloc_request *request)
 {
-	struct inquiry inquiry = { arena, allocator, .question = question };
+	struct site_scan scan = { arena, allocator, request, .cause = CAUSE_TOOL_FAILED };
 	struct alloc_proof proof = { 0 };
 	struct sites sites = { 0 };
 	bool strays = false;
 	struct error err;
 
-	inquiry.name = arena_printf(arena, "%s and what allocates struct %s", question->cache,
-				    question->type->name);
-	if (!gather(&inquiry, &sites, &err))
-		return (struct alloc_proof){ .failure = arena_strdup(arena, err.text) };
+	scan.name = arena_printf(arena, "%s and what allocates struct %s", request->cache,
+				 request->type->name);
+	if (!find_sites(&scan, &sites, &err))
+		return (struct alloc_proof){ scan.cause, .why = arena_strdup(arena, err.text) };
 	vec_each(site, &sites) {
-		if (str_eq(site->kind, "cache") && str_eq(site->name, question->cache))
-			judge_cache(arena, question, site,
-				    cache_align(arena, question, &sites, site), &proof);
+		if (str_eq(site->kind, "cache") && str_eq(site->name, request->cache))
+			check_cache(arena, request, site, cache_align(arena, request, &sites, site),
+				    &proof);
 		else
-			strays |= judge_stray(arena, question, site, &proof);
+			strays |= check_stray(arena, request, site, &proof);
 	}
-	if (!proof.align)
-		proof.absent = arena_printf(arena, "nothing creates the kmem_cache %s of struct %s",
-					    question->cache, question->type->name);
+	if (!proof.align) {
+		proof.cause = CAUSE_NOT_FOUND;
+		proof.why = arena_printf(arena, "nothing creates the kmem_cache %s of struct %s",
+					 request->cache, request->type->name);
+	}
 	if (strays)
 		proof.align = 0;
 	return proof;

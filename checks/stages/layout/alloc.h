@@ -6,6 +6,7 @@
 #ifndef PERFVET_STAGES_LAYOUT_ALLOC_H
 #define PERFVET_STAGES_LAYOUT_ALLOC_H
 
+#include "finding/coverage.h"
 #include "finding/finding.h"
 #include "spatch/smpl.h"
 #include "stages/layout/search.h"
@@ -14,11 +15,11 @@
 extern const struct smpl_rule alloc_rule;
 
 struct allocator {
-	struct search *search;
-	struct map sites; /* of each file, by its content and the question */
+	struct source_search *search;
+	struct map sites; /* of each file, by its content and the request */
 };
 
-struct alloc_question {
+struct alloc_request {
 	const struct type *type;
 	uint64_t align; /* the type's; 0 if unknown */
 	const char *cache;
@@ -26,13 +27,13 @@ struct alloc_question {
 };
 
 struct alloc_proof {
-	const char *failure; /* why nothing is known; it names the tool */
-	const char *absent; /* set if nothing creates the cache */
+	enum cause cause; /* why nothing is proven; CAUSE_NOT_FOUND if nothing creates the cache */
+	const char *why;
 	uint64_t align; /* of every object; 0 if some come from elsewhere */
-	VEC(struct finding) faults;
+	VEC(struct finding) findings;
 };
 
 struct alloc_proof alloc_prove(struct arena *arena, struct allocator *allocator,
-			       const struct alloc_question *question);
+			       const struct alloc_request *request);
 
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What a series did to the structs: the pictures of two measurements, side by side. */
+/* What a series did to the structs: the snapshots of two measurements, side by side. */
 #include "base/str.h"
 #include "stages/layout/layout.h"
-#include "stages/layout/picture.h"
+#include "stages/layout/snapshot.h"
 
 static bool is_about(const json_t *item, const char *name, const char *target)
 {
@@ -10,7 +10,7 @@ static bool is_about(const json_t *item, const char *name, const char *target)
 	       str_eq(json_get_str(item, "target"), target);
 }
 
-static json_t *picture_in(const struct result *result, const json_t *like)
+static json_t *snapshot_in(const struct result *result, const json_t *like)
 {
 	json_t *item;
 	size_t i;
@@ -26,14 +26,14 @@ static const char *what_moved(struct arena *arena, const json_t *item, const jso
 {
 	const json_t *after = json_object_get(item, "after");
 	struct strv marked = json_get_strv(arena, item, "marked");
-	const char *change = picture_align_change(arena, before, after);
+	const char *change = snapshot_align_change(arena, before, after);
 	json_int_t old = json_get_int(before, "size"), new = json_get_int(after, "size");
 	struct buf lines = { .arena = arena };
 
 	if (change)
 		buf_printf(&lines, "\nsince the base, %s", change);
 	vec_each(name, &marked) {
-		change = picture_member_change(arena, before, after, *name);
+		change = snapshot_member_change(arena, before, after, *name);
 		if (change)
 			buf_printf(&lines, "\nsince the base, %s", change);
 	}
@@ -66,12 +66,12 @@ void layout_compare(const struct result *base, struct result *tip)
 	size_t i;
 
 	json_array_foreach(json_object_get(tip->sections, "structs"), i, item) {
-		json_t *before = picture_in(base, item), *copy;
+		json_t *before = snapshot_in(base, item), *copy;
 		struct strv changes = { 0 };
 
 		if (before)
-			changes = picture_changes(arena, before, json_object_get(item, "after"),
-						  (uint64_t)json_get_int(item, "line_size"));
+			changes = snapshot_changes(arena, before, json_object_get(item, "after"),
+						   (uint64_t)json_get_int(item, "line_size"));
 		if (!tell_findings(tip, item, before ? what_moved(arena, item, before) : "") &&
 		    !changes.n)
 			continue;

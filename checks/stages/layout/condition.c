@@ -205,108 +205,110 @@ const char *condition_text(const struct condition *condition)
 	return condition->text;
 }
 
-static enum truth truth_of(bool value)
+static enum condition_value value_of(bool value)
 {
-	return value ? YES : NO;
+	return value ? COND_TRUE : COND_FALSE;
 }
 
-static enum truth unknown(struct question *question, const char *lacking)
+static enum condition_value unknown(struct condition_ctx *ctx, const char *lacking)
 {
-	question->lacking = lacking;
-	return UNKNOWN;
+	ctx->lacking = lacking;
+	return COND_UNKNOWN;
 }
 
-static enum truth related(int order, const char *relation)
+static enum condition_value related(int order, const char *relation)
 {
 	if (*relation == '!')
-		return truth_of(order != 0);
-	return truth_of(strchr(relation, order < 0 ? '<' : order > 0 ? '>' : '=') != NULL);
+		return value_of(order != 0);
+	return value_of(strchr(relation, order < 0 ? '<' : order > 0 ? '>' : '=') != NULL);
 }
 
 /* Only the numbers that the contract gives count: 6.12.5 is 6.12. */
-static enum truth test_kernel(const struct condition *condition, struct question *question)
+static enum condition_value test_kernel(const struct condition *condition,
+					struct condition_ctx *ctx)
 {
-	const char *release = question->setting->release;
+	const char *release = ctx->kernel->release;
 	unsigned long have[3], want[3];
 	size_t count = version_parse(condition->value, want);
 
 	if (!release || !version_parse(release, have))
-		return unknown(question, "the kernel's version (--kernel-version)");
+		return unknown(ctx, "the kernel's version (--kernel-version)");
 	for (size_t i = 0; i < count; i++)
 		if (have[i] != want[i])
 			return related(have[i] < want[i] ? -1 : 1, condition->relation);
 	return related(0, condition->relation);
 }
 
-static enum truth test_config(const struct condition *condition, struct question *question)
+static enum condition_value test_config(const struct condition *condition,
+					struct condition_ctx *ctx)
 {
-	const struct setting *setting = question->setting;
+	const struct kernel_facts *kernel = ctx->kernel;
 	uint64_t have, want;
 	const char *value;
 	size_t length;
 
-	if (setting->config)
-		value = setting->config(setting->config_source, condition->name);
-	else if (setting->abi && str_eq(condition->name, "CONFIG_64BIT"))
-		value = setting->abi->bits == 64 ? "y" : NULL;
+	if (kernel->config)
+		value = kernel->config(kernel->config_source, condition->name);
+	else if (kernel->abi && str_eq(condition->name, "CONFIG_64BIT"))
+		value = kernel->abi->bits == 64 ? "y" : NULL;
 	else
-		return unknown(question, "the kernel's config (--config)");
+		return unknown(ctx, "the kernel's config (--config)");
 	value = value ? value : "n";
 	if (!condition->relation)
-		return truth_of(!str_eq(value, "n"));
+		return value_of(!str_eq(value, "n"));
 	if (str_to_u64(value, &have) && str_to_u64(condition->value, &want))
 		return related((have > want) - (have < want), condition->relation);
 	if (strchr("<>", *condition->relation))
-		return NO;
+		return COND_FALSE;
 	length = strlen(condition->value);
 	if (*value == '"' && strlen(value) == length + 2)
 		return related(strncmp(value + 1, condition->value, length), condition->relation);
 	return related(strcmp(value, condition->value), condition->relation);
 }
 
-static enum truth test_has(const struct condition *condition, struct question *question)
+static enum condition_value test_has(const struct condition *condition, struct condition_ctx *ctx)
 {
 	SCRATCH(arena);
 	struct error ignored;
 	struct place place;
 
-	if (question->has != NO)
-		return question->has;
-	return truth_of(question->type &&
-			type_resolve(arena, question->type, condition->name, &place, &ignored));
+	if (ctx->has != COND_FALSE)
+		return ctx->has;
+	return value_of(ctx->type &&
+			type_resolve(arena, ctx->type, condition->name, &place, &ignored));
 }
 
-enum truth condition_test(const struct condition *condition, struct question *question)
+enum condition_value condition_test(const struct condition *condition, struct condition_ctx *ctx)
 {
-	const struct abi *abi = question->setting->abi;
-	uint64_t line = question->setting->line_size;
-	enum truth left, right;
+	const struct abi *abi = ctx->kernel->abi;
+	uint64_t line = ctx->kernel->line_size;
+	enum condition_value left, right;
 
 	if (!condition)
-		return YES;
+		return COND_TRUE;
 	switch (condition->kind) {
 	case IF_AND:
 	case IF_OR:
-		left = condition_test(condition->left, question);
-		right = condition_test(condition->right, question);
+		left = condition_test(condition->left, ctx);
+		right = condition_test(condition->right, ctx);
 		return condition->kind == IF_AND ? MIN(left, right) : MAX(left, right);
 	case IF_NOT:
-		return YES - condition_test(condition->left, question);
+		return COND_TRUE - condition_test(condition->left, ctx);
 	case IF_ARCH:
 		if (!abi)
-			return unknown(question, "the architecture (--target)");
-		return truth_of(str_eq(abi->name, condition->name) ||
+			return unknown(ctx, "the architecture (--target)");
+		return value_of(str_eq(abi->name, condition->name) ||
 				str_eq(abi->family, condition->name));
 	case IF_CONFIG:
-		return test_config(condition, question);
+		return test_config(condition, ctx);
 	case IF_KERNEL:
-		return test_kernel(condition, question);
+		return test_kernel(condition, ctx);
 	case IF_LINE:
 		if (!line)
-			return unknown(question, "the line size");
+			return unknown(ctx, "the line size");
 		return related((line > condition->number) - (line < condition->number),
 			       condition->relation);
 	default:
-		return test_has(condition, question);
+		return test_has(condition, ctx);
 	}
 }

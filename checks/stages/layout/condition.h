@@ -11,10 +11,11 @@
 struct condition;
 struct lexer;
 
-enum truth { NO, UNKNOWN, YES };
+/* In this order, "and" is MIN() and "or" is MAX(). */
+enum condition_value { COND_FALSE, COND_UNKNOWN, COND_TRUE };
 
-/* The kernel that is judged. Whatever is NULL is not known. */
-struct setting {
+/* The kernel under test. Whatever is NULL is not known. */
+struct kernel_facts {
 	const struct abi *abi;
 	const char *release;
 	/* The value of a CONFIG_ symbol in .config_source; NULL if it is not set. */
@@ -23,10 +24,10 @@ struct setting {
 	unsigned int line_size;
 };
 
-struct question {
-	const struct setting *setting;
+struct condition_ctx {
+	const struct kernel_facts *kernel;
 	const struct type *type; /* NULL if the struct is absent */
-	enum truth has; /* YES or UNKNOWN: the answer to every "has"; NO: look at .type */
+	enum condition_value has; /* the value of every "has"; COND_FALSE to look it up in .type */
 	const char *lacking; /* set to what would have to be known */
 };
 
@@ -35,8 +36,8 @@ const struct condition *condition_parse(struct lexer *lexer);
 const struct condition *condition_both(struct arena *arena, const struct condition *left,
 				       const struct condition *right);
 const char *condition_text(const struct condition *condition);
-/* No condition is YES. */
-enum truth condition_test(const struct condition *condition, struct question *question);
+/* No condition is COND_TRUE. */
+enum condition_value condition_test(const struct condition *condition, struct condition_ctx *ctx);
 
 /* Reads up to three numbers, as in "6.12.3-rc1", and returns how many there were. */
 size_t version_parse(const char *text, unsigned long parts[3]);

@@ -26,14 +26,14 @@ enum statement_kind {
 };
 
 /* One member, or every byte from one member to another. */
-struct range {
+struct member_range {
 	const char *first, *last; /* .last is NULL for one member */
 };
 
 /* A member, a range or a group. */
 struct operand {
 	const char *text;
-	VEC(struct range) ranges;
+	VEC(struct member_range) ranges;
 };
 
 struct statement {

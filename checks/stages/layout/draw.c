@@ -7,7 +7,7 @@
 
 #define BAR_CELLS 16
 
-struct pen {
+struct drawing {
 	struct buf *out;
 	uint64_t line;
 	uint64_t next_line; /* the first whose rule has not been drawn */
@@ -15,64 +15,66 @@ struct pen {
 };
 
 /* Where in its first line @bytes lie. */
-static void draw_bar(struct pen *pen, struct span bytes, char ink)
+static void draw_bar(struct drawing *drawing, struct span bytes, char ink)
 {
-	uint64_t base = bytes.start / pen->line * pen->line;
+	uint64_t base = bytes.start / drawing->line * drawing->line;
 
-	buf_putc(pen->out, '|');
+	buf_putc(drawing->out, '|');
 	for (uint64_t cell = 0; cell < BAR_CELLS; cell++) {
-		uint64_t from = base + cell * pen->line / BAR_CELLS;
-		uint64_t to = MAX(from + 1, base + (cell + 1) * pen->line / BAR_CELLS);
+		uint64_t from = base + cell * drawing->line / BAR_CELLS;
+		uint64_t to = MAX(from + 1, base + (cell + 1) * drawing->line / BAR_CELLS);
 
-		buf_putc(pen->out, MAX(from, bytes.start) < MIN(to, bytes.end) ? ink : ' ');
+		buf_putc(drawing->out, MAX(from, bytes.start) < MIN(to, bytes.end) ? ink : ' ');
 	}
-	buf_putc(pen->out, bytes.end > base + pen->line ? '>' : '|');
+	buf_putc(drawing->out, bytes.end > base + drawing->line ? '>' : '|');
 }
 
-static void start_row(struct pen *pen, struct span bytes)
+static void start_row(struct drawing *drawing, struct span bytes)
 {
-	uint64_t number = bytes.start / pen->line;
+	uint64_t number = bytes.start / drawing->line;
 
-	if (number < pen->next_line)
+	if (number < drawing->next_line)
 		return;
-	buf_printf(pen->out, "--- line %" PRIu64 " (byte %" PRIu64 ") ---\n", number,
-		   number * pen->line);
-	pen->next_line = number + 1;
+	buf_printf(drawing->out, "--- line %" PRIu64 " (byte %" PRIu64 ") ---\n", number,
+		   number * drawing->line);
+	drawing->next_line = number + 1;
 }
 
-static void draw_gap(struct pen *pen, struct span bytes, const char *what)
+static void draw_gap(struct drawing *drawing, struct span bytes, const char *what)
 {
-	start_row(pen, bytes);
-	buf_printf(pen->out, "%7" PRIu64 "   %6" PRIu64 "  ", bytes.start, bytes.end - bytes.start);
-	draw_bar(pen, bytes, '.');
-	buf_printf(pen->out, "  (%s)\n", what);
+	start_row(drawing, bytes);
+	buf_printf(drawing->out, "%7" PRIu64 "   %6" PRIu64 "  ", bytes.start,
+		   bytes.end - bytes.start);
+	draw_bar(drawing, bytes, '.');
+	buf_printf(drawing->out, "  (%s)\n", what);
 }
 
-static void draw_field(struct pen *pen, const struct field *field)
+static void draw_field(struct drawing *drawing, const struct field *field)
 {
-	struct arena *arena = pen->out->arena;
+	struct arena *arena = drawing->out->arena;
 	const struct member *member = field->member;
-	uint64_t first = field->bytes.start / pen->line;
-	uint64_t last = member->type->size ? (field->bytes.end - 1) / pen->line : first;
+	uint64_t first = field->bytes.start / drawing->line;
+	uint64_t last = member->type->size ? (field->bytes.end - 1) / drawing->line : first;
 
-	start_row(pen, field->bytes);
-	buf_printf(pen->out, "%7" PRIu64, field->bytes.start);
+	start_row(drawing, field->bytes);
+	buf_printf(drawing->out, "%7" PRIu64, field->bytes.start);
 	if (member->bits)
-		buf_printf(pen->out, ":%" PRIu64 " %5" PRIu64 "b  ", field->bit_offset % 8,
+		buf_printf(drawing->out, ":%" PRIu64 " %5" PRIu64 "b  ", field->bit_offset % 8,
 			   member->bits);
 	else
-		buf_printf(pen->out, "   %6" PRIu64 "  ", member->type->size);
-	draw_bar(pen, field->bytes, '#');
-	buf_printf(pen->out, "  %-*s  %s", pen->name_width, str_printable(arena, member->name),
+		buf_printf(drawing->out, "   %6" PRIu64 "  ", member->type->size);
+	draw_bar(drawing, field->bytes, '#');
+	buf_printf(drawing->out, "  %-*s  %s", drawing->name_width,
+		   str_printable(arena, member->name),
 		   str_printable(arena, member_spelling(arena, member)));
 	if (last > first)
-		buf_printf(pen->out, "  <- straddles lines %" PRIu64 "-%" PRIu64, first, last);
-	buf_putc(pen->out, '\n');
+		buf_printf(drawing->out, "  <- straddles lines %" PRIu64 "-%" PRIu64, first, last);
+	buf_putc(drawing->out, '\n');
 }
 
-static void draw_heading(struct buf *out, const struct subject *subject, uint64_t line)
+static void draw_heading(struct buf *out, const struct resolved_type *resolved, uint64_t line)
 {
-	const struct type *type = subject->type;
+	const struct type *type = resolved->type;
 	struct spans holes = type_holes(out->arena, type);
 
 	buf_printf(out, "%s %s", type_keyword(type), str_printable(out->arena, type->name));
@@ -82,35 +84,37 @@ static void draw_heading(struct buf *out, const struct subject *subject, uint64_
 		   "\nsize %" PRIu64 ", %" PRIu64 " in holes; %" PRIu64 "-byte lines: %" PRIu64
 		   "\n",
 		   type->size, spans_bytes(&holes), line, howmany(type->size, line));
-	if (subject->align)
-		buf_printf(out, "alignment %" PRIu64 " (%s)", subject->align, subject->align_from);
+	if (resolved->align)
+		buf_printf(out, "alignment %" PRIu64 " (%s)", resolved->align,
+			   resolved->align_from);
 	else
-		buf_printf(out, "alignment %s", subject->align_from);
-	if (subject->align && subject->align < line)
+		buf_printf(out, "alignment %s", resolved->align_from);
+	if (resolved->align && resolved->align < line)
 		buf_printf(out, ": this is 1 of %" PRIu64 " possible starts in a line",
-			   line / subject->align);
+			   line / resolved->align);
 	buf_puts(out, "\n\n offset     size\n");
 }
 
-void draw_struct(struct buf *out, const struct subject *subject, uint64_t line)
+void draw_struct(struct buf *out, const struct resolved_type *resolved, uint64_t line)
 {
-	struct fields fields = type_fields(out->arena, subject->type);
-	struct spans holes = type_holes(out->arena, subject->type);
-	struct pen pen = { out, .line = line };
+	struct fields fields = type_fields(out->arena, resolved->type);
+	struct spans holes = type_holes(out->arena, resolved->type);
+	struct drawing drawing = { out, .line = line };
 	uint64_t end = 0;
 	size_t hole = 0;
 
-	draw_heading(out, subject, line);
+	draw_heading(out, resolved, line);
 	vec_each(field, &fields)
-		pen.name_width = MAX(pen.name_width, (int)MIN(strlen(field->member->name), 32));
+		drawing.name_width =
+			MAX(drawing.name_width, (int)MIN(strlen(field->member->name), 32));
 	vec_each(field, &fields) {
 		while (hole < holes.n && holes.at[hole].end <= field->bytes.start)
-			draw_gap(&pen, holes.at[hole++], "hole");
-		draw_field(&pen, field);
+			draw_gap(&drawing, holes.at[hole++], "hole");
+		draw_field(&drawing, field);
 		end = MAX(end, field->bytes.end);
 	}
-	if (end < subject->type->size)
-		draw_gap(&pen, (struct span){ end, subject->type->size }, "padding");
+	if (end < resolved->type->size)
+		draw_gap(&drawing, (struct span){ end, resolved->type->size }, "padding");
 }
 
 /* Members inside one aligned block share a line at every start. */
@@ -138,11 +142,12 @@ static void draft_groups(struct buf *out, const struct type *type, uint64_t bloc
 	}
 }
 
-void draw_contract(struct buf *out, const struct subject *subject, const char *file, uint64_t line)
+void draw_contract(struct buf *out, const struct resolved_type *resolved, const char *file,
+		   uint64_t line)
 {
-	const struct type *type = subject->type;
+	const struct type *type = resolved->type;
 	struct spans holes = type_holes(out->arena, type);
-	uint64_t block = MIN(MAX(subject->align, 1), line);
+	uint64_t block = MIN(MAX(resolved->align, 1), line);
 
 	buf_printf(out, "%s %s", type_keyword(type), str_printable(out->arena, type->name));
 	if (file)
@@ -151,8 +156,8 @@ void draw_contract(struct buf *out, const struct subject *subject, const char *f
 	buf_puts(out, "Give each statement a reason: because \"...\"\n");
 	if (block == line)
 		buf_puts(out, "\taligned line\n");
-	else if (subject->align)
-		buf_printf(out, "\taligned %" PRIu64 "\n", subject->align);
+	else if (resolved->align)
+		buf_printf(out, "\taligned %" PRIu64 "\n", resolved->align);
 	buf_printf(out, "\tmax-size %" PRIu64 "\n", type->size);
 	buf_printf(out, "\tmax-lines %" PRIu64 "\n", howmany(line - block + type->size, line));
 	buf_printf(out, "\tmax-holes %" PRIu64 "\n", spans_bytes(&holes));

@@ -6,10 +6,11 @@
 #define PERFVET_STAGES_LAYOUT_DRAW_H
 
 #include "base/str.h"
-#include "stages/layout/subject.h"
+#include "stages/layout/resolved.h"
 
-void draw_struct(struct buf *out, const struct subject *subject, uint64_t line);
+void draw_struct(struct buf *out, const struct resolved_type *resolved, uint64_t line);
 /* Its statements hold of the struct as it is. @file is for "in", and may be NULL. */
-void draw_contract(struct buf *out, const struct subject *subject, const char *file, uint64_t line);
+void draw_contract(struct buf *out, const struct resolved_type *resolved, const char *file,
+		   uint64_t line);
 
 #endif

@@ -10,12 +10,12 @@
 #include "stages/layout/search.h"
 
 /* A function or a declaration at file scope. */
-struct chunk {
+struct top_level {
 	const struct token *first, *last;
 	const struct token *function;
 };
 
-struct sifter {
+struct excerpt_scan {
 	struct arena *arena;
 	const char *text, *tag, *cache;
 	struct map pointers; /* names that are declared to point to the struct */
@@ -55,9 +55,9 @@ static bool mentions_struct(const char *text, const char *tag)
 	return false;
 }
 
-static bool names_struct(const struct sifter *sifter, const struct token *token)
+static bool names_struct(const struct excerpt_scan *scan, const struct token *token)
 {
-	return token_is(token, sifter->tag) && token_is(token - 1, "struct");
+	return token_is(token, scan->tag) && token_is(token - 1, "struct");
 }
 
 static bool ends_statement(const struct token *token)
@@ -66,7 +66,7 @@ static bool ends_statement(const struct token *token)
 }
 
 /* Too many names only cost time, so every declarator up to the ";" counts. */
-static void note_pointers(struct sifter *sifter, const struct token *token)
+static void note_pointers(struct excerpt_scan *scan, const struct token *token)
 {
 	bool naming = true;
 
@@ -76,91 +76,91 @@ static void note_pointers(struct sifter *sifter, const struct token *token)
 		else if (token_is(token, ","))
 			naming = token_is(token + 1, "*");
 		else if (naming && token->kind == TOKEN_WORD)
-			map_put(sifter->arena, &sifter->pointers, token->text, NULL);
+			map_put(scan->arena, &scan->pointers, token->text, NULL);
 	}
 }
 
-static bool statement_names_it(const struct sifter *sifter, const struct token *token)
+static bool statement_names_it(const struct excerpt_scan *scan, const struct token *token)
 {
 	while (!ends_statement(token - 1))
 		token--;
 	for (; !ends_statement(token); token++)
-		if (token_is(token, sifter->tag) || map_has(&sifter->pointers, token->text))
+		if (token_is(token, scan->tag) || map_has(&scan->pointers, token->text))
 			return true;
 	return false;
 }
 
-static bool is_lead(const struct sifter *sifter, const struct token *token)
+static bool may_allocate(const struct excerpt_scan *scan, const struct token *token)
 {
 	if (token->kind != TOKEN_WORD)
 		return false;
-	if (token_is(token, sifter->cache))
+	if (token_is(token, scan->cache))
 		return token_is(token + 1, "=");
-	if (names_struct(sifter, token))
+	if (names_struct(scan, token))
 		return token_is(token + 1, ",") ||
 		       (token[1].kind == TOKEN_WORD && !token_is(token + 2, "*"));
 	return token_is(token + 1, "(") &&
 	       (is_allocator(token->text) || strstr(token->text, "alloc_percpu")) &&
-	       statement_names_it(sifter, token);
+	       statement_names_it(scan, token);
 }
 
-static bool next_chunk(struct chunk *chunk)
+static bool next_top_level(struct top_level *item)
 {
-	const struct token *token = chunk->last + 1;
+	const struct token *token = item->last + 1;
 
-	*chunk = (struct chunk){ .first = token };
+	*item = (struct top_level){ .first = token };
 	for (; token->kind; token++) {
 		if (token_function(token))
-			chunk->function = token_function(token);
-		chunk->last = token;
-		if (!token->brace && token_is(token, chunk->function ? "}" : ";"))
+			item->function = token_function(token);
+		item->last = token;
+		if (!token->brace && token_is(token, item->function ? "}" : ";"))
 			break;
 	}
-	return chunk->last != NULL;
+	return item->last != NULL;
 }
 
-static void add_text(struct buf *out, const struct sifter *sifter, const struct chunk *chunk)
+static void add_text(struct buf *out, const struct excerpt_scan *scan, const struct top_level *item)
 {
-	buf_add(out, sifter->text + chunk->first->offset,
-		chunk->last->offset + chunk->last->length - chunk->first->offset);
+	buf_add(out, scan->text + item->first->offset,
+		item->last->offset + item->last->length - item->first->offset);
 	buf_putc(out, '\n');
 }
 
 /* Whether it declares a variable or member, which a function needs in order to know its type. */
-static bool declares_pointer(const struct sifter *sifter, const struct chunk *chunk)
+static bool declares_pointer(const struct excerpt_scan *scan, const struct top_level *item)
 {
 	int depth = 0;
 
-	for (const struct token *token = chunk->first; token <= chunk->last; token++) {
+	for (const struct token *token = item->first; token <= item->last; token++) {
 		depth += token_is(token, "(") - token_is(token, ")");
-		if (!depth && names_struct(sifter, token) && token_is(token + 1, "*") &&
+		if (!depth && names_struct(scan, token) && token_is(token + 1, "*") &&
 		    token[2].kind && !token_is(token + 3, "("))
 			return true;
 	}
 	return false;
 }
 
-static struct excerpt cut(const struct sifter *sifter, const struct chunk *chunk,
+static struct excerpt cut(const struct excerpt_scan *scan, const struct top_level *item,
 			  const char *context)
 {
-	struct excerpt excerpt = { .first = 1, .line = chunk->first->line };
-	struct buf text = { .arena = sifter->arena };
-	struct chunk own = *chunk;
+	struct excerpt excerpt = { .first = 1, .line = item->first->line };
+	struct buf text = { .arena = scan->arena };
+	struct top_level own = *item;
 
-	if (chunk->function) {
-		excerpt.symbol = chunk->function->text;
+	if (item->function) {
+		excerpt.symbol = item->function->text;
 		buf_puts(&text, context);
 		for (; *context; context++)
 			excerpt.first += *context == '\n';
 	}
 	/* spatch does not take SYSCALL_DEFINE2(...) for a function, and its body is all we need. */
-	if (chunk->function && isupper((unsigned char)*chunk->function->text)) {
+	if (item->function && isupper((unsigned char)*item->function->text)) {
 		while (own.first < own.last && !token_function(own.first))
 			own.first++;
 		excerpt.line = own.first->line;
 		buf_printf(&text, "void defined_by_macro(void) ");
 	}
-	add_text(&text, sifter, &own);
+	add_text(&text, scan, &own);
 	excerpt.text = buf_str(&text);
 	return excerpt;
 }
@@ -168,7 +168,7 @@ static struct excerpt cut(const struct sifter *sifter, const struct chunk *chunk
 struct excerpts excerpts_of(struct arena *arena, const char *text, const char *tag,
 			    const char *cache)
 {
-	struct sifter sifter = { arena, text, tag, .cache = cache };
+	struct excerpt_scan scan = { arena, text, tag, .cache = cache };
 	struct buf context = { .arena = arena };
 	struct excerpts excerpts = { 0 };
 	struct tokens tokens = { 0 };
@@ -176,18 +176,18 @@ struct excerpts excerpts_of(struct arena *arena, const char *text, const char *t
 	if (!mentions_struct(text, tag) && !search_word(text, text, cache))
 		return excerpts;
 	tokens_read(arena, text, &tokens);
-	for (struct chunk chunk = { .last = tokens.code.at }; next_chunk(&chunk);) {
-		bool lead = false;
+	for (struct top_level item = { .last = tokens.code.at }; next_top_level(&item);) {
+		bool wanted = false;
 
-		for (const struct token *token = chunk.first; token <= chunk.last; token++) {
-			if (names_struct(&sifter, token))
-				note_pointers(&sifter, token);
-			lead = lead || is_lead(&sifter, token);
+		for (const struct token *token = item.first; token <= item.last; token++) {
+			if (names_struct(&scan, token))
+				note_pointers(&scan, token);
+			wanted = wanted || may_allocate(&scan, token);
 		}
-		if (lead)
-			vec_push(arena, &excerpts, cut(&sifter, &chunk, buf_str(&context)));
-		if (!chunk.function && declares_pointer(&sifter, &chunk))
-			add_text(&context, &sifter, &chunk);
+		if (wanted)
+			vec_push(arena, &excerpts, cut(&scan, &item, buf_str(&context)));
+		if (!item.function && declares_pointer(&scan, &item))
+			add_text(&context, &scan, &item);
 	}
 	return excerpts;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The few functions and declarations of a file that may allocate a struct or create
- * its cache. spatch then judges a page instead of the file, and its result stays
+ * its cache. spatch then parses a page instead of the file, and its result stays
  * cached while the rest of the file changes.
  */
 #ifndef PERFVET_STAGES_LAYOUT_EXCERPT_H

@@ -5,15 +5,15 @@
 #include "base/str.h"
 #include "base/tool.h"
 #include "stages/layout/alloc.h"
-#include "stages/layout/review.h"
-#include "stages/layout/survey.h"
+#include "stages/layout/emit.h"
+#include "stages/layout/type_probe.h"
 
 struct layout_stage {
 	struct contracts contracts;
 	struct digest base;
-	struct search search;
+	struct source_search search;
 	struct allocator allocator;
-	struct map exhibits;
+	struct map objects; /* for type_probe_run() */
 };
 
 struct layout_stage *layout_open(struct arena *arena, struct cache *cache,
@@ -23,7 +23,7 @@ struct layout_stage *layout_open(struct arena *arena, struct cache *cache,
 	struct layout_stage *stage = arena_make(arena, struct layout_stage);
 
 	stage->base = *base;
-	stage->search = (struct search){ arena, cache, .base = &stage->base };
+	stage->search = (struct source_search){ arena, cache, .base = &stage->base };
 	stage->allocator.search = &stage->search;
 	return contracts_load(arena, contracts, promised, &stage->contracts, err) ? stage : NULL;
 }
@@ -44,39 +44,23 @@ static const char *config_value(const void *kbuild, const char *symbol)
 	return kbuild_config(kbuild, symbol);
 }
 
-/* Asking twice for one struct costs nothing. */
-static const struct subject *ask(struct arena *arena, struct survey *survey, struct wanted wanted)
+/* A contract for another architecture or config costs no probe. */
+static void request_types(struct arena *arena, const struct kernel_facts *kernel,
+			  struct contract_result *result, struct type_probe *job)
 {
-	struct request *request;
-
-	vec_each(known, &survey->requests) {
-		const struct wanted *other = &(*known)->wanted;
-
-		if (str_eq(other->name, wanted.name) && str_eq(other->file, wanted.file) &&
-		    str_eq(other->keyword, wanted.keyword))
-			return &(*known)->subject;
-	}
-	request = arena_make(arena, struct request);
-	request->wanted = wanted;
-	vec_push(arena, &survey->requests, request);
-	return &request->subject;
-}
-
-/* Before the survey this files the requests, and after it, it collects the answers. */
-static void consult(struct arena *arena, struct survey *survey, struct hearing *hearing)
-{
-	const struct contract *contract = hearing->contract;
+	const struct contract *contract = result->contract;
 	const struct statement *embedding = contract_embedding(contract);
-	struct question question = { hearing->setting, .has = UNKNOWN };
+	struct condition_ctx ctx = { kernel, .has = COND_UNKNOWN };
 
-	if (condition_test(contract->condition, &question) == NO)
+	if (condition_test(contract->condition, &ctx) == COND_FALSE)
 		return;
-	hearing->subject =
-		*ask(arena, survey,
-		     (struct wanted){ contract->keyword, contract->name, contract->file });
+	*vec_add(arena, &job->requests) =
+		(struct type_request){ { contract->keyword, contract->name, contract->file },
+				       &result->resolved };
 	if (embedding)
-		hearing->outer =
-			*ask(arena, survey, (struct wanted){ "struct", embedding->name, NULL });
+		*vec_add(arena, &job->requests) =
+			(struct type_request){ { "struct", embedding->name, NULL },
+					       &result->outer };
 }
 
 bool layout_measure(struct layout_stage *stage, struct kbuild *kbuild, const char *vmlinux,
@@ -84,25 +68,27 @@ bool layout_measure(struct layout_stage *stage, struct kbuild *kbuild, const cha
 {
 	SCRATCH(arena);
 	const struct target *target = kbuild_target(kbuild);
-	const struct abi *named = abi_named(target->arch->name);
-	struct setting setting = { named, kbuild_release(kbuild), config_value, kbuild, 0 };
-	struct survey survey = { &stage->search, &stage->exhibits, kbuild, .vmlinux = vmlinux };
-	struct review review = { target->name, kbuild_source(kbuild), stage->search.cache,
-				 .cross_check = true, .every_picture = true };
+	struct type_probe job = { &stage->search, &stage->objects, kbuild, .vmlinux = vmlinux };
+	struct layout_check check = {
+		.kernel = { abi_named(target->arch->name), kbuild_release(kbuild), config_value,
+			    kbuild, 0 },
+		.target = target->name,
+		.tree = kbuild_source(kbuild),
+		.allocator = &stage->allocator,
+		.cache = stage->search.cache,
+		.cross_check = true,
+		.every_snapshot = true,
+	};
 
-	stage->search.root = kbuild_source(kbuild);
+	stage->search.root = check.tree;
 	stage->search.touched = touched;
-	vec_each(contract, &stage->contracts) {
-		struct hearing *hearing = vec_add(arena, &review.hearings);
-
-		*hearing = (struct hearing){ contract, &setting, .allocator = &stage->allocator };
-		consult(arena, &survey, hearing);
-	}
-	if (!survey_run(arena, &survey, err))
+	vec_each(contract, &stage->contracts)
+		vec_add(arena, &check.contracts)->contract = contract;
+	vec_each(contract, &check.contracts)
+		request_types(arena, &check.kernel, contract, &job);
+	if (!type_probe_run(arena, &job, err))
 		return false;
-	setting.line_size = survey.line_size;
-	vec_each(hearing, &review.hearings)
-		consult(arena, &survey, hearing);
-	review_run(arena, &review, result);
+	check.kernel.line_size = job.line_size;
+	layout_emit(arena, &check, result);
 	return true;
 }

@@ -7,7 +7,7 @@
 #include "base/str.h"
 #include "types/suggest.h"
 
-struct cursor {
+struct lex_cursor {
 	struct lexer *lexer;
 	const char *at, *end, *line_start;
 	unsigned int line;
@@ -36,13 +36,13 @@ bool lexer_expected(const struct lexer *lexer, const char *what, const struct st
 			   known ? suggest(lexer->arena, next->text, known) : "");
 }
 
-static bool looking_at(const struct cursor *cursor, const char *text)
+static bool looking_at(const struct lex_cursor *cursor, const char *text)
 {
 	return (size_t)(cursor->end - cursor->at) >= strlen(text) &&
 	       !memcmp(cursor->at, text, strlen(text));
 }
 
-static bool skip(struct cursor *cursor, const char *text)
+static bool skip(struct lex_cursor *cursor, const char *text)
 {
 	if (!looking_at(cursor, text))
 		return false;
@@ -50,12 +50,12 @@ static bool skip(struct cursor *cursor, const char *text)
 	return true;
 }
 
-static bool at_line_end(const struct cursor *cursor)
+static bool at_line_end(const struct lex_cursor *cursor)
 {
 	return cursor->at == cursor->end || *cursor->at == '\n' || *cursor->at == '\r';
 }
 
-static bool skip_line_end(struct cursor *cursor)
+static bool skip_line_end(struct lex_cursor *cursor)
 {
 	if (!skip(cursor, "\r\n") && !skip(cursor, "\n") && !skip(cursor, "\r"))
 		return false;
@@ -65,7 +65,7 @@ static bool skip_line_end(struct cursor *cursor)
 }
 
 /* Commas and no-break spaces are blanks too, and a backslash joins two lines. */
-static void skip_blanks(struct cursor *cursor)
+static void skip_blanks(struct lex_cursor *cursor)
 {
 	for (;;) {
 		if (skip(cursor, "#")) {
@@ -81,7 +81,7 @@ static void skip_blanks(struct cursor *cursor)
 	}
 }
 
-static bool read_string(struct cursor *cursor, struct lexeme *lexeme)
+static bool read_string(struct lex_cursor *cursor, struct lexeme *lexeme)
 {
 	struct buf text = { .arena = cursor->lexer->arena };
 
@@ -98,13 +98,13 @@ static bool read_string(struct cursor *cursor, struct lexeme *lexeme)
 	return true;
 }
 
-static bool in_word(const struct cursor *cursor)
+static bool in_word(const struct lex_cursor *cursor)
 {
 	return cursor->at < cursor->end && *cursor->at && !looking_at(cursor, "..") &&
 	       (isalnum((unsigned char)*cursor->at) || strchr("_-+./@[]", *cursor->at));
 }
 
-static bool read_lexeme(struct cursor *cursor, struct lexeme *lexeme)
+static bool read_lexeme(struct lex_cursor *cursor, struct lexeme *lexeme)
 {
 	static const char *const marks[] = { "..", "<=", ">=", "==", "!=", "<",
 					     ">",  "=",	 "{",  "}",  "(",  ")" };
@@ -140,7 +140,7 @@ static bool read_lexeme(struct cursor *cursor, struct lexeme *lexeme)
 
 bool lexer_start(struct lexer *lexer, const char *text, size_t size)
 {
-	struct cursor cursor = { lexer, text, text + size, .line = 1 };
+	struct lex_cursor cursor = { lexer, text, text + size, .line = 1 };
 
 	skip(&cursor, "\xef\xbb\xbf");
 	cursor.line_start = cursor.at;

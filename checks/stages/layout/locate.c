@@ -23,7 +23,7 @@ static bool line_has(const char *text, const char *end, const char *word)
 
 static bool defines(const char *text, const void *context)
 {
-	const struct wanted *wanted = context;
+	const struct type_name *wanted = context;
 	bool alias = str_eq(wanted->keyword, "typedef");
 
 	for (const char *at = text; (at = search_word(text, at, wanted->name)); at++) {
@@ -38,8 +38,8 @@ static bool defines(const char *text, const void *context)
 	return false;
 }
 
-static bool nominate(struct arena *arena, const struct search *search, const struct wanted *wanted,
-		     const char *path, struct strv *files)
+static bool nominate(struct arena *arena, const struct source_search *search,
+		     const struct type_name *wanted, const char *path, struct strv *files)
 {
 	SCRATCH(scratch);
 	const char *text = NULL;
@@ -52,11 +52,11 @@ static bool nominate(struct arena *arena, const struct search *search, const str
 	return true;
 }
 
-bool locate_type(struct arena *arena, struct search *search, const struct wanted *wanted,
+bool locate_type(struct arena *arena, struct source_search *search, const struct type_name *wanted,
 		 struct strv *files, struct error *err)
 {
-	struct query query = { arena_printf(arena, "%s %s", wanted->keyword, wanted->name), defines,
-			       wanted };
+	struct source_query query = { arena_printf(arena, "%s %s", wanted->keyword, wanted->name),
+				      defines, wanted };
 	struct strv paths = { 0 };
 
 	if (wanted->file && nominate(arena, search, wanted, wanted->file, files))
@@ -71,7 +71,8 @@ bool locate_type(struct arena *arena, struct search *search, const struct wanted
 	return true;
 }
 
-struct strv locate_includers(struct arena *arena, const struct search *search, const char *header)
+struct strv locate_includers(struct arena *arena, const struct source_search *search,
+			     const char *header)
 {
 	const char *dir = path_dir(arena, header);
 	const char *line = arena_printf(arena, "#include \"%s\"", path_base(header));

@@ -8,15 +8,16 @@
 
 #include "stages/layout/search.h"
 
-struct wanted {
+struct type_name {
 	const char *keyword, *name;
 	const char *file; /* the end of its path; may be NULL */
 };
 
 /* The files that seem to define it, for any architecture. */
-bool locate_type(struct arena *arena, struct search *search, const struct wanted *wanted,
+bool locate_type(struct arena *arena, struct source_search *search, const struct type_name *wanted,
 		 struct strv *files, struct error *err);
 /* The C files beside @header that include it. */
-struct strv locate_includers(struct arena *arena, const struct search *search, const char *header);
+struct strv locate_includers(struct arena *arena, const struct source_search *search,
+			     const char *header);
 
 #endif

@@ -13,7 +13,7 @@
 /* Groups of groups double at each step. */
 #define MAX_RANGES 4096
 
-struct parser {
+struct contract_parser {
 	struct lexer lexer;
 	struct contract *contract;
 	struct map groups;
@@ -47,7 +47,7 @@ static bool take_member(struct lexer *lexer, const char **path)
 	return true;
 }
 
-static bool take_group(struct parser *parser, struct operand *operand)
+static bool take_group(struct contract_parser *parser, struct operand *operand)
 {
 	struct lexer *lexer = &parser->lexer;
 	const char *name = lexer->next->text + 1;
@@ -65,10 +65,10 @@ static bool take_group(struct parser *parser, struct operand *operand)
 			   suggest(lexer->arena, name, &known));
 }
 
-static bool take_operand(struct parser *parser, struct operand *operand)
+static bool take_operand(struct contract_parser *parser, struct operand *operand)
 {
 	struct lexer *lexer = &parser->lexer;
-	struct range range = { 0 };
+	struct member_range range = { 0 };
 
 	if (lexer->next->kind == LEX_WORD && *lexer->next->text == '@')
 		return take_group(parser, operand);
@@ -81,7 +81,7 @@ static bool take_operand(struct parser *parser, struct operand *operand)
 	return true;
 }
 
-static bool parse_members(struct parser *parser, struct statement *statement)
+static bool parse_members(struct contract_parser *parser, struct statement *statement)
 {
 	struct lexer *lexer = &parser->lexer;
 
@@ -92,7 +92,7 @@ static bool parse_members(struct parser *parser, struct statement *statement)
 	return true;
 }
 
-static bool parse_number(struct parser *parser, struct statement *statement)
+static bool parse_number(struct contract_parser *parser, struct statement *statement)
 {
 	struct lexer *lexer = &parser->lexer;
 
@@ -103,7 +103,7 @@ static bool parse_number(struct parser *parser, struct statement *statement)
 	return true;
 }
 
-static bool parse_alignment(struct parser *parser, struct statement *statement)
+static bool parse_alignment(struct contract_parser *parser, struct statement *statement)
 {
 	struct lexer *lexer = &parser->lexer;
 	const struct lexeme *start = lexer->next;
@@ -123,7 +123,7 @@ static void add_member(struct arena *arena, struct statement *statement, const c
 	vec_add(arena, &operand->ranges)->first = path;
 }
 
-static bool parse_offset(struct parser *parser, struct statement *statement)
+static bool parse_offset(struct contract_parser *parser, struct statement *statement)
 {
 	const char *path = NULL;
 
@@ -133,12 +133,12 @@ static bool parse_offset(struct parser *parser, struct statement *statement)
 	return parse_number(parser, statement);
 }
 
-static bool parse_cache(struct parser *parser, struct statement *statement)
+static bool parse_cache(struct contract_parser *parser, struct statement *statement)
 {
 	return take_name(&parser->lexer, "the variable that holds the cache", &statement->name);
 }
 
-static bool parse_outer(struct parser *parser, struct statement *statement)
+static bool parse_outer(struct contract_parser *parser, struct statement *statement)
 {
 	struct lexer *lexer = &parser->lexer;
 	const char *text = lexer->next->text, *dot = text + strcspn(text, ".[");
@@ -157,7 +157,7 @@ static bool parse_outer(struct parser *parser, struct statement *statement)
 
 static const struct form {
 	const char *keyword, *rule;
-	bool (*parse)(struct parser *parser, struct statement *statement);
+	bool (*parse)(struct contract_parser *parser, struct statement *statement);
 } forms[] = {
 	[SAME_LINE] = { "same-line", "layout-same-line", parse_members },
 	[APART] = { "apart", "layout-apart", parse_members },
@@ -224,7 +224,7 @@ static const char *text_since(const struct lexer *lexer, const struct lexeme *fi
 	return buf_str(&text);
 }
 
-static bool parse_statement(struct parser *parser, const struct condition *condition)
+static bool parse_statement(struct contract_parser *parser, const struct condition *condition)
 {
 	struct lexer *lexer = &parser->lexer;
 	struct statement statement = { .line = lexer->next->line,
@@ -254,7 +254,7 @@ static bool parse_statement(struct parser *parser, const struct condition *condi
 	return lexer_expected(lexer, "a statement or '}'", &known);
 }
 
-static bool parse_group(struct parser *parser)
+static bool parse_group(struct contract_parser *parser)
 {
 	struct lexer *lexer = &parser->lexer;
 	struct operand *group = arena_make(lexer->arena, struct operand);
@@ -280,9 +280,9 @@ static bool parse_group(struct parser *parser)
 	return true;
 }
 
-static bool parse_block(struct parser *parser, const struct condition *condition);
+static bool parse_block(struct contract_parser *parser, const struct condition *condition);
 
-static bool parse_item(struct parser *parser, const struct condition *condition)
+static bool parse_item(struct contract_parser *parser, const struct condition *condition)
 {
 	struct lexer *lexer = &parser->lexer;
 
@@ -298,7 +298,7 @@ static bool parse_item(struct parser *parser, const struct condition *condition)
 	       lexer_expected(lexer, "note, warning or error", NULL);
 }
 
-static bool parse_block(struct parser *parser, const struct condition *condition)
+static bool parse_block(struct contract_parser *parser, const struct condition *condition)
 {
 	struct lexer *lexer = &parser->lexer;
 
@@ -332,7 +332,7 @@ static bool take_file(struct lexer *lexer, const char **file)
 	return true;
 }
 
-static bool parse_contract(struct parser *parser, struct contract *contract)
+static bool parse_contract(struct contract_parser *parser, struct contract *contract)
 {
 	struct lexer *lexer = &parser->lexer;
 	const struct lexeme *first = lexer->next;
@@ -363,7 +363,7 @@ static bool parse_contract(struct parser *parser, struct contract *contract)
 bool contracts_parse(struct arena *arena, const char *path, const char *text, size_t size,
 		     struct contracts *contracts, struct error *err)
 {
-	struct parser parser = { .lexer = { .arena = arena, .path = path, .err = err } };
+	struct contract_parser parser = { .lexer = { .arena = arena, .path = path, .err = err } };
 	struct lexer *lexer = &parser.lexer;
 
 	if (!lexer_start(lexer, text, size))

@@ -24,7 +24,7 @@ const char *search_word(const char *text, const char *from, const char *word)
 	return NULL;
 }
 
-const char *search_read(struct arena *arena, const struct search *search, const char *path)
+const char *search_read(struct arena *arena, const struct source_search *search, const char *path)
 {
 	const char *full = path_join(arena, search->root, path);
 	struct error ignored;
@@ -53,7 +53,7 @@ static bool is_skipped(const char *path, bool folder)
 	return folder ? outside_kernel(path) : !is_source(path);
 }
 
-static bool walk(struct search *search, const struct query *query, struct strv *paths,
+static bool walk(struct source_search *search, const struct source_query *query, struct strv *paths,
 		 struct error *err)
 {
 	SCRATCH(arena);
@@ -76,14 +76,14 @@ static bool walk(struct search *search, const struct query *query, struct strv *
 	return true;
 }
 
-static void add_touched(struct arena *arena, const struct search *search, struct strv *paths)
+static void add_touched(struct arena *arena, const struct source_search *search, struct strv *paths)
 {
 	for (size_t i = 0; search->touched && i < search->touched->n; i++)
 		if (is_source(search->touched->at[i]))
 			strv_push(arena, paths, arena_strdup(arena, search->touched->at[i]));
 }
 
-static const struct strv *answer(struct search *search, const struct query *query,
+static const struct strv *answer(struct source_search *search, const struct source_query *query,
 				 struct error *err)
 {
 	struct strv *paths = arena_make(search->arena, struct strv);
@@ -112,8 +112,8 @@ static const struct strv *answer(struct search *search, const struct query *quer
 	return paths;
 }
 
-bool search_tree(struct arena *arena, struct search *search, const struct query *query,
-		 struct strv *paths, struct error *err)
+bool search_tree(struct arena *arena, struct source_search *search,
+		 const struct source_query *query, struct strv *paths, struct error *err)
 {
 	const struct strv *known = map_get(&search->answers, query->name);
 

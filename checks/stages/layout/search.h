@@ -9,7 +9,7 @@
 #include "base/map.h"
 #include "cache/cache.h"
 
-struct search {
+struct source_search {
 	struct arena *arena;
 	struct cache *cache; /* may be NULL */
 	const struct digest *base; /* NULL if the tree has no lasting name */
@@ -18,17 +18,17 @@ struct search {
 	struct map answers;
 };
 
-struct query {
+struct source_query {
 	const char *name; /* the same name asks the same */
 	bool (*matches)(const char *text, const void *context);
 	const void *context;
 };
 
 /* Sorted, and relative to the root. They include every match, but not each of them matches. */
-bool search_tree(struct arena *arena, struct search *search, const struct query *query,
-		 struct strv *paths, struct error *err);
+bool search_tree(struct arena *arena, struct source_search *search,
+		 const struct source_query *query, struct strv *paths, struct error *err);
 /* NULL if there is no such file. */
-const char *search_read(struct arena *arena, const struct search *search, const char *path);
+const char *search_read(struct arena *arena, const struct source_search *search, const char *path);
 
 /* The next @word from @from on that is no part of a longer name in @text. */
 const char *search_word(const char *text, const char *from, const char *word);

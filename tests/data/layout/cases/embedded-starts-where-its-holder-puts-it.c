@@ -27,9 +27,9 @@ fails: inner: aligned 16
 holds: inner: embedded-in outer.many
 holds: inner: same-line a b
 fails: inner: embedded-in outer.other
-not_applicable: inner: same-line a b
+unchecked: inner: same-line a b
 fails: inner: embedded-in nowhere.first
-not_applicable: inner: same-line a b
+unchecked: inner: same-line a b
 
 1: error: struct inner: its proven alignment is 8, not 16 [layout-aligned]
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/layout/picture.h"
+#include "stages/layout/snapshot.h"
 
 #include "base/str.h"
 
-/* A member of a picture. */
-struct tile {
+/* A member of a snapshot. */
+struct member_snapshot {
 	const char *name; /* NULL if there is none */
 	long long offset, size, bit, bits;
 };
@@ -25,7 +25,7 @@ static json_t *member_json(struct arena *arena, const struct field *field)
 	return item;
 }
 
-json_t *picture_of(const struct type *type, uint64_t align)
+json_t *snapshot_of(const struct type *type, uint64_t align)
 {
 	SCRATCH(arena);
 	struct fields fields = type_fields(arena, type);
@@ -39,55 +39,55 @@ json_t *picture_of(const struct type *type, uint64_t align)
 				      json_pack("{s:I, s:I}", "offset", (json_int_t)gap->start,
 						"size", (json_int_t)(gap->end - gap->start)));
 	return json_pack("{s:I, s:o, s:o, s:o}", "size", (json_int_t)type->size, "alignment",
-			 align ? json_integer((json_int_t)align) : json_null(), "members", members,
-			 "holes", holes);
+			 json_known(align), "members", members, "holes", holes);
 }
 
-static struct tile tile_at(const json_t *picture, size_t index)
+static struct member_snapshot member_at(const json_t *snapshot, size_t index)
 {
-	const json_t *item = json_array_get(json_object_get(picture, "members"), index);
+	const json_t *item = json_array_get(json_object_get(snapshot, "members"), index);
 
-	return (struct tile){ json_get_str(item, "name"), json_get_int(item, "offset"),
-			      json_get_int(item, "size"), json_get_int(item, "bit"),
-			      json_get_int(item, "bits") };
+	return (struct member_snapshot){ json_get_str(item, "name"), json_get_int(item, "offset"),
+					 json_get_int(item, "size"), json_get_int(item, "bit"),
+					 json_get_int(item, "bits") };
 }
 
-static struct tile tile_named(const json_t *picture, const char *name)
+static struct member_snapshot member_named(const json_t *snapshot, const char *name)
 {
-	struct tile tile;
+	struct member_snapshot member;
 	size_t index = 0;
 
 	do
-		tile = tile_at(picture, index++);
-	while (tile.name && !str_eq(tile.name, name));
-	return tile;
+		member = member_at(snapshot, index++);
+	while (member.name && !str_eq(member.name, name));
+	return member;
 }
 
-static const char *position(struct arena *arena, const struct tile *tile)
+static const char *position(struct arena *arena, const struct member_snapshot *member)
 {
-	return tile->bits ? arena_printf(arena, "%lld:%lld", tile->offset, tile->bit) :
-			    arena_printf(arena, "%lld", tile->offset);
+	return member->bits ? arena_printf(arena, "%lld:%lld", member->offset, member->bit) :
+			      arena_printf(arena, "%lld", member->offset);
 }
 
-static const char *extent(struct arena *arena, const struct tile *tile)
+static const char *extent(struct arena *arena, const struct member_snapshot *member)
 {
-	long long count = tile->bits ? tile->bits : tile->size;
+	long long count = member->bits ? member->bits : member->size;
 
-	return arena_printf(arena, "%lld %s%s", count, tile->bits ? "bit" : "byte",
+	return arena_printf(arena, "%lld %s%s", count, member->bits ? "bit" : "byte",
 			    count == 1 ? "" : "s");
 }
 
-static bool resized(const struct tile *old, const struct tile *new)
+static bool resized(const struct member_snapshot *old, const struct member_snapshot *new)
 {
 	return old->bits != new->bits || (!old->bits && old->size != new->size);
 }
 
-static long long shift(const struct tile *old, const struct tile *new)
+static long long shift(const struct member_snapshot *old, const struct member_snapshot *new)
 {
 	return (new->offset - old->offset) * 8 + new->bit - old->bit;
 }
 
-static const char *tile_change(struct arena *arena, const struct tile *old, const struct tile *new)
+static const char *member_change(struct arena *arena, const struct member_snapshot *old,
+				 const struct member_snapshot *new)
 {
 	struct strv parts = { 0 };
 
@@ -112,15 +112,15 @@ static const char *tile_change(struct arena *arena, const struct tile *old, cons
 		       NULL;
 }
 
-const char *picture_member_change(struct arena *arena, const json_t *before, const json_t *after,
-				  const char *name)
+const char *snapshot_member_change(struct arena *arena, const json_t *before, const json_t *after,
+				   const char *name)
 {
-	struct tile old = tile_named(before, name), new = tile_named(after, name);
+	struct member_snapshot old = member_named(before, name), new = member_named(after, name);
 
-	return tile_change(arena, &old, &new);
+	return member_change(arena, &old, &new);
 }
 
-const char *picture_align_change(struct arena *arena, const json_t *before, const json_t *after)
+const char *snapshot_align_change(struct arena *arena, const json_t *before, const json_t *after)
 {
 	long long from = json_get_int(before, "alignment"), to = json_get_int(after, "alignment");
 
@@ -133,8 +133,8 @@ const char *picture_align_change(struct arena *arena, const json_t *before, cons
 static size_t run_length(const json_t *before, const json_t *after, size_t index, long long bits)
 {
 	for (size_t length = 0;; length++) {
-		struct tile new = tile_at(after, index + length);
-		struct tile old = tile_named(before, new.name);
+		struct member_snapshot new = member_at(after, index + length);
+		struct member_snapshot old = member_named(before, new.name);
 
 		if (!old.name || resized(&old, &new) || shift(&old, &new) != bits)
 			return length;
@@ -144,18 +144,18 @@ static size_t run_length(const json_t *before, const json_t *after, size_t index
 static void add_members(struct arena *arena, const json_t *before, const json_t *after,
 			struct strv *changes)
 {
-	struct tile old, new;
+	struct member_snapshot old, new;
 
-	for (size_t i = 0; (old = tile_at(before, i)).name; i++)
-		if (!(new = tile_named(after, old.name)).name)
-			strv_push(arena, changes, tile_change(arena, &old, &new));
-	for (size_t i = 0; (new = tile_at(after, i)).name; i++) {
+	for (size_t i = 0; (old = member_at(before, i)).name; i++)
+		if (!(new = member_named(after, old.name)).name)
+			strv_push(arena, changes, member_change(arena, &old, &new));
+	for (size_t i = 0; (new = member_at(after, i)).name; i++) {
 		const char *change;
 		long long bits;
 		size_t run;
 
-		old = tile_named(before, new.name);
-		change = tile_change(arena, &old, &new);
+		old = member_named(before, new.name);
+		change = member_change(arena, &old, &new);
 		if (!change)
 			continue;
 		bits = shift(&old, &new);
@@ -163,25 +163,25 @@ static void add_members(struct arena *arena, const json_t *before, const json_t 
 		if (run > 3) {
 			i += run - 1;
 			change = arena_printf(arena, "%zu members, %s to %s, moved by %+lld bytes",
-					      run, new.name, tile_at(after, i).name, bits / 8);
+					      run, new.name, member_at(after, i).name, bits / 8);
 		}
 		strv_push(arena, changes, change);
 	}
 }
 
-static bool straddles(const struct tile *tile, long long line)
+static bool straddles(const struct member_snapshot *member, long long line)
 {
-	return tile->size <= line && tile->offset % line + tile->size > line;
+	return member->size <= line && member->offset % line + member->size > line;
 }
 
 static void add_crossings(struct arena *arena, const json_t *before, const json_t *after,
 			  long long line, struct strv *changes)
 {
 	struct strv crossed = { 0 };
-	struct tile new;
+	struct member_snapshot new;
 
-	for (size_t i = 0; (new = tile_at(after, i)).name; i++) {
-		struct tile old = tile_named(before, new.name);
+	for (size_t i = 0; (new = member_at(after, i)).name; i++) {
+		struct member_snapshot old = member_named(before, new.name);
 
 		if (old.name && old.offset / line != new.offset / line)
 			strv_push(arena, &crossed,
@@ -198,11 +198,11 @@ static void add_crossings(struct arena *arena, const json_t *before, const json_
 				       strv_join(arena, &crossed, ", ")));
 }
 
-struct strv picture_changes(struct arena *arena, const json_t *before, const json_t *after,
-			    uint64_t line)
+struct strv snapshot_changes(struct arena *arena, const json_t *before, const json_t *after,
+			     uint64_t line)
 {
 	long long old = json_get_int(before, "size"), new = json_get_int(after, "size");
-	const char *alignment = picture_align_change(arena, before, after);
+	const char *alignment = snapshot_align_change(arena, before, after);
 	struct strv changes = { 0 };
 
 	if (old != new)

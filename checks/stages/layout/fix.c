@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/layout/cure.h"
+#include "stages/layout/fix.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,26 +11,26 @@
 #define MAX_MEMBERS 400
 #define MAX_MOVERS 8
 
-struct patient {
+struct fix_search {
 	struct arena *arena;
 	const struct statement *statement;
 	const struct type *type;
 	const struct placement *placement;
-	struct claim claim;
+	struct line_constraint constraint;
 	VEC(size_t) named; /* the indices of the members that the statement names */
 };
 
-static bool holds(const struct patient *patient, const struct type *type, uint64_t align)
+static bool holds(const struct fix_search *search, const struct type *type, uint64_t align)
 {
 	SCRATCH(arena);
-	struct placement placement = *patient->placement;
-	struct claim claim;
+	struct placement placement = *search->placement;
+	struct line_constraint constraint;
 	struct error ignored;
 	const char *missing;
 
 	placement.align = MAX(placement.align, align);
-	return claim_build(arena, patient->statement, type, &claim, &missing, &ignored) &&
-	       !claim_test(arena, &claim, &placement).starts.n;
+	return constraint_build(arena, search->statement, type, &constraint, &missing, &ignored) &&
+	       !constraint_test(arena, &constraint, &placement).starts.n;
 }
 
 static struct type copy_of(struct arena *arena, const struct type *type)
@@ -120,15 +120,15 @@ static const char *describe_move(struct arena *arena, const struct type *type, s
 }
 
 /* The best move does not grow the struct, fills a hole, is small and is short, in that order. */
-static const char *by_moving(const struct patient *patient)
+static const char *by_moving(const struct fix_search *search)
 {
-	const struct type *type = patient->type;
+	const struct type *type = search->type;
 	const struct type *last = type->members.at[type->members.n - 1].type;
 	size_t places = type->members.n - (last->kind == TYPE_ARRAY && !last->count);
 	uint64_t least = UINT64_MAX;
 	const char *best = NULL;
 
-	vec_each(from, &patient->named) {
+	vec_each(from, &search->named) {
 		for (size_t to = 0; to < places && *from < places; to++) {
 			SCRATCH(arena);
 			struct type trial = moved(arena, type, *from, to);
@@ -136,7 +136,7 @@ static const char *by_moving(const struct patient *patient)
 			uint64_t cost;
 			bool fits;
 
-			if (to == *from || !holds(patient, &trial, 1))
+			if (to == *from || !holds(search, &trial, 1))
 				continue;
 			text = describe_move(arena, type, *from, to, &fits);
 			cost = MIN(MAX(trial.size, type->size), UINT32_MAX) * 2 + !fits;
@@ -145,7 +145,7 @@ static const char *by_moving(const struct patient *patient)
 			cost = cost * MAX_MEMBERS + MAX(to, *from) - MIN(to, *from);
 			if (text && cost < least) {
 				least = cost;
-				best = arena_strdup(patient->arena, text);
+				best = arena_strdup(search->arena, text);
 			}
 		}
 	}
@@ -158,46 +158,46 @@ static const char *attribute(struct arena *arena, uint64_t align, uint64_t line)
 			       arena_printf(arena, "__aligned(%" PRIu64 ")", align);
 }
 
-static const char *by_aligning_member(const struct patient *patient)
+static const char *by_aligning_member(const struct fix_search *search)
 {
-	uint64_t line = patient->placement->line;
+	uint64_t line = search->placement->line;
 
 	for (uint64_t align = 2; align <= line; align *= 2) {
-		vec_each(index, &patient->named) {
+		vec_each(index, &search->named) {
 			SCRATCH(arena);
-			struct type trial = copy_of(arena, patient->type);
+			struct type trial = copy_of(arena, search->type);
 			struct member *member = &trial.members.at[*index];
 
 			member->stated_align = MAX(member->stated_align, align);
 			lay_out(&trial);
-			if (!member->bits && holds(patient, &trial, align))
-				return arena_printf(patient->arena, "mark %s %s", member->name,
+			if (!member->bits && holds(search, &trial, align))
+				return arena_printf(search->arena, "mark %s %s", member->name,
 						    attribute(arena, align, line));
 		}
 	}
 	return NULL;
 }
 
-static const char *by_aligning_object(const struct patient *patient)
+static const char *by_aligning_object(const struct fix_search *search)
 {
-	const struct placement *placement = patient->placement;
+	const struct placement *placement = search->placement;
 
 	for (uint64_t align = placement->align * 2; align <= placement->line; align *= 2) {
-		struct type trial = *patient->type;
+		struct type trial = *search->type;
 
 		if (!placement->count)
 			trial.size = align_up(trial.size, align);
-		if (holds(patient, &trial, align))
-			return arena_printf(patient->arena,
+		if (holds(search, &trial, align))
+			return arena_printf(search->arena,
 					    "align the %sstruct to %" PRIu64
 					    " bytes, with %s or in its kmem_cache",
 					    placement->count ? "outer " : "", align,
-					    attribute(patient->arena, align, placement->line));
+					    attribute(search->arena, align, placement->line));
 	}
 	return NULL;
 }
 
-/* Moving the end of a range changes what the statement asks, and so cures nothing. */
+/* Moving the end of a range changes what the statement asks, and so fixes nothing. */
 static bool has_range(const struct statement *statement)
 {
 	vec_each(operand, &statement->operands)
@@ -207,64 +207,65 @@ static bool has_range(const struct statement *statement)
 	return false;
 }
 
-static void find_named(struct patient *patient)
+static void find_named(struct fix_search *search)
 {
-	for (size_t i = 0; i < patient->type->members.n && patient->named.n < MAX_MOVERS; i++) {
-		vec_each(named, &patient->claim.places) {
-			if (named->place.top == &patient->type->members.at[i]) {
-				vec_push(patient->arena, &patient->named, i);
+	for (size_t i = 0; i < search->type->members.n && search->named.n < MAX_MOVERS; i++) {
+		vec_each(named, &search->constraint.places) {
+			if (named->place.top == &search->type->members.at[i]) {
+				vec_push(search->arena, &search->named, i);
 				break;
 			}
 		}
 	}
 }
 
-static const char *by_regrouping(const struct patient *patient)
+static const char *by_regrouping(const struct fix_search *search)
 {
-	uint64_t bytes = spans_bytes(&patient->claim.sides.at[0]), line = patient->placement->line;
+	uint64_t bytes = spans_bytes(&search->constraint.sides.at[0]),
+		 line = search->placement->line;
 
-	if (patient->statement->kind != SAME_LINE)
+	if (search->statement->kind != SAME_LINE)
 		return NULL;
 	if (bytes > line)
-		return arena_printf(patient->arena,
+		return arena_printf(search->arena,
 				    "The members take %" PRIu64 " bytes and a line has %" PRIu64
 				    ": shrink them, or ask for fewer.",
 				    bytes, line);
-	return arena_printf(patient->arena,
+	return arena_printf(search->arena,
 			    "Declare the members (%" PRIu64 " bytes) next to each other, and mark "
 			    "the first ____cacheline_aligned.",
 			    bytes);
 }
 
-const char *cure_lines(struct arena *arena, const struct statement *statement,
-		       const struct type *type, const struct placement *placement)
+const char *fix_lines(struct arena *arena, const struct statement *statement,
+		      const struct type *type, const struct placement *placement)
 {
-	struct patient patient = { arena, statement, type, .placement = placement };
+	struct fix_search search = { arena, statement, type, .placement = placement };
 	const char *options[3] = { NULL }, *missing;
 	struct strv found = { 0 };
 	struct error ignored;
 	char *text;
 
-	if (!claim_build(arena, statement, type, &patient.claim, &missing, &ignored))
+	if (!constraint_build(arena, statement, type, &search.constraint, &missing, &ignored))
 		return NULL;
-	options[1] = by_aligning_object(&patient);
+	options[1] = by_aligning_object(&search);
 	if (predictable(arena, type)) {
-		find_named(&patient);
-		options[0] = has_range(statement) ? NULL : by_moving(&patient);
+		find_named(&search);
+		options[0] = has_range(statement) ? NULL : by_moving(&search);
 		/* In an embedded struct, an attribute would move the struct itself. */
-		options[2] = placement->count ? NULL : by_aligning_member(&patient);
+		options[2] = placement->count ? NULL : by_aligning_member(&search);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
 		if (options[i])
 			strv_push(arena, &found, options[i]);
 	if (!found.n)
-		return by_regrouping(&patient);
+		return by_regrouping(&search);
 	text = arena_printf(arena, "%s.", strv_join(arena, &found, "; or "));
 	*text += 'A' - 'a';
 	return text;
 }
 
-const char *cure_holes(struct arena *arena, const struct type *type)
+const char *fix_holes(struct arena *arena, const struct type *type)
 {
 	struct spans holes = type_holes(arena, type);
 	uint64_t least = type->size;

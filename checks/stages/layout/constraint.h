@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The geometry: a statement about cachelines as spans of bytes, tested at every
+ * A statement about cachelines as spans of bytes, tested at every
  * position in a line where an object can start.
  */
-#ifndef PERFVET_STAGES_LAYOUT_CLAIM_H
-#define PERFVET_STAGES_LAYOUT_CLAIM_H
+#ifndef PERFVET_STAGES_LAYOUT_CONSTRAINT_H
+#define PERFVET_STAGES_LAYOUT_CONSTRAINT_H
 
 #include "stages/layout/contract.h"
 #include "types/type.h"
@@ -17,7 +17,7 @@ struct placement {
 	uint64_t offset, stride, count; /* all 0 unless it is embedded in another struct */
 };
 
-struct claim {
+struct line_constraint {
 	enum statement_kind kind; /* SAME_LINE, APART, ALONE or MAX_LINES */
 	uint64_t lines; /* the most that .sides[0] may touch, where that is the test */
 	VEC(struct spans) sides; /* otherwise no two of them may share a line */
@@ -27,7 +27,7 @@ struct claim {
 	}) places;
 };
 
-struct breach {
+struct violation {
 	size_t possible;
 	VEC(uint64_t) starts; /* the bytes into a line at which it fails, in order */
 	/* The lines too many, or shared, at an average start, times the line size. */
@@ -35,10 +35,19 @@ struct breach {
 };
 
 /* Fails if a member is absent; @missing is then its path. */
-bool claim_build(struct arena *arena, const struct statement *statement, const struct type *type,
-		 struct claim *claim, const char **missing, struct error *err);
-struct breach claim_test(struct arena *arena, const struct claim *claim,
-			 const struct placement *placement);
+bool constraint_build(struct arena *arena, const struct statement *statement,
+		      const struct type *type, struct line_constraint *constraint,
+		      const char **missing, struct error *err);
+struct violation constraint_test(struct arena *arena, const struct line_constraint *constraint,
+				 const struct placement *placement);
+
+/* One line: what happens, and at how many of the possible starts. */
+const char *violation_message(struct arena *arena, const struct statement *statement,
+			      const struct type *type, const struct violation *violation,
+			      uint64_t line);
+/* Lines: the starts that break it, and where each member lies at the first of them. */
+const char *violation_detail(struct arena *arena, const struct line_constraint *constraint,
+			     const struct violation *violation, uint64_t line);
 
 /* What every address of @placement is a multiple of. */
 uint64_t placement_align(const struct placement *placement);

@@ -14,7 +14,7 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
-@test "each case gives its expected verdicts and cures" {
+@test "each case gives its expected verdicts and fixes" {
 	for file in "$ROOT"/tests/data/layout/cases/*.c; do
 		"$ROOT/tests/lib/layout-case" "$file" gcc
 	done
@@ -30,7 +30,7 @@ setup() {
 	oracle 4 40 64 clang --target=arm-linux-gnueabi
 }
 
-@test "the oracle notices a judge that takes another line size" {
+@test "the oracle notices an evaluation that takes another line size" {
 	run ! oracle 1 20 32 gcc
 	contains "$output" "possible', but it is"
 }
@@ -49,7 +49,7 @@ setup() {
 	judged 2 'struct far { same-line a b }' ppc.o --target s390
 }
 
-@test "a finding keeps its key while its weight grows with the breach" {
+@test "a finding keeps its key while its weight grows with the violation" {
 	compile near.o 'struct s { long a, b; } s;'
 	compile far.o 'struct s { long a, gap[3], b; } s;'
 	judged 1 'struct s { same-line a b }' near.o
@@ -67,6 +67,25 @@ setup() {
 		struct pair if CONFIG_SMP { max-size 1 }  struct pair if has c { max-size 1 }' pair.o --out out
 	json_holds '[.contracts[].status] == ["fails", "fails", "unchecked", "not_applicable"]'
 	matches_schema out/result.json
+}
+
+@test "a statement that names what is not there is unchecked, and never counts as checked" {
+	local text
+
+	compile pair.o "$PAIR"
+	for text in 'pair { same-line a bb }' 'pair { max-size 99; same-line a bb }' 'piar { max-size 99 }' \
+		'pair in piar.c { max-size 99 }' 'pair { note embedded-in outer.pair; max-size 99 }'; do
+		run "$PERFVET" layout --format json --contracts <(echo "struct $text") pair.o
+		json_holds '.verdict != "pass" and .checked == [] and ([.unchecked[].cause] | unique) == ["not-found"]'
+	done
+}
+
+@test "with 'missing note', or in a note, such a statement is not applicable" {
+	compile pair.o "$PAIR"
+	judged 0 'struct pair { missing note; same-line a bb; max-size 99 }' pair.o
+	json_holds '(.checked | length) == 1 and [.not_applicable[].what] == ["test.layout: struct pair: same-line a bb"]'
+	judged 0 'struct piar { note max-size 99 }' pair.o
+	json_holds '.checked == [] and (.not_applicable | length) == 1'
 }
 
 @test "a note fails nothing, and a warning does" {
@@ -164,7 +183,7 @@ setup() {
 		"$real \"\$@\" | sed 's/size: 16/size: 24/'" "$real \"\$@\" | grep -v ' a;'"; do
 		fake_tool pahole "$body"
 		judged 2 'struct s { offset in.y 12 }' s.o --cross-check
-		json_holds '.checked == [] and (.unchecked[0].why | contains("pahole"))'
+		json_holds '.checked == [] and (.unchecked[0] | .cause == "tool-failed" and (.why | contains("pahole")))'
 	done
 	judged 0 'struct s { offset in.y 12 }' s.o
 	PATH=/nonexistent run -2 "$PERFVET" layout --contracts test.layout s.o --cross-check
