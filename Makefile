@@ -77,9 +77,10 @@ OUT ?= $(B)/check
 SERIES_FLAGS = $(if $(SERIES),$(if $(shell test -e $(call quote,$(SERIES)) && echo y), \
 	--series $(call quote,$(SERIES)),$(foreach one,$(SERIES),--series $(call quote,$(one)))))
 
-check: $(B)/perfvet | $(SETUP) ## review a series: KERNEL= SERIES= TARGETS= ONLY= OUT= CHECK_FLAGS=
+check: $(B)/perfvet | $(SETUP) ## review a series: KERNEL= SERIES= TARGETS= ONLY= SKIP= OUT= CHECK_FLAGS=
 	+@$(B)/perfvet check $(KERNEL_FLAG) $(SERIES_FLAGS) $(TARGET_FLAGS) \
-		$(if $(ONLY),--only $(call quote,$(ONLY))) $(if $(OUT),--out $(call quote,$(OUT))) \
+		$(if $(ONLY),--only $(call quote,$(ONLY))) $(if $(SKIP),--skip $(call quote,$(SKIP))) \
+		$(if $(OUT),--out $(call quote,$(OUT))) \
 		$(CHECK_FLAGS)
 
 clean: ## remove build/ ("perfvet cache clean" empties the cache)

@@ -170,6 +170,15 @@ void cache_put(struct cache *cache, const struct digest *key, const void *data, 
 		cache->written += size;
 }
 
+bool cache_works(struct cache *cache)
+{
+	SCRATCH(scratch);
+	const struct digest key = digest_of("", 0);
+
+	cache_put(cache, &key, "y", 1);
+	return cache_get(scratch, cache, &key, NULL) != NULL;
+}
+
 json_t *cache_get_json(struct arena *arena, struct cache *cache, const struct digest *key)
 {
 	SCRATCH(scratch);

@@ -16,6 +16,8 @@ struct cache;
  * Without @reuse, every look-up misses.
  */
 struct cache *cache_open(struct arena *arena, bool reuse, struct error *err);
+/* Whether a result that is stored can be read back, which --no-cache or a full disk rules out. */
+bool cache_works(struct cache *cache);
 /* Absolute. */
 const char *cache_root(const struct cache *cache);
 /* The CCACHE_DIR for builds of one @kind, which share nothing with others. */

@@ -11,6 +11,7 @@ static const struct flag flags[] = {
 	{ "series", "S", "a patch, mbox, folder or git range; - for stdin; none", 0, true },
 	{ "target", "T", "ARCH or ARCH:CONFIG; the default is x86_64", 0, true },
 	{ "only", "STAGE,...", "of layout, pmu, sparse, build and boot", 0, true },
+	{ "skip", "STAGE,...", "all but these; with boot skipped, no kernel is linked", 0, true },
 	{ "contracts", "FILE_OR_DIR", "judge these instead of the bundled contracts", 0, true },
 	{ "cocci", "FILE_OR_DIR", COCCI_HELP, 0, true },
 	{ "link", NULL, "link the kernel, even if the series does not call for it", 0, false },
@@ -20,30 +21,13 @@ static const struct flag flags[] = {
 	{ 0 },
 };
 
-static bool choose_stages(struct arena *arena, const struct args *args,
-			  struct check_options *options, struct error *err)
+static bool read_stages(struct arena *arena, const struct args *args, const char *flag,
+			struct strv *names, struct error *err)
 {
-	struct strv lists = args_all(arena, args, "only");
-	struct strv names = str_split(arena, strv_join(arena, &lists, ","), ", ");
+	struct strv lists = args_all(arena, args, flag);
 
-	if (lists.n && !names.n)
-		return error_set(err, "--only names no stage");
-	vec_each(name, &names) {
-		enum stage stage = 0;
-
-		while (stage < STAGES && !str_eq(*name, stage_names[stage]))
-			stage++;
-		if (stage == STAGES)
-			return error_set(err,
-					 "--only: there is no stage '%s'; they are layout, pmu, "
-					 "sparse, build and boot",
-					 *name);
-	}
-	for (enum stage stage = 0; stage < STAGES; stage++)
-		options->stages[stage] = !lists.n || strv_has(&names, stage_names[stage]);
-	options->boot = args_has(args, "boot") || strv_has(&names, stage_names[STAGE_BOOT]);
-	options->stages[STAGE_BOOT] |= options->boot;
-	return true;
+	*names = str_split(arena, strv_join(arena, &lists, ","), ", ");
+	return !lists.n || names->n || error_set(err, "--%s names no stage", flag);
 }
 
 static int run(struct arena *arena, const struct args *args, struct error *err)
@@ -59,9 +43,11 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 	struct result *result;
 	struct cache *cache;
 
-	if (!choose_stages(arena, args, &options, err) ||
+	if (!read_stages(arena, args, "only", &options.only, err) ||
+	    !read_stages(arena, args, "skip", &options.skip, err) ||
 	    !confine_wish(args, &options.sandbox, err))
 		return COMMAND_FAILED;
+	options.boot = args_has(args, "boot") || strv_has(&options.only, "boot");
 	cache = judge_cache(arena, args, err);
 	result = cache ? check_run(arena, cache, &options, err) : NULL;
 	return result ? judge_finish(args, result, err) : COMMAND_FAILED;

@@ -14,7 +14,7 @@ struct open_block {
 	const char *branches; /* "#if A #elif B": the directives of this chain so far */
 };
 
-struct scanner {
+struct block_scanner {
 	struct arena *arena;
 	struct blocks blocks;
 	VEC(struct open_block) stack;
@@ -23,19 +23,19 @@ struct scanner {
 	bool line_has_code;
 };
 
-static size_t innermost(const struct scanner *scanner)
+static size_t innermost(const struct block_scanner *scanner)
 {
 	return scanner->stack.n ? scanner->stack.at[scanner->stack.n - 1].block : 0;
 }
 
-static void end_line(struct scanner *scanner)
+static void end_line(struct block_scanner *scanner)
 {
 	*vec_add(scanner->arena, &scanner->blocks.lines) =
 		(struct line_owner){ innermost(scanner), scanner->line_has_code };
 	scanner->line_has_code = false;
 }
 
-static void skip_comment(struct scanner *scanner)
+static void skip_comment(struct block_scanner *scanner)
 {
 	for (scanner->at += 2; *scanner->at && !str_starts(scanner->at, "*/"); scanner->at++)
 		if (*scanner->at == '\n')
@@ -54,7 +54,7 @@ static size_t literal_length(const char *text)
 	return length + (text[length] == text[0]);
 }
 
-static void read_logical_line(struct scanner *scanner)
+static void read_logical_line(struct block_scanner *scanner)
 {
 	scanner->code.length = 0;
 	while (*scanner->at && *scanner->at != '\n') {
@@ -79,7 +79,7 @@ static void read_logical_line(struct scanner *scanner)
 	end_line(scanner);
 }
 
-static void open_block(struct scanner *scanner, const char *branches, unsigned int line)
+static void open_block(struct block_scanner *scanner, const char *branches, unsigned int line)
 {
 	struct arena *arena = scanner->arena;
 	const char *outer = scanner->blocks.all.at[innermost(scanner)].conditions;
@@ -93,7 +93,7 @@ static void open_block(struct scanner *scanner, const char *branches, unsigned i
 	};
 }
 
-static void read_directive(struct scanner *scanner, const char *code, unsigned int line)
+static void read_directive(struct block_scanner *scanner, const char *code, unsigned int line)
 {
 	struct arena *arena = scanner->arena;
 	struct strv words = str_split(arena, code, " \t\r");
@@ -117,7 +117,9 @@ static void read_directive(struct scanner *scanner, const char *code, unsigned i
 
 struct blocks blocks_scan(struct arena *arena, const char *text)
 {
-	struct scanner scanner = { .arena = arena, .text = text, .at = text, .code.arena = arena };
+	struct block_scanner scanner = {
+		.arena = arena, .text = text, .at = text, .code.arena = arena
+	};
 
 	*vec_add(arena, &scanner.blocks.all) = (struct block){ .conditions = "", .label = "" };
 	while (*scanner.at) {

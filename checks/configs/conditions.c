@@ -5,7 +5,6 @@
 
 #include "base/str.h"
 #include "base/word.h"
-#include "kbuild/config.h"
 
 #define NO_TARGET "it is for an architecture that perfvet has no target for"
 
@@ -36,18 +35,19 @@ void conditions_options(struct arena *arena, const char *directive, struct strv 
 }
 
 /* Whether some option of @directive exists on @arch, or with NULL on any of ours. */
-static bool options_exist(const struct run *run, const char *directive, const struct arch *arch,
-			  bool *exist, bool *anywhere, struct error *err)
+static bool options_exist(const struct build_plan *plan, const char *directive,
+			  const struct arch *arch, bool *exist, bool *anywhere, struct error *err)
 {
 	SCRATCH(scratch);
+	struct view tip = scope_view(plan->scope, plan->scope->tip);
 	struct strv options = { 0 }, files;
 	const struct arch *each;
 
 	*exist = *anywhere = false;
 	conditions_options(scratch, directive, &options);
 	vec_each(option, &options) {
-		if (!config_definers(scratch, run->cache, &run->steps_space.view, *option, &files,
-				     err))
+		if (!view_option_definers(scratch, plan->workspace->cache, &tip, *option, &files,
+					  err))
 			return false;
 		*anywhere |= files.n > 0;
 		vec_each(file, &files)
@@ -58,8 +58,8 @@ static bool options_exist(const struct run *run, const char *directive, const st
 	return true;
 }
 
-bool conditions_may_change(const struct run *run, const char *directive, const struct arch *arch,
-			   bool *may, struct error *err)
+bool conditions_may_change(const struct build_plan *plan, const char *directive,
+			   const struct arch *arch, bool *may, struct error *err)
 {
 	static const char *const hints[][2] = {
 		{ "BITS_PER_LONG", "i386" }, { "CONFIG_64BIT", "i386" }, { "_ENDIAN", "s390" },
@@ -74,11 +74,17 @@ bool conditions_may_change(const struct run *run, const char *directive, const s
 		hinted |= strstr(directive, hints[i][0]) != NULL;
 		*may |= strstr(directive, hints[i][0]) && str_eq(arch->name, hints[i][1]);
 	}
-	return hinted || options_exist(run, directive, arch, may, &anywhere, err);
+	return hinted || options_exist(plan, directive, arch, may, &anywhere, err);
 }
 
-bool conditions_excuse(const struct run *run, const char *file, const char *conditions,
-		       const struct strv *live, const char **excuse, struct error *err)
+static void excuse(struct plan_entry *entry, enum cause cause, const char *why)
+{
+	entry->cause = cause;
+	entry->why = why;
+}
+
+bool conditions_excuse(const struct build_plan *plan, const char *conditions,
+		       const struct strv *live, struct plan_entry *entry, struct error *err)
 {
 	SCRATCH(scratch);
 	const char *dead = conditions_first_dead(scratch, conditions, live);
@@ -87,21 +93,21 @@ bool conditions_excuse(const struct run *run, const char *file, const char *cond
 	bool ours = false, exist, anywhere;
 
 	for (size_t i = 0; (arch = arch_at(i)); i++)
-		ours |= !path_is_other_arch(file, arch->folder);
+		ours |= !path_is_other_arch(entry->file, arch->folder);
 	if (!ours)
-		*excuse = NO_TARGET;
+		excuse(entry, CAUSE_NO_TARGET, NO_TARGET);
 	if (word_find(dead, "__KERNEL__") || word_find(dead, "__cplusplus") ||
 	    strstr(dead, "__ASSEMBL") || word_find(dead, "__CHECKER__") ||
 	    word_find(dead, "__GENKSYMS__"))
-		*excuse = "it is not for the kernel's C compiler";
+		excuse(entry, CAUSE_NOT_KERNEL_CODE, "it is not for the kernel's C compiler");
 	vec_each(directive, &directives) {
 		if (str_eq(*directive, "#if 0"))
-			*excuse = "no config can compile it";
-		if (!options_exist(run, *directive, NULL, &exist, &anywhere, err))
+			excuse(entry, CAUSE_DEAD_CODE, "no config can compile it");
+		if (!options_exist(plan, *directive, NULL, &exist, &anywhere, err))
 			return false;
 		if (anywhere && !exist && !strstr(*directive, "#el") && !strchr(*directive, '!') &&
 		    !str_starts(*directive, "#ifndef"))
-			*excuse = NO_TARGET;
+			excuse(entry, CAUSE_NO_TARGET, NO_TARGET);
 	}
 	return true;
 }

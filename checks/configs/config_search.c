@@ -13,317 +13,329 @@
 #define MAX_FLIP_DEPTH 2
 
 /* A tree that compiles the file, with the blocks that are live in it. */
-struct home {
-	struct tree *tree;
+struct tree_blocks {
+	struct build_tree *tree;
 	struct strv live;
 };
 
-struct hunt {
+struct config_search {
 	struct arena *arena;
-	struct run *run;
-	const struct need *need;
+	struct build_plan *plan;
+	const struct required_file *required;
 	const struct strv *peers;
 	struct blocks blocks;
 	struct strv open; /* the conditions that no tree has compiled yet */
-	VEC(struct home) homes;
+	VEC(struct tree_blocks) homes;
 	bool may_claim; /* false while looking at a target that may not be added */
 	bool extra; /* the file is covered already, and this is for another form of it */
 	struct strv missing; /* packages of compilers that might have helped */
 	struct error *err;
 };
 
-static const char *describe(const struct hunt *hunt, const char *conditions)
+static struct kbuild *kbuild_of(const struct config_search *search, const struct build_tree *tree)
 {
-	vec_each(block, &hunt->blocks.all)
-		if (*conditions && str_eq(block->conditions, conditions))
-			return arena_printf(hunt->arena, "%s:%u: %s", hunt->need->file, block->line,
-					    block->label);
-	return hunt->need->file;
+	return plan_kbuild(search->plan, tree->obj, search->required->step);
 }
 
-static void cover(const struct hunt *hunt, enum coverage_kind kind, const char *conditions,
-		  const char *why, const char *target)
+/* Valid until the next is added. */
+static struct plan_entry *add_entry(const struct config_search *search, const char *conditions,
+				    enum cause cause, const char *why)
 {
-	for (enum stage stage = STAGE_SPARSE; stage <= STAGE_BUILD; stage++) {
-		bool assembly = path_kind(hunt->need->file) == PATH_ASSEMBLY;
+	const struct required_file *required = search->required;
+	struct arena *arena = search->plan->arena;
+	struct planned_file *itself = arena_make(arena, struct planned_file);
+	struct plan_entry *entry = vec_add(arena, &search->plan->entries);
+	const char *file = arena_strdup(arena, required->file);
 
-		if (hunt->run->stages[stage] && !(stage == STAGE_SPARSE && assembly))
-			result_cover(hunt->run->result, kind,
-				     &(struct coverage){ stage_names[stage],
-							 describe(hunt, conditions), why, target,
-							 hunt->need->file, .patch = 0 });
-	}
+	*itself = (struct planned_file){ file, required->kind == PATH_C || required->included,
+					 .depth = DEPTH_OBJECT };
+	*entry = (struct plan_entry){ file,	      file,
+				      itself,	      .step = required->step,
+				      .cause = cause, .why = arena_strdup(arena, why) };
+	vec_each(block, &search->blocks.all)
+		if (*conditions && entry->what == file && str_eq(block->conditions, conditions))
+			entry->what =
+				arena_printf(arena, "%s:%u: %s", file, block->line, block->label);
+	return entry;
 }
 
-static void claim(const struct hunt *hunt, struct tree *tree, const char *file)
+static void claim(const struct config_search *search, struct build_tree *tree, const char *file)
 {
-	const struct need *need = hunt->need;
-	struct subject *subject = tree_subject(hunt->run, tree, file);
-	/* perf asserts its layouts with BUILD_BUG_ON(), which only the optimiser judges. */
-	enum depth depth = path_is_public_header(need->file) && !path_is_perf(need->file) ?
-				   DEPTH_SYNTAX :
-				   DEPTH_OBJECT;
+	const struct required_file *required = search->required;
+	struct planned_file *planned = plan_file(search->plan, tree, file);
+	/* perf asserts its layouts with BUILD_BUG_ON(), which only the optimiser evaluates. */
+	enum compile_depth depth =
+		path_is_public_header(required->file) && !path_is_perf(required->file) ?
+			DEPTH_SYNTAX :
+			DEPTH_OBJECT;
 
-	subject->sparse |= !hunt->extra && path_kind(file) == PATH_C;
-	if (depth > subject->depth)
-		subject->depth = depth;
-	for (unsigned int step = 1; step <= hunt->run->tip; step++)
-		subject->claimed[step] |= need->claimed[step];
+	planned->for_checker |= !search->extra && path_kind(file) == PATH_C;
+	if (depth > planned->depth)
+		planned->depth = depth;
+	for (unsigned int step = 1; step <= search->plan->scope->tip; step++)
+		planned->claimed[step] |= required->claimed[step];
 }
 
-static void claim_host(const struct hunt *hunt, struct tree *tree, const char *host)
+static void claim_host(const struct config_search *search, struct build_tree *tree,
+		       const char *host)
 {
-	if (hunt->need->included)
-		claim(hunt, tree, host);
+	if (search->required->included)
+		claim(search, tree, host);
 	else
-		vec_each(name, &hunt->need->names)
-			claim(hunt, tree, *name);
+		vec_each(name, &search->required->names)
+			claim(search, tree, *name);
 }
 
-/* Takes out of the open blocks those that are in @live. Returns whether there were any. */
-static bool settle(struct hunt *hunt, struct tree *tree, const struct strv *live)
+static void place_block(struct config_search *search, struct build_tree *tree, const char *host,
+			const char *conditions)
 {
-	const struct target *target = tree->kbuild->target;
-	struct strv rest = { 0 };
-	size_t before = hunt->open.n;
+	const struct required_file *required = search->required;
+	struct plan_entry *entry;
 
-	vec_each(conditions, &hunt->open) {
-		if (!strv_has(live, *conditions))
-			strv_push(hunt->arena, &rest, *conditions);
-		else if (!hunt->may_claim)
-			cover(hunt, UNCHECKED, *conditions,
-			      arena_printf(
-				      hunt->arena,
-				      "no target that was named compiles it; run 'perfvet check "
-				      "--target %s' too, or name no target",
-				      target->arch->name),
-			      NULL);
-		else if (!hunt->extra && (**conditions || hunt->need->included))
-			cover(hunt, CHECKED, *conditions, NULL, target->name);
+	if (!search->may_claim) {
+		add_entry(search, conditions, CAUSE_NO_CONFIG,
+			  arena_printf(search->arena,
+				       "no target that was named compiles it; run 'perfvet check "
+				       "--target %s' too, or name no target",
+				       tree->target->arch->name));
+		return;
 	}
-	hunt->open = rest;
-	return rest.n < before;
+	claim_host(search, tree, host);
+	tree->runs_change |= required->urgency == REQUIRED_TOUCHED && path_is_perf(required->file);
+	if (search->extra || required->urgency == REQUIRED_OPTIONAL)
+		return;
+	entry = add_entry(search, conditions, CAUSE_NONE, NULL);
+	entry->tree = tree;
+	entry->host = plan_file(search->plan, tree, host);
 }
 
-/* The measurements will say whether a patch broke the tree, or the machine cannot make it. */
-static void give_up_on(struct hunt *hunt, struct tree *tree)
+/* Takes out of the open blocks those that are in @live. */
+static void settle(struct config_search *search, struct build_tree *tree, const char *host,
+		   const struct strv *live)
 {
-	if (!tree->kbuild->failure)
-		cover(hunt, UNCHECKED, "", hunt->err->text, tree->kbuild->target->name);
-	tree->suspect = true;
-	hunt->open = (struct strv){ 0 };
-	claim_host(hunt, tree, hunt->need->hosts.n ? hunt->need->hosts.at[0] : hunt->need->file);
+	struct strv rest = { 0 };
+
+	vec_each(conditions, &search->open) {
+		if (strv_has(live, *conditions))
+			place_block(search, tree, host, *conditions);
+		else
+			strv_push(search->arena, &rest, *conditions);
+	}
+	search->open = rest;
 }
 
-static bool try_tree(struct hunt *hunt, struct tree *tree)
+/* The stages meet the same failure, and tell a patch that breaks make from a broken machine. */
+static void give_up_on(struct config_search *search, struct build_tree *tree)
 {
-	struct home home = { .tree = tree };
-	const json_t *reach;
+	const struct strv *hosts = &search->required->hosts;
+	struct plan_entry *entry =
+		add_entry(search, "",
+			  kbuild_refusal(kbuild_of(search, tree)) ? CAUSE_NONE : CAUSE_TOOL_FAILED,
+			  search->err->text);
+
+	entry->tree = tree;
+	search->open = (struct strv){ 0 };
+	claim_host(search, tree, hosts->n ? hosts->at[hosts->n - 1] : search->required->file);
+}
+
+/* False only if @tree is NULL, for which the error is set. */
+static bool try_tree(struct config_search *search, struct build_tree *tree)
+{
+	struct tree_blocks home = { .tree = tree };
+	const json_t *hosts;
 	const char *host;
 	json_t *live;
 
-	if (!tree || !hunt->open.n ||
-	    path_is_other_arch(hunt->need->anchor, tree->kbuild->target->arch->folder))
+	if (!tree || !search->open.n ||
+	    path_is_other_arch(search->required->anchor, tree->target->arch->folder))
 		return tree != NULL;
-	reach = reach_of(hunt->arena, tree->kbuild, hunt->need, hunt->peers, hunt->err);
-	if (!reach && (tree->kbuild->failure || tree->named))
-		give_up_on(hunt, tree);
-	if (!reach)
-		return tree->suspect;
-	json_object_foreach((json_t *)reach, host, live) {
-		home.live = json_get_strv(hunt->arena, reach, host);
-		if (!settle(hunt, tree, &home.live) || !hunt->may_claim)
-			continue;
-		claim_host(hunt, tree, host);
-		tree->runs_change |=
-			hunt->need->urgency == NEED_TOUCHED && path_is_perf(hunt->need->file);
+	hosts = live_blocks(search->arena, search->plan->workspace->cache, kbuild_of(search, tree),
+			    search->required, search->peers, search->err);
+	if (!hosts)
+		give_up_on(search, tree);
+	json_object_foreach((json_t *)hosts, host, live) {
+		home.live = json_get_strv(search->arena, hosts, host);
+		settle(search, tree, host, &home.live);
 	}
 	if (home.live.n)
-		vec_push(hunt->arena, &hunt->homes, home);
+		vec_push(search->arena, &search->homes, home);
 	return true;
 }
 
 /* The options in the outermost #if that keeps an open block out of @home. */
-static struct strv blocking_options(const struct hunt *hunt, const struct home *home)
+static struct strv blocking_options(const struct config_search *search,
+				    const struct tree_blocks *home)
 {
 	struct strv options = { 0 };
 
-	vec_each(conditions, &hunt->open)
-		conditions_options(hunt->arena,
-				   conditions_first_dead(hunt->arena, *conditions, &home->live),
+	vec_each(conditions, &search->open)
+		conditions_options(search->arena,
+				   conditions_first_dead(search->arena, *conditions, &home->live),
 				   &options);
 	return options;
 }
 
-static bool options_differ(const struct kbuild *left, const struct kbuild *right,
-			   const struct strv *options)
-{
-	vec_each(option, options)
-		if (!str_eq(kbuild_config(left, *option), kbuild_config(right, *option)))
-			return true;
-	return false;
-}
-
 /* Configuring is much cheaper than preparing, and often shows that a tree cannot help. */
-static bool try_if_different(struct hunt *hunt, struct tree *tree, const struct tree *from,
-			     const struct strv *options)
+static bool try_if_different(struct config_search *search, struct build_tree *tree,
+			     const struct build_tree *from, const struct strv *options)
 {
-	struct error ignored;
+	bool differs = !tree || !kbuild_kconfig(kbuild_of(search, tree));
 
-	if (tree && kbuild_configure(from->kbuild, &ignored) &&
-	    kbuild_configure(tree->kbuild, &ignored) &&
-	    !options_differ(tree->kbuild, from->kbuild, options))
-		return true;
-	return try_tree(hunt, tree);
+	vec_each(option, options)
+		differs = differs || !str_eq(kbuild_config(kbuild_of(search, tree), *option),
+					     kbuild_config(kbuild_of(search, from), *option));
+	return !differs || try_tree(search, tree);
 }
 
-static bool try_flipped(struct hunt *hunt, const struct tree *from, const struct strv *options)
+static bool try_flipped(struct config_search *search, const struct build_tree *from,
+			const struct strv *options)
 {
-	struct arena *arena = hunt->run->arena;
+	struct arena *arena = search->plan->arena;
 	struct target *target = arena_make(arena, struct target);
 	struct strv lines = { 0 };
 
-	if (!hunt->open.n)
+	if (!search->open.n)
 		return true;
-	if (!kbuild_configure(from->kbuild, hunt->err))
+	if (!kbuild_configure(kbuild_of(search, from), search->err))
 		return false;
-	*target = *from->kbuild->target;
+	*target = *from->target;
 	strv_push_all(arena, &lines, from->flips.at);
 	vec_each(option, options) {
-		const char *line = arena_printf(arena, "%s=%c", *option,
-						kbuild_config(from->kbuild, *option) ? 'n' : 'y');
+		const char *line =
+			arena_printf(arena, "%s=%c", *option,
+				     kbuild_config(kbuild_of(search, from), *option) ? 'n' : 'y');
 
 		strv_push(arena, &lines, line);
 		target->name = arena_printf(arena, "%s+%s", target->name, line);
 	}
-	return try_if_different(hunt, run_tree(hunt->run, target, &lines, hunt->err), from,
+	return try_if_different(search, plan_tree(search->plan, target, &lines, search->err), from,
 				options);
 }
 
 /* Flips each option alone, then all together. A home found so is flipped in its turn. */
-static bool try_flips(struct hunt *hunt, size_t first_home)
+static bool try_flips(struct config_search *search, size_t first_home)
 {
-	for (size_t i = first_home; i < hunt->homes.n && hunt->open.n; i++) {
-		const struct tree *from = hunt->homes.at[i].tree;
-		struct strv options = blocking_options(hunt, &hunt->homes.at[i]);
+	for (size_t i = first_home; i < search->homes.n && search->open.n; i++) {
+		const struct build_tree *from = search->homes.at[i].tree;
+		struct strv options = blocking_options(search, &search->homes.at[i]);
 
 		if (from->flips.n >= MAX_FLIP_DEPTH)
 			continue;
 		for (size_t n = 0; n < options.n; n++)
-			if (!try_flipped(hunt, from, &(struct strv){ &options.at[n], 1, 1 }))
+			if (!try_flipped(search, from, &(struct strv){ &options.at[n], 1, 1 }))
 				return false;
-		if (options.n > 1 && !try_flipped(hunt, from, &options))
+		if (options.n > 1 && !try_flipped(search, from, &options))
 			return false;
 	}
 	return true;
 }
 
-static bool has_compiler(struct hunt *hunt, const struct tree *tree)
+static bool has_compiler(struct config_search *search, const struct build_tree *tree)
 {
-	const char *compiler = tree->kbuild->toolchain.compiler;
+	const char *compiler = objtree_toolchain(tree->obj)->compiler;
 	struct error ignored;
 
-	if (tool_find(hunt->arena, compiler, &ignored))
+	if (tool_find(search->arena, compiler, &ignored))
 		return true;
-	strv_push_unique(hunt->arena, &hunt->missing, tree->kbuild->target->arch->name);
+	strv_push_unique(search->arena, &search->missing, tree->target->arch->name);
 	return false;
 }
 
-static bool try_arch(struct hunt *hunt, const struct arch *arch)
+static bool try_arch(struct config_search *search, const struct arch *arch)
 {
-	struct tree *small = run_stock_tree(hunt->run, arch, CONFIG_SMALL, hunt->err);
+	struct build_tree *small = plan_stock_tree(search->plan, arch, CONFIG_SMALL, search->err);
 
-	if (!small || !has_compiler(hunt, small))
+	if (!small || !has_compiler(search, small))
 		return small != NULL;
-	return try_tree(hunt, small) &&
-	       (!hunt->open.n ||
-		try_tree(hunt, run_stock_tree(hunt->run, arch, CONFIG_ALL_MODULES, hunt->err)));
+	return try_tree(search, small) &&
+	       (!search->open.n ||
+		try_tree(search,
+			 plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err)));
 }
 
-static bool is_named(const struct run *run, const struct arch *arch)
+static bool is_named(const struct build_plan *plan, const struct arch *arch)
 {
-	for (size_t i = 0; i < run->named; i++)
-		if (run->trees.at[i]->kbuild->target->arch == arch)
+	for (size_t i = 0; i < plan->named; i++)
+		if (plan->trees.at[i]->target->arch == arch)
 			return true;
 	return false;
 }
 
-static bool might_help(struct hunt *hunt, const struct arch *arch, bool *might)
+static bool might_help(struct config_search *search, const struct arch *arch, bool *might)
 {
-	*might =
-		!is_named(hunt->run, arch) && !path_is_other_arch(hunt->need->anchor, arch->folder);
-	if (!*might || strv_has(&hunt->open, ""))
+	*might = !is_named(search->plan, arch) &&
+		 !path_is_other_arch(search->required->anchor, arch->folder);
+	if (!*might || strv_has(&search->open, ""))
 		return true;
 	*might = false;
-	vec_each(conditions, &hunt->open) {
-		const char *dead =
-			conditions_first_dead(hunt->arena, *conditions, &hunt->homes.at[0].live);
+	vec_each(conditions, &search->open) {
+		const char *dead = conditions_first_dead(search->arena, *conditions,
+							 &search->homes.at[0].live);
 
-		if (!*might && !conditions_may_change(hunt->run, dead, arch, might, hunt->err))
+		if (!*might && !conditions_may_change(search->plan, dead, arch, might, search->err))
 			return false;
 	}
 	return true;
 }
 
-static bool try_other_arches(struct hunt *hunt)
+static bool try_other_arches(struct config_search *search)
 {
 	const struct arch *arch;
-	size_t first_home = hunt->homes.n;
+	size_t first_home = search->homes.n;
 
-	/* A series with a manifest promises to build wherever it has code. */
-	hunt->may_claim = !hunt->run->options->targets.n || hunt->run->promiser;
-	for (size_t i = 0; (arch = arch_at(i)) && hunt->open.n; i++) {
+	search->may_claim = search->plan->other_arches;
+	for (size_t i = 0; (arch = arch_at(i)) && search->open.n; i++) {
 		bool might;
 
-		if (!might_help(hunt, arch, &might) || (might && !try_arch(hunt, arch)))
+		if (!might_help(search, arch, &might) || (might && !try_arch(search, arch)))
 			return false;
-		/* What x86 always selects, the first other architecture can usually turn off. */
-		if (first_home < hunt->homes.n && !try_flips(hunt, first_home))
+		/* x86 forces some options on; try flipping them on the first other architecture only. */
+		if (first_home < search->homes.n && !try_flips(search, first_home))
 			return false;
-		if (first_home < hunt->homes.n)
+		if (first_home < search->homes.n)
 			first_home = SIZE_MAX;
 	}
-	hunt->may_claim = true;
+	search->may_claim = true;
 	return true;
 }
 
 /* Each named target compiles all that it can, so that a shard does what one run would. */
-static bool try_named(struct hunt *hunt)
+static bool try_named(struct config_search *search)
 {
-	struct strv open = hunt->need->blocks;
+	struct strv open = search->required->blocks;
 
-	for (size_t i = 0; i < hunt->run->named; i++) {
-		struct tree *tree = hunt->run->trees.at[i];
+	for (size_t i = 0; i < search->plan->named; i++) {
+		struct build_tree *tree = search->plan->trees.at[i];
 		struct strv still = { 0 };
 
-		hunt->open = hunt->need->blocks;
-		if (!try_tree(hunt, tree) ||
-		    (hunt->open.n &&
-		     !try_tree(hunt, run_stock_tree(hunt->run, tree->kbuild->target->arch,
-						    CONFIG_ALL_MODULES, hunt->err))))
+		search->open = search->required->blocks;
+		if (!try_tree(search, tree) ||
+		    (search->open.n &&
+		     !try_tree(search, plan_stock_tree(search->plan, tree->target->arch,
+						       CONFIG_ALL_MODULES, search->err))))
 			return false;
 		vec_each(conditions, &open)
-			if (strv_has(&hunt->open, *conditions))
-				strv_push(hunt->arena, &still, *conditions);
+			if (strv_has(&search->open, *conditions))
+				strv_push(search->arena, &still, *conditions);
 		open = still;
 	}
-	hunt->open = open;
+	search->open = open;
 	return true;
 }
 
-static const char *why_left_out(struct hunt *hunt, const char *conditions)
+static const char *why_left_out(struct config_search *search, const char *conditions)
 {
-	const struct need *need = hunt->need;
-	struct view view = run_view(hunt->run, need->step);
+	const struct required_file *required = search->required;
+	struct view view = scope_view(search->plan->scope, required->step);
 
-	if (hunt->missing.n)
-		return arena_printf(hunt->arena,
+	if (search->missing.n)
+		return arena_printf(search->arena,
 				    "no config compiles it with the compilers that are installed; "
 				    "'make setup TARGETS=%s' adds those that might",
-				    strv_join(hunt->arena, &hunt->missing, ","));
-	if (!*conditions && need->included && !need->hosts.n)
+				    strv_join(search->arena, &search->missing, ","));
+	if (!*conditions && required->included && !required->hosts.n)
 		return "no file includes it";
-	if (!*conditions && !need->included && !makefile_names(&view, need->file))
+	if (!*conditions && !required->included && !makefile_names(&view, required->file))
 		return "no Makefile builds it; add it to one";
 	if (*conditions && !strstr(conditions, "CONFIG_"))
 		return "no option controls it; define its macro, as in 'KCFLAGS=-DNAME perfvet check'";
@@ -331,113 +343,142 @@ static const char *why_left_out(struct hunt *hunt, const char *conditions)
 	       "ARCH:path/to/.config'";
 }
 
-static bool report_open(struct hunt *hunt)
+static struct plan_entry *add_gap(struct config_search *search, const char *conditions)
 {
-	bool whole = strv_has(&hunt->open, "");
+	enum urgency urgency = search->required->urgency;
+
+	if (urgency == REQUIRED_BUILD_FILE && !search->missing.n)
+		return add_entry(search, conditions, CAUSE_OTHER_CONFIG,
+				 "no target reads it; --target names others");
+	if (urgency == REQUIRED_INCLUDER && !search->missing.n)
+		return add_entry(search, conditions, CAUSE_OTHER_CONFIG,
+				 "it includes a changed header, but no config compiles it");
+	return add_entry(search, conditions, CAUSE_NO_CONFIG, why_left_out(search, conditions));
+}
+
+static bool report_open(struct config_search *search)
+{
+	bool whole = strv_has(&search->open, "");
 	struct strv live = { 0 };
 
 	/* An <asm/...> line names another header on each architecture. */
-	if (!str_eq(hunt->need->anchor, hunt->need->file))
+	if (!str_eq(search->required->anchor, search->required->file))
 		return true;
-	vec_each(home, &hunt->homes)
-		strv_push_all(hunt->arena, &live, home->live.at);
-	vec_each(conditions, &hunt->open) {
-		const char *excuse = NULL;
-
-		if (whole && **conditions)
-			continue;
-		if (!conditions_excuse(hunt->run, hunt->need->file, *conditions, &live, &excuse,
-				       hunt->err))
+	vec_each(home, &search->homes)
+		strv_push_all(search->arena, &live, home->live.at);
+	vec_each(conditions, &search->open) {
+		if ((!whole || !**conditions) &&
+		    !conditions_excuse(search->plan, *conditions, &live,
+				       add_gap(search, *conditions), search->err))
 			return false;
-		if (!excuse && hunt->need->urgency == NEED_INCLUDER && !hunt->missing.n)
-			excuse = "it includes a changed header, but no config compiles it";
-		cover(hunt, excuse ? NOT_APPLICABLE : UNCHECKED, *conditions,
-		      excuse ? excuse : why_left_out(hunt, *conditions), NULL);
 	}
 	return true;
 }
 
-static void reopen(struct hunt *hunt)
+static void reopen(struct config_search *search)
 {
-	hunt->extra = true;
-	hunt->open = (struct strv){ 0 };
-	strv_push(hunt->arena, &hunt->open, "");
+	search->extra = true;
+	search->open = (struct strv){ 0 };
+	strv_push(search->arena, &search->open, "");
 }
 
 /* Built-in code may call what a module may not, so what can be a module is compiled as one. */
-static bool try_as_module(struct hunt *hunt)
+static bool try_as_module(struct config_search *search)
 {
-	struct view view = run_view(hunt->run, hunt->need->step);
-	struct strv options = makefile_options(hunt->arena, &view, hunt->need->file);
-	const struct arch *arch = hunt->homes.at[0].tree->kbuild->target->arch;
-	struct tree *tree =
-		options.n ? run_stock_tree(hunt->run, arch, CONFIG_ALL_MODULES, hunt->err) : NULL;
-	struct error ignored;
+	struct view view = scope_view(search->plan->scope, search->required->step);
+	struct strv options = makefile_options(search->arena, &view, search->required->file);
+	const struct arch *arch = search->homes.at[0].tree->target->arch;
+	struct build_tree *tree =
+		options.n ? plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err) :
+			    NULL;
 
-	reopen(hunt);
+	reopen(search);
 	vec_each(option, &options)
-		if (tree && kbuild_configure(tree->kbuild, &ignored) &&
-		    str_eq(kbuild_config(tree->kbuild, *option), "m"))
-			return try_tree(hunt, tree);
+		if (tree && str_eq(kbuild_config(kbuild_of(search, tree), *option), "m"))
+			return try_tree(search, tree);
 	return true;
 }
 
 /* 64-bit division and pointer casts are the usual faults of a driver tried on one machine. */
-static bool try_32_bits(struct hunt *hunt)
+static bool try_32_bits(struct config_search *search)
 {
-	const struct need *need = hunt->need;
+	const struct required_file *required = search->required;
 
-	if (!str_starts(need->file, "drivers/") || (!need->is_new && !path_is_perf(need->file)))
+	if (!str_starts(required->file, "drivers/") ||
+	    (!required->is_new && !path_is_perf(required->file)))
 		return true;
-	reopen(hunt);
-	if (!try_arch(hunt, arch_find("i386")))
+	reopen(search);
+	if (!try_arch(search, arch_find("i386")))
 		return false;
-	if (!hunt->open.n || !need->is_new)
+	if (!search->open.n || !required->is_new)
 		return true;
-	if (!try_arch(hunt, arch_find("arm")))
+	if (!try_arch(search, arch_find("arm")))
 		return false;
-	if (hunt->open.n)
-		result_note(hunt->run->result,
-			    "%s was not compiled for 32 bits: no config of i386%s has it.",
-			    need->file, strv_has(&hunt->missing, "arm") ? "" : " or arm");
+	if (search->open.n)
+		strv_push(
+			search->plan->arena, &search->plan->notes,
+			arena_printf(search->plan->arena,
+				     "%s was not compiled for 32 bits: no config of i386%s has it.",
+				     required->file,
+				     strv_has(&search->missing, "arm") ? "" : " or arm"));
 	return true;
 }
 
-static bool try_other_forms(struct hunt *hunt)
+static bool try_other_forms(struct config_search *search)
 {
-	const struct need *need = hunt->need;
+	const struct required_file *required = search->required;
 
-	if (!hunt->run->stages[STAGE_BUILD] || need->included || !hunt->homes.n ||
-	    (need->urgency != NEED_TOUCHED && !need->reconfigured))
+	if (!search->plan->compiles || required->included || !search->homes.n ||
+	    (required->urgency != REQUIRED_TOUCHED && !required->reconfigured))
 		return true;
-	return try_as_module(hunt) && try_32_bits(hunt);
+	return try_as_module(search) && try_32_bits(search);
 }
 
-bool hunt_need(struct run *run, const struct need *need, const struct strv *peers,
-	       struct error *err)
+/* A Makefile's lines depend on options, so allmodconfig reads it too. */
+static bool place_build_file(struct config_search *search, const char *text)
+{
+	const struct required_file *required = search->required;
+
+	if (text && ((str_starts(required->file, "arch/") && !try_other_arches(search)) ||
+		     !report_open(search)))
+		return false;
+	if (required->kind != PATH_MAKEFILE || !search->homes.n || !text ||
+	    !strstr(text, "CONFIG_"))
+		return true;
+	reopen(search);
+	return try_tree(search,
+			plan_stock_tree(search->plan, search->homes.at[0].tree->target->arch,
+					CONFIG_ALL_MODULES, search->err));
+}
+
+bool config_search(struct build_plan *plan, const struct required_file *required,
+		   const struct strv *peers, struct error *err)
 {
 	SCRATCH(scratch);
-	struct view view = run_view(run, need->step);
-	const char *text = view_read(scratch, &view, need->file);
-	struct hunt hunt = {
+	struct view view = scope_view(plan->scope, required->step);
+	const char *text = view_read(scratch, &view, required->file);
+	struct config_search search = {
 		.arena = scratch,
-		.run = run,
-		.need = need,
+		.plan = plan,
+		.required = required,
 		.peers = peers,
 		.blocks = blocks_scan(scratch, text ? text : ""),
 		.may_claim = true,
 		.err = err,
 	};
-	bool hopeless = need->included ? !need->hosts.n : !makefile_names(&view, need->file);
+	bool hopeless =
+		required->included ? !required->hosts.n : !makefile_names(&view, required->file);
 
-	if (!try_named(&hunt))
+	if (!try_named(&search))
 		return false;
-	if (need->urgency == NEED_OPTIONAL)
-		return try_other_forms(&hunt);
-	if (!try_flips(&hunt, 0))
+	if (required->urgency == REQUIRED_BUILD_FILE)
+		return place_build_file(&search, text);
+	if (required->urgency == REQUIRED_OPTIONAL)
+		return try_other_forms(&search);
+	if (!try_flips(&search, 0))
 		return false;
-	if ((!hopeless || hunt.homes.n || str_starts(need->file, "arch/")) &&
-	    !try_other_arches(&hunt))
+	if ((!hopeless || search.homes.n || str_starts(required->file, "arch/")) &&
+	    !try_other_arches(&search))
 		return false;
-	return report_open(&hunt) && try_other_forms(&hunt);
+	return report_open(&search) && try_other_forms(&search);
 }

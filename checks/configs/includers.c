@@ -62,7 +62,7 @@ static bool includes(const struct view *view, const char *file, const char *head
 static bool search(struct arena *arena, struct cache *cache, const struct view *view,
 		   const char *header, struct strv *headers, struct strv *files, struct error *err)
 {
-	static const char *const globs[] = { "*.[chS]", NULL };
+	static const char *const globs[] = { "*.[chS]", "*.inc", "*.def", NULL };
 	struct buf pattern = { .arena = arena };
 	struct strv found;
 
@@ -75,13 +75,40 @@ static bool search(struct arena *arena, struct cache *cache, const struct view *
 	if (!view_search(arena, cache, view, buf_str(&pattern), globs, &found, err))
 		return false;
 	vec_each(file, &found) {
-		if (!path_is_code(*file) || !includes(view, *file, header))
+		enum path_kind kind = path_kind(*file);
+
+		if (str_starts(*file, "tools/") || !includes(view, *file, header))
 			continue;
-		if (path_kind(*file) == PATH_HEADER)
-			strv_push_unique(arena, headers, *file);
-		else
+		if (kind == PATH_C || kind == PATH_ASSEMBLY)
 			strv_push(arena, files, *file);
+		else if (kind == PATH_HEADER || str_starts(*file, "include/") ||
+			 str_ends(*file, ".inc") || str_ends(*file, ".def"))
+			strv_push_unique(arena, headers, *file);
 	}
+	return true;
+}
+
+bool includers_exist(struct cache *cache, const struct view *view, const char *path, bool *exist,
+		     struct error *err)
+{
+	/* One search serves every path: the lines that include anything but a plain header. */
+	static const char pattern[] =
+		"^\\s*#\\s*include\\s*[\"<]([^\">]*([^h\">]|[^.]h)[\">]|[^\">]*(dt-bindings|tools)/)";
+	SCRATCH(scratch);
+	struct strv flags = { 0 }, lines = { 0 }, files = { 0 };
+
+	strv_add(scratch, &flags, "--include=*.[chS]", "--exclude-dir=tools");
+	if (!str_starts(path, "Documentation/") && strchr(path, '/') &&
+	    !base_grep(scratch, cache, view->source, &flags, pattern, &lines, err))
+		return false;
+	vec_each(line, &lines)
+		if (strstr(*line + strcspn(*line, ":"), path_base(path)))
+			strv_push(scratch, &files,
+				  arena_strndup(scratch, *line, strcspn(*line, ":")));
+	vec_each(file, &view->overlay->files)
+		strv_push(scratch, &files, (*file)->path);
+	vec_each(file, &files)
+		*exist = *exist || (path_is_code(*file) && includes(view, *file, path));
 	return true;
 }
 

@@ -7,6 +7,9 @@
 
 #include "tree/view.h"
 
+/* Whether kernel code may include @path, which is no header by its name: x.inc, dt-bindings. */
+bool includers_exist(struct cache *cache, const struct view *view, const char *path, bool *exist,
+		     struct error *err);
 /* Every C and assembly file that includes the private @header, through other headers too. */
 bool includers_of_private(struct arena *arena, struct cache *cache, const struct view *view,
 			  const char *header, struct strv *files, struct error *err);

@@ -10,105 +10,112 @@
 
 /* A public header's includers differ little in what they see of it, so a few are enough. */
 #define MAX_HOSTS_COMPILED 4
-#define MAX_HOSTS_SURVEYED 40
+#define MAX_HOSTS_ASKED 40
 
-struct asker {
+struct block_query {
 	struct arena *arena;
 	struct kbuild *kbuild;
-	const struct need *need;
+	const struct required_file *required;
 	struct blocks blocks;
 	const char *marked;
 	struct strv live;
 	json_t *answer;
+	bool guessed;
 };
 
-static bool all_live(const struct asker *asker)
+static bool all_live(const struct block_query *query)
 {
-	vec_each(conditions, &asker->need->blocks)
-		if (!strv_has(&asker->live, *conditions))
+	vec_each(conditions, &query->required->blocks)
+		if (!strv_has(&query->live, *conditions))
 			return false;
 	return true;
 }
 
-static bool ask_host(struct asker *asker, const struct recipe *host, struct error *err)
+static bool ask_host(struct block_query *query, const struct compile_cmd *host, struct error *err)
 {
-	const struct need *need = asker->need;
-	size_t known = asker->live.n;
+	const struct required_file *required = query->required;
+	size_t known = query->live.n;
 	const char *macros;
 
-	if (!need->included && need->blocks.n == 1) {
-		strv_push(asker->arena, &asker->live, "");
+	if (!required->included && required->blocks.n == 1) {
+		strv_push(query->arena, &query->live, "");
 	} else {
-		macros = macros_with(asker->arena, asker->kbuild, host, need->file, asker->marked,
-				     err);
+		macros = macros_with(query->arena, query->kbuild, host, required->file,
+				     query->marked, err);
 		if (!macros)
 			return false;
-		blocks_live(asker->arena, &asker->blocks, macros, &asker->live);
+		blocks_live(query->arena, &query->blocks, macros, &query->live);
 		/* If it does not even preprocess, compiling it here will show why. */
+		query->guessed |= !*macros;
 		if (!*macros)
-			strv_push_all(asker->arena, &asker->live, need->blocks.at);
+			strv_push_all(query->arena, &query->live, required->blocks.at);
 	}
-	if (asker->live.n > known)
-		json_object_set_new(asker->answer, host->file, json_texts(&asker->live));
+	if (query->live.n > known)
+		json_object_set_new(query->answer, host->file, json_texts(&query->live));
 	return true;
 }
 
-static bool ask(struct asker *asker, const struct strv *hosts, const struct strv *peers,
+static bool ask(struct block_query *query, const struct strv *hosts, const struct strv *peers,
 		struct error *err)
 {
-	size_t compiled = 0, surveyed = 0;
+	size_t compiled = 0, asked = 0;
 
 	vec_each(host, hosts) {
 		struct strv files = { 0 };
-		const struct recipe *recipe;
+		const struct compile_cmd *cmd;
 
-		if (all_live(asker) ||
-		    (path_is_public_header(asker->need->file) &&
-		     (compiled == MAX_HOSTS_COMPILED || surveyed == MAX_HOSTS_SURVEYED)))
+		if (all_live(query) ||
+		    (path_is_public_header(query->required->file) &&
+		     (compiled == MAX_HOSTS_COMPILED || asked == MAX_HOSTS_ASKED)))
 			break;
-		if (recipe_ruled_out(asker->kbuild, *host))
+		if (kbuild_rules_out(query->kbuild, *host))
 			continue;
-		surveyed++;
-		strv_push_all(asker->arena, &files, peers->at);
-		strv_push_unique(asker->arena, &files, *host);
-		if (!recipe_survey(asker->kbuild, &files, err))
+		asked++;
+		strv_push_all(query->arena, &files, peers->at);
+		strv_push_unique(query->arena, &files, *host);
+		if (!compile_cmds_query(query->kbuild, &files, err))
 			return false;
-		recipe = recipe_of(asker->kbuild, *host);
-		compiled += recipe != NULL;
-		if (recipe && !ask_host(asker, recipe, err))
+		cmd = compile_cmd_of(query->kbuild, *host);
+		compiled += cmd != NULL;
+		if (cmd && !ask_host(query, cmd, err))
 			return false;
 	}
 	return true;
 }
 
-const json_t *reach_of(struct arena *arena, struct kbuild *kbuild, const struct need *need,
-		       const struct strv *peers, struct error *err)
+const json_t *live_blocks(struct arena *arena, struct cache *cache, struct kbuild *kbuild,
+			  const struct required_file *required, const struct strv *peers,
+			  struct error *err)
 {
 	SCRATCH(scratch);
-	struct asker asker = { .arena = scratch, .kbuild = kbuild, .need = need };
-	struct cache *cache = kbuild->workspace->cache;
-	struct strv hosts = need->hosts;
+	struct block_query query = { .arena = scratch, .kbuild = kbuild, .required = required };
+	struct strv hosts = required->hosts;
 	struct hasher hasher;
 	struct digest key;
 	const char *text;
 
-	if (!need->included)
-		strv_push(scratch, &hosts, need->file);
-	kbuild_hash_state(kbuild, &hasher, "reach 1");
-	hasher_str(&hasher, need->file);
+	if (!required->included)
+		strv_push(scratch, &hosts, required->file);
+	hasher_init(&hasher, "live blocks");
+	kbuild_hash(kbuild, &hasher);
+	hasher_str(&hasher, required->file);
 	hasher_strv(&hasher, &hosts);
-	hasher_strv(&hasher, &need->blocks);
+	hasher_strv(&hasher, &required->blocks);
 	key = hasher_finish(&hasher);
-	asker.answer = cache_get_json(arena, cache, &key);
-	if (asker.answer)
-		return asker.answer;
+	query.answer = cache_get_json(arena, cache, &key);
+	if (query.answer)
+		return query.answer;
 
-	text = view_read(scratch, &kbuild->workspace->view, need->file);
-	asker.blocks = blocks_scan(scratch, text ? text : "");
-	asker.marked = blocks_mark(scratch, &asker.blocks, text ? text : "");
-	asker.answer = json_keep(arena, json_object());
-	if (!ask(&asker, &hosts, peers, err))
+	text = view_read(scratch, kbuild_view(kbuild), required->file);
+	query.blocks = blocks_scan(scratch, text ? text : "");
+	query.marked = blocks_mark(scratch, &query.blocks, text ? text : "");
+	query.answer = json_keep(arena, json_object());
+	/* Kconfig reads all files but those of other architectures. */
+	if (required->kind == PATH_KCONFIG)
+		json_object_set_new(query.answer, required->file, json_texts(&required->blocks));
+	else if (!ask(&query, &hosts, peers, err))
 		return NULL;
-	cache_put_json(cache, &key, asker.answer);
-	return asker.answer;
+	if (!query.guessed)
+		cache_put_json(cache, &key, query.answer);
+	return query.answer;
 }

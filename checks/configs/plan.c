@@ -1,124 +1,181 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "configs/plan.h"
 
-#include "base/fs.h"
+#include <string.h>
+
 #include "base/progress.h"
 #include "base/str.h"
 #include "configs/config_search.h"
+#include "kbuild/compile_cmd.h"
 
-static void add_perf_files(struct arena *arena, const char *root, const char *dir,
-			   struct strv *files)
+struct objtree *plan_objtree(const struct build_plan *plan, struct workspace *workspace,
+			     const struct target *target, const struct strv *flips,
+			     struct error *err)
 {
-	SCRATCH(scratch);
-	struct strv names;
-	struct error ignored;
+	const struct arch *first = plan->trees.n ? plan->trees.at[0]->target->arch : target->arch;
+	struct strv lines = { 0 };
 
-	if (!fs_list(scratch, path_join(scratch, root, dir), &names, &ignored))
-		return;
-	vec_each(name, &names) {
-		const char *path = path_join(arena, dir, *name);
-
-		if (path_kind(path) == PATH_C && path_is_perf(path))
-			strv_push(arena, files, path);
-		else if (fs_is_dir(path_join(scratch, root, path)))
-			add_perf_files(arena, root, path, files);
+	vec_each(patch, &plan->series->patches) {
+		if (!patch->manifest || !target_is_ours(target))
+			continue;
+		vec_each(config, &patch->manifest->configs)
+			if (!config->arch || str_eq(config->arch, target->arch->name))
+				strv_push_unique(plan->arena, &lines, config->line);
 	}
+	strv_push_all(plan->arena, &lines, flips ? flips->at : NULL);
+	return objtree_new(workspace, target, str_eq(first->triplet, target->arch->triplet), &lines,
+			   err);
 }
 
-struct strv plan_perf_files(struct arena *arena, const struct run *run, const struct arch *arch)
+struct kbuild *plan_kbuild(const struct build_plan *plan, struct objtree *obj, unsigned int step)
 {
-	static const char *const arch_folders[] = { "events", "perf", "kernel" };
-	const char *root = run->source->root;
+	return kbuild_at(obj, scope_view(plan->scope, step).overlay);
+}
+
+struct build_tree *plan_tree(struct build_plan *plan, const struct target *target,
+			     const struct strv *flips, struct error *err)
+{
+	struct build_tree *tree;
+
+	vec_each(known, &plan->trees)
+		if (str_eq((*known)->target->name, target->name))
+			return *known;
+	tree = arena_make(plan->arena, struct build_tree);
+	tree->target = target;
+	tree->obj = plan_objtree(plan, plan->workspace, target, flips, err);
+	if (!tree->obj)
+		return NULL;
+	strv_push_all(plan->arena, &tree->flips, flips ? flips->at : NULL);
+	vec_push(plan->arena, &plan->trees, tree);
+	return tree;
+}
+
+struct build_tree *plan_stock_tree(struct build_plan *plan, const struct arch *arch,
+				   enum config_kind kind, struct error *err)
+{
+	const char *spec = arena_printf(plan->arena, "%s:%s", arch->name,
+					kind == CONFIG_SMALL ? "small" : "allmodconfig");
+	const struct target *target = target_parse(plan->arena, spec, err);
+
+	return target ? plan_tree(plan, target, NULL, err) : NULL;
+}
+
+struct planned_file *plan_file(struct build_plan *plan, struct build_tree *tree, const char *file)
+{
+	struct planned_file *planned = map_get(&tree->files, file);
+
+	if (planned)
+		return planned;
+	planned = arena_make(plan->arena, struct planned_file);
+	planned->file = arena_strdup(plan->arena, file);
+	planned->claimed = arena_array(plan->arena, plan->scope->tip + 1, sizeof(bool));
+	map_put(plan->arena, &tree->files, file, planned);
+	return planned;
+}
+
+struct strv plan_perf_files(struct arena *arena, const struct source *source,
+			    const struct arch *arch)
+{
 	struct strv files = { 0 };
 
-	add_perf_files(arena, root, "kernel/events", &files);
-	add_perf_files(arena, root, "drivers/perf", &files);
-	for (size_t i = 0; i < ARRAY_SIZE(arch_folders); i++)
-		add_perf_files(arena, root,
-			       arena_printf(arena, "arch/%s/%s", arch->folder, arch_folders[i]),
-			       &files);
+	vec_each(file, &source->list.files)
+		if ((strstr(file->path, "/events/") || strstr(file->path, "/perf")) &&
+		    path_kind(file->path) == PATH_C && path_is_perf(file->path) &&
+		    !path_is_other_arch(file->path, arch->folder))
+			strv_push(arena, &files, file->path);
 	return files;
 }
 
-static void add_perf_folders(struct run *run, struct tree *tree)
+static void add_perf_folders(struct build_plan *plan, struct build_tree *tree)
 {
 	SCRATCH(scratch);
-	struct strv files = plan_perf_files(scratch, run, tree->kbuild->target->arch);
+	struct strv files = plan_perf_files(scratch, plan->scope->source, tree->target->arch);
 
 	vec_each(file, &files) {
-		struct subject *subject = tree_subject(run, tree, *file);
+		struct planned_file *planned = plan_file(plan, tree, *file);
 
-		subject->sparse = true;
+		planned->for_checker = true;
 		/* A changed header can break the files that the series leaves alone. */
-		if (run->changes_headers && subject->depth == DEPTH_NONE)
-			subject->depth = DEPTH_SYNTAX;
+		if (plan->scope->headers && planned->depth == DEPTH_NONE)
+			planned->depth = DEPTH_SYNTAX;
 	}
 }
 
-static bool hunt_step(struct run *run, const struct needs *needs, unsigned int step,
-		      struct error *err)
+static bool place_step(struct build_plan *plan, const struct required_files *required,
+		       unsigned int step, struct error *err)
 {
 	SCRATCH(scratch);
 	struct strv peers = { 0 };
 
-	vec_each(need, needs)
-		if ((*need)->step == step && !(*need)->included)
-			strv_push(scratch, &peers, (*need)->file);
-	run_goto(run, step);
-	vec_each(need, needs) {
-		if ((*need)->step != step)
+	vec_each(one, required)
+		if ((*one)->step == step && !(*one)->included)
+			strv_push(scratch, &peers, (*one)->file);
+	vec_each(one, required) {
+		if ((*one)->step != step)
 			continue;
-		progress_tick("finding a config for %s", (*need)->file);
-		if (!hunt_need(run, *need, &peers, err))
+		progress_tick("finding a config for %s", (*one)->file);
+		if (!config_search(plan, *one, &peers, err))
 			return false;
 	}
 	return true;
 }
 
-static bool exercises(const struct tree *tree, const char *path)
+/* The options that are set, or what @makefile builds, as one text. */
+static const char *what_is_built(struct arena *arena, struct kbuild *kbuild, const char *makefile)
+{
+	const struct kconfig *config = kbuild_kconfig(kbuild);
+	const struct compile_cmd *cmd = NULL;
+	struct strv words = { 0 };
+
+	if (config && !makefile) {
+		vec_each(option, &config->values.entries)
+			if (option->value)
+				strv_add(arena, &words, option->key, option->value);
+	} else if (config && compile_cmds_query(kbuild, &(struct strv){ &makefile, 1, 1 },
+						&(struct error){ "" })) {
+		cmd = compile_cmd_of(kbuild, makefile);
+	}
+	return strv_join(arena, cmd ? &cmd->builds : &words, " ");
+}
+
+/* An object that is no longer built leaves references undefined, which only a link shows. */
+static bool builds_otherwise(const struct build_plan *plan, const struct build_tree *tree,
+			     const char *makefile)
 {
 	SCRATCH(scratch);
-	const char *dir = path_dir(scratch, path);
+	struct kbuild *base = plan_kbuild(plan, tree->obj, 0);
+	const char *before = what_is_built(scratch, base, makefile);
 
-	if (path_kind(path) == PATH_KCONFIG)
-		return tree->named && !path_is_other_arch(path, tree->kbuild->target->arch->folder);
-	vec_each(entry, &tree->subjects.entries)
-		if (((const struct subject *)entry->value)->depth && path_below(entry->key, dir))
+	return !str_eq(
+		before,
+		what_is_built(scratch, plan_kbuild(plan, tree->obj, plan->scope->tip), makefile));
+}
+
+bool plan_runs_change(const struct build_plan *plan, const struct build_tree *tree)
+{
+	if (tree->runs_change || (plan->scope->kconfig && builds_otherwise(plan, tree, NULL)))
+		return true;
+	vec_each(path, &plan->scope->touched)
+		if (!path_is_other_arch(*path, tree->target->arch->folder) &&
+		    (path_is_linker_script(*path) ||
+		     (path_kind(*path) == PATH_MAKEFILE && path_is_perf(*path) &&
+		      builds_otherwise(plan, tree, *path))))
 			return true;
 	return false;
 }
 
-static void cover_build_file(struct run *run, const char *path)
-{
-	struct coverage entry = { .stage = "build", .what = path, .file = path };
-
-	vec_each(tree, &run->trees) {
-		if (exercises(*tree, path)) {
-			result_cover(run->result, CHECKED, &entry);
-			return;
-		}
-	}
-	entry.why = "no target reads it; --target names others";
-	result_cover(run->result, NOT_APPLICABLE, &entry);
-}
-
-bool plan_units(struct run *run, struct error *err)
+bool plan_make(struct build_plan *plan, struct error *err)
 {
 	SCRATCH(scratch);
-	struct needs needs = { 0 };
+	struct required_files required = { 0 };
 
-	if (!run->stages[STAGE_SPARSE] && !run->stages[STAGE_BUILD])
-		return true;
-	for (size_t i = 0; i < run->named && (run->changes_perf || run->changes_headers); i++)
-		add_perf_folders(run, run->trees.at[i]);
-	if (!needs_collect(scratch, run, &needs, err))
+	for (size_t i = 0; i < plan->named && (plan->scope->perf || plan->scope->headers); i++)
+		add_perf_folders(plan, plan->trees.at[i]);
+	if (!required_files_collect(scratch, plan, &required, err))
 		return false;
-	/* Backwards, which leaves the trees nearest to the base, where measuring starts. */
-	for (unsigned int step = run->tip + 1; step-- > 0;)
-		if (!hunt_step(run, &needs, step, err))
+	/* Backwards, which leaves the trees prepared nearest to the base, where measuring starts. */
+	for (unsigned int step = plan->scope->tip + 1; step-- > 0;)
+		if (!place_step(plan, &required, step, err))
 			return false;
-	vec_each(path, &run->touched)
-		if (run->stages[STAGE_BUILD] && path_is_build_file(*path))
-			cover_build_file(run, *path);
 	return true;
 }

@@ -13,45 +13,47 @@
 #define FEW_INCLUDERS 24
 
 struct changed_block {
-	struct need *need;
+	struct required_file *required;
 	const char *file, *conditions;
 	unsigned int step;
 };
 
-struct collector {
+struct requirements {
 	struct arena *arena;
-	const struct run *run;
-	struct needs *needs;
+	const struct build_plan *plan;
+	struct required_files *files;
 	struct map by_file; /* by its present name */
 	VEC(struct changed_block) blocks;
 };
 
-static struct need *need_for(struct collector *collector, const char *file, enum urgency urgency)
+static struct required_file *require(struct requirements *list, const char *file,
+				     enum urgency urgency)
 {
-	struct arena *arena = collector->arena;
-	struct need *need = map_get(&collector->by_file, file);
+	struct arena *arena = list->arena;
+	struct required_file *required = map_get(&list->by_file, file);
 
-	if (!need) {
-		need = arena_make(arena, struct need);
-		need->file = file;
-		need->step = collector->run->tip;
-		need->claimed = arena_array(arena, collector->run->tip + 1, sizeof(bool));
-		strv_push(arena, &need->names, file);
-		strv_push(arena, &need->blocks, "");
-		map_put(arena, &collector->by_file, file, need);
-		vec_push(arena, collector->needs, need);
+	if (!required) {
+		required = arena_make(arena, struct required_file);
+		required->file = file;
+		required->kind = scope_kind(list->plan->scope, file);
+		required->step = list->plan->scope->tip;
+		required->claimed = arena_array(arena, list->plan->scope->tip + 1, sizeof(bool));
+		strv_push(arena, &required->names, file);
+		strv_push(arena, &required->blocks, "");
+		map_put(arena, &list->by_file, file, required);
+		vec_push(arena, list->files, required);
 	}
-	if (urgency > need->urgency)
-		need->urgency = urgency;
-	need->anchor = need->file;
-	return need;
+	if (urgency > required->urgency)
+		required->urgency = urgency;
+	required->anchor = required->file;
+	return required;
 }
 
-static void note_blocks(struct collector *collector, struct need *need, unsigned int step,
-			const struct change *change)
+static void note_blocks(struct requirements *list, struct required_file *required,
+			unsigned int step, const struct change *change)
 {
 	SCRATCH(scratch);
-	struct view view = run_view(collector->run, step);
+	struct view view = scope_view(list->plan->scope, step);
 	const char *text = view_read(scratch, &view, change->path);
 	struct blocks blocks = blocks_scan(scratch, text ? text : "");
 	struct strv seen = { 0 };
@@ -68,68 +70,69 @@ static void note_blocks(struct collector *collector, struct need *need, unsigned
 					blocks.all.at[blocks.lines.at[line - 1].block].conditions);
 	}
 	vec_each(conditions, &seen)
-		*vec_add(collector->arena, &collector->blocks) =
-			(struct changed_block){ need, change->path,
-						arena_strdup(collector->arena, *conditions), step };
+		*vec_add(list->arena, &list->blocks) =
+			(struct changed_block){ required, change->path,
+						arena_strdup(list->arena, *conditions), step };
 }
 
-static void note_code(struct collector *collector, unsigned int step, const struct change *change)
+static void note_code(struct requirements *list, unsigned int step, const struct change *change)
 {
-	struct need *need = need_for(collector, change->old_path ? change->old_path : change->path,
-				     NEED_TOUCHED);
+	struct required_file *required =
+		require(list, change->old_path ? change->old_path : change->path, REQUIRED_TOUCHED);
 
-	need->claimed[step] = true;
-	need->is_new |= !change->old_path;
-	if (!str_eq(need->file, change->path))
-		map_put(collector->arena, &collector->by_file, need->file, NULL);
+	required->claimed[step] = true;
+	required->is_new |= !change->old_path;
+	if (!str_eq(required->file, change->path))
+		map_put(list->arena, &list->by_file, required->file, NULL);
 	if (!change->path) {
-		need->step = step - 1;
-		need->urgency = NEED_OPTIONAL;
+		required->step = step - 1;
+		required->urgency = REQUIRED_OPTIONAL;
 		return;
 	}
-	need->anchor = need->file = change->path;
-	strv_push_unique(collector->arena, &need->names, need->file);
-	map_put(collector->arena, &collector->by_file, need->file, need);
-	note_blocks(collector, need, step, change);
+	required->anchor = required->file = change->path;
+	strv_push_unique(list->arena, &required->names, required->file);
+	map_put(list->arena, &list->by_file, required->file, required);
+	note_blocks(list, required, step, change);
 }
 
-/* A second need for the same file, to be placed in the tree as it is at @step. */
-static struct need *need_also_at(struct collector *collector, const struct need *like,
-				 const char *file, unsigned int step)
+/* A second entry for the same file, to be placed in the tree as it is at @step. */
+static struct required_file *require_also_at(struct requirements *list,
+					     const struct required_file *like, const char *file,
+					     unsigned int step)
 {
-	struct need *need = arena_make(collector->arena, struct need);
+	struct required_file *required = arena_make(list->arena, struct required_file);
 
-	*need = *like;
-	need->anchor = need->file = file;
-	need->step = step;
-	need->blocks = (struct strv){ 0 };
-	strv_push(collector->arena, &need->blocks, "");
-	vec_push(collector->arena, collector->needs, need);
-	return need;
+	*required = *like;
+	required->anchor = required->file = file;
+	required->step = step;
+	required->blocks = (struct strv){ 0 };
+	strv_push(list->arena, &required->blocks, "");
+	vec_push(list->arena, list->files, required);
+	return required;
 }
 
-static bool claimed_before(const struct need *need, unsigned int step)
+static bool claimed_before(const struct required_file *required, unsigned int step)
 {
 	while (step-- > 1)
-		if (need->claimed[step])
+		if (required->claimed[step])
 			return true;
 	return false;
 }
 
-static void need_sources(struct collector *collector, unsigned int step, const struct strv *files,
-			 bool kconfig)
+static void require_sources(struct requirements *list, unsigned int step, const struct strv *files,
+			    bool kconfig)
 {
-	struct view before = run_view(collector->run, step - 1);
+	struct view before = scope_view(list->plan->scope, step - 1);
 
 	vec_each(file, files) {
-		struct need *need = need_for(collector, *file, NEED_OPTIONAL);
+		struct required_file *required = require(list, *file, REQUIRED_OPTIONAL);
 
 		/* A config that has the file only from now on says nothing of the earlier edits. */
-		if (kconfig && need->urgency == NEED_TOUCHED && !need->is_new &&
-		    claimed_before(need, step) && view_has(&before, *file))
-			need_also_at(collector, need, *file, step - 1);
-		need->claimed[step] = true;
-		need->reconfigured |= kconfig;
+		if (kconfig && required->urgency == REQUIRED_TOUCHED && !required->is_new &&
+		    claimed_before(required, step) && view_has(&before, *file))
+			require_also_at(list, required, *file, step - 1);
+		required->claimed[step] = true;
+		required->reconfigured |= kconfig;
 	}
 }
 
@@ -137,11 +140,11 @@ static void need_sources(struct collector *collector, unsigned int step, const s
  * A changed line of a Makefile is tested by compiling what it names, and one of a Kconfig file by
  * compiling what its option builds. A line that names nothing, such as flags, gets a sample.
  */
-static void note_build_file(struct collector *collector, unsigned int step,
+static void note_build_file(struct requirements *list, unsigned int step,
 			    const struct change *change)
 {
-	struct arena *arena = collector->arena;
-	struct view view = run_view(collector->run, step);
+	struct arena *arena = list->arena;
+	struct view view = scope_view(list->plan->scope, step);
 	const char *text = view_read(arena, &view, change->path),
 		   *dir = path_dir(arena, change->path);
 	struct strv lines = str_lines(arena, text ? text : ""), files = { 0 };
@@ -165,14 +168,22 @@ static void note_build_file(struct collector *collector, unsigned int step,
 			makefile_line_sources(arena, &view, dir, lines.at[i], &files);
 		files.n = files.n < MAKEFILE_SAMPLE ? files.n : MAKEFILE_SAMPLE;
 	}
-	need_sources(collector, step, &files, kconfig);
+	require_sources(list, step, &files, kconfig);
 }
 
-static bool has_block(const struct run *run, const struct need *need, const char *conditions)
+/* A deleted Makefile too: its parent may still lead make to that folder. */
+static void require_reading(struct requirements *list, unsigned int step, const char *path)
+{
+	if (path && list->plan->compiles && path_is_build_file(path))
+		require(list, path, REQUIRED_BUILD_FILE)->claimed[step] = true;
+}
+
+static bool has_block(const struct build_plan *plan, const struct required_file *required,
+		      const char *conditions)
 {
 	SCRATCH(scratch);
-	struct view view = run_view(run, need->step);
-	const char *text = view_read(scratch, &view, need->file);
+	struct view view = scope_view(plan->scope, required->step);
+	const char *text = view_read(scratch, &view, required->file);
 	struct blocks blocks = blocks_scan(scratch, text ? text : "");
 
 	vec_each(block, &blocks.all)
@@ -182,15 +193,15 @@ static bool has_block(const struct run *run, const struct need *need, const char
 }
 
 /* A block that a later patch removes is placed at its own patch. */
-static void place_block(struct collector *collector, const struct changed_block *block)
+static void place_block(struct requirements *list, const struct changed_block *block)
 {
-	struct need *need = block->need;
+	struct required_file *required = block->required;
 
-	if (need->urgency != NEED_TOUCHED || strv_has(&need->blocks, block->conditions))
+	if (required->urgency != REQUIRED_TOUCHED || strv_has(&required->blocks, block->conditions))
 		return;
-	if (!has_block(collector->run, need, block->conditions))
-		need = need_also_at(collector, need, block->file, block->step);
-	strv_push(collector->arena, &need->blocks, block->conditions);
+	if (!has_block(list->plan, required, block->conditions))
+		required = require_also_at(list, required, block->file, block->step);
+	strv_push(list->arena, &required->blocks, block->conditions);
 }
 
 static bool paths_share_arch(const char *left, const char *right)
@@ -200,67 +211,75 @@ static bool paths_share_arch(const char *left, const char *right)
 	return rest && strncmp(left, right, strlen("arch/") + strcspn(rest, "/") + 1) == 0;
 }
 
-static void need_includers(struct collector *collector, const struct need *header,
-			   const struct strv *files, enum urgency urgency)
+static void require_includers(struct requirements *list, const struct required_file *header,
+			      const struct strv *files, enum urgency urgency)
 {
 	vec_each(file, files) {
-		const struct need *known = map_get(&collector->by_file, *file);
+		const struct required_file *known = map_get(&list->by_file, *file);
 		bool anchored = str_starts(header->file, "arch/") && !str_starts(*file, "arch/") &&
 				(!known || paths_share_arch(known->anchor, header->file));
-		struct need *includer = need_for(collector, *file, urgency);
+		struct required_file *includer = require(list, *file, urgency);
 
 		if (anchored)
 			includer->anchor = header->file;
-		for (unsigned int step = 1; step <= collector->run->tip; step++)
+		for (unsigned int step = 1; step <= list->plan->scope->tip; step++)
 			includer->claimed[step] |= header->claimed[step];
 	}
 }
 
-static bool find_hosts(struct collector *collector, struct need *need, struct error *err)
+static bool find_hosts(struct requirements *list, struct required_file *required, struct error *err)
 {
-	const struct run *run = collector->run;
-	struct view view = run_view(run, need->step);
-	bool header = path_kind(need->file) == PATH_HEADER;
+	const struct build_plan *plan = list->plan;
+	struct view view = scope_view(plan->scope, required->step);
+	bool header = required->kind == PATH_HEADER;
 	struct strv direct;
 
-	if (!header && (need->urgency != NEED_TOUCHED || makefile_names(&view, need->file)))
+	if (!header &&
+	    (required->urgency != REQUIRED_TOUCHED || makefile_names(&view, required->file)))
 		return true;
-	if (!path_is_public_header(need->file)) {
-		if (!includers_of_private(collector->arena, run->cache, &view, need->file,
-					  &need->hosts, err))
+	if (!path_is_public_header(required->file)) {
+		if (!includers_of_private(list->arena, plan->workspace->cache, &view,
+					  required->file, &required->hosts, err))
 			return false;
-		need->included = header || need->hosts.n;
-		need_includers(collector, need, &need->hosts, NEED_INCLUDER);
+		required->included = header || required->hosts.n;
+		require_includers(list, required, &required->hosts, REQUIRED_INCLUDER);
 		return true;
 	}
-	need->included = true;
-	if (!includers_of_public(collector->arena, run->cache, &view, need->file, &direct, err))
+	required->included = true;
+	if (!includers_of_public(list->arena, plan->workspace->cache, &view, required->file,
+				 &direct, err))
 		return false;
-	need->hosts = includers_ranked(collector->arena, need->file, &direct, &run->touched);
+	required->hosts =
+		includers_ranked(list->arena, required->file, &direct, &plan->scope->touched);
 	/* A header that few files include is as good as private. The ABI's headers only grow. */
-	if (direct.n <= FEW_INCLUDERS && !strstr(need->file, "/uapi/"))
-		need_includers(collector, need, &direct,
-			       path_is_perf(need->file) ? NEED_INCLUDER : NEED_OPTIONAL);
+	if (direct.n <= FEW_INCLUDERS && !strstr(required->file, "/uapi/"))
+		require_includers(list, required, &direct,
+				  path_is_perf(required->file) ? REQUIRED_INCLUDER :
+								 REQUIRED_OPTIONAL);
 	return true;
 }
 
-bool needs_collect(struct arena *arena, const struct run *run, struct needs *needs,
-		   struct error *err)
+bool required_files_collect(struct arena *arena, const struct build_plan *plan,
+			    struct required_files *files, struct error *err)
 {
-	struct collector collector = { .arena = arena, .run = run, .needs = needs };
+	struct requirements list = { .arena = arena, .plan = plan, .files = files };
 
-	for (unsigned int step = 1; step <= run->tip; step++) {
-		vec_each(change, &run->steps.steps.at[step].changes) {
-			if (path_is_code(change->path ? change->path : change->old_path))
-				note_code(&collector, step, change);
-			else if (change->path && path_is_build_file(change->path))
-				note_build_file(&collector, step, change);
+	for (unsigned int step = 1; step <= plan->scope->tip; step++) {
+		vec_each(change, scope_changes(plan->scope, step)) {
+			const char *path = change->path ? change->path : change->old_path;
+
+			if (path_is_code(path) || strv_has(&plan->scope->included, path))
+				note_code(&list, step, change);
+			else if (change->path && path_is_build_file(path))
+				note_build_file(&list, step, change);
+			require_reading(&list, step, change->old_path);
+			require_reading(&list, step, change->path);
 		}
 	}
-	vec_each(block, &collector.blocks)
-		place_block(&collector, block);
-	for (size_t i = 0, count = needs->n; i < count; i++)
-		if (!find_hosts(&collector, needs->at[i], err))
+	vec_each(block, &list.blocks)
+		place_block(&list, block);
+	for (size_t i = 0, count = files->n; i < count; i++)
+		if (!find_hosts(&list, files->at[i], err))
 			return false;
 	return true;
 }

@@ -1,32 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "finding/compare.h"
 
-#include <string.h>
-
-#include "base/map.h"
 #include "base/str.h"
-
-struct twins {
-	VEC(const struct finding *) unpaired;
-};
+#include "finding/identity.h"
 
 const char *fate_name(enum fate fate)
 {
 	static const char *const names[] = { "fixed", "waived", "remaining", "unknown", "added" };
 
 	return names[fate];
-}
-
-const char *finding_identity_text(struct arena *arena, const struct finding *finding)
-{
-	const char *const parts[] = { finding->rule, finding->target, finding->file,
-				      finding->symbol, finding->key };
-	struct buf text = { .arena = arena };
-
-	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
-		buf_printf(&text, "%zu:%s", parts[i] ? strlen(parts[i]) : 0,
-			   parts[i] ? parts[i] : "");
-	return buf_str(&text);
 }
 
 static bool is_own(const struct finding *finding)
@@ -81,62 +63,45 @@ static bool looked_for(struct arena *arena, const struct finding *finding,
 	return ran;
 }
 
-static struct map index_own(struct arena *arena, const struct result *result)
+static struct findings own_findings(struct arena *arena, const struct result *result,
+				    bool waived_too)
 {
-	struct map index = { 0 };
+	struct findings own = { 0 };
 
-	vec_each(finding, &result->findings) {
-		const char *identity = finding_identity_text(arena, finding);
-		struct twins *twins = map_get(&index, identity);
-
-		if (!is_own(finding) || finding->waived)
-			continue;
-		if (!twins) {
-			twins = arena_make(arena, struct twins);
-			map_put(arena, &index, identity, twins);
-		}
-		vec_push(arena, &twins->unpaired, finding);
-	}
-	return index;
+	vec_each(finding, &result->findings)
+		if (is_own(finding) && (waived_too || !finding->waived))
+			vec_push(arena, &own, *finding);
+	return own;
 }
 
-/* The fate of a finding of the newer result, or FATES if it is of no interest. */
-static enum fate pair(struct twins *twins, const struct finding *finding)
+static enum fate fate_of(const struct finding *finding, const struct finding_pair *pair)
 {
-	const struct finding *before;
-
-	if (!twins || !twins->unpaired.n)
-		return finding->waived ? FATES : FATE_ADDED;
-	before = twins->unpaired.at[--twins->unpaired.n];
 	if (finding->waived)
 		return FATE_WAIVED;
-	if (finding->weight > before->weight || finding->severity > before->severity)
-		return FATE_ADDED;
-	return FATE_REMAINING;
+	return !pair->old || pair->wider || finding_worse(finding, pair->old) ? FATE_ADDED :
+										FATE_REMAINING;
 }
 
 struct comparison compare_results(struct arena *arena, const struct result *older,
 				  const struct result *newer)
 {
-	struct map index = index_own(arena, older);
+	struct findings old = own_findings(arena, older, false);
+	struct findings now = own_findings(arena, newer, true);
+	struct pairing pairing = findings_pair(arena, NULL, &old, &now);
 	struct comparison comparison = { .verdict = VERDICT_PASS };
 
-	vec_each(finding, &newer->findings) {
-		struct twins *twins = map_get(&index, finding_identity_text(arena, finding));
-		enum fate fate = is_own(finding) ? pair(twins, finding) : FATES;
+	for (size_t i = 0; i < now.n; i++) {
+		enum fate fate = fate_of(&now.at[i], &pairing.pairs[i]);
 
-		if (fate != FATES)
-			vec_push(arena, &comparison.findings[fate], finding);
+		if (fate != FATE_WAIVED || pairing.pairs[i].old)
+			vec_push(arena, &comparison.findings[fate], &now.at[i]);
 	}
-	vec_each(entry, &index.entries) {
-		const struct twins *twins = entry->value;
+	for (size_t i = 0; i < old.n; i++) {
+		enum fate fate =
+			looked_for(arena, &old.at[i], older, newer) ? FATE_FIXED : FATE_UNKNOWN;
 
-		vec_each(gone, &twins->unpaired) {
-			enum fate fate =
-				looked_for(arena, *gone, older, newer) ? FATE_FIXED : FATE_UNKNOWN;
-
-			vec_push(arena, &comparison.findings[fate], *gone);
-		}
+		if (!pairing.continued[i])
+			vec_push(arena, &comparison.findings[fate], &old.at[i]);
 	}
 	if (comparison.findings[FATE_UNKNOWN].n || has_gaps(newer))
 		comparison.verdict = VERDICT_INCOMPLETE;

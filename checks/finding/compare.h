@@ -18,7 +18,7 @@ enum fate {
 };
 
 struct comparison {
-	/* Each points into the newer result, if that has the finding. */
+	/* Each is the newer result's, if that has the finding. */
 	VEC(const struct finding *) findings[FATES];
 	/* Fails if something that fails was added; incomplete if the newer run had gaps. */
 	enum verdict verdict;
@@ -27,7 +27,5 @@ struct comparison {
 struct comparison compare_results(struct arena *arena, const struct result *older,
 				  const struct result *newer);
 const char *fate_name(enum fate fate);
-/* Rule, target, file, symbol and key as one string: no line number, no wording. */
-const char *finding_identity_text(struct arena *arena, const struct finding *finding);
 
 #endif

@@ -19,6 +19,7 @@ static const struct field texts[] = {
 	FIELD(rule, true),    FIELD(file, true), FIELD(symbol, true), FIELD(message, true),
 	FIELD(target, true),  FIELD(via, false), FIELD(cure, false),  FIELD(detail, false),
 	FIELD(source, false), FIELD(key, false), FIELD(hunk, false),  FIELD(waived, false),
+	FIELD(cases, false),
 };
 
 static const struct field numbers[] = {

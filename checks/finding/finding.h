@@ -29,7 +29,12 @@ struct finding {
 
 	/* With rule, target, file and symbol, the identity: no line number, no wording of ours. */
 	const char *key;
-	/* The size of a breach: the same finding with a greater weight is a new one. */
+	/*
+	 * A line for each way to reach the bug: the name of a callback, a blank, and what it must
+	 * be asked. They hold however the code is split into helpers. One more case is a new bug.
+	 */
+	const char *cases;
+	/* The size of a violation: the same finding with a greater weight is a new one. */
 	uint64_t weight;
 	/* A series' manifest promises its absence, whatever the base did. */
 	bool promised;
@@ -40,6 +45,11 @@ struct finding {
 	const char *hunk;
 	unsigned int hunk_line;
 	const char *waived; /* the waiver's reason */
+};
+
+struct findings {
+	struct finding *at;
+	size_t n, cap;
 };
 
 /* A copy that owns its strings in @arena. */

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "finding/merge.h"
 
-#include <stdlib.h>
-
 #include "base/local.h"
-#include "base/map.h"
 #include "base/str.h"
 #include "finding/command.h"
+#include "finding/identity.h"
 #include "finding/waiver.h"
 
 /* The stage of the gaps that merging itself finds. */
@@ -65,44 +63,32 @@ static bool belong_together(const struct shard *first, const struct shard *other
 				     first->name, other->name, differs);
 }
 
-static const char *spell(struct arena *arena, const struct finding *finding, bool with_target)
+/* On one target, two shards saw the same code, and so agree on the line and on the blame. */
+static bool repeats(const struct finding *known, const struct finding *finding, bool any_target)
 {
-	json_t *object = finding_to_json(finding);
-	char *text;
-
-	if (!with_target)
-		json_object_del(object, "target");
-	text = json_dumps(object, JSON_COMPACT);
-	json_decref(object);
-	arena_defer(arena, free, text);
-	return text;
+	return finding_same(known, finding, any_target) && known->line == finding->line &&
+	       known->status == finding->status &&
+	       (any_target || known->introduced_by == finding->introduced_by);
 }
 
-/*
- * A multiset union: what every shard repeats stands once, and a shard's own twins stay. Each
- * shard adds a compile-only target for code that its own leaves out, where one run adds a single
- * one; so what an earlier shard found on any target is not repeated for those.
- */
-static void merge_findings(struct result *merged, struct map *taken, const struct result *from)
+void merge_findings(struct result *merged, const struct result *from, const struct strv *added)
 {
-	struct arena *arena = merged->arena;
-	struct strv added = json_get_strv(arena, run_of(from), "added_targets");
-	struct map own = { 0 };
+	SCRATCH(scratch);
+	size_t count = merged->findings.n;
+	bool *taken = arena_array(scratch, count, sizeof(bool));
 
 	vec_each(finding, &from->findings) {
-		const char *key = spell(arena, finding, true);
-		bool repeated = finding->target && strv_has(&added, finding->target) &&
-				map_has(taken, spell(arena, finding, false));
+		bool any_target = finding->target && strv_has(added, finding->target);
+		size_t i = 0;
 
-		while (map_has(&own, key))
-			key = arena_printf(arena, "%s+", key);
-		map_put(arena, &own, key, NULL);
-		if (!map_has(taken, key) && !repeated)
+		while (i < count &&
+		       (taken[i] || !repeats(&merged->findings.at[i], finding, any_target)))
+			i++;
+		if (i < count)
+			taken[i] = true;
+		else
 			result_add(merged, finding);
-		map_put(arena, taken, key, NULL);
 	}
-	vec_each(finding, &from->findings)
-		map_put(arena, taken, spell(arena, finding, false), NULL);
 }
 
 static bool lists(const struct result *result, enum coverage_kind kind, const struct coverage *gap)
@@ -247,15 +233,16 @@ struct result *merge_results(struct arena *arena, const struct shard *shards, si
 			     struct error *err)
 {
 	struct result *merged = result_new(arena);
-	struct map taken = { 0 };
 
 	vec_each(patch, &shards[0].result->patches)
 		result_add_patch(merged, patch);
 	for (size_t i = 0; i < count; i++) {
+		struct strv added = json_get_strv(arena, run_of(shards[i].result), "added_targets");
+
 		if (!belong_together(&shards[0], &shards[i], err))
 			return NULL;
 		merged->strict |= shards[i].result->strict;
-		merge_findings(merged, &taken, shards[i].result);
+		merge_findings(merged, shards[i].result, &added);
 		merge_coverage(merged, shards[i].result, shards, count);
 		merge_sections(merged, shards[i].result);
 	}

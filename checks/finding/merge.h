@@ -20,6 +20,11 @@ void merge_mark_shard(struct result *result, unsigned int index, unsigned int co
 /* At least one shard. Fails if they are not of the same series and base. */
 struct result *merge_results(struct arena *arena, const struct shard *shards, size_t count,
 			     struct error *err);
+/*
+ * A multiset union: what both have stands once, and the twins within @from stay. A finding on one
+ * of the compile-only targets @added is left out if @merged has it on any target.
+ */
+void merge_findings(struct result *merged, const struct result *from, const struct strv *added);
 /* Lists @target as unchecked unless the run was asked to check it. */
 void merge_expect_target(struct result *result, const char *target);
 

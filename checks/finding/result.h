@@ -26,7 +26,7 @@ struct result_patch {
 struct result {
 	struct arena *arena; /* owns the result and all that is added to it */
 	bool strict; /* what is not applicable counts as unchecked */
-	VEC(struct finding) findings;
+	struct findings findings;
 	VEC(struct result_patch) patches;
 	VEC(struct coverage) coverage[COVERAGE_KINDS];
 	/*

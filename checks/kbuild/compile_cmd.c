@@ -2,6 +2,7 @@
 #include "kbuild/compile_cmd.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/data.h"
 #include "base/fs.h"
@@ -20,25 +21,37 @@ static bool is_dropped_flag(const char *flag)
 	       str_eq(flag, "perfvet-source");
 }
 
-static struct recipe *read_recipe(struct kbuild *kbuild, const char *file)
+/* What survey.mk wrote for @file. Nothing means that the config leaves it out. */
+static bool read_command(struct kbuild *kbuild, const char *file, struct error *err)
 {
-	struct arena *arena = kbuild->memo_arena;
-	struct recipe *recipe = arena_make(arena, struct recipe);
-	struct strv *const sections[] = { &recipe->compiler, &recipe->flags, &recipe->checker_flags,
-					  &recipe->module, &recipe->doc_check };
+	struct arena *arena = kbuild->obj->memo_arena;
+	struct compile_cmd *cmd = arena_make(arena, struct compile_cmd);
+	struct strv *const sections[] = { &cmd->compiler, &cmd->flags,	   &cmd->checker_flags,
+					  &cmd->module,	  &cmd->doc_check, &cmd->builds,
+					  &cmd->missing };
+	const char *name = recipe_name(arena, file), *data;
 	size_t size, section = 0;
-	struct error ignored;
-	const char *data = objtree_read(arena, kbuild, recipe_name(arena, file), &size, &ignored);
+	struct stat status;
 
-	for (size_t at = 0; data && at < size && section < ARRAY_SIZE(sections);
+	if (lstat(path_join(arena, kbuild->obj->dir, name), &status) != 0) {
+		map_put(arena, &kbuild->obj->commands, file, NULL);
+		return true;
+	}
+	data = objtree_read(arena, kbuild, name, &size, err);
+	if (!data)
+		return false;
+	for (size_t at = 0; at < size && section < ARRAY_SIZE(sections);
 	     at += strlen(data + at) + 1) {
 		if (str_eq(data + at, "@@"))
 			section++;
 		else if (!is_dropped_flag(data + at))
 			strv_push(arena, sections[section], data + at);
 	}
-	recipe->file = arena_strdup(arena, file);
-	return section == ARRAY_SIZE(sections) && recipe->compiler.n ? recipe : NULL;
+	if (section < ARRAY_SIZE(sections) || !cmd->compiler.n)
+		return error_set(err, "kbuild gave a damaged command for %s", file);
+	cmd->file = arena_strdup(arena, file);
+	map_put(arena, &kbuild->obj->commands, file, cmd);
+	return true;
 }
 
 /* The jobserver that the saved environment names is long gone. */
@@ -55,17 +68,17 @@ static const char *without_jobs(struct arena *arena, const char *makeflags)
 	return buf_str(&out);
 }
 
-static bool run_survey(struct kbuild *kbuild, const struct strv *files, struct error *err)
+static bool run_query(struct kbuild *kbuild, const struct strv *files, struct error *err)
 {
 	SCRATCH(scratch);
 	const char *survey = data_path(scratch, SURVEY_MAKEFILE, err), *saved;
-	struct tree_writer objects = { .root = kbuild->dir };
+	struct tree_writer objects = { .root = kbuild->obj->dir };
 	struct proc make = { 0 };
 	size_t size;
 
 	/* Copied, since make could not name it in a folder with spaces. */
-	if (!survey || !fs_copy(survey, path_join(scratch, kbuild->dir, "perfvet.mk"), err) ||
-	    !fs_write_text(path_join(scratch, kbuild->dir, "perfvet-wanted"),
+	if (!survey || !fs_copy(survey, path_join(scratch, kbuild->obj->dir, "perfvet.mk"), err) ||
+	    !fs_write_text(path_join(scratch, kbuild->obj->dir, "perfvet-wanted"),
 			   strv_join(scratch, files, " "), err))
 		return false;
 	vec_each(file, files)
@@ -84,89 +97,92 @@ static bool run_survey(struct kbuild *kbuild, const struct strv *files, struct e
 }
 
 /* A Makefile, whatever one may generate a header from, and a source that has gone. */
-static bool is_survey_input(const struct kbuild *kbuild, const char *path)
+static bool is_query_input(const struct kbuild *kbuild, const char *path)
 {
 	if (path_is_code(path))
-		return !view_has(&kbuild->workspace->view, path);
+		return !view_has(&kbuild->view, path);
 	return strchr(path, '/') && !str_starts(path, "Documentation/");
 }
 
-/* The files whose recipes, or lack of one, still hold. */
-static json_t *surveyed_files(struct kbuild *kbuild)
+/* The files whose commands, or lack of one, still hold. */
+static json_t *queried_files(struct kbuild *kbuild)
 {
 	struct hasher hasher;
 	struct digest key;
 
 	hasher_init(&hasher, "survey");
-	hasher_str(&hasher, json_get_str(kbuild->stamp, "prepare"));
-	objtree_hash_overlay(kbuild, &hasher, is_survey_input);
+	hasher_str(&hasher, json_get_str(kbuild->obj->stamp, "prepare"));
+	objtree_hash_overlay(kbuild, &hasher, is_query_input);
 	key = hasher_finish(&hasher);
 	if (!objtree_stamped(kbuild, "survey", &key)) {
 		objtree_stamp(kbuild, "survey", &key);
-		json_object_set_new(kbuild->stamp, "surveyed", json_object());
-		kbuild->recipes = (struct map){ 0 };
+		json_object_set_new(kbuild->obj->stamp, "queried", json_object());
+		kbuild->obj->commands = (struct map){ 0 };
 	}
-	return json_object_get(kbuild->stamp, "surveyed");
+	return json_object_get(kbuild->obj->stamp, "queried");
 }
 
-static bool can_have_recipe(const char *file)
+static bool can_have_command(const char *file)
 {
-	return path_is_plain(file) && (str_ends(file, ".c") || str_ends(file, ".S"));
+	return path_is_plain(file) &&
+	       (str_ends(file, ".c") || str_ends(file, ".S") || path_kind(file) == PATH_MAKEFILE);
 }
 
-bool recipe_survey(struct kbuild *kbuild, const struct strv *files, struct error *err)
+bool compile_cmds_query(struct kbuild *kbuild, const struct strv *files, struct error *err)
 {
 	struct strv unknown = { 0 };
-	json_t *surveyed;
+	json_t *queried;
 	SCRATCH(scratch);
 
 	if (!kbuild_prepare(kbuild, err))
 		return false;
-	surveyed = surveyed_files(kbuild);
+	queried = queried_files(kbuild);
 	vec_each(file, files)
-		if (can_have_recipe(*file) && !json_object_get(surveyed, *file))
+		if (can_have_command(*file) && !json_object_get(queried, *file))
 			strv_push(scratch, &unknown, *file);
 	if (unknown.n) {
-		if (!run_survey(kbuild, &unknown, err))
+		if (!run_query(kbuild, &unknown, err))
 			return false;
 		vec_each(file, &unknown)
-			json_object_set_new(surveyed, *file, json_true());
+			json_object_set_new(queried, *file, json_true());
 		if (!objtree_seal(kbuild, err))
 			return false;
 	}
 	vec_each(file, files)
-		if (can_have_recipe(*file) && !map_has(&kbuild->recipes, *file))
-			map_put(kbuild->memo_arena, &kbuild->recipes, *file,
-				read_recipe(kbuild, *file));
+		if (can_have_command(*file) && !map_has(&kbuild->obj->commands, *file) &&
+		    !read_command(kbuild, *file, err))
+			return false;
 	return true;
 }
 
-const struct recipe *recipe_of(const struct kbuild *kbuild, const char *file)
+const struct compile_cmd *compile_cmd_of(const struct kbuild *kbuild, const char *file)
 {
-	return map_get(&kbuild->recipes, file);
+	return map_get(&kbuild->obj->commands, file);
 }
 
-struct strv recipe_command(struct arena *arena, const struct recipe *recipe)
+struct strv compile_cmd_argv(struct arena *arena, const struct compile_cmd *cmd)
 {
 	struct strv command = { 0 };
 
 	/* These results have a cache of their own. */
-	vec_each(word, &recipe->compiler)
-		if (word != recipe->compiler.at || !str_eq(*word, "ccache"))
+	vec_each(word, &cmd->compiler)
+		if (word != cmd->compiler.at || !str_eq(*word, "ccache"))
 			strv_push(arena, &command, *word);
-	strv_push_all(arena, &command, recipe->flags.at);
+	strv_push_all(arena, &command, cmd->flags.at);
 	return command;
 }
 
-bool recipe_ruled_out(struct kbuild *kbuild, const char *file)
+bool kbuild_rules_out(struct kbuild *kbuild, const char *file)
 {
 	SCRATCH(scratch);
-	const struct view *view = &kbuild->workspace->view;
+	const struct view *view = &kbuild->view;
 	struct strv options;
 	struct error ignored;
 
-	if (path_is_other_arch(file, kbuild->target->arch->folder) || !can_have_recipe(file))
+	if (path_is_other_arch(file, kbuild->obj->target->arch->folder) || !can_have_command(file))
 		return true;
+	if (path_kind(file) == PATH_MAKEFILE)
+		return false;
 	if (!view_has(view, file) && !makefile_names(view, file))
 		return true;
 	options = makefile_options(scratch, view, file);

@@ -81,28 +81,20 @@ static struct map parse_config(struct arena *arena, const char *text)
 	return config;
 }
 
-bool config_definers(struct arena *arena, struct cache *cache, const struct view *view,
-		     const char *symbol, struct strv *paths, struct error *err)
-{
-	return view_search(arena, cache, view,
-			   arena_printf(arena, "^[ \t]*(menu)?config[ \t]+%s[ \t]*$",
-					symbol + strlen("CONFIG_")),
-			   (const char *const[]){ "Kconfig*", NULL }, paths, err);
-}
-
 /* An option that this kernel does not have at all is no loss. */
 static bool find_dropped(struct arena *arena, const struct kbuild *kbuild, const char *text,
 			 struct strv *dropped, struct error *err)
 {
-	struct map wanted = parse_config(arena, kbuild->fragment), got = parse_config(arena, text);
+	struct map wanted = parse_config(arena, kbuild->obj->fragment),
+		   got = parse_config(arena, text);
 
 	vec_each(entry, &wanted.entries) {
 		struct strv definers;
 
 		if (str_eq(entry->value, map_get(&got, entry->key)))
 			continue;
-		if (!config_definers(arena, kbuild->workspace->cache, &kbuild->workspace->view,
-				     entry->key, &definers, err))
+		if (!view_option_definers(arena, kbuild->obj->cache, &kbuild->view, entry->key,
+					  &definers, err))
 			return false;
 		if (definers.n)
 			strv_push(arena, dropped,
@@ -142,35 +134,32 @@ static struct strv find_unmet(struct arena *arena, const char *log)
 static char *tiny_config(struct arena *arena, struct kbuild *kbuild, struct error *err)
 {
 	static const struct overlay no_patch;
-	struct workspace *workspace = kbuild->workspace;
-	const struct overlay *present = workspace->view.overlay;
+	struct objtree *obj = kbuild->obj;
+	struct kbuild *base = kbuild_at(obj, &no_patch);
 	struct hasher hasher;
 	struct digest key;
 	char *text;
 
 	hasher_init(&hasher, "tinyconfig");
-	sandbox_hash(workspace->sandbox, &hasher);
-	hasher_str(&hasher, workspace->view.source->id.hex);
-	hasher_str(&hasher, kbuild->toolchain.id.hex);
+	sandbox_hash(obj->sandbox, &hasher);
+	hasher_str(&hasher, base->view.source->id.hex);
+	hasher_str(&hasher, obj->toolchain.id.hex);
 	key = hasher_finish(&hasher);
-	text = cache_get(arena, workspace->cache, &key, NULL);
+	text = cache_get(arena, obj->cache, &key, NULL);
 	if (text)
 		return text;
-	workspace->view.overlay = &no_patch;
-	if (objtree_open(kbuild, err) && make_config(arena, kbuild, "tinyconfig", NULL, err) &&
-	    objtree_seal(kbuild, err))
-		text = objtree_read(arena, kbuild, ".config", NULL, err);
-	workspace->view.overlay = present;
-	kbuild->failed_state = present->digest;
+	if (objtree_open(base, err) && make_config(arena, base, "tinyconfig", NULL, err) &&
+	    objtree_seal(base, err))
+		text = objtree_read(arena, base, ".config", NULL, err);
 	if (!text)
 		return NULL;
-	cache_put(workspace->cache, &key, text, strlen(text));
+	cache_put(obj->cache, &key, text, strlen(text));
 	return objtree_open(kbuild, err) ? text : NULL;
 }
 
 static const char *starting_config(struct arena *arena, struct kbuild *kbuild, struct error *err)
 {
-	const struct target *target = kbuild->target;
+	const struct target *target = kbuild->obj->target;
 
 	if (target->kind == CONFIG_FILE)
 		return fs_read(arena, target->config, NULL, err);
@@ -184,17 +173,17 @@ static const char *starting_config(struct arena *arena, struct kbuild *kbuild, s
 /* Leaves the target's config, with the fragment laid over it, in .config. Returns what make said. */
 static const char *write_config(struct arena *arena, struct kbuild *kbuild, struct error *err)
 {
-	const char *path = path_join(arena, kbuild->dir, ".config"), *text;
+	const char *path = path_join(arena, kbuild->obj->dir, ".config"), *text;
 
-	if (kbuild->target->kind == CONFIG_ALL_MODULES)
-		return fs_write_text(path_join(arena, kbuild->dir, FRAGMENT_FILE), kbuild->fragment,
-				     err) ?
+	if (kbuild->obj->target->kind == CONFIG_ALL_MODULES)
+		return fs_write_text(path_join(arena, kbuild->obj->dir, FRAGMENT_FILE),
+				     kbuild->obj->fragment, err) ?
 			       make_config(arena, kbuild, "allmodconfig",
 					   "KCONFIG_ALLCONFIG=" FRAGMENT_FILE, err) :
 			       NULL;
 	text = starting_config(arena, kbuild, err);
 	if (!text ||
-	    !fs_write_text(path, arena_printf(arena, "%s\n%s", text, kbuild->fragment), err))
+	    !fs_write_text(path, arena_printf(arena, "%s\n%s", text, kbuild->obj->fragment), err))
 		return NULL;
 	return make_config(arena, kbuild, "olddefconfig", NULL, err);
 }
@@ -206,7 +195,7 @@ static json_t *generate(struct arena *arena, struct kbuild *kbuild, struct error
 
 	if (!objtree_open(kbuild, err))
 		return NULL;
-	progress("%s: configuring", kbuild->target->name);
+	progress("%s: configuring", kbuild->obj->target->name);
 	log = write_config(arena, kbuild, err);
 	if (!log || !objtree_seal(kbuild, err))
 		return NULL;
@@ -221,7 +210,7 @@ static json_t *generate(struct arena *arena, struct kbuild *kbuild, struct error
 static bool is_config_input(const struct kbuild *kbuild, const char *path)
 {
 	return (path_kind(path) == PATH_KCONFIG || str_starts(path, "scripts/")) &&
-	       !path_is_other_arch(path, kbuild->target->arch->folder);
+	       !path_is_other_arch(path, kbuild->obj->target->arch->folder);
 }
 
 bool kbuild_configure(struct kbuild *kbuild, struct error *err)
@@ -232,18 +221,20 @@ bool kbuild_configure(struct kbuild *kbuild, struct error *err)
 	json_t *made;
 	SCRATCH(scratch);
 
-	if (kbuild->failure &&
-	    digest_eq(&kbuild->failed_state, &kbuild->workspace->view.overlay->digest))
-		return error_set(err, "make failed for %s:\n%s", kbuild->target->name,
-				 str_trim(scratch, str_tail(kbuild->failure, 12)));
-	kbuild->failure = NULL;
-	hasher_init(&hasher, "config 2");
-	hasher_str(&hasher, kbuild->id.hex);
+	if (kbuild->refusal)
+		return error_set(err, "make failed for %s:\n%s", kbuild->obj->target->name,
+				 str_trim(scratch, str_tail(kbuild->refusal, 12)));
+	if (kbuild->obj->configured == kbuild)
+		return true;
+	hasher_init(&hasher, "config");
+	hasher_str(&hasher, kbuild->obj->id.hex);
 	objtree_hash_overlay(kbuild, &hasher, is_config_input);
 	key = hasher_finish(&hasher);
 	own = taint_key(kbuild, &key);
-	if (digest_eq(&own, &kbuild->config_key))
+	if (digest_eq(&own, &kbuild->obj->config_key)) {
+		kbuild->obj->configured = kbuild;
 		return true;
+	}
 
 	made = taint_get_json(scratch, kbuild, &key);
 	if (!made) {
@@ -252,26 +243,41 @@ bool kbuild_configure(struct kbuild *kbuild, struct error *err)
 			return false;
 		taint_put_json(kbuild, &key, made);
 	}
-	arena_free(kbuild->config_arena);
-	arena = kbuild->config_arena = arena_new();
-	kbuild->config_text = arena_strdup(arena, json_get_str(made, "text"));
-	kbuild->config = parse_config(arena, kbuild->config_text);
-	kbuild->dropped = json_get_strv(arena, made, "dropped");
-	kbuild->unmet = json_get_strv(arena, made, "unmet");
-	kbuild->config_key = own;
+	arena_free(kbuild->obj->config_arena);
+	arena = kbuild->obj->config_arena = arena_new();
+	kbuild->obj->config.text = arena_strdup(arena, json_get_str(made, "text"));
+	kbuild->obj->config.values = parse_config(arena, kbuild->obj->config.text);
+	kbuild->obj->config.dropped = json_get_strv(arena, made, "dropped");
+	kbuild->obj->config.unmet = json_get_strv(arena, made, "unmet");
+	kbuild->obj->config_key = own;
+	kbuild->obj->configured = kbuild;
 	return true;
 }
 
 bool config_install(struct kbuild *kbuild, struct error *err)
 {
 	SCRATCH(scratch);
-	const char *path = path_join(scratch, kbuild->dir, ".config");
+	const char *path = path_join(scratch, kbuild->obj->dir, ".config");
 
-	return str_eq(objtree_read(scratch, kbuild, ".config", NULL, err), kbuild->config_text) ||
-	       fs_write_text(path, kbuild->config_text, err);
+	return str_eq(objtree_read(scratch, kbuild, ".config", NULL, err),
+		      kbuild->obj->config.text) ||
+	       fs_write_text(path, kbuild->obj->config.text, err);
+}
+
+const struct kconfig *kbuild_kconfig(const struct kbuild *kbuild)
+{
+	struct objtree *obj = kbuild->obj;
+	struct error ignored;
+
+	if (obj->configured != kbuild &&
+	    !kbuild_configure(kbuild_at(obj, kbuild->view.overlay), &ignored))
+		return NULL;
+	return &obj->config;
 }
 
 const char *kbuild_config(const struct kbuild *kbuild, const char *symbol)
 {
-	return map_get(&kbuild->config, symbol);
+	const struct kconfig *config = kbuild_kconfig(kbuild);
+
+	return config ? map_get(&config->values, symbol) : NULL;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A target's .config: a starting point, a fragment on top, then olddefconfig.
- * kbuild_configure() and kbuild_config() are implemented here too.
+ * Private to kbuild/, which offers kbuild_configure() and kbuild_config().
  */
 #ifndef PERFVET_KBUILD_CONFIG_H
 #define PERFVET_KBUILD_CONFIG_H
@@ -13,8 +13,5 @@ char *config_fragment(struct arena *arena, const struct target *target, const st
 		      struct error *err);
 /* Puts the configured .config into the object tree, if it is not there. */
 bool config_install(struct kbuild *kbuild, struct error *err);
-/* The Kconfig files that define "CONFIG_FOO". */
-bool config_definers(struct arena *arena, struct cache *cache, const struct view *view,
-		     const char *symbol, struct strv *paths, struct error *err);
 
 #endif

@@ -51,11 +51,15 @@ static const char *read_level(const char *text, bool *error)
 		const char *word;
 		bool error;
 	} levels[] = {
-		{ "warning: ", false }, { "Warning: ", false },	   { "error: ", true },
-		{ "Error: ", true },	{ "fatal error: ", true }, { "*** ", true },
+		{ "warning: ", false }, { "Warning: ", false }, { "error: ", true },
+		{ "warn: ", false },	{ "Error: ", true },	{ "fatal error: ", true },
+		{ "*** ", true },
 	};
 
 	text += strspn(text, " ");
+	/* smatch names the function first: "x.c:3 demo_add() warn: ...". */
+	if (str_starts(text + word_length(text), "() "))
+		text += word_length(text) + strlen("() ");
 	for (size_t i = 0; i < ARRAY_SIZE(levels); i++) {
 		if (str_starts(text, levels[i].word)) {
 			*error = levels[i].error;
@@ -146,6 +150,57 @@ struct diagnostics diagnostics_parse(struct arena *arena, const char *output)
 	vec_each(line, &lines)
 		read_line(&reader, *line, &in_note);
 	return reader.found;
+}
+
+bool diagnostic_has_place(const char *line)
+{
+	SCRATCH(scratch);
+
+	return read_place(scratch, line, &(struct diagnostic){ 0 }) != NULL;
+}
+
+/* A line of source that a compiler quotes, or a message that the source dictates, as #error does. */
+static bool is_from_source(struct arena *arena, const char *line, const char *next)
+{
+	const char *rest = read_place(arena, line, &(struct diagnostic){ 0 });
+
+	if (rest)
+		return !str_starts(rest, " fatal error: ") && !str_starts(rest, " Fatal error: ") &&
+		       !str_starts(rest, " internal compiler error");
+	/* gcc puts the line's number and a bar before it, and clang 14 only a caret below. */
+	return isspace((unsigned char)*line) || strstr(line, " | ") ||
+	       (next && strchr(next, '^') && !next[strspn(next, " \t~^")]);
+}
+
+const char *diagnostics_trouble(struct arena *arena, const char *output)
+{
+	static const char *const signs[] = {
+		"No space left on device",
+		"Disk quota exceeded",
+		"File too large",
+		"File size limit exceeded",
+		"Read-only file system",
+		"Input/output error",
+		"Too many open files",
+		"Resource temporarily unavailable",
+		"Cannot allocate memory",
+		"out of memory",
+		"memory exhausted",
+		"signal terminated program",
+		"unable to execute command",
+		"cannot execute",
+		"error while loading shared libraries",
+		"internal compiler error",
+		"] Killed",
+		"] Error 137",
+	};
+	struct strv lines = str_lines(arena, output);
+
+	vec_each(line, &lines)
+		for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+			if (strstr(*line, signs[i]) && !is_from_source(arena, line[0], line[1]))
+				return *line;
+	return NULL;
 }
 
 char *diagnostic_key(struct arena *arena, const char *message)

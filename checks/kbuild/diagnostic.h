@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Reads what gcc, clang, sparse, the assembler, kernel-doc, Kconfig and make print.
+ * Reads what gcc, clang, sparse, smatch, the assembler, kernel-doc, Kconfig and make print.
  */
 #ifndef PERFVET_KBUILD_DIAGNOSTIC_H
 #define PERFVET_KBUILD_DIAGNOSTIC_H
@@ -22,6 +22,10 @@ struct diagnostics {
 
 /* A message from inside a macro or an inlined function is placed where that was used. */
 struct diagnostics diagnostics_parse(struct arena *arena, const char *output);
+/* Whether @line starts with "FILE:LINE". */
+bool diagnostic_has_place(const char *line);
+/* The line of @output which shows that the machine failed, and not the code; else NULL. */
+const char *diagnostics_trouble(struct arena *arena, const char *output);
 /* The message without the counters and sizes that shift when other code changes. */
 char *diagnostic_key(struct arena *arena, const char *message);
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The C that kbuild compiles for the host and then runs, such as modpost. Private to kernel/.
+ * The C that kbuild compiles for the host and then runs, such as modpost. Private to kbuild/.
  */
 #ifndef PERFVET_KBUILD_HOSTPROGS_H
 #define PERFVET_KBUILD_HOSTPROGS_H

@@ -5,7 +5,6 @@
 
 #include "base/fs.h"
 #include "base/str.h"
-#include "base/version.h"
 #include "base/word.h"
 #include "kbuild/objtree.h"
 #include "kbuild/taint.h"
@@ -35,15 +34,16 @@ static void hash_options(const struct kbuild *kbuild, struct hasher *hasher, cha
 
 static const struct digest *file_digest(struct kbuild *kbuild, const char *file)
 {
-	struct known_file *known = map_get(&kbuild->digests, file);
+	struct known_file *known = map_get(&kbuild->obj->digests, file);
 
 	if (!known) {
-		known = arena_make(kbuild->memo_arena, struct known_file);
-		map_put(kbuild->memo_arena, &kbuild->digests, file, known);
+		known = arena_make(kbuild->obj->memo_arena, struct known_file);
+		map_put(kbuild->obj->memo_arena, &kbuild->obj->digests, file, known);
 	}
 	if (!known->valid) {
 		SCRATCH(scratch);
-		const char *root = str_starts(file, "./") ? kbuild->dir : kbuild_source(kbuild);
+		const char *root =
+			str_starts(file, "./") ? kbuild->obj->dir : kbuild_source(kbuild);
 		struct hasher hasher;
 		struct error ignored;
 		size_t size = 0;
@@ -63,11 +63,11 @@ static const struct digest *file_digest(struct kbuild *kbuild, const char *file)
 
 static void notice_changes(struct kbuild *kbuild)
 {
-	const struct strv *changes = &kbuild->workspace->changes;
+	const struct strv *changes = &kbuild->obj->workspace->changes;
 
-	while (kbuild->changes_seen < changes->n) {
+	while (kbuild->obj->changes_seen < changes->n) {
 		struct known_file *known =
-			map_get(&kbuild->digests, changes->at[kbuild->changes_seen++]);
+			map_get(&kbuild->obj->digests, changes->at[kbuild->obj->changes_seen++]);
 
 		if (known)
 			known->valid = false;
@@ -81,10 +81,10 @@ static struct digest command_key(const struct kbuild *kbuild, const struct input
 	SCRATCH(scratch);
 	struct hasher hasher;
 
-	hasher_init(&hasher, "inputs " PERFVET_VERSION);
-	hasher_str(&hasher, kbuild->toolchain.id.hex);
-	hasher_str(&hasher, kbuild->target->name);
-	sandbox_hash(kbuild->workspace->sandbox, &hasher);
+	hasher_init(&hasher, "inputs");
+	hasher_str(&hasher, kbuild->obj->toolchain.id.hex);
+	hasher_str(&hasher, kbuild->obj->target->name);
+	sandbox_hash(kbuild->obj->sandbox, &hasher);
 	hasher_str(&hasher,
 		   objtree_relative(scratch, kbuild, strv_join(scratch, &inputs->command, "\n")));
 	hasher_str(&hasher, input);
@@ -106,7 +106,7 @@ static struct digest inputs_digest(struct kbuild *kbuild, const struct digest *c
 		map_put(scratch, &names, path_base(*file), *file);
 	}
 	/* A new header can hide one of the same name further down the include path. */
-	vec_each(file, &kbuild->workspace->view.overlay->files)
+	vec_each(file, &kbuild->view.overlay->files)
 		if (map_has(&names, path_base((*file)->path)) && !strv_has(files, (*file)->path))
 			hasher_str(&hasher, (*file)->mode ? (*file)->path : NULL);
 	return hasher_finish(&hasher);
@@ -115,14 +115,14 @@ static struct digest inputs_digest(struct kbuild *kbuild, const struct digest *c
 static const struct strv *remember_list(struct kbuild *kbuild, const struct digest *command,
 					const char *text)
 {
-	struct strv *files = map_get(&kbuild->input_lists, command->hex);
+	struct strv *files = map_get(&kbuild->obj->input_lists, command->hex);
 	SCRATCH(scratch);
 
 	if (files && str_eq(strv_join(scratch, files, "\n"), text))
 		return files;
-	files = arena_make(kbuild->memo_arena, struct strv);
-	*files = str_split(kbuild->memo_arena, text, "\n");
-	map_put(kbuild->memo_arena, &kbuild->input_lists, command->hex, files);
+	files = arena_make(kbuild->obj->memo_arena, struct strv);
+	*files = str_split(kbuild->obj->memo_arena, text, "\n");
+	map_put(kbuild->obj->memo_arena, &kbuild->obj->input_lists, command->hex, files);
 	return files;
 }
 
@@ -131,7 +131,7 @@ static bool look_up(struct kbuild *kbuild, const struct digest *command, struct 
 {
 	SCRATCH(scratch);
 
-	inputs->files = map_get(&kbuild->input_lists, command->hex);
+	inputs->files = map_get(&kbuild->obj->input_lists, command->hex);
 	if (!inputs->files) {
 		const char *text = taint_get(scratch, kbuild, command, NULL);
 
@@ -202,10 +202,10 @@ bool inputs_resolve(struct kbuild *kbuild, struct inputs *inputs, size_t count, 
 }
 
 struct inputs inputs_for(struct arena *arena, const struct kbuild *kbuild,
-			 const struct recipe *recipe)
+			 const struct compile_cmd *cmd)
 {
-	struct inputs inputs = { .command = recipe_command(arena, recipe) };
+	struct inputs inputs = { .command = compile_cmd_argv(arena, cmd) };
 
-	strv_push(arena, &inputs.command, path_join(arena, kbuild_source(kbuild), recipe->file));
+	strv_push(arena, &inputs.command, path_join(arena, kbuild_source(kbuild), cmd->file));
 	return inputs;
 }

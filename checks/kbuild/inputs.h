@@ -21,6 +21,6 @@ bool inputs_resolve(struct kbuild *kbuild, struct inputs *inputs, size_t count, 
 		    struct error *err);
 /* The request for a file of the tree. */
 struct inputs inputs_for(struct arena *arena, const struct kbuild *kbuild,
-			 const struct recipe *recipe);
+			 const struct compile_cmd *cmd);
 
 #endif

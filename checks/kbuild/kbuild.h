@@ -1,66 +1,61 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * An object tree: one target and toolchain in one workspace. It follows the
- * workspace from patch to patch, and calls make only when an input of the config
- * or of the generated headers has changed.
+ * A struct objtree is one target and toolchain in one workspace. A struct kbuild is that tree at
+ * one patch. Whatever needs real files moves the workspace to its own patch, and calls make only
+ * when an input of the config or of the generated headers has changed.
  */
 #ifndef PERFVET_KBUILD_KBUILD_H
 #define PERFVET_KBUILD_KBUILD_H
 
 #include "base/map.h"
-#include "base/proc.h"
-#include "kbuild/probe.h"
+#include "kbuild/target.h"
 #include "kbuild/toolchain.h"
 #include "kbuild/workspace.h"
 #include "tree/paths.h"
 
-/* See taint.h. */
-struct taint {
-	struct strv changes; /* one for each file that taints */
-	struct overlay rest; /* the other files */
-};
-
-struct kbuild {
-	struct arena *arena;
-	struct workspace *workspace;
-	const struct target *target;
-	struct toolchain toolchain;
-	const char *fragment; /* config lines, laid over the target's starting config */
-	struct digest id; /* of all the above and the base; not of the patch */
-	const char *name; /* of its folder */
-
-	const char *dir; /* NULL until it is needed */
-	json_t *stamp; /* what the folder was last made from */
-	const char *failure; /* make's output, if the last step failed because make did */
-	struct digest failed_state;
-	struct map taints; /* by the digest of the overlay */
-	struct map *host_sources; /* of the base; NULL until it is needed */
-
-	struct arena *config_arena;
-	struct digest config_key;
-	const char *config_text;
-	struct map config; /* symbol -> value */
-	struct strv dropped; /* lines of the fragment that Kconfig did not keep */
-	struct strv unmet; /* options that are selected without what they depend on */
-
-	struct arena *memo_arena; /* for what holds until make next runs */
-	struct map prepare_inputs, recipes, digests, input_lists;
-	size_t changes_seen;
-	const char *release;
-};
+struct objtree;
+struct kbuild;
 
 /* @extra are config lines on top of the target's own. Touches nothing on disk. */
-struct kbuild *kbuild_new(struct arena *arena, struct workspace *workspace,
-			  const struct target *target, bool primary, const struct strv *extra,
-			  struct error *err);
+struct objtree *objtree_new(struct workspace *workspace, const struct target *target, bool primary,
+			    const struct strv *extra, struct error *err);
+const struct toolchain *objtree_toolchain(const struct objtree *obj);
 
-/* Each works on the workspace's present view, and is cheap when there is nothing to do. */
+/* The same overlay gives the same kbuild, which lives as long as the workspace. */
+struct kbuild *kbuild_at(struct objtree *obj, const struct overlay *overlay);
+
+/* Each is cheap when there is nothing to do. */
 bool kbuild_configure(struct kbuild *kbuild, struct error *err);
 bool kbuild_prepare(struct kbuild *kbuild, struct error *err);
 /* Whether kbuild would run $CHECK. Newer kernels carry on without one that is too old. */
 bool kbuild_accepts_checker(struct kbuild *kbuild, bool *accepts, struct error *err);
 
-/* Starts a key with this tree and the present patch. */
-void kbuild_hash_state(const struct kbuild *kbuild, struct hasher *hasher, const char *domain);
+/*
+ * make's output, once make has refused the code at this patch. A call that fails and leaves
+ * this NULL has met a fault of the machine or of a tool.
+ */
+const char *kbuild_refusal(const struct kbuild *kbuild);
+
+const struct target *kbuild_target(const struct kbuild *kbuild);
+const struct view *kbuild_view(const struct kbuild *kbuild);
+/* Adds the tree and the patch. */
+void kbuild_hash(const struct kbuild *kbuild, struct hasher *hasher);
+
+/* What Kconfig made of the target's config. */
+struct kconfig {
+	const char *text;
+	struct map values; /* "CONFIG_SMP" -> "y" */
+	struct strv dropped; /* lines of the fragment that it did not keep */
+	struct strv unmet; /* options that are selected without what they depend on */
+};
+
+/* Configures first; NULL if that fails. Valid until the tree is used at another patch. */
+const struct kconfig *kbuild_kconfig(const struct kbuild *kbuild);
+/* The value of "CONFIG_SMP", such as "y"; NULL if it is not set. */
+const char *kbuild_config(const struct kbuild *kbuild, const char *symbol);
+
+/* Of a prepared tree: the folder of its source, and "6.12.122". */
+const char *kbuild_source(const struct kbuild *kbuild);
+const char *kbuild_release(const struct kbuild *kbuild);
 
 #endif

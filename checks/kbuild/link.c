@@ -39,30 +39,23 @@ static char *list_objects(struct arena *arena, const struct kbuild *kbuild, stru
 static const char *make_kernel(struct arena *arena, struct kbuild *kbuild, const char *goal,
 			       const char *modules, struct error *err)
 {
-	struct counter counter = { .target = kbuild->target->name };
+	struct counter counter = { .target = kbuild->obj->target->name };
 	struct proc make = { .watch = count_steps, .context = &counter };
 
 	if (!kbuild_configure(kbuild, err) || !objtree_open(kbuild, err) ||
 	    !config_install(kbuild, err))
 		return NULL;
-	strv_add(arena, &make.argv, goal, strstr(kbuild->config_text, "=m\n") ? modules : NULL);
+	strv_add(arena, &make.argv, goal,
+		 strstr(kbuild->obj->config.text, "=m\n") ? modules : NULL);
 	return objtree_make(arena, kbuild, &make, err) && objtree_seal(kbuild, err) ? make.out :
 										      NULL;
-}
-
-/* "." is the goal that descends into every folder. "vmlinux.a" would be taken for a single file. */
-static bool compile_all(struct kbuild *kbuild, struct error *err)
-{
-	SCRATCH(scratch);
-
-	return make_kernel(scratch, kbuild, ".", "KBUILD_MODULES=y", err) != NULL;
 }
 
 static bool copy_built(const struct kbuild *kbuild, const char *name, const char *to,
 		       struct error *err)
 {
 	SCRATCH(scratch);
-	const char *from = sandbox_file(scratch, kbuild->dir, name, err);
+	const char *from = sandbox_file(scratch, kbuild->obj->dir, name, err);
 
 	return from && fs_copy(from, to, err);
 }
@@ -70,19 +63,21 @@ static bool copy_built(const struct kbuild *kbuild, const char *name, const char
 static bool build(struct kbuild *kbuild, const struct linked *linked, const char *list,
 		  struct error *err)
 {
-	const char *image = kbuild->target->arch->image, *log, *objects;
+	const char *image = kbuild->obj->target->arch->image, *log, *objects;
 	SCRATCH(scratch);
 
 	if (!objtree_look(kbuild, err))
 		return false;
-	progress("%s: building the kernel", kbuild->target->name);
+	progress("%s: building the kernel", kbuild->obj->target->name);
+	/* "." descends into every folder. "vmlinux.a" would be taken for a single file. */
 	if (taint_of(kbuild)->changes.n && !objtree_is_tainted(kbuild))
-		taint_work_ahead(kbuild, compile_all);
+		make_kernel(scratch, taint_removed(kbuild), ".", "KBUILD_MODULES=y",
+			    &(struct error){ "" });
 	log = make_kernel(scratch, kbuild, image ? path_base(image) : "vmlinux", "modules", err);
 	objects = log ? list_objects(scratch, kbuild, err) : NULL;
 	return objects && fs_write_text(list, objects, err) &&
 	       fs_write_text(linked->log, objtree_relative(scratch, kbuild, log), err) &&
-	       fs_write_text(linked->config, kbuild->config_text, err) &&
+	       fs_write_text(linked->config, kbuild->obj->config.text, err) &&
 	       copy_built(kbuild, "vmlinux", linked->vmlinux, err) &&
 	       (!image || copy_built(kbuild, image, linked->image, err));
 }
@@ -101,12 +96,13 @@ static bool folder_digest(const char *dir, struct digest *digest, struct error *
 static bool find_or_build(struct arena *arena, struct kbuild *kbuild, struct linked *linked,
 			  struct error *err)
 {
-	struct cache *cache = kbuild->workspace->cache;
+	struct cache *cache = kbuild->obj->cache;
 	const char *slot, *dir, *list, *recorded, *objects;
 	struct digest key, content;
 	struct hasher hasher;
 
-	kbuild_hash_state(kbuild, &hasher, "kernel 1");
+	hasher_init(&hasher, "kernel");
+	kbuild_hash(kbuild, &hasher);
 	key = hasher_finish(&hasher);
 	slot = cache_slot(arena, cache, arena_printf(arena, "kernel-%.16s", key.hex), err);
 	if (!slot)
@@ -116,13 +112,14 @@ static bool find_or_build(struct arena *arena, struct kbuild *kbuild, struct lin
 	*linked = (struct linked){
 		.vmlinux = path_join(arena, dir, "vmlinux"),
 		.config = path_join(arena, dir, "config"),
-		.image = path_join(arena, dir, kbuild->target->arch->image ? "image" : "vmlinux"),
+		.image = path_join(arena, dir,
+				   kbuild->obj->target->arch->image ? "image" : "vmlinux"),
 		.log = path_join(arena, dir, "build.log"),
 	};
 
 	recorded = cache_get(arena, cache, &key, NULL);
 	if (recorded && folder_digest(dir, &content, err) && str_eq(recorded, content.hex)) {
-		progress("%s: the kernel is built already", kbuild->target->name);
+		progress("%s: the kernel is built already", kbuild->obj->target->name);
 	} else {
 		if (!fs_remove(dir, err) || !build(kbuild, linked, list, err) ||
 		    !folder_digest(dir, &content, err))

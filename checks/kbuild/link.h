@@ -17,7 +17,7 @@ struct linked {
 
 /*
  * The files stay locked until @arena is freed: to ask for the same kernel before then is to wait
- * for ever. See .failure of @kbuild if it returns false.
+ * for ever.
  */
 bool link_kernel(struct arena *arena, struct kbuild *kbuild, struct linked *linked,
 		 struct error *err);

@@ -5,6 +5,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "kbuild/diagnostic.h"
 #include "kbuild/inputs.h"
 #include "kbuild/objtree.h"
 
@@ -28,16 +29,15 @@ static struct overlay overlay_with(struct arena *arena, const struct overlay *ov
 	return result;
 }
 
-const char *macros_with(struct arena *arena, struct kbuild *kbuild, const struct recipe *recipe,
+const char *macros_with(struct arena *arena, struct kbuild *kbuild, const struct compile_cmd *cmd,
 			const char *file, const char *text, struct error *err)
 {
 	SCRATCH(scratch);
-	struct workspace *workspace = kbuild->workspace;
-	const struct overlay *original = workspace->view.overlay;
+	struct workspace *workspace = kbuild->obj->workspace;
 	const char *dir = cache_temp_dir(scratch, workspace->cache, err);
 	struct overlay_file swapped = { file, 0100644, NULL, digest_of(text, strlen(text)) };
-	struct overlay overlay = overlay_with(scratch, original, &swapped);
-	struct proc cpp = { .argv = inputs_for(scratch, kbuild, recipe).command,
+	struct overlay overlay = overlay_with(scratch, kbuild->view.overlay, &swapped);
+	struct proc cpp = { .argv = inputs_for(scratch, kbuild, cmd).command,
 			    .timeout = UNIT_TIMEOUT };
 	bool ran;
 
@@ -46,11 +46,9 @@ const char *macros_with(struct arena *arena, struct kbuild *kbuild, const struct
 	swapped.blob = path_join(scratch, dir, "swapped");
 	strv_add(scratch, &cpp.argv, "-E", "-dM", "-w");
 	objtree_enter(scratch, kbuild, &cpp, NULL);
-	workspace->view.overlay = &overlay;
-	ran = fs_write_text(swapped.blob, text, err) && workspace_sync(workspace, err) &&
+	ran = fs_write_text(swapped.blob, text, err) && workspace_sync(workspace, &overlay, err) &&
 	      proc_run(scratch, &cpp, err);
-	workspace->view.overlay = original;
-	if (ran && cpp.status >= 126)
-		ran = error_set(err, "the preprocessor was stopped on %s", recipe->file);
+	if (ran && (cpp.status >= 126 || (cpp.status && diagnostics_trouble(scratch, cpp.err))))
+		ran = error_set(err, "the preprocessor was stopped on %s", cmd->file);
 	return ran ? arena_strdup(arena, cpp.status ? "" : cpp.out) : NULL;
 }

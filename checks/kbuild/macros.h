@@ -7,8 +7,8 @@
 
 #include "kbuild/compile_cmd.h"
 
-/* The output of "cc -E -dM" on @recipe, with @text in the place of @file; "" if that fails. */
-const char *macros_with(struct arena *arena, struct kbuild *kbuild, const struct recipe *recipe,
+/* The output of "cc -E -dM" on @cmd, with @text in the place of @file; "" if that fails. */
+const char *macros_with(struct arena *arena, struct kbuild *kbuild, const struct compile_cmd *cmd,
 			const char *file, const char *text, struct error *err);
 
 #endif

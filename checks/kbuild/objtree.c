@@ -11,13 +11,14 @@
 #include "base/jobs.h"
 #include "base/str.h"
 #include "base/tool.h"
+#include "kbuild/diagnostic.h"
 #include "kbuild/taint.h"
 
 #define SPARE ".untainted"
 
 static char *beside(struct arena *arena, const struct kbuild *kbuild, const char *suffix)
 {
-	return arena_printf(arena, "%s%s", kbuild->dir, suffix);
+	return arena_printf(arena, "%s%s", kbuild->obj->dir, suffix);
 }
 
 static char *stamp_path(struct arena *arena, const struct kbuild *kbuild)
@@ -51,21 +52,21 @@ static json_int_t signature(const char *dir)
 
 void objtree_forget(struct kbuild *kbuild)
 {
-	arena_free(kbuild->memo_arena);
-	kbuild->memo_arena = arena_new();
-	kbuild->prepare_inputs = kbuild->recipes = (struct map){ 0 };
-	kbuild->digests = kbuild->input_lists = (struct map){ 0 };
-	kbuild->release = NULL;
+	arena_free(kbuild->obj->memo_arena);
+	kbuild->obj->memo_arena = arena_new();
+	kbuild->obj->prepare_inputs = kbuild->obj->commands = (struct map){ 0 };
+	kbuild->obj->digests = kbuild->obj->input_lists = (struct map){ 0 };
+	kbuild->obj->release = NULL;
 }
 
 static bool load_stamp(struct kbuild *kbuild)
 {
 	SCRATCH(scratch);
 
-	kbuild->stamp =
-		json_keep(kbuild->arena, json_load_file(stamp_path(scratch, kbuild), 0, NULL));
-	return json_is_object(kbuild->stamp) && fs_is_dir(kbuild->dir) &&
-	       json_get_int(kbuild->stamp, "seal") == signature(kbuild->dir);
+	kbuild->obj->stamp =
+		json_keep(kbuild->obj->arena, json_load_file(stamp_path(scratch, kbuild), 0, NULL));
+	return json_is_object(kbuild->obj->stamp) && fs_is_dir(kbuild->obj->dir) &&
+	       json_get_int(kbuild->obj->stamp, "seal") == signature(kbuild->obj->dir);
 }
 
 static bool empty_temp(const struct kbuild *kbuild, struct error *err)
@@ -83,14 +84,14 @@ static bool take_back(struct kbuild *kbuild, struct error *err)
 	const char *stamp = stamp_path(scratch, kbuild);
 
 	objtree_forget(kbuild);
-	kbuild->stamp = NULL;
-	if (!fs_remove(stamp, err) || !fs_remove(kbuild->dir, err) || !empty_temp(kbuild, err))
+	kbuild->obj->stamp = NULL;
+	if (!fs_remove(stamp, err) || !fs_remove(kbuild->obj->dir, err) || !empty_temp(kbuild, err))
 		return false;
-	if (rename(beside(scratch, kbuild, SPARE), kbuild->dir) == 0 &&
+	if (rename(beside(scratch, kbuild, SPARE), kbuild->obj->dir) == 0 &&
 	    rename(beside(scratch, kbuild, SPARE ".stamp"), stamp) == 0 && load_stamp(kbuild))
 		return true;
-	kbuild->stamp = json_keep(kbuild->arena, json_object());
-	return fs_remove(kbuild->dir, err) && fs_mkdirs(kbuild->dir, err);
+	kbuild->obj->stamp = json_keep(kbuild->obj->arena, json_object());
+	return fs_remove(kbuild->obj->dir, err) && fs_mkdirs(kbuild->obj->dir, err);
 }
 
 static bool set_aside(struct kbuild *kbuild, struct error *err)
@@ -99,7 +100,7 @@ static bool set_aside(struct kbuild *kbuild, struct error *err)
 	const char *spare = beside(scratch, kbuild, SPARE);
 	struct proc cp = { 0 };
 
-	strv_add(scratch, &cp.argv, "cp", "-a", "--reflink=auto", kbuild->dir, spare);
+	strv_add(scratch, &cp.argv, "cp", "-a", "--reflink=auto", kbuild->obj->dir, spare);
 	return objtree_seal(kbuild, err) && fs_remove(spare, err) &&
 	       proc_check(scratch, &cp, err) &&
 	       fs_copy(stamp_path(scratch, kbuild), beside(scratch, kbuild, SPARE ".stamp"), err);
@@ -107,13 +108,13 @@ static bool set_aside(struct kbuild *kbuild, struct error *err)
 
 static size_t taint_held(const struct kbuild *kbuild)
 {
-	return json_array_size(json_object_get(kbuild->stamp, "taint"));
+	return json_array_size(json_object_get(kbuild->obj->stamp, "taint"));
 }
 
 static bool holds_other_taint(struct kbuild *kbuild)
 {
 	SCRATCH(scratch);
-	struct strv held = json_get_strv(scratch, kbuild->stamp, "taint");
+	struct strv held = json_get_strv(scratch, kbuild->obj->stamp, "taint");
 
 	vec_each(change, &held)
 		if (!strv_has(&taint_of(kbuild)->changes, *change))
@@ -123,12 +124,13 @@ static bool holds_other_taint(struct kbuild *kbuild)
 
 static bool load(struct kbuild *kbuild, struct error *err)
 {
-	kbuild->dir = path_join(kbuild->arena, kbuild->workspace->tree->dir, kbuild->name);
-	if (!path_is_plain(kbuild->dir))
+	kbuild->obj->dir =
+		path_join(kbuild->obj->arena, kbuild->obj->workspace->tree->dir, kbuild->obj->name);
+	if (!path_is_plain(kbuild->obj->dir))
 		return error_set(err,
 				 "kbuild cannot work in %s; set PERFVET_CACHE to a path without "
 				 "spaces or other special characters",
-				 kbuild->dir);
+				 kbuild->obj->dir);
 	return empty_temp(kbuild, err) && (load_stamp(kbuild) || take_back(kbuild, err));
 }
 
@@ -136,8 +138,9 @@ bool objtree_look(struct kbuild *kbuild, struct error *err)
 {
 	SCRATCH(scratch);
 
-	return tool_find(scratch, kbuild->toolchain.compiler, err) &&
-	       workspace_sync(kbuild->workspace, err) && (kbuild->stamp || load(kbuild, err)) &&
+	return tool_find(scratch, kbuild->obj->toolchain.compiler, err) &&
+	       workspace_sync(kbuild->obj->workspace, kbuild->view.overlay, err) &&
+	       (kbuild->obj->stamp || load(kbuild, err)) &&
 	       (!holds_other_taint(kbuild) || take_back(kbuild, err));
 }
 
@@ -151,7 +154,7 @@ bool objtree_open(struct kbuild *kbuild, struct error *err)
 		return true;
 	if (!taint_held(kbuild) && !set_aside(kbuild, err))
 		return false;
-	json_object_set_new(kbuild->stamp, "taint", json_texts(wanted));
+	json_object_set_new(kbuild->obj->stamp, "taint", json_texts(wanted));
 	return objtree_seal(kbuild, err);
 }
 
@@ -163,7 +166,7 @@ bool objtree_is_tainted(const struct kbuild *kbuild)
 char *objtree_read(struct arena *arena, const struct kbuild *kbuild, const char *name, size_t *size,
 		   struct error *err)
 {
-	return sandbox_read(arena, kbuild->dir, name, size, err);
+	return sandbox_read(arena, kbuild->obj->dir, name, size, err);
 }
 
 bool objtree_seal(struct kbuild *kbuild, struct error *err)
@@ -171,26 +174,26 @@ bool objtree_seal(struct kbuild *kbuild, struct error *err)
 	SCRATCH(scratch);
 	char *text;
 
-	json_object_set_new(kbuild->stamp, "seal", json_integer(signature(kbuild->dir)));
-	text = json_dumps(kbuild->stamp, JSON_COMPACT);
+	json_object_set_new(kbuild->obj->stamp, "seal", json_integer(signature(kbuild->obj->dir)));
+	text = json_dumps(kbuild->obj->stamp, JSON_COMPACT);
 	arena_defer(scratch, free, text);
 	return fs_write_text(stamp_path(scratch, kbuild), text, err);
 }
 
 bool objtree_stamped(const struct kbuild *kbuild, const char *step, const struct digest *key)
 {
-	return str_eq(json_get_str(kbuild->stamp, step), key->hex);
+	return str_eq(json_get_str(kbuild->obj->stamp, step), key->hex);
 }
 
 void objtree_stamp(struct kbuild *kbuild, const char *step, const struct digest *key)
 {
-	json_object_set_new(kbuild->stamp, step, json_text(key ? key->hex : NULL));
+	json_object_set_new(kbuild->obj->stamp, step, json_text(key ? key->hex : NULL));
 }
 
 void objtree_hash_overlay(const struct kbuild *kbuild, struct hasher *hasher,
 			  bool (*counts)(const struct kbuild *kbuild, const char *path))
 {
-	vec_each(file, &kbuild->workspace->view.overlay->files) {
+	vec_each(file, &kbuild->view.overlay->files) {
 		if (!counts(kbuild, (*file)->path))
 			continue;
 		hasher_str(hasher, (*file)->path);
@@ -208,7 +211,7 @@ static struct strv tools_of(struct arena *arena, const struct kbuild *kbuild)
 		arena, &tools,
 		"{make,ccache,pahole,bison,flex,bc,cc,gcc,as,ar,nm,ld,ld.*,objcopy,objdump,readelf,"
 		"strip}");
-	vec_each(variable, &kbuild->toolchain.variables) {
+	vec_each(variable, &kbuild->obj->toolchain.variables) {
 		const char *value = strchr(*variable, '=') + 1;
 		struct strv words = str_split(arena, value, " \t");
 
@@ -227,15 +230,15 @@ static struct strv tools_of(struct arena *arena, const struct kbuild *kbuild)
 static void enter(struct arena *arena, const struct kbuild *kbuild, struct proc *proc,
 		  const char *also_writable)
 {
-	const struct workspace *workspace = kbuild->workspace;
+	const struct workspace *workspace = kbuild->obj->workspace;
 	struct sandbox_needs needs = { .tools = tools_of(arena, kbuild),
 				       .flags = toolchain_checker(arena),
 				       .temp = beside(arena, kbuild, ".tmp") };
 
-	proc->cwd = kbuild->dir;
+	proc->cwd = kbuild->obj->dir;
 	strv_add(arena, &needs.flags, getenv("CC"));
 	strv_push(arena, &needs.readable, workspace->tree->src);
-	strv_add(arena, &needs.writable, kbuild->dir, also_writable);
+	strv_add(arena, &needs.writable, kbuild->obj->dir, also_writable);
 	sandbox_enter(arena, workspace->sandbox, proc, &needs);
 	/* With a fixed banner, every work tree hits the same ccache entries. */
 	strv_add(arena, &proc->env, "KBUILD_BUILD_TIMESTAMP=Thu Jan  1 00:00:00 UTC 1970",
@@ -254,7 +257,7 @@ void objtree_enter(struct arena *arena, const struct kbuild *kbuild, struct proc
 /* ccache holds the objects of other series, which a tainted build must neither read nor write. */
 static void enter_make(struct arena *arena, const struct kbuild *kbuild, struct proc *make)
 {
-	const struct workspace *workspace = kbuild->workspace;
+	const struct workspace *workspace = kbuild->obj->workspace;
 	const char *ccache =
 		cache_ccache(arena, workspace->cache, sandbox_kind(workspace->sandbox));
 	struct error ignored;
@@ -271,22 +274,9 @@ static void enter_make(struct arena *arena, const struct kbuild *kbuild, struct 
 		 arena_printf(arena, "CCACHE_BASEDIR=%s", workspace->tree->dir));
 }
 
-const char *machine_trouble(const char *output)
-{
-	static const char *const signs[] = {
-		"No space left on device",  "Disk quota exceeded",	"Cannot allocate memory",
-		"Killed signal terminated", "out of memory allocating", "File size limit exceeded",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
-		if (strstr(output, signs[i]))
-			return signs[i];
-	return NULL;
-}
-
 char *objtree_relative(struct arena *arena, const struct kbuild *kbuild, const char *text)
 {
-	const char *root = arena_printf(arena, "%s/", kbuild->workspace->tree->src);
+	const char *root = arena_printf(arena, "%s/", kbuild_source(kbuild));
 	struct buf out = { .arena = arena };
 
 	for (const char *at = text; *at;) {
@@ -316,12 +306,11 @@ bool objtree_run_make(struct arena *arena, struct kbuild *kbuild, struct proc *m
 		return true;
 
 	log = objtree_relative(arena, kbuild, make->out);
-	error_set(err, "make failed for %s:\n%s", kbuild->target->name,
+	error_set(err, "make failed for %s:\n%s", kbuild->obj->target->name,
 		  str_trim(arena, str_tail(log, 12)));
-	if (machine_trouble(log) || make->status >= 126)
+	if (diagnostics_trouble(arena, log) || make->status >= 126)
 		return false;
-	kbuild->failure = arena_strdup(kbuild->arena, log);
-	kbuild->failed_state = kbuild->workspace->view.overlay->digest;
+	kbuild->refusal = arena_strdup(kbuild->obj->arena, log);
 	objtree_seal(kbuild, &(struct error){ "" });
 	return false;
 }
@@ -331,9 +320,9 @@ bool objtree_make(struct arena *arena, struct kbuild *kbuild, struct proc *make,
 	struct strv arguments = make->argv;
 
 	make->argv = (struct strv){ 0 };
-	strv_add(arena, &make->argv, "make", "--no-print-directory", "-C",
-		 kbuild->workspace->tree->src, arena_printf(arena, "O=%s", kbuild->dir));
-	strv_push_all(arena, &make->argv, kbuild->toolchain.variables.at);
+	strv_add(arena, &make->argv, "make", "--no-print-directory", "-C", kbuild_source(kbuild),
+		 arena_printf(arena, "O=%s", kbuild->obj->dir));
+	strv_push_all(arena, &make->argv, kbuild->obj->toolchain.variables.at);
 	strv_push_all(arena, &make->argv, arguments.at);
 	strv_push(arena, &make->env, arena_printf(arena, "MAKEFLAGS=%s", jobs_makeflags(arena)));
 	return objtree_run_make(arena, kbuild, make, err);

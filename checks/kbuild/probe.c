@@ -3,6 +3,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "kbuild/diagnostic.h"
 #include "kbuild/inputs.h"
 #include "kbuild/objtree.h"
 #include "kbuild/taint.h"
@@ -19,9 +20,9 @@ static bool hides_types(const char *flag)
 }
 
 static struct strv probe_command(struct arena *arena, const struct kbuild *kbuild,
-				 const struct recipe *recipe)
+				 const struct compile_cmd *cmd)
 {
-	struct strv all = recipe_command(arena, recipe), command = { 0 };
+	struct strv all = compile_cmd_argv(arena, cmd), command = { 0 };
 
 	vec_each(word, &all)
 		if (!hides_types(*word))
@@ -41,7 +42,7 @@ static bool compile(struct arena *arena, struct kbuild *kbuild, const struct inp
 	objtree_enter(arena, kbuild, &cc, path_dir(arena, object));
 	if (!proc_run(arena, &cc, err))
 		return false;
-	if (machine_trouble(cc.out) || cc.status >= 126)
+	if ((cc.status && diagnostics_trouble(arena, cc.out)) || cc.status >= 126)
 		return error_set(err, "the compiler was stopped: %s", str_tail(cc.out, 3));
 	probe->log = objtree_relative(arena, kbuild, cc.out);
 	if (cc.status)
@@ -53,7 +54,7 @@ static bool compile(struct arena *arena, struct kbuild *kbuild, const struct inp
 bool probe_compile(struct arena *arena, struct kbuild *kbuild, struct probe *probe,
 		   struct error *err)
 {
-	struct cache *cache = kbuild->workspace->cache;
+	struct cache *cache = kbuild->obj->cache;
 	const char *like = probe->like ? probe->like : CORE_FILE, *dir, *object, *data;
 	struct inputs inputs = { 0 };
 	struct strv files = { 0 };
@@ -64,21 +65,21 @@ bool probe_compile(struct arena *arena, struct kbuild *kbuild, struct probe *pro
 
 	*probe = (struct probe){ .text = probe->text, .like = probe->like, .log = "" };
 	strv_push(scratch, &files, like);
-	if (!recipe_survey(kbuild, &files, err))
+	if (!compile_cmds_query(kbuild, &files, err))
 		return false;
-	probe->left_out = !recipe_of(kbuild, like) || !view_has(&kbuild->workspace->view, like);
+	probe->left_out = !compile_cmd_of(kbuild, like) || !view_has(&kbuild->view, like);
 	if (probe->left_out)
 		return probe->like || error_set(err, "kbuild gave no command for %s", like);
-	inputs.command = probe_command(scratch, kbuild, recipe_of(kbuild, like));
+	inputs.command = probe_command(scratch, kbuild, compile_cmd_of(kbuild, like));
 	dir = cache_temp_dir(arena, cache, err);
 	if (!dir || !inputs_resolve(kbuild, &inputs, 1, probe->text, err))
 		return false;
 
 	object = path_join(arena, dir, "probe.o");
-	kbuild_hash_state(kbuild, &hasher, probe->text);
-	if (inputs.known)
-		hasher_init(&hasher, inputs.digest.hex);
-	hasher_str(&hasher, "probe");
+	hasher_init(&hasher, "probe");
+	hasher_str(&hasher, inputs.known ? inputs.digest.hex : probe->text);
+	if (!inputs.known)
+		kbuild_hash(kbuild, &hasher);
 	key = hasher_finish(&hasher);
 	probe->digest = taint_key(kbuild, &key);
 	data = taint_get(scratch, kbuild, &key, &size);

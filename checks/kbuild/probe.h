@@ -6,18 +6,7 @@
 #ifndef PERFVET_KBUILD_PROBE_H
 #define PERFVET_KBUILD_PROBE_H
 
-#include "base/digest.h"
-#include "kbuild/target.h"
-
-struct kbuild;
-
-/* What a prepared object tree knows of itself. */
-const struct target *kbuild_target(const struct kbuild *kbuild);
-const char *kbuild_source(const struct kbuild *kbuild);
-/* "6.12.122" */
-const char *kbuild_release(const struct kbuild *kbuild);
-/* The value of "CONFIG_SMP", such as "y"; NULL if it is not set. */
-const char *kbuild_config(const struct kbuild *kbuild, const char *symbol);
+#include "kbuild/kbuild.h"
 
 struct probe {
 	/* The C text. The kernel root is on the include path: #include "kernel/events/core.c". */

@@ -34,23 +34,23 @@ struct runnable {
 
 static const struct map *base_host_sources(struct kbuild *kbuild)
 {
-	const struct view base = { kbuild->workspace->view.source, &no_patch };
+	const struct view base = { kbuild->view.source, &no_patch };
 	struct strv makefiles;
 	struct error ignored;
 	SCRATCH(scratch);
 
-	if (kbuild->host_sources)
-		return kbuild->host_sources;
-	if (!view_search(scratch, kbuild->workspace->cache, &base, "hostprogs",
+	if (kbuild->obj->host_sources)
+		return kbuild->obj->host_sources;
+	if (!view_search(scratch, kbuild->obj->cache, &base, "hostprogs",
 			 (const char *const[]){ "Makefile*", "Kbuild*", NULL }, &makefiles,
 			 &ignored))
 		return NULL;
-	kbuild->host_sources = arena_make(kbuild->arena, struct map);
+	kbuild->obj->host_sources = arena_make(kbuild->obj->arena, struct map);
 	vec_each(makefile, &makefiles)
-		if (!path_is_other_arch(*makefile, kbuild->target->arch->folder))
-			hostprogs_add(kbuild->arena, &base, kbuild->target->arch->folder, *makefile,
-				      kbuild->host_sources);
-	return kbuild->host_sources;
+		if (!path_is_other_arch(*makefile, kbuild->obj->target->arch->folder))
+			hostprogs_add(kbuild->obj->arena, &base, kbuild->obj->target->arch->folder,
+				      *makefile, kbuild->obj->host_sources);
+	return kbuild->obj->host_sources;
 }
 
 static void add_new_lines(struct buf *out, const struct view *view, const char *path)
@@ -73,7 +73,7 @@ static void add_new_lines(struct buf *out, const struct view *view, const char *
 
 static struct runnable find_runnable(struct arena *arena, struct kbuild *kbuild)
 {
-	const struct view *view = &kbuild->workspace->view;
+	const struct view *view = &kbuild->view;
 	struct runnable runnable = { .new_lines = { .arena = arena } };
 
 	vec_each(file, &view->overlay->files) {
@@ -84,7 +84,7 @@ static struct runnable find_runnable(struct arena *arena, struct kbuild *kbuild)
 		} else if (!is_inert(path) && (*file)->mode) {
 			if (path_kind(path) != PATH_OTHER)
 				add_new_lines(&runnable.new_lines, view, path);
-			hostprogs_add(arena, view, kbuild->target->arch->folder, path,
+			hostprogs_add(arena, view, kbuild->obj->target->arch->folder, path,
 				      &runnable.of_patch);
 		}
 	}
@@ -109,9 +109,9 @@ static bool taints(struct runnable *runnable, const struct overlay_file *file)
 
 const struct taint *taint_of(struct kbuild *kbuild)
 {
-	const struct view *view = &kbuild->workspace->view;
-	struct taint *taint = map_get(&kbuild->taints, view->overlay->digest.hex);
-	struct arena *arena = kbuild->arena;
+	const struct view *view = &kbuild->view;
+	struct taint *taint = kbuild->taint;
+	struct arena *arena = kbuild->obj->arena;
 	struct runnable runnable;
 	SCRATCH(scratch);
 
@@ -136,7 +136,7 @@ const struct taint *taint_of(struct kbuild *kbuild)
 		hasher_str(&hasher, view->overlay->digest.hex);
 		taint->rest.digest = hasher_finish(&hasher);
 	}
-	map_put(arena, &kbuild->taints, view->overlay->digest.hex, taint);
+	kbuild->taint = taint;
 	return taint;
 }
 
@@ -155,10 +155,10 @@ struct digest taint_key(struct kbuild *kbuild, const struct digest *key)
 char *taint_get(struct arena *arena, struct kbuild *kbuild, const struct digest *key, size_t *size)
 {
 	struct digest own = taint_key(kbuild, key);
-	char *data = cache_get(arena, kbuild->workspace->cache, &own, size);
+	char *data = cache_get(arena, kbuild->obj->cache, &own, size);
 
 	return data || digest_eq(&own, key) ? data :
-					      cache_get(arena, kbuild->workspace->cache, key, size);
+					      cache_get(arena, kbuild->obj->cache, key, size);
 }
 
 json_t *taint_get_json(struct arena *arena, struct kbuild *kbuild, const struct digest *key)
@@ -173,24 +173,17 @@ void taint_put(struct kbuild *kbuild, const struct digest *key, const void *data
 {
 	struct digest own = taint_key(kbuild, key);
 
-	cache_put(kbuild->workspace->cache, &own, data, size);
+	cache_put(kbuild->obj->cache, &own, data, size);
 }
 
 void taint_put_json(struct kbuild *kbuild, const struct digest *key, const json_t *value)
 {
 	struct digest own = taint_key(kbuild, key);
 
-	cache_put_json(kbuild->workspace->cache, &own, value);
+	cache_put_json(kbuild->obj->cache, &own, value);
 }
 
-void taint_work_ahead(struct kbuild *kbuild, bool (*work)(struct kbuild *kbuild, struct error *err))
+struct kbuild *taint_removed(struct kbuild *kbuild)
 {
-	struct view *view = &kbuild->workspace->view;
-	const struct overlay *whole = view->overlay;
-	struct error ignored;
-
-	view->overlay = &taint_of(kbuild)->rest;
-	work(kbuild, &ignored);
-	view->overlay = whole;
-	kbuild->failure = NULL;
+	return kbuild_at(kbuild->obj, &taint_of(kbuild)->rest);
 }

@@ -2,17 +2,21 @@
 /*
  * A patch taints a build if it changes something that the build runs: a Makefile, a Kconfig
  * file, a script or a host program. Such a build could write anything, so what it makes
- * serves only those that have the same changes. Private to kernel/.
+ * serves only those that have the same changes. Private to kbuild/.
  */
 #ifndef PERFVET_KBUILD_TAINT_H
 #define PERFVET_KBUILD_TAINT_H
 
-#include "kbuild/kbuild.h"
+#include "kbuild/objtree.h"
 
-/* Of the workspace's present view. */
+struct taint {
+	struct strv changes; /* one for each file that taints */
+	struct overlay rest; /* the other files */
+};
+
 const struct taint *taint_of(struct kbuild *kbuild);
 
-/* The name, in the cache, of a result that this view's build has made. */
+/* The name, in the cache, of a result that this patch's build has made. */
 struct digest taint_key(struct kbuild *kbuild, const struct digest *key);
 /* cache_get() of that, else of what an untainted build has made. */
 char *taint_get(struct arena *arena, struct kbuild *kbuild, const struct digest *key, size_t *size);
@@ -21,10 +25,9 @@ void taint_put(struct kbuild *kbuild, const struct digest *key, const void *data
 void taint_put_json(struct kbuild *kbuild, const struct digest *key, const json_t *value);
 
 /*
- * Runs @work without the changes that taint, so that the bulk of it can be kept for every
- * series. Its failure is no error, as the series may not build without them.
+ * The same tree without the changes that taint. The bulk of the work is done there first, so that
+ * it can be kept for every series. A failure is no error, as the series may need those changes.
  */
-void taint_work_ahead(struct kbuild *kbuild,
-		      bool (*work)(struct kbuild *kbuild, struct error *err));
+struct kbuild *taint_removed(struct kbuild *kbuild);
 
 #endif

@@ -41,6 +41,11 @@ const char *arch_cross_prefix(struct arena *arena, const struct arch *arch)
 	return arena_printf(arena, "%s-", arch->triplet);
 }
 
+bool target_is_ours(const struct target *target)
+{
+	return target->kind == CONFIG_SMALL || target->kind == CONFIG_DEBUG;
+}
+
 static bool parse_config(struct arena *arena, struct target *target, const char *config,
 			 struct error *err)
 {

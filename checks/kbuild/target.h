@@ -30,6 +30,8 @@ const struct arch *arch_find(const char *name);
 /* "" where the host's compiler serves, else a prefix such as "aarch64-linux-gnu-". */
 const char *arch_cross_prefix(struct arena *arena, const struct arch *arch);
 
+/* Whether its config is one of ci/targets/, which have all that the guest needs. */
+bool target_is_ours(const struct target *target);
 struct target *target_parse(struct arena *arena, const char *spec, struct error *err);
 
 #endif

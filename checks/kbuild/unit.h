@@ -1,30 +1,40 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * One tool on one source file, with kbuild's flags. Results are cached twice: by
- * patch, which needs no work tree, and by the content of what the file includes.
+ * One tool on one source file, with kbuild's flags. What it says is cached by its command and
+ * the content of all that the file includes, unless it failed.
  */
 #ifndef PERFVET_KBUILD_UNIT_H
 #define PERFVET_KBUILD_UNIT_H
 
-#include "kbuild/kbuild.h"
+#include "kbuild/compile_cmd.h"
 
-enum unit_tool { UNIT_COMPILE, UNIT_SYNTAX, UNIT_SPARSE, UNIT_DOC };
+struct file_tool {
+	/* Without the source and the output. Empty if kbuild has no such command. */
+	struct strv (*argv)(struct arena *arena, const struct compile_cmd *cmd);
+	bool makes_object;
+	bool in_tree; /* it is one of the kernel's scripts, which a patch may change */
+	bool checker; /* like sparse, it exits with 1 after any message, and prints nothing else */
+};
 
 struct unit {
 	const char *file;
-	enum unit_tool tool;
+	const struct file_tool *tool;
 
 	bool left_out; /* by the config */
 	const char *trouble; /* why the tool gave no answer; else NULL */
-	bool failed;
+	bool failed; /* it refuses the code, and says why */
 	const char *output; /* with paths relative to the kernel root */
-	/* Of UNIT_COMPILE: */
+	/* If it made an object: */
 	struct strv module; /* the objects of its module; none if it is built in */
 	const json_t *undefined; /* each symbol that it needs, with a line that uses it or 0 */
 };
 
-/* Runs them in parallel at the workspace's view. See .failure of @kbuild if it returns false. */
-bool units_run(struct arena *arena, struct kbuild *kbuild, struct unit *units, size_t count,
-	       struct error *err);
+struct units {
+	struct unit *at;
+	size_t n, cap;
+};
+
+/* Runs them in parallel, starting them in order. */
+bool units_run(struct arena *arena, struct kbuild *kbuild, struct units *units, struct error *err);
 
 #endif

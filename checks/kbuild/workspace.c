@@ -3,9 +3,8 @@
 
 #include "base/str.h"
 
-bool workspace_sync(struct workspace *workspace, struct error *err)
+bool workspace_sync(struct workspace *workspace, const struct overlay *overlay, struct error *err)
 {
-	const struct overlay *overlay = workspace->view.overlay;
 	struct strv changed = { 0 };
 	SCRATCH(scratch);
 
@@ -13,7 +12,7 @@ bool workspace_sync(struct workspace *workspace, struct error *err)
 		return true;
 	if (!workspace->tree)
 		workspace->tree = worktree_open(workspace->arena, workspace->cache,
-						workspace->view.source, workspace->name, err);
+						workspace->source, workspace->name, err);
 	if (!workspace->tree ||
 	    !worktree_checkout(scratch, workspace->tree, overlay, &changed, err))
 		return false;

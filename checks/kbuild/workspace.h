@@ -13,9 +13,9 @@
 struct workspace {
 	struct arena *arena;
 	struct cache *cache;
+	const struct source *source;
 	const char *name;
 	const struct sandbox *sandbox; /* may be NULL if nothing is built in it */
-	struct view view; /* where it should be: set .overlay to move it */
 
 	struct worktree *tree; /* NULL until it is needed */
 	struct digest laid; /* of the overlay that the tree holds */
@@ -23,7 +23,7 @@ struct workspace {
 	struct strv changes;
 };
 
-/* Brings the tree to the view. */
-bool workspace_sync(struct workspace *workspace, struct error *err);
+/* Makes the tree equal to the base plus @overlay. */
+bool workspace_sync(struct workspace *workspace, const struct overlay *overlay, struct error *err);
 
 #endif

@@ -2,50 +2,86 @@
 #include "pipeline/check.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/data.h"
 #include "base/fs.h"
 #include "base/str.h"
 #include "base/tool.h"
+#include "pipeline/account.h"
 #include "pipeline/load.h"
+#include "pipeline/loop.h"
 #include "pipeline/record.h"
-#include "pipeline/units.h"
-#include "pipeline/walk.h"
+#include "pipeline/trees.h"
 
 #define DEFAULT_TARGET "x86_64"
-
-const char *const stage_names[STAGES] = { "layout", "pmu", "sparse", "build", "boot" };
 
 struct targets {
 	const struct target **at;
 	size_t n, cap;
 };
 
-static bool parse_targets(struct run *run, struct targets *targets, struct error *err)
+static bool parse_targets(struct review *review, struct targets *targets, struct error *err)
 {
-	struct strv specs = run->options->targets;
+	struct strv specs = review->options->targets;
 
 	if (!specs.n)
-		strv_push(run->arena, &specs, DEFAULT_TARGET);
+		strv_push(review->arena, &specs, DEFAULT_TARGET);
 	vec_each(spec, &specs) {
-		const struct target *target = target_parse(run->arena, *spec, err);
+		const struct target *target = target_parse(review->arena, *spec, err);
 
 		if (!target)
 			return false;
-		vec_push(run->arena, targets, target);
+		vec_push(review->arena, targets, target);
 	}
 	return true;
 }
 
+static bool are_stages(struct arena *arena, const char *flag, const struct strv *names,
+		       struct error *err)
+{
+	struct strv known = stage_names(arena);
+
+	vec_each(name, names)
+		if (!strv_has(&known, *name))
+			return error_set(err, "%s: there is no stage '%s'; they are %s", flag,
+					 *name, strv_join(arena, &known, ", "));
+	return true;
+}
+
+static bool choose_stages(struct review *review, struct error *err)
+{
+	const struct check_options *options = review->options;
+	const struct stage *stage;
+
+	if (!are_stages(review->arena, "--only", &options->only, err) ||
+	    !are_stages(review->arena, "--skip", &options->skip, err))
+		return false;
+	for (size_t i = 0; (stage = stage_at(i)); i++) {
+		bool forced = options->boot && stage->scope == PER_KERNEL;
+		struct stage_run run = { stage, .setup = &review->setup };
+
+		if (forced && strv_has(&options->skip, stage->name))
+			return error_set(err, "the stage %s is both asked for and skipped",
+					 stage->name);
+		if (strv_has(&options->skip, stage->name) ||
+		    (options->only.n && !forced && !strv_has(&options->only, stage->name)))
+			continue;
+		hasher_init(&run.inputs, stage->name);
+		hasher_path(&run.inputs, "/proc/self/exe", err);
+		review->plan.compiles |= stage->compiles;
+		vec_push(review->arena, &review->runs, run);
+	}
+	return review->runs.n || error_set(err, "--skip leaves no stage to run");
+}
+
 /* A series that is neither bundled nor commits of the checkout may be anybody's. */
-static const char *foreign_series(const struct run *run)
+static const char *foreign_series(const struct review *review)
 {
 	SCRATCH(scratch);
 	struct error ignored;
 	const char *bundled = data_path(scratch, "kernel-patches", &ignored);
 
-	vec_each(spec, &run->options->series) {
+	vec_each(spec, &review->options->series) {
 		const char *real = path_real(scratch, *spec, &ignored);
 
 		if (str_eq(*spec, "-"))
@@ -57,20 +93,20 @@ static const char *foreign_series(const struct run *run)
 	return NULL;
 }
 
-static bool open_sandbox(struct run *run, struct error *err)
+static bool open_sandbox(struct review *review, struct error *err)
 {
-	const char *note, *foreign = foreign_series(run);
+	const char *note, *foreign = foreign_series(review);
 
-	if (!sandbox_open(run->arena, run->options->sandbox, &run->sandbox, err))
+	if (!sandbox_open(review->arena, review->options->sandbox, &review->sandbox, err))
 		return false;
-	note = sandbox_note(run->arena, &run->sandbox);
+	note = sandbox_note(review->arena, &review->sandbox);
 	if (note && foreign)
 		return error_set(err,
 				 "the series from %s would run with your rights, as %s; if you "
 				 "trust it, give --no-sandbox",
-				 foreign, run->sandbox.obstacle);
+				 foreign, review->sandbox.obstacle);
 	if (note)
-		result_note(run->result, "%s", note);
+		result_note(review->result, "%s", note);
 	return true;
 }
 
@@ -90,17 +126,18 @@ static const char *remote_compiler(struct arena *arena, const char *command)
 	return NULL;
 }
 
-static bool check_compilers(const struct run *run, struct error *err)
+static bool check_compilers(const struct review *review, struct error *err)
 {
-	const struct strv *variables = &run->trees.at[0]->kbuild->toolchain.variables;
-	const char *remote = remote_compiler(run->arena, strv_join(run->arena, variables, " "));
-	bool builds = run->options->link;
+	const struct strv *variables = &objtree_toolchain(review->plan.trees.at[0]->obj)->variables;
+	const char *remote =
+		remote_compiler(review->arena, strv_join(review->arena, variables, " "));
+	bool builds = review->options->link;
 
-	for (enum stage stage = 0; stage < STAGES; stage++)
-		builds |= stage != STAGE_PMU && run->stages[stage];
+	vec_each(run, &review->runs)
+		builds |= run->stage->scope != PER_SOURCE;
 	if (!remote)
-		remote = remote_compiler(run->arena, getenv("CCACHE_PREFIX"));
-	return !remote || !builds || !sandbox_confines(&run->sandbox) ||
+		remote = remote_compiler(review->arena, getenv("CCACHE_PREFIX"));
+	return !remote || !builds || !sandbox_confines(&review->sandbox) ||
 	       error_set(
 		       err,
 		       "%s needs the network or a server, and the sandbox allows neither; compile "
@@ -109,32 +146,105 @@ static bool check_compilers(const struct run *run, struct error *err)
 }
 
 /* A confined Makefile can replace a host tool in its object tree, which must not run outside. */
-static struct workspace workspace_for(const struct run *run, const char *name)
+static struct workspace workspace_for(const struct review *review, const char *name)
 {
 	return (struct workspace){
-		.arena = run->arena,
-		.cache = run->cache,
-		.name = arena_printf(run->arena, "%s-%s", name, sandbox_kind(&run->sandbox)),
-		.sandbox = &run->sandbox,
-		.view = run_view(run, 0),
+		.arena = review->arena,
+		.cache = review->cache,
+		.source = review->scope.source,
+		.name = arena_printf(review->arena, "%s-%s", name, sandbox_kind(&review->sandbox)),
+		.sandbox = &review->sandbox,
 	};
 }
 
-static bool open_trees(struct run *run, const struct targets *targets, struct error *err)
+static bool open_trees(struct review *review, const struct targets *targets, struct error *err)
 {
+	struct build_plan *plan = &review->plan;
+
 	/* doctor and setup take a checkout's HEAD, with whatever series has been applied there. */
-	run->sandbox.trial = run->options->tools_only && run->source->commit;
+	review->sandbox.trial = review->options->tools_only && review->scope.source->commit;
 	/* Linking has a tree of its own, which stays at the tip, so that make rebuilds little. */
-	run->steps_space = workspace_for(run, "steps");
-	run->link_space = workspace_for(run, "link");
+	review->steps_space = workspace_for(review, "steps");
+	review->link_space = workspace_for(review, "link");
+	plan->arena = review->arena;
+	plan->workspace = &review->steps_space;
+	plan->series = &review->series;
+	plan->scope = &review->scope;
+	/* A series with a manifest promises to build wherever it has code. */
+	plan->other_arches = !review->options->targets.n || review->manifest_patch;
 	vec_each(target, targets) {
-		struct tree *tree = run_tree(run, *target, NULL, err);
+		struct build_tree *tree = plan_tree(plan, *target, NULL, err);
 
 		if (!tree)
 			return false;
-		tree->named = true;
+		tree_state_of(review, tree)->tree->named = true;
 	}
-	run->named = run->trees.n;
+	plan->named = plan->trees.n;
+	return true;
+}
+
+static bool set_up_stages(struct review *review, struct error *err)
+{
+	const struct check_options *options = review->options;
+	struct series_scope *scope = &review->scope;
+	struct stage_setup *setup = &review->setup;
+
+	setup->arena = review->arena;
+	setup->cache = review->cache;
+	setup->sandbox = &review->sandbox;
+	setup->scope = scope;
+	setup->base = plan_kbuild(&review->plan, review->plan.trees.at[0]->obj, 0);
+	setup->setup_command = "perfvet setup";
+	if (options->kernel)
+		setup->setup_command =
+			arena_printf(review->arena, "perfvet setup --kernel %s",
+				     str_shell_quote(review->arena, options->kernel));
+	setup->contracts = options->contracts;
+	setup->boot_required = options->boot || setup->boot_all;
+	/* With no patch, or with promises to keep, the whole of perf is under review. */
+	scope->code = scope->perf = !scope->tip || review->manifest_patch;
+	return scope_find(review->arena, review->cache, scope, err);
+}
+
+static void note_old_clang(struct review *review)
+{
+	for (size_t i = 0; i < review->plan.named && toolchain_wants_clang(review->arena); i++) {
+		const struct target *target = review->plan.trees.at[i]->target;
+		unsigned int major = toolchain_missing_clang(target->arch);
+
+		if (major)
+			result_note(
+				review->result,
+				"For %s this kernel needs clang %u or later; '%s' installs one.",
+				target->name, major, review->setup.setup_command);
+	}
+}
+
+static bool try_tools(struct review *review, struct error *err)
+{
+	vec_each(tree, &review->plan.trees)
+		if (!kbuild_prepare(plan_kbuild(&review->plan, (*tree)->obj, 0), err))
+			result_gap(review->result, CAUSE_TOOL_FAILED,
+				   (struct coverage){ "build", (*tree)->target->name,
+						      .why = err->text });
+	if (!review->result->coverage[UNCHECKED].n && !loop_open(review, PER_FILE, err))
+		return false;
+	account_tools(review);
+	return true;
+}
+
+static bool run_stages(struct review *review, struct error *err)
+{
+	if (!load_applied(review))
+		return true;
+	if (!set_up_stages(review, err))
+		return false;
+	note_old_clang(review);
+	if (review->options->tools_only)
+		return try_tools(review, err);
+	if (!loop_run(review, err))
+		return false;
+	account_close(review);
 	return true;
 }
 
@@ -143,25 +253,14 @@ struct result *check_run(struct arena *arena, struct cache *cache,
 {
 	/* The locks go with this arena, before the report is written. */
 	SCRATCH(scratch);
-	struct run run = {
-		.arena = scratch, .cache = cache, .options = options, .result = result_new(arena)
-	};
-	const char *program = data_program(scratch, err);
+	struct review review = { scratch, cache, options, .result = result_new(arena) };
 	struct targets targets = { 0 };
 
-	memcpy(run.stages, options->stages, sizeof(run.stages));
-	if (!program || !digest_file(program, &run.program, err) ||
-	    !parse_targets(&run, &targets, err) || !open_sandbox(&run, err) ||
-	    !load_series(&run, err) || !open_trees(&run, &targets, err) ||
-	    !check_compilers(&run, err))
+	if (!choose_stages(&review, err) || !parse_targets(&review, &targets, err) ||
+	    !open_sandbox(&review, err) || !load_series(&review, err) ||
+	    !open_trees(&review, &targets, err) || !check_compilers(&review, err) ||
+	    !run_stages(&review, err))
 		return NULL;
-	if (options->tools_only) {
-		units_try_tools(&run);
-	} else if (load_applied(&run)) {
-		load_scope(&run);
-		if (!walk_series(&run, err))
-			return NULL;
-	}
-	record_run(&run);
-	return run.result;
+	record_run(&review);
+	return review.result;
 }

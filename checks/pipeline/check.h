@@ -10,18 +10,14 @@
 #include "finding/result.h"
 #include "kbuild/sandbox.h"
 
-enum stage { STAGE_LAYOUT, STAGE_PMU, STAGE_SPARSE, STAGE_BUILD, STAGE_BOOT, STAGES };
-
-extern const char *const stage_names[STAGES];
-
 struct check_options {
 	const char *kernel; /* may be NULL */
 	struct strv series, targets, contracts; /* each may be empty */
-	bool stages[STAGES];
+	struct strv only, skip; /* names of stages; with no .only, all */
 	bool link; /* link the kernel, even if nothing calls for it */
 	bool boot; /* and boot it */
 	enum sandbox_wish sandbox;
-	bool tools_only; /* only try the tools on the kernel: see units_try_tools() */
+	bool tools_only; /* only prepare each target, and try the tools on it */
 	const char *out; /* takes the logs and the kernels; may be NULL */
 };
 

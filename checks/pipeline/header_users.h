@@ -8,11 +8,9 @@
 #ifndef PERFVET_PIPELINE_HEADER_USERS_H
 #define PERFVET_PIPELINE_HEADER_USERS_H
 
-#include "pipeline/run.h"
-#include "stages/build/exports.h"
+#include "pipeline/review.h"
 
 /* Call it once every tree has been walked. */
-bool bystanders_check(struct run *run, struct tree *named, struct exports *exports,
-		      struct error *err);
+bool header_users_check(struct review *review, const struct tree_state *named, struct error *err);
 
 #endif

@@ -6,119 +6,113 @@
 
 #include "base/fs.h"
 #include "base/outdir.h"
+#include "base/proc.h"
 #include "base/str.h"
-#include "pipeline/match.h"
-#include "stages/boot/boot.h"
-#include "stages/build/judge.h"
+#include "finding/identity.h"
+#include "kbuild/tool_findings.h"
+#include "pipeline/trees.h"
 
-static bool has_our_config(const struct target *target)
+static bool has_stage(const struct review *review, enum stage_scope scope)
 {
-	return target->kind == CONFIG_SMALL || target->kind == CONFIG_DEBUG;
-}
-
-static bool wants_boot(const struct run *run, const struct tree *tree)
-{
-	return run->stages[STAGE_BOOT] &&
-	       (run->options->boot || run->boot_all || tree->runs_change);
+	vec_each(run, &review->runs)
+		if (stage_runs(run, scope))
+			return true;
+	return false;
 }
 
 /* Only our configs are known to have what the guest needs, so another boots only if asked. */
-static bool can_boot(const struct run *run, const struct target *target)
+static bool can_boot(const struct review *review, const struct target *target)
 {
-	return target->arch->image && (has_our_config(target) || run->options->boot);
+	return target->arch->image && (target_is_ours(target) || review->options->boot);
 }
 
-static bool wants_link(const struct run *run, const struct tree *tree)
+static bool wants_link(const struct review *review, const struct tree_state *state)
 {
-	const struct target *target = tree->kbuild->target;
+	const struct target *target = state->tree->target;
+	bool skipped = false;
 
-	return run->options->link || (wants_boot(run, tree) && can_boot(run, target)) ||
-	       (run->stages[STAGE_BUILD] && run->promised.n && target->arch->image &&
-		has_our_config(target));
+	for (size_t i = 0; stage_at(i); i++)
+		skipped |= stage_at(i)->scope == PER_KERNEL &&
+			   strv_has(&review->options->skip, stage_at(i)->name);
+	return review->options->link || (state->boots && can_boot(review, target)) ||
+	       (review->plan.compiles && !skipped && review->setup.promised.n &&
+		target->arch->image && target_is_ours(target));
 }
 
-static void cover(struct run *run, const struct tree *tree, enum coverage_kind kind,
+static void cover(struct review *review, const struct tree_state *state, enum cause cause,
 		  const char *stage, const char *what, const char *why)
 {
-	result_cover(run->result, kind,
-		     &(struct coverage){ stage, what, why, tree->kbuild->target->name, NULL,
-					 .patch = 0 });
+	result_gap(review->result, cause,
+		   (struct coverage){ stage, what, why, .target = state->tree->target->name });
 }
 
 /* DIR/<arch>, or DIR/<arch>-<n> for a further target of one architecture. */
-static const char *out_dir(const struct run *run, const struct tree *tree)
+static const char *out_dir(const struct review *review, const struct tree_state *state)
 {
-	const struct arch *arch = tree->kbuild->target->arch;
+	const struct arch *arch = state->tree->target->arch;
 	unsigned int number = 1;
 
-	if (!run->options->out)
+	if (!review->options->out)
 		return NULL;
-	for (size_t i = 0; run->trees.at[i] != tree; i++)
-		number += run->trees.at[i]->kbuild->target->arch == arch;
-	if (number == 1)
-		return path_join(run->arena, run->options->out, arch->name);
-	return path_join(run->arena, run->options->out,
-			 arena_printf(run->arena, "%s-%u", arch->name, number));
+	for (size_t i = 0; review->trees.at[i] != state; i++)
+		number += review->trees.at[i]->tree->target->arch == arch;
+	return path_join(review->arena, review->options->out,
+			 number == 1 ? arch->name :
+				       arena_printf(review->arena, "%s-%u", arch->name, number));
 }
 
-static bool copy_out(const struct run *run, const struct tree *tree, struct error *err)
+static bool copy_out(struct arena *arena, const char *dir, const struct linked *linked,
+		     struct error *err)
 {
-	const struct linked *linked = &tree->linked;
-	const char *dir = out_dir(run, tree);
 	const char *const files[][2] = { { linked->vmlinux, "vmlinux" },
 					 { linked->image, "image" },
 					 { linked->config, "config" } };
 	const char *log;
 	size_t size;
 
-	if (!dir)
-		return true;
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
-		if (!outdir_copy(files[i][0], path_join(run->arena, dir, files[i][1]), err))
+		if (!outdir_copy(files[i][0], path_join(arena, dir, files[i][1]), err))
 			return false;
-	log = fs_read(run->arena, linked->log, &size, err);
-	return log && outdir_write_log(path_join(run->arena, dir, "build.log"), log, size, err);
+	log = fs_read(arena, linked->log, &size, err);
+	return log && outdir_write_log(path_join(arena, dir, "build.log"), log, size, err);
 }
 
-static void verify_objects(struct run *run, const struct tree *tree)
+static void verify_object(struct review *review, const struct tree_state *state, const char *object)
 {
-	const struct target *target = tree->kbuild->target;
-	struct strv wanted = { 0 };
-
-	strv_push(run->arena, &wanted, "kernel/events/core.o");
-	if (has_our_config(target) && str_eq(target->arch->name, "x86_64"))
-		strv_push(run->arena, &wanted, "arch/x86/events/intel/uncore.o");
-	vec_each(object, &wanted) {
-		if (strv_has(&tree->linked.objects, *object))
-			cover(run, tree, CHECKED, "build", *object, NULL);
-		else
-			cover(run, tree, UNCHECKED, "build", *object,
-			      "it is not in the linked kernel; the config or a Makefile leaves it out");
-	}
-	cover(run, tree, CHECKED, "build", "vmlinux", NULL);
+	if (strv_has(&state->linked.objects, object))
+		cover(review, state, CAUSE_NONE, "build", object, NULL);
+	else
+		cover(review, state, CAUSE_NO_CONFIG, "build", object,
+		      "it is not in the linked kernel; the config or a Makefile leaves it out");
 }
 
-static bool link_step(struct arena *arena, struct run *run, struct tree *tree, unsigned int step,
-		      struct linked *linked, struct error *err)
+static struct kbuild *linker_at(const struct review *review, const struct tree_state *state,
+				unsigned int step)
 {
-	run->link_space.view = run_view(run, step);
-	if (!tree->linker)
-		tree->linker = run_kbuild(run, &run->link_space, tree->kbuild->target, NULL, err);
-	return tree->linker && link_kernel(arena, tree->linker, linked, err);
+	return plan_kbuild(&review->plan, state->linker, step);
+}
+
+static bool link_step(struct arena *arena, struct review *review, struct tree_state *state,
+		      unsigned int step, struct linked *linked, struct error *err)
+{
+	state->used = true;
+	if (!state->linker)
+		state->linker = plan_objtree(&review->plan, &review->link_space,
+					     state->tree->target, NULL, err);
+	return state->linker && link_kernel(arena, linker_at(review, state, step), linked, err);
 }
 
 /* The first step that does not link, found by bisection; 0 if the base does not. */
-static unsigned int first_broken(struct run *run, struct tree *tree)
+static unsigned int first_broken(struct review *review, struct tree_state *state)
 {
-	unsigned int low = 0, high = run->tip;
+	unsigned int low = 0, high = review->scope.tip;
 	struct linked linked;
-	struct error ignored;
 
 	while (low < high) {
 		unsigned int middle = low + (high - low) / 2;
 		SCRATCH(scratch);
 
-		if (link_step(scratch, run, tree, middle, &linked, &ignored))
+		if (link_step(scratch, review, state, middle, &linked, &(struct error){ "" }))
 			low = middle + 1;
 		else
 			high = middle;
@@ -126,184 +120,200 @@ static unsigned int first_broken(struct run *run, struct tree *tree)
 	return high;
 }
 
-static void blame_link(struct run *run, struct tree *tree, const char *why)
+static void blame_link(struct review *review, struct tree_state *state, const char *why)
 {
 	SCRATCH(scratch);
-	const char *log = tree->linker ? tree->linker->failure : NULL, *dir = out_dir(run, tree);
-	unsigned int step = log ? first_broken(run, tree) : 0;
-	struct view view = run_view(run, run->tip);
-	struct judge judge = { .result = result_new(scratch),
-			       .view = &view,
-			       .target = tree->kbuild->target->name };
-	struct error ignored;
+	struct tool_findings found = { .result = result_new(scratch) };
+	const char *log = NULL, *dir = out_dir(review, state);
+	unsigned int step;
 
+	if (state->linker) {
+		found.kbuild = linker_at(review, state, review->scope.tip);
+		log = kbuild_refusal(found.kbuild);
+	}
+	cover(review, state, log ? CAUSE_BUILD_FAILED : CAUSE_TOOL_FAILED, "build", "vmlinux", why);
 	if (log && dir)
-		outdir_write_log(path_join(scratch, dir, "build.log"), log, strlen(log), &ignored);
-	cover(run, tree, UNCHECKED, "build", "vmlinux", why);
+		outdir_write_log(path_join(scratch, dir, "build.log"), log, strlen(log),
+				 &(struct error){ "" });
+	step = log ? first_broken(review, state) : 0;
 	if (step)
-		judge_make(&judge, log);
-	vec_each(finding, &judge.result->findings) {
+		tool_make_failed(&found, log);
+	vec_each(finding, &found.result->findings) {
 		finding->status = STATUS_NEW;
 		finding->introduced_by = step;
-		result_add(run->result, finding);
+		result_add(review->result, finding);
 	}
 }
 
-static bool fails_to_compile(const struct run *run, const struct tree *tree)
+static bool fails_to_compile(const struct review *review, const struct tree_state *state)
 {
 	SCRATCH(scratch);
-	struct result *blamed = result_new(scratch);
+	const struct result *blamed = tree_findings(scratch, review, state);
 
-	blame_finish(tree->build, run->promiser, blamed);
 	vec_each(finding, &blamed->findings)
 		if (finding->status == STATUS_NEW && rule_is(finding->rule, RULE_STOPS_BUILD))
 			return true;
-	return tree->broken != NULL;
-}
-
-static bool has_types(const struct kbuild *kbuild)
-{
-	return kbuild_config(kbuild, "CONFIG_DEBUG_INFO") &&
-	       !kbuild_config(kbuild, "CONFIG_DEBUG_INFO_REDUCED") &&
-	       !kbuild_config(kbuild, "CONFIG_DEBUG_INFO_SPLIT") &&
-	       !kbuild_config(kbuild, "CONFIG_DEBUG_INFO_COMPRESSED_ZSTD");
+	return state->lost ||
+	       kbuild_refusal(plan_kbuild(&review->plan, state->tree->obj, review->scope.tip));
 }
 
 /* Whatever goes wrong here goes wrong again in kernels_link(), which reports it. */
 static void link_ahead(void *context)
 {
-	struct run *run = context;
+	struct review *review = context;
 	struct linked linked;
-	struct error ignored;
 	SCRATCH(scratch);
 
 	/* The other process has the longer chain of jobs. */
 	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
-	run->link_space.arena = run->arena = scratch;
-	link_step(scratch, run, run->trees.at[0], run->tip, &linked, &ignored);
+	review->link_space.arena = scratch;
+	link_step(scratch, review, review->trees.at[0], review->scope.tip, &linked,
+		  &(struct error){ "" });
 }
 
-void kernels_start(struct run *run)
+void kernels_start(struct review *review, bool planned)
 {
-	struct tree *tree = run->trees.at[0];
-	struct error ignored;
+	struct tree_state *first = review->trees.at[0];
 
-	if (tree->linking || tree->suspect || !wants_link(run, tree) || !run_cache_works(run) ||
-	    (!run->stages[STAGE_SPARSE] && !run->stages[STAGE_BUILD]))
-		return;
+	for (size_t i = 0; i < review->plan.named && has_stage(review, PER_KERNEL); i++)
+		review->trees.at[i]->boots =
+			review->setup.boot_required ||
+			(planned && plan_runs_change(&review->plan, review->trees.at[i]->tree));
 	/* Both processes need the config, so it is made first. */
-	run_goto(run, run->tip);
-	if (kbuild_configure(tree->kbuild, &ignored))
-		tree->linking = proc_fork(run->arena, link_ahead, run);
+	if (!first->linking && wants_link(review, first) && has_stage(review, PER_FILE) &&
+	    cache_works(review->cache) &&
+	    kbuild_configure(plan_kbuild(&review->plan, first->tree->obj, review->scope.tip),
+			     &(struct error){ "" }))
+		first->linking = proc_fork(review->arena, link_ahead, review);
 }
 
-bool kernels_link(struct run *run, struct tree *tree, const char **vmlinux, struct error *err)
+bool kernels_link(struct review *review, struct tree_state *state, struct error *err)
 {
-	if (!wants_link(run, tree))
+	const struct target *target = state->tree->target;
+	const char *dir = out_dir(review, state);
+
+	if (!wants_link(review, state))
 		return true;
 	/* Even if it must fail: an object tree whose make was killed is not used again. */
-	proc_join(tree->linking);
-	if (tree->lost || fails_to_compile(run, tree)) {
-		cover(run, tree, UNCHECKED, "build", "vmlinux", "the tree does not compile");
+	proc_join(state->linking);
+	if (fails_to_compile(review, state)) {
+		cover(review, state, CAUSE_BUILD_FAILED, "build", "vmlinux",
+		      "the tree does not compile");
 		return true;
 	}
-	if (!link_step(run->arena, run, tree, run->tip, &tree->linked, err)) {
-		blame_link(run, tree, arena_strdup(run->arena, err->text));
+	if (!link_step(review->arena, review, state, review->scope.tip, &state->linked, err)) {
+		blame_link(review, state, err->text);
 		return true;
 	}
-	verify_objects(run, tree);
-	if (kbuild_configure(tree->kbuild, err) && has_types(tree->kbuild))
-		*vmlinux = tree->linked.vmlinux;
-	return copy_out(run, tree, err);
+	verify_object(review, state, "kernel/events/core.o");
+	if (target_is_ours(target) && str_eq(target->arch->name, "x86_64"))
+		verify_object(review, state, "arch/x86/events/intel/uncore.o");
+	cover(review, state, CAUSE_NONE, "build", "vmlinux", NULL);
+	return !dir || copy_out(review->arena, dir, &state->linked, err);
 }
 
-static struct result *boot(struct run *run, const struct tree *tree, const struct linked *linked,
-			   const char *log_dir, struct error *err)
-{
-	struct result *result = result_new(run->arena);
-	const struct boot_request request = {
-		.target = tree->kbuild->target,
-		.image = linked->image,
-		.config = linked->config,
-		.base = run->source->root,
-		.base_id = run->source->id,
-		.all = run->boot_all,
-		.log_dir = log_dir,
-		.sandbox = &run->sandbox,
-	};
-
-	return boot_run(run->cache, &request, result, err) ? result : NULL;
-}
-
-static const struct result *boot_base(struct run *run, struct tree *tree, const struct result *tip,
-				      struct error *err)
+/* Not from the cache: the stage leaves logs, and a kernel that failed once may not fail again. */
+static struct result *measure(struct review *review, struct stage_run *run,
+			      struct tree_state *state, unsigned int step, struct error *err)
 {
 	SCRATCH(scratch);
-	struct linked stock;
+	struct result *result = result_new(review->arena);
+	struct stage_input input = { .kbuild = linker_at(review, state, step),
+				     .linked = &state->linked };
+	struct linked base;
 
-	if (digest_eq(&run_view(run, 0).overlay->digest, &run_view(run, run->tip).overlay->digest))
-		return tip;
-	return link_step(scratch, run, tree, 0, &stock, err) ? boot(run, tree, &stock, NULL, err) :
-							       NULL;
+	if (step == review->scope.tip)
+		input.log_dir = out_dir(review, state);
+	else if (link_step(scratch, review, state, step, &base, err))
+		input.linked = &base;
+	else
+		return NULL;
+	return run->stage->measure(run, &input, result, err) ? result : NULL;
 }
 
-static bool found_in(const struct result *result, const struct finding *finding)
+static void blame_kernel(struct review *review, struct stage_run *run, struct tree_state *state,
+			 const struct result *tip, const struct result *base)
 {
-	vec_each(other, &result->findings)
-		if (same_identity(other, finding))
-			return true;
-	return false;
-}
+	struct pairing pairing =
+		findings_pair(review->arena, NULL, &base->findings, &tip->findings);
 
-/* A boot was asked for by name, and no target can give one. */
-static bool nothing_boots(const struct run *run)
-{
-	for (size_t i = 0; i < run->named; i++)
-		if (can_boot(run, run->trees.at[i]->kbuild->target))
-			return false;
-	return run->options->boot;
-}
+	for (size_t i = 0; i < tip->findings.n; i++) {
+		struct finding *added = result_add(review->result, &tip->findings.at[i]);
 
-bool kernels_boot(struct run *run, struct tree *tree, struct error *err)
-{
-	const struct target *target = tree->kbuild->target;
-	const struct result *tip, *base = NULL;
-
-	if (!wants_boot(run, tree))
-		return true;
-	if (!can_boot(run, target) || !tree->linked.image) {
-		cover(run, tree,
-		      can_boot(run, target) || nothing_boots(run) ? UNCHECKED : NOT_APPLICABLE,
-		      "boot", target->name,
-		      can_boot(run, target) ? "there is no kernel to boot" :
-		      target->arch->image   ? "a config of your own boots only with --boot" :
-					      "perfvet boots only x86_64 and arm64");
-		return true;
+		added->status = pairing.pairs[i].old ? STATUS_EXISTING : STATUS_NEW;
+		added->introduced_by = added->status == STATUS_NEW && review->scope.tip == 1;
+		if (added->status == STATUS_EXISTING)
+			cover(review, state, CAUSE_AS_IN_BASE, run->stage->name,
+			      added->symbol ? added->symbol : added->rule,
+			      "it fails on the base too");
 	}
-	tip = boot(run, tree, &tree->linked, out_dir(run, tree), err);
+}
+
+static bool run_kernel(struct review *review, struct stage_run *run, struct tree_state *state,
+		       struct error *err)
+{
+	const struct series_scope *scope = &review->scope;
+	const struct result *tip = measure(review, run, state, scope->tip, err);
+	const struct result *base = result_new(review->arena);
+
 	if (!tip)
 		return false;
-	result_absorb_evidence(run->result, tip);
-	if (tip->findings.n && !run->boot_all) {
-		base = boot_base(run, tree, tip, err);
-		if (!base) {
-			cover(run, tree, UNCHECKED, "boot", "the base",
-			      arena_printf(run->arena,
-					   "a scenario failed, and the base could not be "
-					   "booted to compare: %s",
-					   err->text));
-			return true;
-		}
-	}
-	vec_each(finding, &tip->findings) {
-		struct finding *added = result_add(run->result, finding);
+	result_absorb_evidence(review->result, tip);
+	/* What a manifest promises must hold whatever the base does. */
+	if (tip->findings.n && !review->setup.boot_all)
+		base = scope_view(scope, scope->tip).overlay->files.n ?
+			       measure(review, run, state, 0, err) :
+			       tip;
+	if (base)
+		blame_kernel(review, run, state, tip, base);
+	else
+		cover(review, state, CAUSE_BUILD_FAILED, run->stage->name, "the base",
+		      arena_printf(
+			      review->arena,
+			      "a scenario failed, and the base could not be booted to compare: %s",
+			      err->text));
+	return true;
+}
 
-		added->status = base && found_in(base, finding) ? STATUS_EXISTING : STATUS_NEW;
-		added->introduced_by = added->status == STATUS_NEW && run->tip == 1;
-		if (added->status == STATUS_EXISTING)
-			cover(run, tree, NOT_APPLICABLE, "boot",
-			      finding->symbol ? finding->symbol : finding->rule,
-			      "it fails on the base too");
+static void explain_no_kernel(struct review *review, const char *stage,
+			      const struct tree_state *state)
+{
+	const struct target *target = state->tree->target;
+	enum cause cause = target->arch->image ? CAUSE_OTHER_CONFIG : CAUSE_NO_TARGET;
+	bool any = !review->options->boot;
+
+	if (can_boot(review, target)) {
+		cover(review, state, CAUSE_BUILD_FAILED, stage, target->name,
+		      "there is no kernel to boot");
+		return;
+	}
+	/* A boot that was asked for by name must happen on some target. */
+	for (size_t i = 0; i < review->plan.named; i++)
+		any |= can_boot(review, review->trees.at[i]->tree->target);
+	cover(review, state, any ? cause : CAUSE_NO_CONFIG, stage, target->name,
+	      target->arch->image ? "a config of your own boots only with --boot" :
+				    "perfvet boots only x86_64 and arm64");
+}
+
+bool kernels_run_stages(struct review *review, struct error *err)
+{
+	vec_each(run, &review->runs) {
+		bool wanted = false;
+
+		for (size_t i = 0; stage_runs(run, PER_KERNEL) && i < review->plan.named; i++) {
+			struct tree_state *state = review->trees.at[i];
+
+			if (!state->boots)
+				continue;
+			wanted = true;
+			if (!can_boot(review, state->tree->target) || !state->linked.image)
+				explain_no_kernel(review, run->stage->name, state);
+			else if (!run_kernel(review, run, state, err))
+				return false;
+		}
+		if (stage_runs(run, PER_KERNEL) && !wanted)
+			stage_skip(run, CAUSE_OUT_OF_SCOPE,
+				   "the series changes no perf code that the targets compile");
 	}
 	return true;
 }

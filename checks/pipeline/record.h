@@ -5,8 +5,8 @@
 #ifndef PERFVET_PIPELINE_RECORD_H
 #define PERFVET_PIPELINE_RECORD_H
 
-#include "pipeline/run.h"
+#include "pipeline/review.h"
 
-void record_run(struct run *run);
+void record_run(struct review *review);
 
 #endif

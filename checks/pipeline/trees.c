@@ -2,230 +2,167 @@
 #include "pipeline/trees.h"
 
 #include "base/progress.h"
-#include "base/str.h"
-#include "pipeline/units.h"
+#include "kbuild/tool_findings.h"
+#include "pipeline/track.h"
 
-/* Whether make can prepare the tree at the workspace's view. Only a yes is remembered. */
-static bool prepares(const struct run *run, const struct tree *tree, struct error *err)
+struct tree_state *tree_state_of(struct review *review, struct build_tree *tree)
 {
-	SCRATCH(scratch);
-	struct hasher hasher;
-	struct digest key;
+	struct tree_state *state;
 
-	kbuild_hash_state(tree->kbuild, &hasher, "prepares");
-	key = hasher_finish(&hasher);
-	if (cache_get(scratch, run->cache, &key, NULL))
-		return true;
-	if (!kbuild_prepare(tree->kbuild, err))
-		return false;
-	cache_put(run->cache, &key, "y", 1);
-	return true;
+	vec_each(known, &review->trees)
+		if ((*known)->tree == tree)
+			return *known;
+	state = arena_make(review->arena, struct tree_state);
+	state->tree = tree;
+	vec_push(review->arena, &review->trees, state);
+	return state;
 }
 
-static void lose(struct run *run, struct tree *tree, const char *why)
+void tree_start(struct review *review, struct tree_state *state)
 {
-	const char *name = tree->kbuild->target->name;
+	state->tracks.n = 0;
+	state->lost = false;
+	state->make = track_new(review, NULL);
+	vec_each(run, &review->runs)
+		if (stage_runs(run, PER_FILE) ||
+		    (stage_runs(run, PER_TARGET) && state->tree->named))
+			vec_push(review->arena, &state->tracks, track_new(review, run));
+}
 
-	tree->lost = true;
-	for (enum stage stage = 0; stage < STAGES; stage++) {
-		bool units = stage == STAGE_SPARSE || stage == STAGE_BUILD;
+static void add_gap(const struct tree_state *state, struct track *track, enum cause cause,
+		    unsigned int patch, const char *why)
+{
+	result_gap(track->coverage, cause,
+		   (struct coverage){ track->run->stage->name, "the object tree", why,
+				      state->tree->target->name, .patch = patch });
+}
 
-		if (run->stages[stage] && (units || (stage == STAGE_LAYOUT && tree->named)))
-			result_cover(run->result, UNCHECKED,
-				     &(struct coverage){ stage_names[stage], "the object tree", why,
-							 name, NULL, .patch = 0 });
+/* A patch is to blame only if make refuses the code, and takes the base. */
+static void tree_failed(struct review *review, struct tree_state *state, struct track *track,
+			unsigned int step, struct error *err)
+{
+	struct kbuild *base = plan_kbuild(&review->plan, state->tree->obj, 0);
+	enum cause cause;
+
+	if (kbuild_refusal(plan_kbuild(&review->plan, state->tree->obj, step)) &&
+	    kbuild_prepare(base, err)) {
+		add_gap(state, track, CAUSE_BUILD_FAILED, step, "make fails at this patch");
+		return;
 	}
+	state->lost = true;
+	cause = kbuild_refusal(base) ? CAUSE_BUILD_FAILED : CAUSE_TOOL_FAILED;
+	vec_each(other, &state->tracks)
+		add_gap(state, other, cause, 0, err->text);
 }
 
-void tree_failed(struct run *run, struct tree *tree, unsigned int step, struct error *err)
+static struct result *measure(struct arena *arena, struct review *review, struct tree_state *state,
+			      struct track *track, unsigned int step)
 {
-	const char *log = tree->kbuild->failure;
-
-	if (log && step && !tree->base_prepares) {
-		run_goto(run, 0);
-		tree->base_prepares = prepares(run, tree, err);
-		run_goto(run, step);
-	}
-	if (log && step && tree->base_prepares)
-		tree->broken = log;
-	else
-		lose(run, tree, err->text);
-}
-
-static bool changes_setup(const struct run *run, unsigned int step)
-{
-	return run_step_has(run, step, PATH_KCONFIG) || run_step_has(run, step, PATH_GENERATOR);
-}
-
-void tree_compile(struct run *run, struct tree *tree, struct exports *exports, unsigned int step)
-{
-	bool must_prepare = tree->suspect ||
-			    (tree->named && run->stages[STAGE_BUILD] && changes_setup(run, step));
+	struct stage_input input = { .kbuild = plan_kbuild(&review->plan, state->tree->obj, step) };
+	struct result *result = NULL;
 	struct error err;
 
-	tree->broken = NULL;
-	if (tree->lost)
-		return;
-	if ((!must_prepare || prepares(run, tree, &err)) &&
-	    (!tree->subjects.entries.n || units_step(run, tree, exports, step, &err)))
-		return;
-	tree_failed(run, tree, step, &err);
-	run_blind_step(run, tree->sparse, step);
-	run_blind_step(run, tree->build, step);
+	if (track->run->stage->scope == PER_FILE) {
+		vec_each(entry, &state->tree->files.entries)
+			if (stage_takes(track->run, entry->value))
+				vec_push(arena, &input.files, entry->value);
+		if (!input.files.n)
+			return result_new(arena);
+	} else if (step == review->scope.tip && state->linked.vmlinux) {
+		input.linked = &state->linked;
+	}
+	state->used = true;
+	/* make may have refused this patch already, while the plan was made. */
+	if (!kbuild_refusal(input.kbuild) || kbuild_configure(input.kbuild, &err))
+		result = track_measure(arena, track->run, &input, &err);
+	if (!result)
+		tree_failed(review, state, track, step, &err);
+	return result;
 }
 
-static bool changes_kconfig(const struct run *run)
+void tree_step(struct review *review, struct tree_state *state, unsigned int step,
+	       enum stage_scope scope)
 {
-	vec_each(path, &run->touched)
-		if (path_kind(*path) == PATH_KCONFIG)
-			return true;
-	return false;
+	vec_each(track, &state->tracks) {
+		SCRATCH(scratch);
+
+		if (track->run->stage->scope == scope)
+			track_step(review, track, state->tree, step,
+				   state->lost ? NULL :
+						 measure(scratch, review, state, track, step));
+	}
 }
 
-void tree_end_step(const struct run *run, struct tree *tree, unsigned int step)
+void tree_end_step(struct review *review, struct tree_state *state, unsigned int step)
 {
 	SCRATCH(scratch);
-	struct view view = run_view(run, step);
-	struct judge judge = { .result = result_new(scratch),
-			       .view = &view,
-			       .target = tree->kbuild->target->name };
-	struct sighting sighting = run_sighting(run, step, judge.result, NULL);
-	struct error ignored;
+	struct kbuild *kbuild = plan_kbuild(&review->plan, state->tree->obj, step);
+	struct tool_findings found = { result_new(scratch), .kbuild = kbuild };
 
-	if (tree->broken)
-		judge_make(&judge, tree->broken);
-	if (run->stages[STAGE_BUILD] && !tree->lost && changes_kconfig(run) &&
-	    kbuild_configure(tree->kbuild, &ignored))
-		judge_config(&judge, &tree->kbuild->unmet);
-	blame_step(tree->make, &sighting);
+	if (kbuild_refusal(kbuild))
+		tool_make_failed(&found, kbuild_refusal(kbuild));
+	track_step(review, &state->make, state->tree, step, state->lost ? NULL : found.result);
 }
 
-static struct result *blamed_findings(struct arena *arena, const struct run *run,
-				      const struct tree *tree)
+struct result *tree_findings(struct arena *arena, const struct review *review,
+			     const struct tree_state *state)
 {
-	const struct blame *const blames[] = { tree->make, tree->layout, tree->sparse,
-					       tree->build };
-	struct result *blamed = result_new(arena);
+	struct result *blamed = track_findings(arena, review, &state->make);
 
-	for (size_t i = 0; i < ARRAY_SIZE(blames); i++)
-		blame_finish(blames[i], run->promiser, blamed);
+	vec_each(track, &state->tracks)
+		result_absorb(blamed, track_findings(arena, review, track));
 	return blamed;
 }
 
 /* The ends of the series, and both sides of each patch that touches one of the tree's files. */
-static bool is_key_step(const struct run *run, const struct tree *tree, unsigned int step)
+static bool is_key_step(const struct review *review, const struct build_tree *tree,
+			unsigned int step)
 {
-	if (step == 0 || step == run->tip)
+	if (step == 0 || step == review->scope.tip)
 		return true;
-	vec_each(entry, &tree->subjects.entries) {
-		const struct subject *subject = entry->value;
+	vec_each(entry, &tree->files.entries) {
+		const struct planned_file *planned = entry->value;
 
-		if (subject->claimed[step] || subject->claimed[step + 1])
+		if (planned->claimed[step] || planned->claimed[step + 1])
 			return true;
 	}
 	return false;
 }
 
-static void walk_steps(struct run *run, struct tree *tree, struct exports *exports, bool all)
+static void walk_steps(struct review *review, struct tree_state *state, bool all)
 {
-	tree_start_blame(run, tree);
-	for (unsigned int step = 0; step <= run->tip; step++) {
-		if (all || is_key_step(run, tree, step)) {
-			run_goto(run, step);
-			tree_compile(run, tree, exports, step);
-			tree_end_step(run, tree, step);
-		} else {
-			run_blind_step(run, tree->sparse, step);
-			run_blind_step(run, tree->build, step);
-			run_blind_step(run, tree->make, step);
+	tree_start(review, state);
+	for (unsigned int step = 0; step <= review->scope.tip; step++) {
+		if (all || is_key_step(review, state->tree, step)) {
+			tree_step(review, state, step, PER_FILE);
+			tree_end_step(review, state, step);
+			continue;
 		}
+		vec_each(track, &state->tracks)
+			track_step(review, track, state->tree, step, NULL);
+		track_step(review, &state->make, state->tree, step, NULL);
 	}
-}
-
-static bool follows_gap(const struct run *run, const struct tree *tree, unsigned int step)
-{
-	return step && !is_key_step(run, tree, step - 1);
 }
 
 /*
  * Each header that a series changes costs a "make prepare" in every tree. So an added tree is
  * measured at its key steps, and at the others only to place a change that came between two.
  */
-void tree_walk_added(struct run *run, struct tree *tree, struct exports *exports)
+void tree_walk_added(struct review *review, struct tree_state *state)
 {
 	SCRATCH(scratch);
+	const struct build_tree *tree = state->tree;
 	const struct result *blamed;
 
-	if (!tree->subjects.entries.n)
-		return;
-	progress("%s: compiling what the targets leave out", tree->kbuild->target->name);
-	walk_steps(run, tree, exports, false);
-	blamed = blamed_findings(scratch, run, tree);
+	progress("%s: compiling what the targets leave out", tree->target->name);
+	walk_steps(review, state, false);
+	blamed = tree_findings(scratch, review, state);
 	vec_each(finding, &blamed->findings) {
-		if (follows_gap(run, tree, finding->introduced_by) ||
-		    follows_gap(run, tree, finding->fixed_by)) {
-			walk_steps(run, tree, exports, true);
+		if ((finding->introduced_by &&
+		     !is_key_step(review, tree, finding->introduced_by - 1)) ||
+		    (finding->fixed_by && !is_key_step(review, tree, finding->fixed_by - 1))) {
+			walk_steps(review, state, true);
 			return;
 		}
 	}
-}
-
-static bool repeats(const struct result *result, const struct finding *finding)
-{
-	vec_each(known, &result->findings)
-		if (str_eq(known->rule, finding->rule) && str_eq(known->file, finding->file) &&
-		    known->line == finding->line && str_eq(known->symbol, finding->symbol) &&
-		    str_eq(known->key, finding->key) && known->status == finding->status &&
-		    !str_eq(known->target, finding->target))
-			return true;
-	return false;
-}
-
-/* A tree that perfvet added itself says only what no earlier tree has said. */
-static void collect(struct run *run, const struct tree *tree)
-{
-	SCRATCH(scratch);
-	const struct result *blamed = blamed_findings(scratch, run, tree);
-
-	vec_each(finding, &blamed->findings)
-		if (tree->named || !repeats(run->result, finding))
-			result_add(run->result, finding);
-}
-
-static bool moved_from(const struct finding *now, const struct finding *old)
-{
-	return now->status == STATUS_NEW && old->status == STATUS_FIXED &&
-	       old->fixed_by == now->introduced_by && !str_eq(old->target, now->target) &&
-	       !str_eq(old->file, now->file) && str_eq(old->rule, now->rule) && old->symbol &&
-	       str_eq(old->symbol, now->symbol) && str_eq(old->key, now->key) &&
-	       str_eq(old->source, now->source);
-}
-
-/* A function that moves to a file of another tree is gone from one and new in the other. */
-static void join_moves(struct result *result)
-{
-	size_t kept = 0;
-
-	vec_each(old, &result->findings) {
-		vec_each(now, &result->findings) {
-			if (!old->rule || !now->rule || !moved_from(now, old))
-				continue;
-			now->status = old->introduced_by ? STATUS_NEW : STATUS_EXISTING;
-			now->introduced_by = old->introduced_by;
-			now->hunk = old->hunk;
-			now->hunk_line = old->hunk_line;
-			old->rule = NULL;
-		}
-	}
-	vec_each(finding, &result->findings)
-		if (finding->rule)
-			result->findings.at[kept++] = *finding;
-	result->findings.n = kept;
-}
-
-void trees_collect(struct run *run)
-{
-	vec_each(tree, &run->trees)
-		collect(run, *tree);
-	join_moves(run->result);
 }

@@ -8,7 +8,7 @@
 
 #include "base/digest.h"
 #include "base/version.h"
-#include "finding/compare.h"
+#include "finding/identity.h"
 #include "report/explain.h"
 #include "report/formats.h"
 

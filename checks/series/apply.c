@@ -106,6 +106,8 @@ static bool add_change(struct applier *applier, struct step *step, const struct 
 	*vec_add(applier->arena, &step->changes) = (struct change){
 		.old_path = old->mode ? old->path : NULL,
 		.path = new->mode ? new->path : NULL,
+		.old_blob = old->blob,
+		.blob = new->blob,
 		.binary = file->binary,
 	};
 	if (file->binary || !new->mode)

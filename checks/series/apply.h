@@ -7,24 +7,13 @@
 #define PERFVET_SERIES_APPLY_H
 
 #include "base/overlay.h"
+#include "finding/change.h"
 #include "finding/result.h"
 #include "series/series.h"
 
-struct line_range {
-	unsigned int first, count; /* no lines: some were removed just before .first */
-	unsigned int old_first, old_count; /* the lines that they replace */
-};
-
-/* What a patch really did to a file, wherever its hunks landed. */
-struct change {
-	const char *old_path, *path; /* NULL for a new, or a deleted, file */
-	bool binary;
-	VEC(struct line_range) lines; /* added or altered, in the new file, without context */
-};
-
 struct step {
 	struct overlay overlay;
-	VEC(struct change) changes; /* against the step before */
+	struct changes changes; /* against the step before */
 };
 
 struct steps {

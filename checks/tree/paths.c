@@ -22,7 +22,7 @@ enum path_kind path_kind(const char *path)
 {
 	const char *name = path_base(path);
 
-	if (MATCHES(path, "scripts/kconfig/*", "*/configs/*config", "Makefile") ||
+	if (MATCHES(path, "scripts/kconfig/*", "kernel/configs/tiny*", "Makefile") ||
 	    fnmatch("arch/*/Makefile", path, FNM_PATHNAME) == 0)
 		return PATH_KCONFIG;
 	if (MATCHES(path, "scripts/*", "tools/objtool/*", "arch/*/tools/*", "Kbuild"))
@@ -56,9 +56,20 @@ bool path_is_build_file(const char *path)
 	return path_kind(path) == PATH_MAKEFILE || path_kind(path) == PATH_KCONFIG;
 }
 
+bool path_is_linker_script(const char *path)
+{
+	return MATCHES(path, "arch/*/kernel/vmlinux.lds.S");
+}
+
+bool path_needs_link(const char *path)
+{
+	return MATCHES(path, "*.lds.S", "*.rs") &&
+	       !MATCHES(path, "tools/*", "scripts/*", "samples/*", "Documentation/*");
+}
+
 bool path_is_public_header(const char *path)
 {
-	return str_ends(path, ".h") &&
+	return !str_ends(path, "Kbuild") &&
 	       (str_starts(path, "include/") ||
 		fnmatch("arch/*/include", path, FNM_PATHNAME | FNM_LEADING_DIR) == 0);
 }

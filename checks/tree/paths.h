@@ -21,6 +21,10 @@ enum path_kind path_kind(const char *path);
 bool path_is_code(const char *path);
 /* A Makefile or a Kconfig file. */
 bool path_is_build_file(const char *path);
+/* The kernel's own, which only a link reads. */
+bool path_is_linker_script(const char *path);
+/* Kernel code that perfvet cannot compile by itself: a linker script, or Rust. */
+bool path_needs_link(const char *path);
 /* Below include/ or arch/NAME/include/, where any file can reach it. */
 bool path_is_public_header(const char *path);
 bool path_is_perf(const char *path);

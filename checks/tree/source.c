@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/fs.h"
+#include "base/git.h"
 #include "base/str.h"
 #include "tree/source_origin.h"
 
@@ -26,6 +27,16 @@ bool source_is_kernel(const char *dir)
 					    fs_is_file(path_join(scratch, dir, "Kconfig")));
 }
 
+/* A sparse checkout may leave the top files out of the folder. */
+static bool head_is_kernel(const char *repo)
+{
+	SCRATCH(scratch);
+
+	return str_eq(
+		git_ask(scratch, repo, "ls-tree", "--name-only", "HEAD", "Kconfig", "Makefile"),
+		"Kconfig\nMakefile");
+}
+
 char *source_checkout(struct arena *arena, const char *path)
 {
 	struct error ignored;
@@ -33,7 +44,7 @@ char *source_checkout(struct arena *arena, const char *path)
 
 	for (; dir && !str_eq(dir, "/"); dir = path_dir(arena, dir)) {
 		if (fs_exists(path_join(arena, dir, ".git")))
-			return source_is_kernel(dir) ? dir : NULL;
+			return source_is_kernel(dir) || head_is_kernel(dir) ? dir : NULL;
 		/* A tree that was unpacked inside a checkout is not part of it. */
 		if (has_kernel_makefile(dir))
 			break;

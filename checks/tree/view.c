@@ -119,3 +119,12 @@ bool view_search(struct arena *arena, struct cache *cache, const struct view *vi
 	strv_sort(paths);
 	return true;
 }
+
+bool view_option_definers(struct arena *arena, struct cache *cache, const struct view *view,
+			  const char *symbol, struct strv *paths, struct error *err)
+{
+	return view_search(arena, cache, view,
+			   arena_printf(arena, "^[ \t]*(menu)?config[ \t]+%s[ \t]*$",
+					symbol + strlen("CONFIG_")),
+			   (const char *const[]){ "Kconfig*", NULL }, paths, err);
+}

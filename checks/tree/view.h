@@ -25,6 +25,9 @@ char *view_read(struct arena *arena, const struct view *view, const char *path);
 bool view_search(struct arena *arena, struct cache *cache, const struct view *view,
 		 const char *pattern, const char *const *globs, struct strv *paths,
 		 struct error *err);
+/* The Kconfig files that define "CONFIG_FOO". */
+bool view_option_definers(struct arena *arena, struct cache *cache, const struct view *view,
+			  const char *symbol, struct strv *paths, struct error *err);
 /* The lines that "grep -r @flags @pattern" prints in the base, without their "./". Cached. */
 bool base_grep(struct arena *arena, struct cache *cache, const struct source *source,
 	       const struct strv *flags, const char *pattern, struct strv *lines,

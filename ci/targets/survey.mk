@@ -23,11 +23,27 @@ perfvet-subdirs := $(foreach d,$(subdir-ym),$(if $(filter $d/%,$(perfvet-folders
 perfvet-module = $(if $(part-of-module),$(foreach m,$(modname-multi), \
 	$(addprefix $(obj)/,$(call real-search,$m.o,.o,-objs -y -m))) $@)
 perfvet-write = @mkdir -p $(@D) && printf '%s\0' $(CC) @@ $(2) @@ $(CHECKFLAGS) @@ \
-	$(perfvet-module) @@ $(3) @@ >$(@:.o=.$(1)).recipe
+	$(perfvet-module) @@ $(3) @@ @@ @@ >$(@:.o=.$(1)).recipe
 
-.PHONY: perfvet-survey perfvet-source $(addprefix perfvet-in-,$(perfvet-subdirs))
-perfvet-survey: $(perfvet-c) $(perfvet-asm) $(addprefix perfvet-in-,$(perfvet-subdirs))
+perfvet-makefiles := $(patsubst %,%.recipe,$(filter $(obj)/Makefile% $(obj)/Kbuild%,$(perfvet-wanted)))
+perfvet-linked = $(filter %.o,$(real-obj-y) $(real-obj-m) $(lib-y))
+perfvet-lacking = $(foreach x,$(1),$(if $(wildcard $(addprefix $(srctree)/$(x:.o=),$(2))),,$x))
+
+.PHONY: perfvet-survey perfvet-source $(addprefix perfvet-in-,$(perfvet-subdirs)) $(perfvet-makefiles)
+perfvet-survey: $(perfvet-c) $(perfvet-asm) $(addprefix perfvet-in-,$(perfvet-subdirs)) \
+		$(perfvet-makefiles)
 	@:
+
+# For a Makefile: what it builds, and what of that cannot be built. An object may
+# have a generated source, so make is asked about each that has no plain one.
+$(perfvet-makefiles):
+	@mkdir -p $(@D) && { printf '%s\0' $(CC) @@ @@ @@ @@ @@ $(perfvet-linked) $(subdir-ym) \
+		$(ccflags-y) $(subdir-ccflags-y) @@ \
+		$(addsuffix /,$(call perfvet-lacking,$(subdir-ym),/Kbuild /Makefile)); \
+	for o in $(call perfvet-lacking,$(perfvet-linked),.c .S .rs); do \
+		$(MAKE) -n -f $(srctree)/scripts/Makefile.build obj=$(obj) $$o 2>&1 | \
+			grep -q 'No rule to make target' && printf '%s\0' $$o; \
+	done; printf '@@\0'; } >$@
 
 # These are kbuild's own targets, so their variables apply, and the headers that
 # they wait for get generated. "perfvet-source" stands for the file in $<.

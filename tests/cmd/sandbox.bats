@@ -127,7 +127,7 @@ export LD_DEBUG_OUTPUT := $PWD/outside/marker"
 @test "a symlink or a pipe that a build leaves is not read for it" {
 	local trap
 
-	printf 'gcc\0@@\0--private-marker\0@@\0@@\0@@\0@@\0' >home/recipe
+	printf 'gcc\0@@\0--private-marker\0@@\0@@\0@@\0@@\0@@\0@@\0' >home/recipe
 	for trap in "ln -sf $HOME/recipe" mkfifo; do
 		patch_adding $RULES "override perfvet-write = @mkdir -p \$(@D) && $trap \$(@:.o=.c).recipe"
 		run timeout 60 "$PERFVET" check --kernel tree --series "$SERIES" --only build

@@ -3,15 +3,14 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "finding/blame.h"
 #include "kbuild/symbol.h"
-#include "pipeline/blame.h"
 
-/* A made-up series on one file. Each line with "BAD" in it is a finding. */
+/* A made-up series on one file. Each line with "BAD" in it is a finding; after "//", its cases. */
 struct story {
 	struct arena *arena;
 	struct blame *blame;
-	struct source source;
-	struct view view;
+	const char *dir, *blob;
 	const char *file;
 	unsigned int number;
 
@@ -28,7 +27,7 @@ static struct story story_new(struct arena *arena)
 	return (struct story){
 		.arena = arena,
 		.blame = blame_new(arena),
-		.source.root = fs_temp_dir(arena, NULL, &err),
+		.dir = fs_temp_dir(arena, NULL, &err),
 		.file = "a.c",
 		.like = { .rule = "sparse", .severity = SEVERITY_WARNING, .message = "bad" },
 	};
@@ -50,6 +49,11 @@ static struct result *findings_in(const struct story *story, const char *file, c
 		finding.source = lines.at[i];
 		finding.symbol = symbol_at(story->arena, &lines, i + 1);
 		finding.key = arena_strndup(story->arena, mark, strlen("BAD1"));
+		if (strstr(mark, "//")) {
+			struct strv cases = str_split(story->arena, strstr(mark, "//") + 2, ",");
+
+			finding.cases = strv_join(story->arena, &cases, "\n");
+		}
 		result_add(result, &finding);
 	}
 	return result;
@@ -59,34 +63,20 @@ static struct result *findings_in(const struct story *story, const char *file, c
 static void tell_as(struct story *story, const char *file, const char *text, unsigned int changed)
 {
 	struct arena *arena = story->arena;
-	struct step *step = arena_make(arena, struct step);
-	struct overlay_file *entry = arena_make(arena, struct overlay_file);
-	struct change change = { .old_path = story->file, .path = file };
-	struct strv obscured = { 0 };
-	struct sighting sighting;
+	struct change change = { story->file, file, story->blob,
+				 .blob = arena_printf(arena, "%s/%u", story->dir, story->number) };
+	struct changes changes = { &change, story->number != 0, 1 };
+	struct result *result = findings_in(story, file, text);
 	struct error err;
 
-	*entry = (struct overlay_file){
-		.path = file,
-		.mode = 0100644,
-		.blob = arena_printf(arena, "%s/%u", story->source.root, story->number),
-	};
-	assert_true(fs_write_text(entry->blob, text, &err));
-	vec_push(arena, &step->overlay.files, entry);
+	assert_true(fs_write_text(change.blob, text, &err));
 	*vec_add(arena, &change.lines) =
 		(struct line_range){ changed, changed != 0, story->replaced, story->replaced != 0 };
-	if (story->number)
-		vec_push(arena, &step->changes, change);
 	if (story->obscured)
-		strv_push(arena, &obscured, file);
-	sighting = (struct sighting){ .number = story->number++,
-				      .step = step,
-				      .before = story->view,
-				      .after = { &story->source, &step->overlay },
-				      .result = findings_in(story, file, text),
-				      .obscured = &obscured };
-	blame_step(story->blame, &sighting);
-	story->view = sighting.after;
+		result_gap(result, CAUSE_CANNOT_PARSE,
+			   (struct coverage){ "sparse", file, .file = file });
+	blame_step(story->blame, story->number++, &changes, result);
+	story->blob = change.blob;
 	story->file = file;
 }
 
@@ -199,7 +189,7 @@ TEST(a_build_that_is_broken_in_between_fails)
 	assert_string_equal(outcome(&s), "fixed f:3 1-2, fail");
 }
 
-TEST(a_breach_is_new_only_while_it_is_larger_than_in_the_base)
+TEST(a_violation_is_new_only_while_it_is_larger_than_in_the_base)
 {
 	STORY(s);
 	s.like.weight = 8;
@@ -210,6 +200,41 @@ TEST(a_breach_is_new_only_while_it_is_larger_than_in_the_base)
 	s.like.weight = 4;
 	tell(&s, FAULTY);
 	assert_string_equal(outcome(&s), "existing f:3 0-0, pass");
+}
+
+TEST(a_note_that_becomes_an_error_is_new_from_that_patch)
+{
+	STORY(s);
+	s.like.severity = SEVERITY_NOTE;
+	tell(&s, FAULTY);
+	tell(&s, FAULTY F("g", "\tBAD2;\n"));
+	s.like.severity = SEVERITY_ERROR;
+	tell(&s, FAULTY F("g", "\tBAD2;\n"));
+	assert_string_equal(outcome(&s), "new f:3 2-0, new g:7 2-0, fail");
+}
+
+TEST(cases_may_be_split_between_helpers_and_joined_again)
+{
+	STORY(s);
+	s.like.rule = "errno-owned";
+	tell(&s, F("f", "\tBAD1; //f a,f b\n"));
+	tell(&s, F("g", "\tBAD1(); //f a\n") F("f", "\tBAD1(); //f b\n"));
+	assert_string_equal(outcome(&s), "existing g:3 0-0, existing f:7 0-0, pass");
+	tell(&s, F("renamed", "\tBAD1; //renamed b,renamed a\n"));
+	assert_string_equal(outcome(&s), "existing renamed:3 0-0, pass");
+}
+
+TEST(another_case_does_not_hide_behind_the_first)
+{
+	STORY(s);
+	s.like.rule = "errno-owned";
+	tell(&s, F("f", "\tBAD1; //f a\n"));
+	tell(&s, F("f", "\tBAD1; //f a,f b\n"));
+	assert_string_equal(outcome(&s), "new f:3 1-0, fail");
+	tell(&s, F("f", "\tBAD1; //f a\n"));
+	assert_string_equal(outcome(&s), "existing f:3 0-0, pass");
+	tell(&s, F("f", "\tBAD1; //f b\n"));
+	assert_string_equal(outcome(&s), "new f:3 3-0, fixed f:3 0-3, fail");
 }
 
 TEST(a_promise_fails_whatever_the_base_did)
@@ -256,7 +281,10 @@ int main(void)
 		cmocka_unit_test(
 			a_fault_that_comes_and_goes_is_fixed_and_when_back_is_new_from_there),
 		cmocka_unit_test(a_build_that_is_broken_in_between_fails),
-		cmocka_unit_test(a_breach_is_new_only_while_it_is_larger_than_in_the_base),
+		cmocka_unit_test(a_violation_is_new_only_while_it_is_larger_than_in_the_base),
+		cmocka_unit_test(a_note_that_becomes_an_error_is_new_from_that_patch),
+		cmocka_unit_test(cases_may_be_split_between_helpers_and_joined_again),
+		cmocka_unit_test(another_case_does_not_hide_behind_the_first),
 		cmocka_unit_test(a_promise_fails_whatever_the_base_did),
 		cmocka_unit_test(what_a_tool_could_not_see_is_not_fixed),
 		cmocka_unit_test(what_a_tool_could_not_see_in_the_base_is_not_new),

@@ -23,6 +23,22 @@ struct exports *exports_new(struct arena *arena, struct cache *cache, const stru
 	return exports;
 }
 
+/* The lines that text_defines() could take for a definition. A respin seldom changes those. */
+void exports_hash(const struct exports *exports, struct hasher *hasher)
+{
+	vec_each(file, &exports->tip.overlay->files) {
+		SCRATCH(scratch);
+		const char *path = (*file)->path;
+		const char *text =
+			path_kind(path) == PATH_C ? view_read(scratch, &exports->tip, path) : NULL;
+		struct strv lines = str_lines(scratch, text ? text : "");
+
+		vec_each(line, &lines)
+			if (is_word_char(**line) && !str_starts(*line, "static"))
+				hasher_str(hasher, *line);
+	}
+}
+
 static bool load(struct exports *exports, struct error *err)
 {
 	struct strv flags = { 0 }, lines;
@@ -154,17 +170,18 @@ static const char *find_definer(const struct view *view, const struct arch *arch
 	return NULL;
 }
 
-static void report(struct judge *judge, const struct unit *unit, const char *symbol,
+static void report(struct tool_findings *found, const struct unit *unit, const char *symbol,
 		   const char *message, const char *cure)
 {
-	judge_add(judge, (struct finding){
+	tool_finding_add(found,
+			 (struct finding){
 				 .rule = "build-error",
 				 .severity = SEVERITY_ERROR,
 				 .file = unit->file,
 				 .line = (unsigned int)json_get_int(unit->undefined, symbol),
 				 .message = message,
 				 .cure = cure,
-				 .key = arena_printf(judge->result->arena, "needs %s", symbol),
+				 .key = arena_printf(found->result->arena, "needs %s", symbol),
 			 });
 }
 
@@ -185,23 +202,27 @@ static bool module_includes(const struct view *view, const struct unit *unit, co
 	return false;
 }
 
-static bool judge_suspects(struct exports *exports, struct judge *judge, const struct arch *arch,
-			   const struct unit *unit, const struct strv *suspects, struct error *err)
+static bool check_suspects(struct exports *exports, struct tool_findings *found,
+			   const struct arch *arch, const struct unit *unit,
+			   const struct strv *suspects, struct error *err)
 {
 	static const char *const sources[] = { "*.c", NULL };
-	struct arena *arena = judge->result->arena;
+	struct arena *arena = found->result->arena;
 	const char *pattern = arena_printf(arena, "\\b(%s)\\b", strv_join(arena, suspects, "|"));
 	struct strv now, later;
 
-	if (!view_search(arena, exports->cache, judge->view, pattern, sources, &now, err) ||
+	if (!view_search(arena, exports->cache, kbuild_view(found->kbuild), pattern, sources, &now,
+			 err) ||
 	    !view_search(arena, exports->cache, &exports->tip, pattern, sources, &later, err))
 		return false;
 	vec_each(symbol, suspects) {
-		const char *definer = find_definer(judge->view, arch, &now, *symbol, true);
+		const char *definer =
+			find_definer(kbuild_view(found->kbuild), arch, &now, *symbol, true);
 
-		if (definer && unit->module.n && !file_exports(judge->view, definer, *symbol) &&
-		    !module_includes(judge->view, unit, definer))
-			report(judge, unit, *symbol,
+		if (definer && unit->module.n &&
+		    !file_exports(kbuild_view(found->kbuild), definer, *symbol) &&
+		    !module_includes(kbuild_view(found->kbuild), unit, definer))
+			report(found, unit, *symbol,
 			       arena_printf(arena,
 					    "as a module this needs '%s', which is not exported",
 					    *symbol),
@@ -210,9 +231,9 @@ static bool judge_suspects(struct exports *exports, struct judge *judge, const s
 				       "Use an exported interface, or add EXPORT_SYMBOL_GPL(%s) to "
 				       "%s in this patch or an earlier one.",
 				       *symbol, definer));
-		else if (!find_definer(judge->view, arch, &now, *symbol, false) &&
+		else if (!find_definer(kbuild_view(found->kbuild), arch, &now, *symbol, false) &&
 			 find_definer(&exports->tip, arch, &later, *symbol, false))
-			report(judge, unit, *symbol,
+			report(found, unit, *symbol,
 			       arena_printf(arena,
 					    "this needs '%s', which only a later patch defines",
 					    *symbol),
@@ -247,12 +268,13 @@ static bool is_generated(const char *symbol)
 }
 
 /* Adds what built-in code needs, and a file defines at the tip but not yet. */
-static void add_latecomers(const struct exports *exports, const struct judge *judge,
+static void add_latecomers(const struct exports *exports, const struct tool_findings *found,
 			   const struct unit *unit, struct strv *suspects)
 {
 	vec_each(file, &exports->tip.overlay->files) {
 		SCRATCH(scratch);
-		const struct overlay_file *now = overlay_find(judge->view->overlay, (*file)->path);
+		const struct overlay_file *now =
+			overlay_find(kbuild_view(found->kbuild)->overlay, (*file)->path);
 		const char *later, *present, *symbol;
 		json_t *line;
 
@@ -260,18 +282,19 @@ static void add_latecomers(const struct exports *exports, const struct judge *ju
 		    (now && digest_eq(&now->digest, &(*file)->digest)))
 			continue;
 		later = view_read(scratch, &exports->tip, (*file)->path);
-		present = view_read(scratch, judge->view, (*file)->path);
+		present = view_read(scratch, kbuild_view(found->kbuild), (*file)->path);
 		json_object_foreach((json_t *)unit->undefined, symbol, line)
 			if (!is_generated(symbol) && text_defines(later, symbol, false) &&
 			    !text_defines(present, symbol, false))
-				strv_push_unique(judge->result->arena, suspects, symbol);
+				strv_push_unique(found->result->arena, suspects, symbol);
 	}
 }
 
-bool exports_judge(struct exports *exports, struct judge *judge, const struct arch *arch,
-		   const struct unit *unit, struct error *err)
+bool exports_check(struct exports *exports, struct tool_findings *found, const struct unit *unit,
+		   struct error *err)
 {
-	struct arena *arena = judge->result->arena;
+	const struct arch *arch = kbuild_target(found->kbuild)->arch;
+	struct arena *arena = found->result->arena;
 	struct strv suspects = { 0 };
 	const char *symbol;
 	json_t *line;
@@ -280,18 +303,18 @@ bool exports_judge(struct exports *exports, struct judge *judge, const struct ar
 		return false;
 	json_object_foreach((json_t *)unit->undefined, symbol, line) {
 		if (is_long_division(symbol))
-			report(judge, unit, symbol,
+			report(found, unit, symbol,
 			       arena_printf(
 				       arena,
 				       "a 64-bit division needs '%s' on %s, which the kernel lacks",
 				       symbol, arch->name),
 			       "Use div_u64(), div64_u64() or do_div(), from <linux/math64.h>.");
 		else if (unit->module.n && !is_generated(symbol) &&
-			 !is_exported(exports, judge->view, arch, symbol) &&
-			 !module_defines(judge->view, unit, symbol))
+			 !is_exported(exports, kbuild_view(found->kbuild), arch, symbol) &&
+			 !module_defines(kbuild_view(found->kbuild), unit, symbol))
 			strv_push(arena, &suspects, symbol);
 	}
-	if (!unit->module.n && judge->view->overlay->files.n)
-		add_latecomers(exports, judge, unit, &suspects);
-	return !suspects.n || judge_suspects(exports, judge, arch, unit, &suspects, err);
+	if (!unit->module.n && kbuild_view(found->kbuild)->overlay->files.n)
+		add_latecomers(exports, found, unit, &suspects);
+	return !suspects.n || check_suspects(exports, found, arch, unit, &suspects, err);
 }

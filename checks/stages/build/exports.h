@@ -9,13 +9,15 @@
 #ifndef PERFVET_STAGES_BUILD_EXPORTS_H
 #define PERFVET_STAGES_BUILD_EXPORTS_H
 
-#include "stages/build/judge.h"
+#include "kbuild/tool_findings.h"
 
 struct exports;
 
 /* Lives as long as @arena. @tip is searched too, for what a later patch defines. */
 struct exports *exports_new(struct arena *arena, struct cache *cache, const struct view *tip);
-bool exports_judge(struct exports *exports, struct judge *judge, const struct arch *arch,
-		   const struct unit *unit, struct error *err);
+/* Adds what the findings at any patch can depend on of the tip. */
+void exports_hash(const struct exports *exports, struct hasher *hasher);
+bool exports_check(struct exports *exports, struct tool_findings *found, const struct unit *unit,
+		   struct error *err);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The rules about applying, compiling and sparse. */
+/* The rules about applying and compiling. */
 #include "finding/rule.h"
 
 static const struct rule rules[] = {
@@ -23,7 +23,7 @@ static const struct rule rules[] = {
 			"for each config that compiles the code, 32-bit and modular ones too.",
 		.bad = "u64 mean = total / count;\t/* needs __udivdi3 on 32 bits */",
 		.good = "u64 mean = div64_u64(total, count);",
-		.cure = "Mend the error in the patch that brings it, not in a later one.",
+		.cure = "Fix the error in the patch that brings it, not in a later one.",
 	},
 	{
 		.id = "build-warning",
@@ -34,20 +34,7 @@ static const struct rule rules[] = {
 			"broken build.",
 		.bad = "int demo_pmu_add(struct perf_event *event, int flags)",
 		.good = "static int demo_pmu_add(struct perf_event *event, int flags)",
-		.cure = "Mend what the compiler points at; 'make W=1' on the file shows it.",
-	},
-	{
-		.id = "sparse",
-		.flags = RULE_VAGUE_KEY,
-		.stage = "sparse",
-		.severity = SEVERITY_WARNING,
-		.summary = "sparse reports a problem",
-		.harm = "sparse sees what the compiler cannot: user, I/O, per-CPU and RCU pointers used "
-			"as plain ones, byte order, and locks left held.",
-		.bad = "void *base = devm_platform_ioremap_resource(pdev, 0);",
-		.good = "void __iomem *base = devm_platform_ioremap_resource(pdev, 0);",
-		.cure = "Correct the type or annotation instead of casting it away; 'make C=2' on the "
-			"file shows the message.",
+		.cure = "Fix what the compiler points at; 'make W=1' on the file shows it.",
 	},
 };
 REGISTER_RULES(rules)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/sparse/checker.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/fs.h"
@@ -8,20 +9,21 @@
 #include "base/str.h"
 #include "base/tool.h"
 #include "base/word.h"
-#include "kbuild/toolchain.h"
+#include "kbuild/diagnostic.h"
 
-/* Several faults, so that another checker, such as smatch, also finds one. */
+/* Several bugs, so that another checker, such as smatch, also finds one. */
 static const char planted[] = "int planted(void)\n"
 			      "{\n"
 			      "\tint *pointer = 0, array[2];\n"
 			      "\treturn *pointer + array[2] + undeclared;\n"
 			      "}\n";
 
-bool checker_selftest(struct error *err)
+static bool selftest(struct error *err)
 {
 	SCRATCH(scratch);
 	struct proc check = { .argv = toolchain_checker(scratch), .timeout = 60, .merge = true };
 	const char *name = check.argv.at[0];
+	struct diagnostics said;
 
 	check.cwd = fs_temp_dir(scratch, NULL, err);
 	strv_push(scratch, &check.argv, "planted.c");
@@ -29,12 +31,46 @@ bool checker_selftest(struct error *err)
 	    !fs_write_text(path_join(scratch, check.cwd, "planted.c"), planted, err) ||
 	    !proc_run(scratch, &check, err))
 		return false;
-	if (!strstr(check.out, "planted.c:"))
+	/* Through the parser: a message that it cannot read is as good as none. */
+	said = diagnostics_parse(scratch, check.out);
+	vec_each(diagnostic, &said)
+		if (str_eq(diagnostic->file, "planted.c"))
+			return true;
+	return error_set(err,
+			 "%s said nothing that perfvet can read about a planted bug; reinstall the "
+			 "package sparse, or correct CHECK",
+			 name);
+}
+
+/* If make itself fails, the measurements will say so. */
+static bool is_refused(struct kbuild *base)
+{
+	bool accepted = true;
+
+	kbuild_accepts_checker(base, &accepted, &(struct error){ "" });
+	return !accepted;
+}
+
+bool checker_choose(struct kbuild *base, const char *setup_command, struct error *err)
+{
+	const char *named = getenv("CHECK");
+
+	if (!selftest(err))
+		return false;
+	if (!is_refused(base))
+		return true;
+	if (toolchain_use_own_sparse() && !is_refused(base))
+		return selftest(err);
+	if (named && *named)
 		return error_set(err,
-				 "%s said nothing about a planted fault; reinstall the package "
-				 "sparse, or correct CHECK",
-				 name);
-	return true;
+				 "this kernel's kbuild refuses CHECK=%s as too old; without CHECK, "
+				 "'%s' builds a sparse that it takes",
+				 named, setup_command);
+	return error_set(
+		err,
+		"this kernel's kbuild refuses the installed sparse as too old; '%s' builds "
+		"a newer one, or CHECK= names your own",
+		setup_command);
 }
 
 /* The last member in the first argument of the call at the finding's column: "rb" of event->rb. */
@@ -77,23 +113,6 @@ static bool base_complains(const struct result *result, const struct finding *fi
 	return false;
 }
 
-/* Event maps set a range to "unsupported", and then override each entry that is supported. */
-static void excuse_override(const struct result *result, struct finding *finding)
-{
-	if (!finding->introduced_by || !str_eq(finding->rule, "build-warning") ||
-	    !(strstr(finding->message, "-Woverride-init") ||
-	      strstr(finding->message, "-Winitializer-overrides")))
-		return;
-	vec_each(other, &result->findings) {
-		if (other->introduced_by || !str_eq(other->file, finding->file) ||
-		    !str_eq(other->key, finding->key))
-			continue;
-		finding->severity = SEVERITY_NOTE;
-		finding->cure = "Nothing is needed if it overrides a default: the file's other "
-				"tables do so in the base too.";
-	}
-}
-
 void checker_excuse(struct result *result)
 {
 	vec_each(finding, &result->findings) {
@@ -101,7 +120,6 @@ void checker_excuse(struct result *result)
 					     member_of(result->arena, finding) :
 					     NULL;
 
-		excuse_override(result, finding);
 		if (!member || !base_complains(result, finding, member))
 			continue;
 		finding->severity = SEVERITY_NOTE;

@@ -1,19 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Proof that sparse works, and the known false alarms of sparse and the compiler.
+ * Proof that sparse works, and its known false positives.
  */
 #ifndef PERFVET_STAGES_SPARSE_CHECKER_H
 #define PERFVET_STAGES_SPARSE_CHECKER_H
 
 #include "finding/result.h"
-
-/* Runs $CHECK on a planted fault. The error names the tool and the cure. */
-bool checker_selftest(struct error *err);
+#include "kbuild/kbuild.h"
 
 /*
- * A member that lacks __rcu or __percpu makes sparse complain of each correct use. Turns a new
- * such complaint into a note where the base has the same one about the same member. Does the
- * same for one more overridden initialiser in a file that has them.
+ * Settles on a checker that finds a planted bug, and that the kbuild of @base accepts: $CHECK,
+ * else the installed sparse, else the one that @setup_command has built.
+ */
+bool checker_choose(struct kbuild *base, const char *setup_command, struct error *err);
+
+/*
+ * A member that lacks __rcu or __percpu makes sparse complain of each correct use, as with
+ * rcu_dereference(event->rb). Makes a note of a new complaint that the base has of that member.
  */
 void checker_excuse(struct result *result);
 

@@ -2,8 +2,8 @@
 /*
  * Finds the hunk that a review should quote for a finding.
  */
-#ifndef PERFVET_PIPELINE_QUOTE_H
-#define PERFVET_PIPELINE_QUOTE_H
+#ifndef PERFVET_SERIES_QUOTE_H
+#define PERFVET_SERIES_QUOTE_H
 
 #include "finding/finding.h"
 #include "series/series.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "pipeline/quote.h"
+#include "series/quote.h"
 
 #include <stdlib.h>
 

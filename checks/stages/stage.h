@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A stage measures one kernel, and gives findings and coverage. It knows no other stage and no
+ * other patch: the pipeline decides when it runs, caches its result and blames its findings.
+ * To add one, define a struct stage in a folder of its own, and name it in table.c.
+ */
+#ifndef PERFVET_STAGES_STAGE_H
+#define PERFVET_STAGES_STAGE_H
+
+#include "configs/plan.h"
+#include "finding/result.h"
+#include "kbuild/link.h"
+
+enum stage_scope {
+	PER_SOURCE, /* at each patch, on the source alone; in a second process if others run too */
+	PER_TARGET, /* at each patch, on each target that was named */
+	PER_FILE, /* at each patch, on the planned files of every object tree */
+	PER_KERNEL, /* on the linked tip of each target; on the base only to blame a finding */
+};
+
+/* What holds for a whole review. */
+struct stage_setup {
+	struct arena *arena;
+	struct cache *cache;
+	const struct sandbox *sandbox;
+	const struct series_scope *scope;
+	struct kbuild *base; /* the first target, without the series */
+	const char *setup_command; /* installs the tools that this kernel needs */
+	struct strv contracts; /* those that the user names */
+	struct strv promised; /* those of the manifests */
+	bool boot_all, boot_required;
+};
+
+/* A stage in one review. open() fills in all but the first two. */
+struct stage_run {
+	const struct stage *stage;
+	const struct stage_setup *setup;
+
+	void *state;
+	struct hasher inputs; /* all that its results depend on, besides the kernel and perfvet */
+	const char *tool; /* its version goes into the result; may be NULL */
+	/* If it is not to run: CAUSE_OUT_OF_SCOPE or CAUSE_TOOL_FAILED, and why. */
+	enum cause cause;
+	const char *why;
+};
+
+struct stage_input {
+	struct workspace *workspace; /* for PER_SOURCE, with the overlay to sync it to */
+	const struct overlay *overlay;
+	struct kbuild *kbuild; /* for the other scopes */
+	VEC(const struct planned_file *) files; /* for PER_FILE */
+	const struct linked *linked; /* NULL unless this kernel was linked */
+	const char *log_dir; /* may be NULL */
+};
+
+struct stage {
+	const char *name;
+	enum stage_scope scope;
+	bool compiles; /* PER_FILE: it takes each file that has a .depth, not those .for_checker */
+
+	/* May be NULL. False for bad input, which ends the review. */
+	bool (*open)(struct stage_run *run, struct error *err);
+	/* Where it has a kbuild, false means that the object tree failed: see kbuild_refusal(). */
+	bool (*measure)(struct stage_run *run, const struct stage_input *input,
+			struct result *result, struct error *err);
+	/* May be NULL. Adds to the tip's result what has changed since the base's. */
+	void (*compare)(const struct result *base, struct result *tip);
+	/* May be NULL. Makes notes of the blamed findings that the base shows to be harmless. */
+	void (*excuse)(struct result *blamed);
+};
+
+/* NULL past the end. */
+const struct stage *stage_at(size_t index);
+struct strv stage_names(struct arena *arena);
+
+/* For open(): it is not to run. Returns true. */
+bool stage_skip(struct stage_run *run, enum cause cause, const char *why);
+
+#endif

@@ -1,0 +1,88 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The pmu stage of "check", on a checkout with one small driver outside the perf folders.
+# shellcheck disable=SC2016 # $(...) is for make
+
+load ../lib/common
+load ../lib/toy
+
+DIR=drivers/acme
+
+setup() {
+	private_cache
+	toy_tree "$BATS_TEST_TMPDIR/repo"
+	cd "$BATS_TEST_TMPDIR/repo" || return
+	cp "$ROOT/tests/data/pmu/tree/include/linux/perf_event.h" include/linux
+	mkdir -p $DIR
+	printf 'config ACME\n\tbool "Acme"\n' >$DIR/Kconfig
+	echo 'obj-$(CONFIG_ACME) += acme.o' >$DIR/Makefile
+	echo '#define REFUSED (-EINVAL)' >$DIR/errors.h
+	cat >$DIR/acme.c <<-'END'
+		#include <linux/perf_event.h>
+		#include "errors.h"
+
+		static int acme_init(struct perf_event *event)
+		{
+		    if (event->attr.type != event->pmu->type)
+		        return -ENOENT;
+		    if (is_sampling_event(event))
+		        return -EINVAL;
+		    return event->attr.config > 3 ? REFUSED : 0;
+		}
+
+		static struct pmu acme_pmu = {
+		    .task_ctx_nr = perf_sw_context,
+		    .event_init = acme_init,
+		};
+
+		static int __init acme_load(void)
+		{
+		    return perf_pmu_register(&acme_pmu, "acme", -1);
+		}
+		device_initcall(acme_load);
+	END
+	git init -q -b master --template=
+	git add .
+	git commit -qm base
+	git checkout -q -t -b work
+}
+
+# Commits the sed script $2 on the file $1.
+edit() {
+	sed -i "$2" "$1"
+	git commit -qam edit
+}
+
+brings() {
+	json_holds ".findings | any(.rule == \"$1\" and .status == \"new\" and .severity != \"note\")"
+}
+
+@test "a Kconfig entry that makes a driver modular is checked, wherever it is" {
+	edit $DIR/Kconfig 's/bool/tristate/'
+	toy_check 1
+	brings pmu-module
+}
+
+@test "so is a header that never mentions perf" {
+	edit $DIR/errors.h 's/EINVAL/ENOENT/'
+	toy_check 1
+	brings errno-owned
+}
+
+@test "a spatch that fails on a file which the series leaves alone is no pass, and is not remembered" {
+	fake_tool spatch "[ -e '$PWD/.git/ill' ] && exit 1; exec $(command -v spatch) \"\$@\""
+	touch .git/ill
+	edit $DIR/errors.h 's/EINVAL/EOPNOTSUPP/'
+	toy_check 2
+	json_holds '.unchecked | any(.cause == "tool-failed")'
+	rm .git/ill
+	toy_check 0
+}
+
+@test "a sparse checkout without the top Makefile is still the kernel under review" {
+	edit $DIR/acme.c 's/return -EINVAL/return -ENOENT/'
+	git sparse-checkout set --no-cone /drivers/
+	[[ ! -e Makefile ]]
+	toy_check 1
+	brings errno-owned
+}
