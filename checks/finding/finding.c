@@ -5,7 +5,7 @@
 
 #include "base/str.h"
 
-struct field {
+struct json_field {
 	const char *key;
 	size_t offset;
 	bool core; /* written even when it is null */
@@ -15,26 +15,26 @@ struct field {
 #define FIELD(name, core) { #name, offsetof(struct finding, name), core }
 /* clang-format on */
 
-static const struct field texts[] = {
+static const struct json_field texts[] = {
 	FIELD(rule, true),    FIELD(file, true), FIELD(symbol, true), FIELD(message, true),
 	FIELD(target, true),  FIELD(via, false), FIELD(cure, false),  FIELD(detail, false),
 	FIELD(source, false), FIELD(key, false), FIELD(hunk, false),  FIELD(waived, false),
 	FIELD(cases, false),
 };
 
-static const struct field numbers[] = {
+static const struct json_field numbers[] = {
 	FIELD(line, true),     FIELD(column, false),	FIELD(introduced_by, true),
 	FIELD(fixed_by, true), FIELD(hunk_line, false),
 };
 
 static const char *const statuses[] = { NULL, "new", "existing", "fixed" };
 
-static const char **text_of(const struct finding *finding, const struct field *field)
+static const char **text_of(const struct finding *finding, const struct json_field *field)
 {
 	return (const char **)((const char *)finding + field->offset);
 }
 
-static unsigned int *number_of(const struct finding *finding, const struct field *field)
+static unsigned int *number_of(const struct finding *finding, const struct json_field *field)
 {
 	return (unsigned int *)((const char *)finding + field->offset);
 }

@@ -11,7 +11,7 @@
 
 #define MAX_DETAIL 2000
 
-struct reader {
+struct message_reader {
 	struct arena *arena;
 	struct diagnostics found;
 	struct diagnostic inlined_at; /* gcc says this before the message */
@@ -78,7 +78,7 @@ static void move_to(struct diagnostic *diagnostic, const struct diagnostic *plac
 	diagnostic->column = place->column;
 }
 
-static void add(struct reader *reader, struct diagnostic diagnostic)
+static void add(struct message_reader *reader, struct diagnostic diagnostic)
 {
 	/* The assembler's lines are those of a temporary file. */
 	if (diagnostic.file && (strchr("/{<", *diagnostic.file) || str_ends(diagnostic.file, ".s")))
@@ -89,7 +89,8 @@ static void add(struct reader *reader, struct diagnostic diagnostic)
 	vec_push(reader->arena, &reader->found, diagnostic);
 }
 
-static void continue_last(struct reader *reader, const struct diagnostic *place, const char *text)
+static void continue_last(struct message_reader *reader, const struct diagnostic *place,
+			  const char *text)
 {
 	struct diagnostic *last = &reader->found.at[reader->found.n - 1];
 
@@ -102,7 +103,7 @@ static void continue_last(struct reader *reader, const struct diagnostic *place,
 }
 
 /* "cc1: fatal error: ...", with a program where the place would be. */
-static void read_placeless(struct reader *reader, const char *line)
+static void read_placeless(struct message_reader *reader, const char *line)
 {
 	const char *rest = line + strcspn(line, ": ");
 	struct diagnostic diagnostic = { 0 };
@@ -114,7 +115,7 @@ static void read_placeless(struct reader *reader, const char *line)
 		add(reader, diagnostic);
 }
 
-static void read_line(struct reader *reader, const char *line, bool *in_note)
+static void read_line(struct message_reader *reader, const char *line, bool *in_note)
 {
 	const char *doc = str_after(line, "Warning: "), *rest;
 	struct diagnostic diagnostic = { 0 };
@@ -144,7 +145,7 @@ static void read_line(struct reader *reader, const char *line, bool *in_note)
 struct diagnostics diagnostics_parse(struct arena *arena, const char *output)
 {
 	struct strv lines = str_lines(arena, output);
-	struct reader reader = { .arena = arena };
+	struct message_reader reader = { .arena = arena };
 	bool in_note = false;
 
 	vec_each(line, &lines)

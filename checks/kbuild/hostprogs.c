@@ -6,16 +6,16 @@
 #include "base/fs.h"
 #include "base/str.h"
 
-struct search {
+struct include_search {
 	struct arena *arena;
 	const struct view *view;
 	const char *arch;
 	struct map *files;
 };
 
-static bool add_file(const struct search *search, const char *dir, const char *name);
+static bool add_file(const struct include_search *search, const char *dir, const char *name);
 
-static bool add_either(const struct search *search, const char *dir, const char *name)
+static bool add_either(const struct include_search *search, const char *dir, const char *name)
 {
 	SCRATCH(scratch);
 	bool generic = add_file(search, dir, name);
@@ -25,7 +25,8 @@ static bool add_either(const struct search *search, const char *dir, const char 
 }
 
 /* The Makefile's -I flags are not read. A host program takes the UAPI header where there is one. */
-static void add_include(const struct search *search, const char *dir, const char *name, bool quoted)
+static void add_include(const struct include_search *search, const char *dir, const char *name,
+			bool quoted)
 {
 	SCRATCH(scratch);
 	const char *suffix = arena_printf(scratch, "/%s", name);
@@ -39,7 +40,7 @@ static void add_include(const struct search *search, const char *dir, const char
 }
 
 /* False if there is no such file. */
-static bool add_file(const struct search *search, const char *dir, const char *name)
+static bool add_file(const struct include_search *search, const char *dir, const char *name)
 {
 	SCRATCH(scratch);
 	const char *path = path_normal(scratch, path_join(scratch, dir, name)), *at;
@@ -66,7 +67,7 @@ void hostprogs_add(struct arena *arena, const struct view *view, const char *arc
 		   const char *makefile, struct map *files)
 {
 	SCRATCH(scratch);
-	const struct search search = { arena, view, arch, files };
+	const struct include_search search = { arena, view, arch, files };
 	char *text = view_read(scratch, view, makefile);
 	struct strv lines;
 

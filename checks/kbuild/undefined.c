@@ -8,7 +8,7 @@
 #include "base/json.h"
 #include "base/str.h"
 
-struct reader {
+struct reloc_reader {
 	Elf *elf; /* as it is on disk: libdwfl drops the relocations that it has applied */
 	Dwfl_Module *module;
 	Elf *placed; /* the same with addresses for its sections */
@@ -17,7 +17,7 @@ struct reader {
 	json_t *symbols;
 };
 
-static int line_at(const struct reader *reader, size_t section, GElf_Addr offset)
+static int line_at(const struct reloc_reader *reader, size_t section, GElf_Addr offset)
 {
 	Dwfl_Line *entry = NULL;
 	const char *file;
@@ -42,7 +42,8 @@ static bool relocation_at(Elf_Data *data, bool addends, int index, GElf_Rel *out
 	return true;
 }
 
-static void read_relocations(const struct reader *reader, Elf_Scn *section, const GElf_Shdr *header)
+static void read_relocations(const struct reloc_reader *reader, Elf_Scn *section,
+			     const GElf_Shdr *header)
 {
 	Elf_Scn *table = elf_getscn(reader->elf, header->sh_link);
 	Elf_Data *data = elf_getdata(section, NULL), *symbols = elf_getdata(table, NULL);
@@ -80,7 +81,7 @@ json_t *undefined_symbols(const char *object, const char *source)
 		.find_debuginfo = no_separate_file,
 		.section_address = dwfl_offline_section_address,
 	};
-	struct reader reader = { .source = source, .symbols = json_object() };
+	struct reloc_reader reader = { .source = source, .symbols = json_object() };
 	Dwfl *session = dwfl_begin(&callbacks);
 	int fd = open(object, O_RDONLY | O_CLOEXEC);
 	GElf_Shdr header;

@@ -9,14 +9,14 @@
 /* Hunks may apply at an offset, so the line's text counts for more than any distance. */
 #define OTHER_TEXT 1000000L
 
-struct choice {
+struct hunk_choice {
 	const struct hunk *hunk;
 	unsigned int index;
 	long cost;
 };
 
 static void consider(struct arena *arena, const struct hunk *hunk, const struct finding *finding,
-		     struct choice *best)
+		     struct hunk_choice *best)
 {
 	struct strv lines = str_lines(arena, hunk->text);
 	unsigned int number = hunk->new_start;
@@ -27,7 +27,7 @@ static void consider(struct arena *arena, const struct hunk *hunk, const struct 
 		long cost = labs((long)number - (long)finding->line) + (same ? 0 : OTHER_TEXT);
 
 		if ((same || *line == '+' || *line == '-') && (!best->hunk || cost < best->cost))
-			*best = (struct choice){ hunk, i, cost };
+			*best = (struct hunk_choice){ hunk, i, cost };
 		number += *line != '-' && *line != '\\';
 	}
 }
@@ -35,7 +35,7 @@ static void consider(struct arena *arena, const struct hunk *hunk, const struct 
 void quote_hunk(struct arena *arena, const struct patch *patch, struct finding *finding)
 {
 	vec_each(file, &patch->files) {
-		struct choice best = { 0 };
+		struct hunk_choice best = { 0 };
 
 		if (!file->new_path || !str_eq(file->new_path, finding->file))
 			continue;

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The linters. FILES= narrows "format" and "tidy" to some C files.
 
-.PHONY: lint lint-format lint-shell lint-python format tidy
+.PHONY: lint lint-layers lint-format lint-shell lint-python format tidy
 
 # tests/data holds inputs, many of them wrong on purpose.
 OWN_FILES := $(shell find .ci ci checks cocci tests -type f -not -path 'tests/data/*' 2>/dev/null)
@@ -13,10 +13,14 @@ PYTHON_FILES := $(filter-out tests/%,$(filter %.py,$(OWN_FILES)))
 # Paths a function. The default, 225000, takes a quarter of CI's time.
 ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000
 
-lint: lint-format lint-shell lint-python tidy ## clang-format, clang-tidy, shellcheck and mypy
+lint: lint-layers lint-format lint-shell lint-python tidy ## clang-format, clang-tidy, shellcheck, mypy and the layers
 
 format: ## reformat the C sources
 	@clang-format -i $(FILES)
+
+lint-layers:
+	@echo '  LAYERS  checks'
+	@ci/lint-layers checks
 
 lint-format: | $(AFTER_SETUP)
 	@echo '  FORMAT  checks tests'
