@@ -27,10 +27,9 @@ static const char *data_root(struct arena *arena, struct error *err)
 		if (fs_is_dir(path_join(arena, root, "ci/targets")))
 			return path_normal(arena, root);
 	}
-	error_set(err,
-		  "cannot find the rules and contracts of %s; reinstall it or set PERFVET_DATA",
-		  program);
-	return NULL;
+	return error_null(
+		err, "cannot find the rules and contracts of %s; reinstall it or set PERFVET_DATA",
+		program);
 }
 
 char *data_path(struct arena *arena, const char *relative, struct error *err)
@@ -38,9 +37,8 @@ char *data_path(struct arena *arena, const char *relative, struct error *err)
 	const char *root = data_root(arena, err);
 	char *path = root ? path_join(arena, root, relative) : NULL;
 
-	if (path && !fs_exists(path)) {
-		error_set(err, "%s is missing; reinstall perfvet or correct PERFVET_DATA", path);
-		return NULL;
-	}
+	if (path && !fs_exists(path))
+		return error_null(err, "%s is missing; reinstall perfvet or correct PERFVET_DATA",
+				  path);
 	return path;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Where perfvet's own files are. An installed share/perfvet has the layout of
- * the source tree (cocci/, layouts/, kernel-patches/, ci/, checks/boot/guest/),
+ * the source tree (cocci/, layouts/, kernel-patches/, ci/, checks/guest/),
  * so one relative path serves both.
  */
 #ifndef PERFVET_BASE_DATA_H

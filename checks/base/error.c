@@ -5,47 +5,29 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Formats into a copy first, since the arguments may point into @err. */
-static PRINTF_LIKE(3, 0) void compose(struct error *err, const char *cause, const char *format,
-				      va_list args)
+static const char *errno_text(void)
 {
-	struct error composed;
+	if (errno == ENOSPC)
+		return "No space left on device; free some, or run 'perfvet cache clean'";
+	return strerror(errno);
+}
+
+void error_compose(struct error *err, enum error_tail tail, const char *format, ...)
+{
+	struct error composed; /* the arguments may point into @err */
+	const char *cause;
+	va_list args;
 	size_t length;
 
+	if (!err)
+		return;
+	cause = tail == TAIL_ERRNO ? errno_text() : tail == TAIL_OLD_TEXT ? err->text : "";
+	va_start(args, format);
 	vsnprintf(composed.text, sizeof(composed.text), format, args);
+	va_end(args);
 	length = strlen(composed.text);
 	if (*cause)
-		snprintf(composed.text + length, sizeof(composed.text) - length, ": %s", cause);
+		snprintf(composed.text + length, sizeof(composed.text) - length, ": %.*s",
+			 (int)sizeof(composed.text) - 3, cause);
 	*err = composed;
-}
-
-void error_format(struct error *err, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	compose(err, "", format, args);
-	va_end(args);
-}
-
-void error_format_errno(struct error *err, const char *format, ...)
-{
-	const char *cause =
-		errno == ENOSPC ?
-			"No space left on device; free some, or run 'perfvet cache clean'" :
-			strerror(errno);
-	va_list args;
-
-	va_start(args, format);
-	compose(err, cause, format, args);
-	va_end(args);
-}
-
-void error_format_prefix(struct error *err, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	compose(err, err->text, format, args);
-	va_end(args);
 }

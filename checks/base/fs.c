@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/fs.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -58,10 +57,8 @@ char *path_real(struct arena *arena, const char *path, struct error *err)
 {
 	char resolved[PATH_MAX];
 
-	if (!realpath(path, resolved)) {
-		error_errno(err, "%s", path);
-		return NULL;
-	}
+	if (!realpath(path, resolved))
+		return error_errno_null(err, "%s", path);
 	return arena_strdup(arena, resolved);
 }
 
@@ -144,7 +141,7 @@ char *fs_read(struct arena *arena, const char *path, size_t *size, struct error 
 	return fs_read_input(arena, path, "a file", SIZE_MAX / 2, size, err);
 }
 
-static bool write_all(int fd, const char *data, size_t size)
+bool fs_write_all(int fd, const char *data, size_t size)
 {
 	while (size) {
 		ssize_t done = write(fd, data, size);
@@ -172,7 +169,7 @@ bool fs_write_mode(const char *path, const void *data, size_t size, mode_t mode,
 	fd = mkostemp(temporary, O_CLOEXEC);
 	if (fd < 0)
 		return error_errno(err, "cannot write %s", path);
-	written = write_all(fd, data, size) && fchmod(fd, mode) == 0;
+	written = fs_write_all(fd, data, size) && fchmod(fd, mode) == 0;
 	if (close(fd) == 0 && written && rename(temporary, path) == 0)
 		return true;
 	error_errno(err, "cannot write %s", path);
@@ -252,27 +249,32 @@ bool fs_remove(const char *path, struct error *err)
 	return remove_at(AT_FDCWD, path) || error_errno(err, "cannot remove %s", path);
 }
 
+struct strv fs_names(struct arena *arena, DIR *stream)
+{
+	struct strv names = { 0 };
+	const struct dirent *entry;
+
+	while ((entry = readdir(stream)))
+		if (!str_eq(entry->d_name, ".") && !str_eq(entry->d_name, ".."))
+			strv_push(arena, &names, arena_strdup(arena, entry->d_name));
+	strv_sort(&names);
+	return names;
+}
+
 bool fs_list(struct arena *arena, const char *dir, struct strv *names, struct error *err)
 {
 	DIR *stream = opendir(dir);
-	const struct dirent *entry;
 
-	*names = (struct strv){ 0 };
+	*names = stream ? fs_names(arena, stream) : (struct strv){ 0 };
 	if (!stream)
 		return error_errno(err, "cannot list %s", dir);
-	while ((entry = readdir(stream)))
-		if (!str_eq(entry->d_name, ".") && !str_eq(entry->d_name, ".."))
-			strv_push(arena, names, arena_strdup(arena, entry->d_name));
 	closedir(stream);
-	strv_sort(names);
 	return true;
 }
 
 static void remove_temp_dir(void *path)
 {
-	struct error ignored;
-
-	fs_remove(path, &ignored);
+	fs_remove(path, NULL);
 }
 
 static const char *temp_parent;
@@ -301,10 +303,8 @@ char *fs_temp_dir(struct arena *arena, const char *parent, struct error *err)
 	if (!fs_mkdirs(parent, err))
 		return NULL;
 	path = path_join(arena, parent, "perfvet-XXXXXX");
-	if (!mkdtemp(path)) {
-		error_errno(err, "cannot create a folder in %s", parent);
-		return NULL;
-	}
+	if (!mkdtemp(path))
+		return error_errno_null(err, "cannot create a folder in %s", parent);
 	arena_defer(arena, remove_temp_dir, path);
 	return path;
 }

@@ -5,6 +5,7 @@
 #ifndef PERFVET_BASE_FS_H
 #define PERFVET_BASE_FS_H
 
+#include <dirent.h>
 #include <sys/types.h>
 
 #include "base/error.h"
@@ -33,6 +34,8 @@ char *fs_read(struct arena *arena, const char *path, size_t *size, struct error 
 /* fs_read() for a file that the user names, which may be endless. @kind is such as "a contract". */
 char *fs_read_input(struct arena *arena, const char *path, const char *kind, size_t limit,
 		    size_t *size, struct error *err);
+/* Leaves errno set on failure. */
+bool fs_write_all(int fd, const char *data, size_t size);
 /* All or nothing, by rename, so a hard link to the old file keeps its content. Makes the folder. */
 bool fs_write_mode(const char *path, const void *data, size_t size, mode_t mode, struct error *err);
 bool fs_write(const char *path, const void *data, size_t size, struct error *err);
@@ -41,7 +44,8 @@ bool fs_copy(const char *from, const char *to, struct error *err);
 bool fs_mkdirs(const char *path, struct error *err);
 /* A whole tree, without following symlinks. A missing path is no error. */
 bool fs_remove(const char *path, struct error *err);
-/* The sorted names in a folder. */
+/* The sorted names in a folder, without "." and "..". fs_list() gives none if it fails. */
+struct strv fs_names(struct arena *arena, DIR *stream);
 bool fs_list(struct arena *arena, const char *dir, struct strv *names, struct error *err);
 /*
  * Until @arena is freed, @dir stands in for $TMPDIR, where nobody would remove what a killed run

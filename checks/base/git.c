@@ -19,19 +19,13 @@ bool git_is_foreign(const char *repo)
 /* Hooks export GIT_DIR, GIT_INDEX_FILE and more. Only what reaches a remote or a config stays. */
 static void drop_inherited(struct arena *arena, struct strv *env)
 {
-	static const char *const kept[] = { "GIT_EXEC_PATH",	 "GIT_SSH",
-					    "GIT_SSL",		 "GIT_CONFIG_GLOBAL",
-					    "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM" };
-
-	for (char **setting = environ; *setting; setting++) {
-		bool drop = str_starts(*setting, "GIT_");
-
-		for (size_t i = 0; drop && i < ARRAY_SIZE(kept); i++)
-			drop = !str_starts(*setting, kept[i]);
-		if (drop)
+	for (char **setting = environ; *setting; setting++)
+		if (str_starts(*setting, "GIT_") &&
+		    !str_starts_any(*setting, "GIT_EXEC_PATH", "GIT_SSH", "GIT_SSL",
+				    "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM",
+				    "GIT_CONFIG_NOSYSTEM"))
 			strv_push(arena, env,
 				  arena_strndup(arena, *setting, strcspn(*setting, "=")));
-	}
 }
 
 struct proc git_command(struct arena *arena, const char *repo, const char *const *args)
@@ -61,9 +55,8 @@ struct proc git_command(struct arena *arena, const char *repo, const char *const
 char *git_answer(struct arena *arena, const char *repo, const char *const *args)
 {
 	struct proc proc = git_command(arena, repo, args);
-	struct error ignored;
 
-	return proc_check(arena, &proc, &ignored) ? str_trim(arena, proc.out) : NULL;
+	return proc_check(arena, &proc, NULL) ? str_trim(arena, proc.out) : NULL;
 }
 
 char *git_commit(struct arena *arena, const char *repo, const char *name)
@@ -120,8 +113,7 @@ struct proc git_reader_command(struct arena *arena, const struct git_reader *rea
 {
 	struct proc proc = git_command(arena, reader->repo, args);
 
-	vec_each(setting, &reader->env)
-		strv_push(arena, &proc.env, *setting);
+	strv_append(arena, &proc.env, &reader->env);
 	return proc;
 }
 
@@ -154,7 +146,7 @@ bool git_reader_failed(const struct git_reader *reader, struct error *err)
 {
 	SCRATCH(scratch);
 
-	if (!reader->remote)
+	if (!reader->remote || !err)
 		return false;
 	return error_set(
 		err,

@@ -122,24 +122,24 @@ static const struct ban under_landlock[] = {
 #endif
 };
 
-struct program {
+struct seccomp_program {
 	struct sock_filter code[8 + 6 * (ARRAY_SIZE(always) + ARRAY_SIZE(under_landlock))];
 	unsigned short length;
 };
 
-static void emit(struct program *program, uint16_t operation, uint32_t operand, uint8_t if_true,
-		 uint8_t if_false)
+static void emit(struct seccomp_program *program, uint16_t operation, uint32_t operand,
+		 uint8_t if_true, uint8_t if_false)
 {
 	program->code[program->length++] =
 		(struct sock_filter)BPF_JUMP(operation, operand, if_true, if_false);
 }
 
-static void emit_load(struct program *program, size_t offset)
+static void emit_load(struct seccomp_program *program, size_t offset)
 {
 	emit(program, BPF_LD | BPF_W | BPF_ABS, (uint32_t)offset, 0, 0);
 }
 
-static void emit_bans(struct program *program, const struct ban *bans, size_t count)
+static void emit_bans(struct seccomp_program *program, const struct ban *bans, size_t count)
 {
 	for (const struct ban *ban = bans; ban < bans + count; ban++) {
 		emit_load(program, offsetof(struct seccomp_data, nr));
@@ -154,7 +154,7 @@ static void emit_bans(struct program *program, const struct ban *bans, size_t co
 
 int jail_filter(enum jail_method method)
 {
-	struct program program = { 0 };
+	struct seccomp_program program = { 0 };
 	unsigned int flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
 	long listener;
 

@@ -9,6 +9,7 @@
 #include "base/digest.h"
 #include "base/fs.h"
 #include "base/str.h"
+#include "base/word.h"
 
 /* What stands before or after a path in a message or a command. */
 #define DELIMITERS " \t\r\n'\"`:;,=()<>[]{}|"
@@ -40,8 +41,6 @@ static void add_spelling(enum local_kind kind, const char *path)
 
 void local_add(enum local_kind kind, const char *path)
 {
-	struct error ignored;
-
 	if (!known.arena) {
 		const struct passwd *user = getpwuid(geteuid());
 
@@ -50,7 +49,7 @@ void local_add(enum local_kind kind, const char *path)
 	}
 	add_spelling(kind, path);
 	if (path && kind != LOCAL_TARGET)
-		add_spelling(kind, path_real(known.arena, path, &ignored));
+		add_spelling(kind, path_real(known.arena, path, NULL));
 }
 
 static bool ends_name(const char *at)
@@ -76,18 +75,11 @@ static const struct local *known_at(const char *text)
 
 static bool starts_private_path(const char *text)
 {
-	static const char *const system[] = { "/usr/", "/bin/", "/sbin/", "/lib/", "/lib64/",
-					      "/etc/", "/dev/", "/proc/", "/sys/" };
-
-	if (*text != '/' ||
-	    !(isalnum((unsigned char)text[1]) || text[1] & 0x80 || text[1] == '.' ||
-	      text[1] == '_') ||
+	if (*text != '/' || !(is_word_char(text[1]) || text[1] & 0x80 || text[1] == '.') ||
 	    text[1 + strcspn(text + 1, DELIMITERS "/")] != '/')
 		return false;
-	for (size_t i = 0; i < ARRAY_SIZE(system); i++)
-		if (str_starts(text, system[i]))
-			return false;
-	return true;
+	return !str_starts_any(text, "/usr/", "/bin/", "/sbin/", "/lib/", "/lib64/", "/etc/",
+			       "/dev/", "/proc/", "/sys/");
 }
 
 /* After a delimiter, or after an option such as gcc's -I. */

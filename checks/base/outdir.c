@@ -68,9 +68,8 @@ static bool note(const char *path, const char *stamp, struct error *err)
 	map_put(out.arena, &out.stamps, path_below(path, out.dir), stamp);
 	vec_each(entry, &out.stamps.entries)
 		if (entry->value)
-			strv_push(scratch, &lines,
-				  arena_printf(scratch, "%s %s\n", (const char *)entry->value,
-					       entry->key));
+			strv_pushf(scratch, &lines, "%s %s\n", (const char *)entry->value,
+				   entry->key);
 	strv_sort(&lines);
 	return fs_write_text(out.list,
 			     arena_printf(scratch, HEADING "\n%s", strv_join(scratch, &lines, "")),
@@ -81,14 +80,13 @@ bool outdir_owns(const char *path)
 {
 	SCRATCH(scratch);
 	const char *stamp = map_get(&out.stamps, path_below(path, out.dir)), *data;
-	struct error ignored;
 	struct stat info;
 	size_t size;
 
 	if (!stamp || lstat(path, &info) != 0 || !S_ISREG(info.st_mode) ||
 	    !str_starts(stamp, arena_printf(scratch, "%zu:", (size_t)info.st_size)))
 		return false;
-	data = fs_read(scratch, path, &size, &ignored);
+	data = fs_read(scratch, path, &size, NULL);
 	return data && str_eq(stamp, stamp_of(data, size));
 }
 

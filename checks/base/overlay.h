@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A kernel tree at one patch, told as what differs from the base. series/ makes
- * overlays and kernel/ lays them over a tree; neither knows the other.
+ * overlays and tree/ lays them over a tree; neither knows the other.
  */
 #ifndef PERFVET_BASE_OVERLAY_H
 #define PERFVET_BASE_OVERLAY_H

@@ -25,41 +25,23 @@ void progress_clear(void)
 	tick_shown = false;
 }
 
-static PRINTF_LIKE(2, 0) void show(bool in_place, const char *format, va_list args)
+void progress_show(bool tick, const char *format, ...)
 {
 	SCRATCH(scratch);
-	const char *text = str_printable(scratch, arena_vprintf(scratch, format, args));
+	bool in_place = tick && isatty(STDERR_FILENO);
+	va_list args;
 	long seconds;
 
+	if (is_quiet || (tick && !in_place && time(NULL) - last_line < TICK_SECONDS))
+		return;
 	last_line = time(NULL);
 	if (!started)
 		started = last_line;
 	seconds = (long)(last_line - started);
 	progress_clear();
+	va_start(args, format);
 	fprintf(stderr, in_place ? "[%2ld:%02ld] %.70s" : "[%2ld:%02ld] %s\n", seconds / 60,
-		seconds % 60, text);
+		seconds % 60, str_printable(scratch, arena_vprintf(scratch, format, args)));
+	va_end(args);
 	tick_shown = in_place;
-}
-
-void progress(const char *format, ...)
-{
-	va_list args;
-
-	if (is_quiet)
-		return;
-	va_start(args, format);
-	show(false, format, args);
-	va_end(args);
-}
-
-void progress_tick(const char *format, ...)
-{
-	bool terminal = isatty(STDERR_FILENO);
-	va_list args;
-
-	if (is_quiet || (!terminal && time(NULL) - last_line < TICK_SECONDS))
-		return;
-	va_start(args, format);
-	show(terminal, format, args);
-	va_end(args);
 }

@@ -10,10 +10,11 @@
 #include "base/arena.h"
 
 void progress_set_quiet(bool quiet);
+void progress_show(bool tick, const char *format, ...) PRINTF_LIKE(2, 3);
 /* One line, with the time since the start. Control characters are spelled out. */
-void progress(const char *format, ...) PRINTF_LIKE(1, 2);
+#define progress(...) progress_show(false, __VA_ARGS__)
 /* For a loop: redrawn in place on a terminal, and printed every 20 s elsewhere. */
-void progress_tick(const char *format, ...) PRINTF_LIKE(1, 2);
+#define progress_tick(...) progress_show(true, __VA_ARGS__)
 /* Erases a tick that is still on the terminal. */
 void progress_clear(void);
 

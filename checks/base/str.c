@@ -31,6 +31,18 @@ bool str_ends(const char *text, const char *suffix)
 	return length >= tail && strcmp(text + length - tail, suffix) == 0;
 }
 
+bool str_any(bool (*test)(const char *, const char *), const char *text, const char *const *list)
+{
+	while (*list && !test(text, *list))
+		list++;
+	return *list != NULL;
+}
+
+const char *str_skip_bom(const char *text)
+{
+	return str_starts(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
 bool str_to_u64(const char *text, uint64_t *value)
 {
 	char *end;

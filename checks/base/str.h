@@ -13,11 +13,19 @@
 bool str_eq(const char *left, const char *right);
 bool str_starts(const char *text, const char *prefix);
 bool str_ends(const char *text, const char *suffix);
+/* Whether @test(@text, item) holds for some item of @list, which ends with NULL. */
+bool str_any(bool (*test)(const char *, const char *), const char *text, const char *const *list);
+#define str_is_any(text, ...) str_any(str_eq, text, (const char *const[]){ __VA_ARGS__, NULL })
+#define str_starts_any(text, ...) \
+	str_any(str_starts, text, (const char *const[]){ __VA_ARGS__, NULL })
+#define str_ends_any(text, ...) str_any(str_ends, text, (const char *const[]){ __VA_ARGS__, NULL })
 /* What follows @prefix in @text, or NULL if it does not start so. */
 const char *str_after(const char *text, const char *prefix);
 /* A whole decimal or 0x number, with nothing around it. */
 bool str_to_u64(const char *text, uint64_t *value);
 
+/* @text without a leading UTF-8 byte-order mark. */
+const char *str_skip_bom(const char *text);
 char *str_trim(struct arena *arena, const char *text);
 /* The non-empty fields between any of the characters in @separators. */
 struct strv str_split(struct arena *arena, const char *text, const char *separators);

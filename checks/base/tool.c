@@ -32,14 +32,13 @@ const char *tool_package(struct arena *arena, const char *name)
 
 bool tool_is_wrapper(const char *name)
 {
-	return str_ends(name, "ccache") || str_ends(name, "distcc") || str_ends(name, "icecc");
+	return str_ends_any(name, "ccache", "distcc", "icecc");
 }
 
 /* As in /usr/lib/ccache, where "gcc" is a link to ccache, which runs the next gcc on PATH. */
 static bool stands_in(struct arena *arena, const char *path)
 {
-	struct error ignored;
-	const char *real = path_real(arena, path, &ignored);
+	const char *real = path_real(arena, path, NULL);
 
 	return real && tool_is_wrapper(real) && !tool_is_wrapper(path);
 }
@@ -97,10 +96,9 @@ void tool_hash(struct hasher *hasher, const char *name)
 const char *tool_version(struct arena *arena, const char *name)
 {
 	struct proc proc = { .timeout = 20, .merge = true };
-	struct error ignored;
 
 	strv_add(arena, &proc.argv, name, "--version");
-	if (!proc_check(arena, &proc, &ignored) || !*proc.out)
+	if (!proc_check(arena, &proc, NULL) || !*proc.out)
 		return NULL;
 	return arena_strndup(arena, proc.out, strcspn(proc.out, "\r\n"));
 }

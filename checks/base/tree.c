@@ -69,29 +69,20 @@ static char *make_room(struct arena *arena, struct tree_writer *writer, const ch
 {
 	char *full = path_join(arena, writer->root, path);
 
-	if (!tree_path_is_safe(path)) {
-		error_set(err, "refusing to write '%s': it is not a plain path in the tree", path);
-		return NULL;
-	}
-	if (!real_parents(writer, full, true)) {
-		error_errno(err, "cannot create the folder of %s", full);
-		return NULL;
-	}
+	if (!tree_path_is_safe(path))
+		return error_null(err, "refusing to write '%s': it is not a plain path in the tree",
+				  path);
+	if (!real_parents(writer, full, true))
+		return error_errno_null(err, "cannot create the folder of %s", full);
 	return unlink(full) == 0 || errno == ENOENT || fs_remove(full, err) ? full : NULL;
 }
 
 static bool create(const char *full, mode_t mode, const char *data, size_t size)
 {
 	int fd = open(full, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode & 0777);
-	ssize_t done = 0;
+	bool written = fd >= 0 && fs_write_all(fd, data, size);
 
-	if (fd < 0)
-		return false;
-	while (size && (done = write(fd, data, size)) > 0) {
-		data += done;
-		size -= (size_t)done;
-	}
-	return close(fd) == 0 && !size;
+	return fd >= 0 && close(fd) == 0 && written;
 }
 
 static bool put(const char *full, const struct tree_file *file, const char *data, struct error *err)

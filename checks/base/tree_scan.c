@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every run lists two or three kernel trees, so the top folders are shared among threads. */
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -11,6 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/fs.h"
 #include "base/jobs.h"
 #include "base/tree.h"
 
@@ -26,7 +26,7 @@ struct branch {
 	int error;
 };
 
-struct scan {
+struct tree_scanner {
 	int root;
 	bool (*skip)(const char *path, bool folder);
 	VEC(struct branch) branches;
@@ -63,18 +63,6 @@ mode_t tree_mode(const char *root, const char *path)
 	return git_mode(info.st_mode);
 }
 
-static struct strv sorted_names(struct arena *arena, DIR *dir)
-{
-	struct strv names = { 0 };
-	const struct dirent *entry;
-
-	while ((entry = readdir(dir)))
-		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-			strv_push(arena, &names, arena_strdup(arena, entry->d_name));
-	strv_sort(&names);
-	return names;
-}
-
 static char *join(struct arena *arena, const char *dir, const char *name)
 {
 	char *path = arena_alloc(arena, strlen(dir) + strlen(name) + 2);
@@ -92,11 +80,11 @@ static void note_failure(struct branch *branch, const char *path)
 	}
 }
 
-static void visit(const struct scan *scan, struct branch *branch, int parent, const char *name,
-		  const char *path);
+static void visit(const struct tree_scanner *scan, struct branch *branch, int parent,
+		  const char *name, const char *path);
 
-static void descend(const struct scan *scan, struct branch *branch, int parent, const char *name,
-		    const char *path)
+static void descend(const struct tree_scanner *scan, struct branch *branch, int parent,
+		    const char *name, const char *path)
 {
 	SCRATCH(scratch);
 	int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -109,14 +97,14 @@ static void descend(const struct scan *scan, struct branch *branch, int parent, 
 			close(fd);
 		return;
 	}
-	names = sorted_names(scratch, dir);
+	names = fs_names(scratch, dir);
 	vec_each(child, &names)
 		visit(scan, branch, fd, *child, join(branch->arena, path, *child));
 	closedir(dir);
 }
 
-static void visit(const struct scan *scan, struct branch *branch, int parent, const char *name,
-		  const char *path)
+static void visit(const struct tree_scanner *scan, struct branch *branch, int parent,
+		  const char *name, const char *path)
 {
 	struct tree_list *list = &branch->list;
 	struct stat info;
@@ -141,7 +129,7 @@ static void visit(const struct scan *scan, struct branch *branch, int parent, co
 
 static void *work(void *context)
 {
-	struct scan *scan = context;
+	struct tree_scanner *scan = context;
 	size_t index;
 
 	while ((index = atomic_fetch_add(&scan->next, 1)) < scan->branches.n) {
@@ -153,7 +141,7 @@ static void *work(void *context)
 	return NULL;
 }
 
-static void work_in_threads(struct scan *scan)
+static void work_in_threads(struct tree_scanner *scan)
 {
 	pthread_t threads[MAX_THREADS];
 	size_t started = 0;
@@ -166,7 +154,7 @@ static void work_in_threads(struct scan *scan)
 		pthread_join(threads[--started], NULL);
 }
 
-static bool gather(struct arena *arena, const struct scan *scan, const char *root,
+static bool gather(struct arena *arena, const struct tree_scanner *scan, const char *root,
 		   struct tree_list *list, struct error *err)
 {
 	bool ok = true;
@@ -194,7 +182,7 @@ bool tree_scan(struct arena *arena, const char *root, bool (*skip)(const char *p
 	       struct tree_list *list, struct error *err)
 {
 	SCRATCH(scratch);
-	struct scan scan = { .skip = skip };
+	struct tree_scanner scan = { .skip = skip };
 	DIR *dir = opendir(root);
 	struct strv names;
 
@@ -202,7 +190,7 @@ bool tree_scan(struct arena *arena, const char *root, bool (*skip)(const char *p
 	if (!dir)
 		return error_errno(err, "cannot list %s", root);
 	scan.root = dirfd(dir);
-	names = sorted_names(scratch, dir);
+	names = fs_names(scratch, dir);
 	vec_each(name, &names)
 		vec_add(scratch, &scan.branches)->name = *name;
 	work_in_threads(&scan);

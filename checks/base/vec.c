@@ -32,6 +32,12 @@ void strv_push_all(struct arena *arena, struct strv *strv, const char *const *te
 		strv_push(arena, strv, *texts);
 }
 
+void strv_append(struct arena *arena, struct strv *strv, const struct strv *more)
+{
+	vec_each(text, more)
+		strv_push(arena, strv, *text);
+}
+
 void strv_push_unique(struct arena *arena, struct strv *strv, const char *text)
 {
 	if (!strv_has(strv, text))

@@ -40,6 +40,9 @@ void strv_push_all(struct arena *arena, struct strv *strv, const char *const *te
 void strv_push_unique(struct arena *arena, struct strv *strv, const char *text);
 #define strv_add(arena, strv, ...) \
 	strv_push_all(arena, strv, (const char *const[]){ __VA_ARGS__, NULL })
+#define strv_pushf(arena, strv, ...) strv_push(arena, strv, arena_printf(arena, __VA_ARGS__))
+/* @more may be empty. */
+void strv_append(struct arena *arena, struct strv *strv, const struct strv *more);
 
 bool strv_has(const struct strv *strv, const char *text);
 /* Sorts, and drops repeats. */

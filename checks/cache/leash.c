@@ -26,10 +26,9 @@ static const char *leash_path(struct arena *arena, const char *lock_path)
 static bool holds(const char *pid, const char *path)
 {
 	SCRATCH(scratch);
-	struct error ignored;
 	struct strv fds;
 
-	fs_list(scratch, arena_printf(scratch, "/proc/%s/fd", pid), &fds, &ignored);
+	fs_list(scratch, arena_printf(scratch, "/proc/%s/fd", pid), &fds, NULL);
 	vec_each(fd, &fds) {
 		char target[PATH_MAX] = "";
 		const char *info;
@@ -39,7 +38,7 @@ static bool holds(const char *pid, const char *path)
 		    !str_eq(target, path))
 			continue;
 		info = fs_read(scratch, arena_printf(scratch, "/proc/%s/fdinfo/%s", pid, *fd), NULL,
-			       &ignored);
+			       NULL);
 		if (info && strstr(info, "FLOCK"))
 			return true;
 	}
@@ -49,11 +48,10 @@ static bool holds(const char *pid, const char *path)
 static void kill_holders(const char *path)
 {
 	SCRATCH(scratch);
-	struct error ignored;
 	struct strv names;
 	uint64_t pid;
 
-	fs_list(scratch, "/proc", &names, &ignored);
+	fs_list(scratch, "/proc", &names, NULL);
 	vec_each(name, &names)
 		if (str_to_u64(*name, &pid) && holds(*name, path))
 			kill((pid_t)pid, SIGKILL);

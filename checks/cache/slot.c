@@ -158,9 +158,8 @@ void slot_set_tree_size(struct cache *cache, const char *dir, uint64_t bytes)
 {
 	SCRATCH(scratch);
 	const char *text = arena_printf(scratch, "%" PRIu64, bytes);
-	struct error ignored;
 
-	cache_write_file(path_join(scratch, dir, SLOT_TREE_SIZE), text, strlen(text), &ignored);
+	cache_write_file(path_join(scratch, dir, SLOT_TREE_SIZE), text, strlen(text), NULL);
 	cache->grew = true;
 }
 
@@ -201,9 +200,8 @@ char *slot_take_any(struct arena *arena, struct cache *cache, const char *name, 
 static void remove_temp(void *object)
 {
 	const struct slot *slot = object;
-	struct error ignored;
 
-	fs_remove(slot->dir, &ignored);
+	fs_remove(slot->dir, NULL);
 	unlink(slot->lock_path);
 }
 
@@ -231,17 +229,16 @@ bool store_evict(const struct cache *cache, const char *area, const char *name)
 	const char *dir = arena_printf(scratch, "%s/%s/%s", cache->store, area, name);
 	const char *grave = arena_printf(scratch, "%s/" STORE_TEMP "/%s.%" PRIx64, cache->store,
 					 area, (uint64_t)tree_now());
-	struct error ignored;
-	int held = take_lock(lock_path, LOCK_EX | LOCK_NB, &ignored);
+	int held = take_lock(lock_path, LOCK_EX | LOCK_NB, NULL);
 	bool removed;
 
 	if (held < 0)
 		return false;
 	leash_end_orphans(lock_path);
 	/* Moved away first, so that nobody finds half a slot if we are killed. */
-	if (make_parent(grave, &ignored) && rename(dir, grave) == 0)
+	if (make_parent(grave, NULL) && rename(dir, grave) == 0)
 		dir = grave;
-	removed = fs_remove(dir, &ignored);
+	removed = fs_remove(dir, NULL);
 	unlink(lock_path);
 	close(held);
 	return removed;
@@ -250,10 +247,9 @@ bool store_evict(const struct cache *cache, const char *area, const char *name)
 void store_sweep(const struct cache *cache)
 {
 	SCRATCH(scratch);
-	struct error ignored;
 	struct strv names;
 
-	if (!fs_list(scratch, path_join(scratch, cache->store, STORE_TEMP), &names, &ignored))
+	if (!fs_list(scratch, path_join(scratch, cache->store, STORE_TEMP), &names, NULL))
 		return;
 	vec_each(name, &names)
 		store_evict(cache, STORE_TEMP, *name);

@@ -65,22 +65,20 @@ static uint64_t slot_bytes(const char *dir)
 {
 	SCRATCH(scratch);
 	const char *noted = cache_read_file(scratch, path_join(scratch, dir, SLOT_TREE_SIZE), NULL);
-	struct error ignored;
 	struct tree_list list;
 	uint64_t tree = 0;
 	bool known = noted && str_to_u64(noted, &tree);
 
-	tree_scan(scratch, dir, known ? is_kernel_tree : NULL, &list, &ignored);
+	tree_scan(scratch, dir, known ? is_kernel_tree : NULL, &list, NULL);
 	return tree + list.disk + list.shared_disk;
 }
 
 static void measure_slots(struct arena *arena, const struct cache *cache, struct cache_usage *usage)
 {
 	const char *slots = path_join(arena, cache->store, STORE_SLOTS);
-	struct error ignored;
 	struct strv names;
 
-	fs_list(arena, slots, &names, &ignored);
+	fs_list(arena, slots, &names, NULL);
 	vec_each(name, &names)
 		add_item(arena, usage,
 			 (struct cache_item){
@@ -92,10 +90,9 @@ static void measure_files(struct arena *arena, const char *dir, enum cache_kind 
 			  struct cache_usage *usage)
 {
 	SCRATCH(scratch);
-	struct error ignored;
 	struct tree_list list;
 
-	tree_scan(scratch, dir, NULL, &list, &ignored);
+	tree_scan(scratch, dir, NULL, &list, NULL);
 	vec_each(file, &list.files) {
 		uint64_t blocks = ((uint64_t)file->size + DISK_BLOCK - 1) / DISK_BLOCK;
 
@@ -145,7 +142,6 @@ void store_trim_if_due(struct cache *cache)
 	SCRATCH(scratch);
 	const char *stamp = path_join(scratch, cache->store, "trimmed");
 	const char *cap = arena_printf(scratch, "%" PRIu64, cache->cap);
-	struct error ignored;
 
 	if (!cache->grew && cache->written < cache->cap / 1000 &&
 	    llabs(tree_now() - modified(stamp)) < TRIM_INTERVAL &&
@@ -154,5 +150,5 @@ void store_trim_if_due(struct cache *cache)
 		return;
 	}
 	cache_trim(cache, cache->cap);
-	cache_write_file(stamp, cap, strlen(cap), &ignored);
+	cache_write_file(stamp, cap, strlen(cap), NULL);
 }

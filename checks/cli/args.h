@@ -12,6 +12,7 @@
 
 /* What a command returns, instead of an exit code, when it has filled in the error. */
 #define COMMAND_FAILED (-1)
+#define command_error(err, ...) (error_format(err, __VA_ARGS__), COMMAND_FAILED)
 
 struct flag {
 	const char *name; /* without the dashes */
@@ -37,7 +38,7 @@ struct command {
 	size_t min_operands, max_operands;
 	const char *summary;
 	const struct flag *flags; /* ended by one without a name; may be NULL */
-	bool judges; /* it takes the flags of cli/judge.h too */
+	bool judges; /* it takes the flags of cli/common_flags.h too */
 	int (*run)(struct arena *arena, const struct args *args, struct error *err);
 };
 

@@ -31,8 +31,7 @@ static const char *find_config(struct arena *arena, const char *image, struct er
 		if (fs_is_file(path))
 			return path;
 	}
-	error_set(err, "there is no .config near %s; name it with --config", image);
-	return NULL;
+	return error_null(err, "there is no .config near %s; name it with --config", image);
 }
 
 static const struct target *target_of(struct arena *arena, const char *path, struct error *err)
@@ -45,12 +44,11 @@ static const struct target *target_of(struct arena *arena, const char *path, str
 		return NULL;
 	config = dotconfig_parse(arena, text);
 	if (!dotconfig_builtin(&config, "CONFIG_X86_64") &&
-	    !dotconfig_builtin(&config, "CONFIG_ARM64")) {
-		error_set(err,
-			  "%s is not the config of an x86_64 or arm64 kernel; no other is booted",
-			  path);
-		return NULL;
-	}
+	    !dotconfig_builtin(&config, "CONFIG_ARM64"))
+		return error_null(
+			err,
+			"%s is not the config of an x86_64 or arm64 kernel; no other is booted",
+			path);
 	target->name = dotconfig_builtin(&config, "CONFIG_ARM64") ? "arm64" : "x86_64";
 	target->arch = arch_find(target->name);
 	target->kind = CONFIG_FILE;

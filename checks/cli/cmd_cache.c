@@ -125,8 +125,7 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 		cache = cache_open(arena, true, err);
 		return cache && action->run(arena, cache, args, err) ? 0 : COMMAND_FAILED;
 	}
-	error_set(err, "usage: perfvet cache %s", args->command->operands);
-	return COMMAND_FAILED;
+	return command_error(err, "usage: perfvet cache %s", args->command->operands);
 }
 
 static const struct flag flags[] = {

@@ -23,17 +23,14 @@ static const char *hooks_dir(struct arena *arena, const char *checkout, struct e
 
 	strv_add(arena, &git.argv, "git", "-C", checkout, "rev-parse", "--path-format=absolute",
 		 "--git-path", "hooks");
-	if (!proc_check(arena, &git, err)) {
-		error_set(err, "%s; run this in a kernel checkout, or name one", err->text);
-		return NULL;
-	}
+	if (!proc_check(arena, &git, err))
+		return error_null(err, "%s; run this in a kernel checkout, or name one", err->text);
 	return arena_strndup(arena, git.out, git.out_size ? git.out_size - 1 : 0);
 }
 
 static bool is_ours(struct arena *arena, const char *path, const char *name)
 {
-	struct error ignored;
-	const char *text = fs_is_file(path) ? fs_read(arena, path, NULL, &ignored) : NULL;
+	const char *text = fs_is_file(path) ? fs_read(arena, path, NULL, NULL) : NULL;
 	const char *command = text ? str_after(text, PREAMBLE) : NULL;
 
 	return command && str_lines(arena, command).n == 1 &&
@@ -94,8 +91,7 @@ static int change_hooks(struct arena *arena, const struct strv *words, bool inst
 			strv_push(arena, &failures, arena_strdup(arena, err->text));
 	if (!failures.n)
 		return 0;
-	error_set(err, "%s", strv_join(arena, &failures, "\n"));
-	return COMMAND_FAILED;
+	return command_error(err, "%s", strv_join(arena, &failures, "\n"));
 }
 
 /* Returns only on failure. */

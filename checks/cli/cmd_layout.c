@@ -114,11 +114,9 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 	struct strv names = { 0 };
 	struct opened opened;
 
-	if (check.tree && !fs_is_dir(check.tree)) {
-		error_set(err, "--kernel: %s is not a folder; give the kernel's source",
-			  check.tree);
-		return COMMAND_FAILED;
-	}
+	if (check.tree && !fs_is_dir(check.tree))
+		return command_error(err, "--kernel: %s is not a folder; give the kernel's source",
+				     check.tree);
 	/* kmem-cache runs spatch, which needs a folder. */
 	if ((check.tree && !judge_cache(arena, args, err)) ||
 	    !read_contracts(arena, args, &contracts, &names, err) ||

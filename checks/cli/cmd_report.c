@@ -56,11 +56,10 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 	if (!patch)
 		return judge_report(args, result, options, err);
 	options.patch = find_patch(result, patch);
-	if (!options.patch) {
-		error_set(err, "there is no patch %s: %s has %s", patch, args->operands.at[0],
-			  counted(arena, result->patches.n, "patch"));
-		return COMMAND_FAILED;
-	}
+	if (!options.patch)
+		return command_error(err, "there is no patch %s: %s has %s", patch,
+				     args->operands.at[0],
+				     counted(arena, result->patches.n, "patch"));
 	return judge_report(args, view_narrow(view_new(arena, result), options.patch, NULL)->result,
 			    options, err);
 }

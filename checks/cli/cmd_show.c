@@ -87,14 +87,11 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 	bool checking = args_has(args, "cross-check");
 	struct opened opened;
 
-	if (checking + args_has(args, "contract") + str_eq(args_get(args, "format"), "json") > 1) {
-		error_set(err, "give only one of --contract, --cross-check and --format json");
-		return COMMAND_FAILED;
-	}
-	if (!names.n && !checking) {
-		error_set(err, "name a struct: perfvet show OBJECT STRUCT");
-		return COMMAND_FAILED;
-	}
+	if (checking + args_has(args, "contract") + str_eq(args_get(args, "format"), "json") > 1)
+		return command_error(
+			err, "give only one of --contract, --cross-check and --format json");
+	if (!names.n && !checking)
+		return command_error(err, "name a struct: perfvet show OBJECT STRUCT");
 	if (!objects_open(arena, args, args->operands.at[0], names.n ? &names : NULL, &opened, err))
 		return COMMAND_FAILED;
 	return checking ? cross_check(arena, &opened, &names, err) :

@@ -14,15 +14,14 @@
 
 static struct strv list_inputs(struct arena *arena, const struct args *args)
 {
-	static const char *const flags[] = { "series", "contracts", "waivers", "config", "kernel" };
 	struct strv inputs = { 0 };
 
 	vec_each(flag, &args->flags) {
 		if (str_eq(flag->name, "target") && strchr(flag->value, ':'))
 			strv_push(arena, &inputs, strchr(flag->value, ':') + 1);
-		for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
-			if (str_eq(flag->name, flags[i]))
-				strv_push(arena, &inputs, flag->value);
+		if (str_is_any(flag->name, "series", "contracts", "waivers", "config", "kernel",
+			       "cocci"))
+			strv_push(arena, &inputs, flag->value);
 	}
 	/* Those of "pmu" are a kernel tree, and paths in it. */
 	for (size_t i = 0; i < args->operands.n && args->command != &cmd_pmu; i++) {
@@ -43,7 +42,6 @@ void paths_mark_local(const struct args *args)
 		args->command == &cmd_pmu ? args->operands.at[0] : args_get(args, "kernel");
 	struct strv inputs = list_inputs(scratch, args),
 		    targets = args_all(scratch, args, "target");
-	struct error ignored;
 
 	if (tree && fs_is_dir(tree))
 		local_add(LOCAL_TREE, tree);
@@ -53,7 +51,7 @@ void paths_mark_local(const struct args *args)
 	local_add(LOCAL_PLACE, ".");
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++)
 		local_add(LOCAL_PLACE, getenv(places[i]));
-	local_add(LOCAL_PLACE, data_path(scratch, ".", &ignored));
+	local_add(LOCAL_PLACE, data_path(scratch, ".", NULL));
 	local_add(LOCAL_PLACE, args_get(args, "out"));
 	/* What does not exist is a git range, such as origin/main..topic. */
 	vec_each(input, &inputs)

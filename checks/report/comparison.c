@@ -18,8 +18,7 @@ void comparison_text(struct buf *out, const struct comparison *comparison,
 		if (count)
 			text_heading(&text, titles[fate]);
 		if (count || fate == FATE_FIXED || fate == FATE_ADDED)
-			strv_push(arena, &counts,
-				  arena_printf(arena, "%zu %s", count, fate_name(fate)));
+			strv_pushf(arena, &counts, "%zu %s", count, fate_name(fate));
 		vec_each(finding, &comparison->findings[fate]) {
 			struct item item = { .finding = *finding };
 

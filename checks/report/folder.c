@@ -10,23 +10,19 @@
 
 static bool has_our_name(const char *subfolder, const char *name)
 {
-	static const char *const kernel_files[] = { "vmlinux", "image", "config", "build.log" };
-
 	if (str_eq(subfolder, REPORT_MAIL_FOLDER))
 		return fnmatch("[0-9][0-9][0-9][0-9].eml", name, 0) == 0;
-	for (size_t i = 0; i < ARRAY_SIZE(kernel_files) && !str_eq(subfolder, "logs"); i++)
-		if (str_eq(name, kernel_files[i]))
-			return true;
-	return fnmatch("boot-*-*.log", name, 0) == 0;
+	return fnmatch("boot-*-*.log", name, 0) == 0 ||
+	       (!str_eq(subfolder, "logs") &&
+		str_is_any(name, "vmlinux", "image", "config", "build.log"));
 }
 
 struct strv out_folder_list(struct arena *arena, const char *dir, const char *subfolder)
 {
 	struct strv names, paths = { 0 };
-	struct error absent;
 
 	dir = path_join(arena, dir, subfolder);
-	fs_list(arena, dir, &names, &absent);
+	fs_list(arena, dir, &names, NULL);
 	vec_each(name, &names)
 		if (has_our_name(subfolder, *name))
 			strv_push(arena, &paths, path_join(arena, dir, *name));
@@ -67,8 +63,7 @@ static struct strv list_files(struct arena *arena, const struct out_folder *fold
 	vec_each(subfolder, subfolders) {
 		struct strv more = out_folder_list(arena, folder->dir, *subfolder);
 
-		vec_each(path, &more)
-			strv_push(arena, &paths, *path);
+		strv_append(arena, &paths, &more);
 	}
 	return paths;
 }
@@ -82,8 +77,7 @@ bool out_folder_clear(struct arena *arena, const struct out_folder *folder, stru
 	     !out_folder_adopt(folder->dir, err)))
 		return false;
 	strv_push(arena, &subfolders, REPORT_MAIL_FOLDER);
-	vec_each(subfolder, &folder->subfolders)
-		strv_push(arena, &subfolders, *subfolder);
+	strv_append(arena, &subfolders, &folder->subfolders);
 	paths = list_files(arena, folder, &subfolders);
 	/* All removals come first: a refusal is a failed run too. */
 	vec_each(path, &paths)

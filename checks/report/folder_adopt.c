@@ -51,9 +51,8 @@ static bool written_with(const char *path, time_t time)
 static bool looks(const char *path, const char *start, const char *mark, const char *end)
 {
 	SCRATCH(scratch);
-	struct error ignored;
 	size_t size;
-	const char *text = fs_read(scratch, path, &size, &ignored);
+	const char *text = fs_read(scratch, path, &size, NULL);
 
 	return text && str_starts(text, start) && memmem(text, size, mark, strlen(mark)) &&
 	       str_ends(text, end);
@@ -62,8 +61,7 @@ static bool looks(const char *path, const char *start, const char *mark, const c
 static bool is_brief(const char *path)
 {
 	SCRATCH(scratch);
-	struct error ignored;
-	const char *text = fs_read(scratch, path, NULL, &ignored);
+	const char *text = fs_read(scratch, path, NULL, NULL);
 	struct strv lines = str_lines(scratch, text ? text : "?");
 
 	vec_each(line, &lines)

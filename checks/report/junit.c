@@ -89,8 +89,7 @@ void junit_render(struct buf *out, const struct view *view, const struct report_
 	struct strv stages = { 0 };
 
 	(void)options;
-	vec_each(stage, &view->stages)
-		strv_push(view->arena, &stages, *stage);
+	strv_append(view->arena, &stages, &view->stages);
 	vec_each(entry, &view->result->coverage[NOT_APPLICABLE])
 		strv_push_unique(view->arena, &stages, entry->stage);
 	vec_each(stage, &stages) {

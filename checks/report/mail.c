@@ -79,14 +79,12 @@ static void evidence(struct buf *body, const char *detail)
 /* A message as a sentence. Its first word is often an identifier, whose case must stay. */
 static void add_sentence(struct buf *out, const char *message)
 {
-	static const char *const openers[] = { "a ",	 "an ", "the ",	   "this ",
-					       "these ", "no ", "nothing " };
 	size_t start = out->length;
 
 	buf_puts(out, message);
-	for (size_t i = 0; i < ARRAY_SIZE(openers) && !start; i++)
-		if (str_starts(message, openers[i]))
-			out->data[0] = (char)toupper((unsigned char)*message);
+	if (!start &&
+	    str_starts_any(message, "a ", "an ", "the ", "this ", "these ", "no ", "nothing "))
+		out->data[0] = (char)toupper((unsigned char)*message);
 	if (!str_ends(message, ".") && !str_ends(message, "?"))
 		buf_putc(out, '.');
 }

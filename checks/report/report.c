@@ -55,9 +55,8 @@ static const struct format *find_format(const char *name, struct error *err)
 			return &formats[i];
 		strv_push(scratch, &names, formats[i].name);
 	}
-	error_set(err, "unknown format '%s'; the formats are %s", name,
-		  strv_join(scratch, &names, ", "));
-	return NULL;
+	return error_null(err, "unknown format '%s'; the formats are %s", name,
+			  strv_join(scratch, &names, ", "));
 }
 
 bool report_check_format(const char *format, struct error *err)

@@ -14,7 +14,7 @@ static void cell(const struct text *text, const char *words, size_t width)
 
 	if (str_eq(words, "holds") || str_eq(words, "pass"))
 		shown = text_paint(text, INK_GREEN, words);
-	else if (str_eq(words, "fails") || str_eq(words, "fail") || str_eq(words, "missing"))
+	else if (str_is_any(words, "fails", "fail", "missing"))
 		shown = text_paint(text, INK_RED, words);
 	else if (str_eq(words, "unchecked"))
 		shown = text_paint(text, INK_YELLOW, words);

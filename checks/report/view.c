@@ -63,18 +63,15 @@ const char *item_context(struct arena *arena, const struct item *item)
 	struct strv parts = { 0 };
 
 	if (finding->symbol && finding->file)
-		strv_push(arena, &parts, arena_printf(arena, "in %s", finding->symbol));
+		strv_pushf(arena, &parts, "in %s", finding->symbol);
 	if (finding->via && !str_eq(finding->via, finding->symbol))
-		strv_push(arena, &parts, arena_printf(arena, "reached from %s", finding->via));
+		strv_pushf(arena, &parts, "reached from %s", finding->via);
 	if (item->targets.n)
-		strv_push(arena, &parts,
-			  arena_printf(arena, "on %s", strv_join(arena, &item->targets, ", ")));
+		strv_pushf(arena, &parts, "on %s", strv_join(arena, &item->targets, ", "));
 	if (finding->status == STATUS_FIXED && finding->introduced_by)
-		strv_push(arena, &parts,
-			  arena_printf(arena, "brought by patch %u", finding->introduced_by));
+		strv_pushf(arena, &parts, "brought by patch %u", finding->introduced_by);
 	if (finding->fixed_by)
-		strv_push(arena, &parts,
-			  arena_printf(arena, "fixed by patch %u", finding->fixed_by));
+		strv_pushf(arena, &parts, "fixed by patch %u", finding->fixed_by);
 	if (finding->promised)
 		strv_push(arena, &parts, "promised by the series' manifest");
 	return parts.n ? strv_join(arena, &parts, ", ") : NULL;
@@ -178,16 +175,13 @@ const char *view_headline(const struct view *view)
 		strv_push(arena, &open, view->review ? "no new findings" : "no findings");
 	strv_push(arena, &parts, strv_join(arena, &open, ", "));
 	if (result->coverage[UNCHECKED].n)
-		strv_push(arena, &parts,
-			  arena_printf(arena, "%zu unchecked", result->coverage[UNCHECKED].n));
+		strv_pushf(arena, &parts, "%zu unchecked", result->coverage[UNCHECKED].n);
 	if (result->strict && result->coverage[NOT_APPLICABLE].n)
-		strv_push(arena, &parts,
-			  arena_printf(arena, "%zu not applicable, which --strict counts",
-				       result->coverage[NOT_APPLICABLE].n));
+		strv_pushf(arena, &parts, "%zu not applicable, which --strict counts",
+			   result->coverage[NOT_APPLICABLE].n);
 	for (enum kind kind = KIND_FIXED; kind < KINDS; kind++)
 		if (view->items[kind].n)
-			strv_push(arena, &parts,
-				  arena_printf(arena, "%zu %s", view->items[kind].n, kinds[kind]));
+			strv_pushf(arena, &parts, "%zu %s", view->items[kind].n, kinds[kind]);
 	return strv_join(arena, &parts, "; ");
 }
 
@@ -203,7 +197,7 @@ const char *view_coverage(const struct view *view, enum coverage_kind kind)
 
 		vec_each(entry, &view->result->coverage[kind])
 			count += str_eq(entry->stage, *stage);
-		strv_push(arena, &parts, arena_printf(arena, "%s %zu", *stage, count));
+		strv_pushf(arena, &parts, "%s %zu", *stage, count);
 	}
 	return parts.n ? strv_join(arena, &parts, ", ") : NULL;
 }
@@ -220,13 +214,11 @@ struct strv view_remarks(const struct view *view)
 
 		if (!stale && !str_eq(field(waiver, "status"), "unused"))
 			continue;
-		strv_push(arena, &remarks,
-			  arena_printf(arena, "%s: %s waiver of %s for %s in %s: %s",
-				       field(waiver, "origin"), field(waiver, "status"),
-				       field(waiver, "rule"), field(waiver, "symbol"),
-				       field(waiver, "file"),
-				       stale ? "there is no such finding; remove it" :
-					       "this run did not check that file"));
+		strv_pushf(arena, &remarks, "%s: %s waiver of %s for %s in %s: %s",
+			   field(waiver, "origin"), field(waiver, "status"), field(waiver, "rule"),
+			   field(waiver, "symbol"), field(waiver, "file"),
+			   stale ? "there is no such finding; remove it" :
+				   "this run did not check that file");
 	}
 	return remarks;
 }
@@ -255,7 +247,7 @@ struct map view_provenance(const struct view *view)
 			  strchr(*target, ':') ? *target :
 						 arena_printf(arena, "%s (small)", *target));
 	vec_each(target, &added)
-		strv_push(arena, &configs, arena_printf(arena, "%s (compiled only)", *target));
+		strv_pushf(arena, &configs, "%s (compiled only)", *target);
 	if (configs.n)
 		map_put(arena, &facts, "config", strv_join(arena, &configs, ", "));
 	strv_push(arena, &tools,

@@ -80,17 +80,11 @@ bool diff_split_names(struct arena *arena, const char *text, const char **old, c
 
 static bool starts_at_top(const char *path)
 {
-	static const char *const tops[] = {
-		"Documentation/", "LICENSES/", "arch/",	   "block/", "certs/",	  "crypto/",
-		"drivers/",	  "fs/",       "include/", "init/",  "io_uring/", "ipc/",
-		"kernel/",	  "lib/",      "mm/",	   "net/",   "rust/",	  "samples/",
-		"scripts/",	  "security/", "sound/",   "tools/", "usr/",	  "virt/",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(tops); i++)
-		if (str_starts(path, tops[i]))
-			return true;
-	return !strchr(path, '/');
+	return !strchr(path, '/') ||
+	       str_starts_any(path, "Documentation/", "LICENSES/", "arch/", "block/", "certs/",
+			      "crypto/", "drivers/", "fs/", "include/", "init/", "io_uring/",
+			      "ipc/", "kernel/", "lib/", "mm/", "net/", "rust/", "samples/",
+			      "scripts/", "security/", "sound/", "tools/", "usr/", "virt/");
 }
 
 /* "diff -u kernel/a.c.orig kernel/a.c" needs 0; "diff -ru kernel.orig kernel" needs 1. */

@@ -33,9 +33,8 @@ bool stage_would_apply(const char *stage, const struct patch_file *files, size_t
 	SCRATCH(scratch);
 	struct proc git = stage_apply(scratch, stage, files, count,
 				      (const char *const[]){ "--check", flag, NULL });
-	struct error ignored;
 
-	return proc_check(scratch, &git, &ignored);
+	return proc_check(scratch, &git, NULL);
 }
 
 struct finding *failure_add(struct result *result, const struct patch *patch, const char *path,
@@ -151,9 +150,8 @@ static bool matches_but_for_space(const char *stage, const struct patch_file *fi
 	SCRATCH(scratch);
 	struct buf wanted = { .arena = scratch }, found = { .arena = scratch };
 	const char *exact = side_of(scratch, hunk, " -");
-	struct error ignored;
 	size_t size;
-	const char *text = tree_read(scratch, stage, file->old_path, &size, &ignored);
+	const char *text = tree_read(scratch, stage, file->old_path, &size, NULL);
 
 	if (!text || strstr(text, exact))
 		return false;
@@ -170,9 +168,8 @@ static bool has_added_lines(const char *stage, const char *path, const struct hu
 	struct strv added = str_lines(scratch, side_of(scratch, hunk, "+"));
 	const char *before = side_of(scratch, hunk, " -"), *at;
 	size_t size;
-	struct error ignored;
 
-	at = tree_read(scratch, stage, path, &size, &ignored);
+	at = tree_read(scratch, stage, path, &size, NULL);
 	vec_each(line, &added) {
 		at = at ? strstr(at, arena_printf(scratch, "\n%s\n", *line)) : NULL;
 		if (!at)

@@ -86,9 +86,8 @@ static struct proc mailinfo(struct arena *arena, const char *dir, size_t index, 
 static const char *outer_subject(struct arena *arena, const char *dir, const char *headers)
 {
 	struct proc git = mailinfo(arena, dir, SIZE_MAX, headers, 0, "-u");
-	struct error ignored;
 
-	return proc_check(arena, &git, &ignored) ? field(arena, git.out, "Subject:") : NULL;
+	return proc_check(arena, &git, NULL) ? field(arena, git.out, "Subject:") : NULL;
 }
 
 static void take_subject(struct arena *arena, struct mail *mail, const char *dir, const char *info)
@@ -212,9 +211,8 @@ bool mail_is_cover(const struct mail *mail)
 bool mail_has_diff(const struct mail *mail)
 {
 	struct patch patch = { 0 };
-	struct error ignored;
 	SCRATCH(scratch);
 
-	return !diff_parse(scratch, mail->text, mail->size, mail->strip, &patch, &ignored) ||
+	return !diff_parse(scratch, mail->text, mail->size, mail->strip, &patch, NULL) ||
 	       patch.diff_size;
 }

@@ -12,12 +12,16 @@
 #include "series/diff.h"
 #include "series/mail.h"
 
-#define UTF8_BOM "\xef\xbb\xbf"
-
 static bool too_big(const char *name, struct error *err)
 {
 	return error_set(err, "%s: the series is over the limit of %zu MiB; check it in parts",
 			 name, SERIES_MAX_BYTES >> 20);
+}
+
+static bool too_many(const char *name, struct error *err)
+{
+	return error_set(err, "%s: more than %d messages, which is the limit; check it in parts",
+			 name, SERIES_MAX_MAILS);
 }
 
 /* zlib passes on what is not gzipped as it is. */
@@ -102,9 +106,7 @@ static bool add_message(struct arena *arena, struct mails *mails, const char *na
 		text = arena_strndup(arena, text, size);
 	*vec_add(arena, &mails->items) =
 		(struct mail){ .origin = name, .text = text, .size = size, .strip = STRIP_GUESS };
-	return mails->items.n <= SERIES_MAX_MAILS ||
-	       error_set(err, "%s: more than %d messages, which is the limit; check it in parts",
-			 name, SERIES_MAX_MAILS);
+	return mails->items.n <= SERIES_MAX_MAILS || too_many(name, err);
 }
 
 static size_t count_from_lines(const char *text, size_t size)
@@ -153,23 +155,20 @@ bool mail_read(struct arena *arena, const char *path, struct mails *mails, size_
 		return false;
 	*bytes += input.length;
 	text = buf_str(&input);
-	if ((str_starts(text, "\xff\xfe") || str_starts(text, "\xfe\xff")) &&
-	    !from_utf16(&input, name, err))
+	if (str_starts_any(text, "\xff\xfe", "\xfe\xff") && !from_utf16(&input, name, err))
 		return false;
 	text = input.data ? input.data : text;
 	size = input.length;
 	if (!refuse_other_compression(text, name, err))
 		return false;
-	more = str_starts(text, UTF8_BOM) ? strlen(UTF8_BOM) : 0;
+	more = (size_t)(str_skip_bom(text) - text);
 	more += strspn(text + more, " \t\r\n");
 	text += more;
 	size -= more;
 
 	more = count_from_lines(text, size);
 	if (more >= SERIES_MAX_MAILS)
-		return error_set(err,
-				 "%s: more than %d messages, which is the limit; check it in parts",
-				 name, SERIES_MAX_MAILS);
+		return too_many(name, err);
 	return more ? split(arena, mails, name, text, size, err) :
 		      add_message(arena, mails, name, text, size, err);
 }

@@ -66,8 +66,7 @@ static bool parse_line(struct arena *arena, struct manifest *manifest, const cha
 
 struct strv list_lines(struct arena *arena, const char *text)
 {
-	const char *after_mark = str_after(text, "\xef\xbb\xbf");
-	struct strv lines = str_lines(arena, after_mark ? after_mark : text);
+	struct strv lines = str_lines(arena, str_skip_bom(text));
 
 	vec_each(line, &lines) {
 		const char *hash = *line;
@@ -88,10 +87,8 @@ struct manifest *manifest_parse(struct arena *arena, const char *path, const cha
 
 	manifest->path = path;
 	for (size_t i = 0; i < lines.n; i++) {
-		if (!parse_line(arena, manifest, lines.at[i], err)) {
-			error_prefix(err, "%s:%zu", path, i + 1);
-			return NULL;
-		}
+		if (!parse_line(arena, manifest, lines.at[i], err))
+			return error_prefix_null(err, "%s:%zu", path, i + 1);
 	}
 	return manifest;
 }

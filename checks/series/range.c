@@ -43,11 +43,11 @@ static const char *find_upstream(struct range *range, struct error *err)
 			return usual[i];
 		}
 	}
-	error_set(err,
-		  "%s: the branch has no upstream; set one with 'git branch --set-upstream-to', "
-		  "or name a range, such as --series HEAD~3..",
-		  range->repo);
-	return NULL;
+	return error_null(
+		err,
+		"%s: the branch has no upstream; set one with 'git branch --set-upstream-to', "
+		"or name a range, such as --series HEAD~3..",
+		range->repo);
 }
 
 /* One revision means what it means to format-patch: all since then. */
@@ -119,11 +119,11 @@ static const char *find_base(const struct range *range, struct error *err)
 	bases = str_lines(range->arena, git.out);
 	if (bases.n == 1)
 		return bases.at[0];
-	error_set(err,
-		  "it stands on %zu commits, none of which holds the others, so it has no base; "
-		  "rebase it, or merge its upstream",
-		  bases.n);
-	return NULL;
+	return error_null(
+		err,
+		"it stands on %zu commits, none of which holds the others, so it has no base; "
+		"rebase it, or merge its upstream",
+		bases.n);
 }
 
 static char *next_line(struct arena *arena, const char **text)

@@ -83,9 +83,8 @@ static bool is_full_folder(const struct stage_area *area, const struct patch *pa
 	SCRATCH(scratch);
 	const char *dir = path_join(scratch, area->base, path);
 	struct tree_list list;
-	struct error ignored;
 
-	if (tree_mode(area->base, path) || !tree_scan(scratch, dir, NULL, &list, &ignored))
+	if (tree_mode(area->base, path) || !tree_scan(scratch, dir, NULL, &list, NULL))
 		return false;
 	vec_each(file, &list.files) {
 		const char *below = path_join(scratch, path, file->path);
@@ -118,12 +117,11 @@ static const char *refuse_link(const struct stage_area *area, const char *path)
 {
 	struct arena *scratch = area->scratch;
 	const char *target, *reached;
-	struct error ignored;
 	size_t size;
 
 	if (tree_mode(area->stage.root, path) != MODE_LINK)
 		return NULL;
-	target = tree_read(scratch, area->stage.root, path, &size, &ignored);
+	target = tree_read(scratch, area->stage.root, path, &size, NULL);
 	if (!target)
 		return "its symlink cannot be read";
 	reached = path_normal(scratch, path_join(scratch, path_dir(scratch, path), target));
@@ -141,9 +139,8 @@ static bool applies_with_fuzz(const struct stage_area *area, const struct patch 
 	const char *stage = area->stage.root;
 	struct proc git = stage_apply(scratch, stage, patch->files.at, patch->files.n,
 				      (const char *const[]){ "-C1", NULL });
-	struct error ignored;
 
-	if (failure_seems_applied(patch, stage) || !proc_check(scratch, &git, &ignored))
+	if (failure_seems_applied(patch, stage) || !proc_check(scratch, &git, NULL))
 		return false;
 	result_note(area->result,
 		    "patch %u applies only with fuzz: quilt takes it, git am would not",

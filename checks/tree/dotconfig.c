@@ -5,11 +5,9 @@
 
 #include "base/str.h"
 
-#define BOM "\xef\xbb\xbf"
-
 struct map dotconfig_parse(struct arena *arena, const char *text)
 {
-	struct strv lines = str_split(arena, str_starts(text, BOM) ? text + 3 : text, "\r\n");
+	struct strv lines = str_split(arena, str_skip_bom(text), "\r\n");
 	struct map config = { 0 };
 
 	vec_each(line, &lines) {

@@ -77,12 +77,11 @@ static bool read_state(const char *dir, const struct origin *origin, struct stat
 static bool is_current(struct arena *arena, const char *dir, const struct origin *origin,
 		       struct source *source)
 {
-	struct error ignored;
 	struct digest found;
 	struct state state;
 
 	if (!read_state(dir, origin, &state) ||
-	    !tree_scan(arena, source->root, NULL, &source->list, &ignored))
+	    !tree_scan(arena, source->root, NULL, &source->list, NULL))
 		return false;
 	found = list_digest(&source->list);
 	source->id = state.id;

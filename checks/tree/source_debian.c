@@ -78,13 +78,12 @@ static void find_cached(struct request *request)
 	struct arena *arena = request->arena;
 	const char *slots = path_dir(arena, slot_new(arena, request->cache, PACKAGE)->dir);
 	struct strv names, files;
-	struct error ignored;
 
-	if (!fs_list(arena, slots, &names, &ignored))
+	if (!fs_list(arena, slots, &names, NULL))
 		return;
 	vec_each(name, &names) {
 		if (!is_wanted(request, *name) ||
-		    !fs_list(arena, path_join(arena, slots, *name), &files, &ignored))
+		    !fs_list(arena, path_join(arena, slots, *name), &files, NULL))
 			continue;
 		vec_each(file, &files) {
 			struct package package = { *name, NULL };
@@ -111,8 +110,7 @@ static bool find_offered(const struct request *request, const struct apt *apt, s
 		return false;
 	lines = str_split(arena, names.out, "\n");
 	strv_add(arena, &madison.argv, "apt-cache", "madison");
-	vec_each(name, &lines)
-		strv_push(arena, &madison.argv, *name);
+	strv_append(arena, &madison.argv, &lines);
 	if (!apt_run(apt, &madison, err))
 		return false;
 	lines = str_lines(arena, madison.out);
@@ -265,10 +263,9 @@ static bool resolve(struct request *request, struct error *err)
 static const char *installed_version(struct arena *arena, const char *name)
 {
 	struct proc query = { 0 };
-	struct error ignored;
 
 	strv_add(arena, &query.argv, "dpkg-query", "--show", "--showformat=${Version}", name);
-	return proc_check(arena, &query, &ignored) && *query.out ? query.out : NULL;
+	return proc_check(arena, &query, NULL) && *query.out ? query.out : NULL;
 }
 
 bool origin_debian(struct arena *arena, struct cache *cache, const char *spec,

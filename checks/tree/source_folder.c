@@ -14,36 +14,20 @@
 #define FINE_TICK (NS_PER_SECOND / 100)
 #define COARSE_TICK (2 * NS_PER_SECOND)
 
-static bool is_output_folder(const char *path)
-{
-	const char *name = path_base(path);
-
-	return str_eq(name, ".git") || str_starts(name, ".tmp_") || str_eq(path, ".pc") ||
-	       str_eq(path, "include/config") || str_eq(path, "include/generated") ||
-	       fnmatch("arch/*/include/generated", path, FNM_PATHNAME) == 0;
-}
-
-static bool is_output_file(const char *path)
-{
-	static const char *const endings[] = { ".o", ".a", ".ko", ".mod", ".mod.c", ".order" };
-	static const char *const at_top[] = { ".config",	".version",	  "vmlinux",
-					      "System.map",	"Module.symvers", ".vmlinux",
-					      "modules.builtin" };
-	const char *name = path_base(path);
-
-	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
-		if (str_ends(name, endings[i]))
-			return true;
-	for (size_t i = 0; name == path && i < ARRAY_SIZE(at_top); i++)
-		if (str_starts(name, at_top[i]))
-			return true;
-	return *name == '.' && (str_eq(name, ".git") || str_starts(name, ".tmp_") ||
-				str_ends(name, ".cmd") || str_ends(name, ".d"));
-}
-
 static bool is_output(const char *path, bool folder)
 {
-	return folder ? is_output_folder(path) : is_output_file(path);
+	const char *name = path_base(path);
+
+	if (str_eq(name, ".git") || str_starts(name, ".tmp_"))
+		return true;
+	if (folder)
+		return str_is_any(path, ".pc", "include/config", "include/generated") ||
+		       fnmatch("arch/*/include/generated", path, FNM_PATHNAME) == 0;
+	if (name == path && str_starts_any(name, ".config", ".version", "vmlinux", ".vmlinux",
+					   "System.map", "Module.symvers", "modules.builtin"))
+		return true;
+	return str_ends_any(name, ".o", ".a", ".ko", ".mod", ".mod.c", ".order") ||
+	       (*name == '.' && str_ends_any(name, ".cmd", ".d"));
 }
 
 /*

@@ -82,8 +82,8 @@ static const char *read_header(const char *at, struct blob *blob, struct error *
 		blob->size = strtoull(rest, &end, 10);
 	if (end && *end == '\n')
 		return end + 1;
-	error_set(err, "the repository lacks the content of %s; run 'git fsck'", blob->path);
-	return NULL;
+	return error_null(err, "the repository lacks the content of %s; run 'git fsck'",
+			  blob->path);
 }
 
 static bool learn_sizes(const struct git_reader *reader, struct blobs *blobs, struct error *err)
@@ -179,11 +179,10 @@ static const char *uncommitted_note(struct arena *arena, const char *repo)
 {
 	struct proc git = git_proc(arena, repo, "status", "--porcelain", "--untracked-files=no",
 				   "--no-renames", "--ignore-submodules");
-	struct error ignored;
 	struct strv lines;
 
 	/* "git status" would run the filters that another user's config names. */
-	if (git_is_foreign(repo) || !proc_check(arena, &git, &ignored))
+	if (git_is_foreign(repo) || !proc_check(arena, &git, NULL))
 		return "any uncommitted changes in the checkout were not checked";
 	lines = str_lines(arena, git.out);
 	if (!lines.n || strlen(lines.at[0]) < strlen("XY "))

@@ -50,17 +50,15 @@ static const char *unpack(struct arena *arena, const char *tarball, const char *
 	strv_add(arena, &tar.env, "TAR_OPTIONS", "XZ_OPT=-T0");
 	if (!fs_remove(dir, err) || !fs_mkdirs(dir, err))
 		return NULL;
-	if (!proc_check(arena, &tar, err) || !fs_list(arena, dir, &names, err)) {
-		error_prefix(err, "cannot unpack %s", tarball);
-		return NULL;
-	}
+	if (!proc_check(arena, &tar, err) || !fs_list(arena, dir, &names, err))
+		return error_prefix_null(err, "cannot unpack %s", tarball);
 	if (source_is_kernel(dir))
 		return dir;
 	vec_each(name, &names)
 		if (!tree_mode(dir, *name) && source_is_kernel(path_join(arena, dir, *name)))
 			return path_join(arena, dir, *name);
-	error_set(err, "%s holds no kernel tree: it lacks the top Makefile and Kconfig", tarball);
-	return NULL;
+	return error_null(err, "%s holds no kernel tree: it lacks the top Makefile and Kconfig",
+			  tarball);
 }
 
 static bool is_unchanged(const struct copy *copy, const char *top, const struct tree_file *file)
@@ -68,13 +66,12 @@ static bool is_unchanged(const struct copy *copy, const char *top, const struct 
 	SCRATCH(scratch);
 	const char *kept, *fresh;
 	size_t kept_size, fresh_size;
-	struct error ignored;
 
 	if (!map_has(&copy->files, file->path) ||
 	    tree_mode(copy->writer.root, file->path) != file->mode)
 		return false;
-	kept = tree_read(scratch, copy->writer.root, file->path, &kept_size, &ignored);
-	fresh = tree_read(scratch, top, file->path, &fresh_size, &ignored);
+	kept = tree_read(scratch, copy->writer.root, file->path, &kept_size, NULL);
+	fresh = tree_read(scratch, top, file->path, &fresh_size, NULL);
 	return kept && fresh && kept_size == fresh_size && memcmp(kept, fresh, fresh_size) == 0;
 }
 
@@ -102,9 +99,8 @@ static bool fill(const struct origin *origin, struct copy *copy, struct error *e
 	const char *dir = arena_printf(copy->arena, "%s.new", copy->writer.root);
 	const char *top = unpack(copy->arena, origin->path, dir, err);
 	bool ok = top && hash_tarball(origin->path, &copy->id, err) && take_over(copy, top, err);
-	struct error ignored;
 
-	fs_remove(dir, &ignored);
+	fs_remove(dir, NULL);
 	return ok;
 }
 

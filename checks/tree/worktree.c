@@ -74,9 +74,8 @@ static void set_stray(struct work *work, const char *path, mode_t mode, const st
 static struct digest content_digest(const char *root, const char *path)
 {
 	SCRATCH(scratch);
-	struct error ignored;
 	size_t size;
-	const char *data = tree_read(scratch, root, path, &size, &ignored);
+	const char *data = tree_read(scratch, root, path, &size, NULL);
 
 	return data ? digest_of(data, size) : (struct digest){ "" };
 }
@@ -106,9 +105,8 @@ static bool survey(struct work *work)
 	const struct tree_list *base = &work->source->list;
 	size_t ours = 0, theirs = 0, copies = 0;
 	struct tree_list found;
-	struct error ignored;
 
-	if (!read_synced(work) || !tree_scan(scratch, work->tree.src, NULL, &found, &ignored))
+	if (!read_synced(work) || !tree_scan(scratch, work->tree.src, NULL, &found, NULL))
 		return false;
 	while (copies < MAX_COPIES && (ours < found.files.n || theirs < base->files.n)) {
 		const struct tree_file *file = &found.files.at[ours];

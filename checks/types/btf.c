@@ -158,10 +158,8 @@ static const struct type *read_type(struct reading *reading, uint32_t id)
 	const struct btf_type *raw = btf__type_by_id(reading->btf, id);
 	struct type *type;
 
-	if (!raw || reading->depth == TYPE_MAX_DEPTH) {
-		error_set(reading->err, "BTF type %u does not exist, or holds itself", id);
-		return NULL;
-	}
+	if (!raw || reading->depth == TYPE_MAX_DEPTH)
+		return error_null(reading->err, "BTF type %u does not exist, or holds itself", id);
 	if (reading->types[id])
 		return reading->types[id];
 	type = arena_make(reading->arena, struct type);

@@ -45,10 +45,8 @@ static Elf *open_elf(struct arena *arena, const char *path, struct error *err)
 	Elf *elf;
 
 	*fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (*fd < 0) {
-		error_errno(err, "cannot open it");
-		return NULL;
-	}
+	if (*fd < 0)
+		return error_errno_null(err, "cannot open it");
 	arena_defer(arena, release_fd, fd);
 	elf_version(EV_CURRENT);
 	elf = elf_begin(*fd, ELF_C_READ_MMAP, NULL);
@@ -56,8 +54,7 @@ static Elf *open_elf(struct arena *arena, const char *path, struct error *err)
 		arena_defer(arena, release_elf, elf);
 	if (elf && elf_kind(elf) == ELF_K_ELF && !elf_getshdrnum(elf, &sections) && sections)
 		return elf;
-	error_set(err, "the ELF file is truncated or corrupt; build or copy it again");
-	return NULL;
+	return error_null(err, "the ELF file is truncated or corrupt; build or copy it again");
 }
 
 /* The next section called @name after @section, which may be NULL. */
@@ -193,8 +190,7 @@ static const char *by_build_id(struct arena *arena, Elf *elf)
 static bool has_checksum(const char *path, GElf_Word wanted)
 {
 	SCRATCH(arena);
-	struct error ignored;
-	Elf *elf = fs_is_file(path) ? open_elf(arena, path, &ignored) : NULL;
+	Elf *elf = fs_is_file(path) ? open_elf(arena, path, NULL) : NULL;
 	size_t size = 0;
 	const char *image = elf ? elf_rawfile(elf, &size) : NULL;
 
@@ -204,8 +200,7 @@ static bool has_checksum(const char *path, GElf_Word wanted)
 static const char *by_debuglink(struct arena *arena, const char *path, const char *link,
 				GElf_Word crc)
 {
-	struct error ignored;
-	const char *real = path_real(arena, path, &ignored);
+	const char *real = path_real(arena, path, NULL);
 	const char *dir = path_dir(arena, real ? real : path);
 	const char *const places[] = { dir, path_join(arena, dir, ".debug"),
 				       arena_printf(arena, DEBUG_ROOT "%s", dir) };

@@ -67,8 +67,7 @@ struct object *object_open(struct arena *arena, const char *path, struct error *
 	object->path = arena_strdup(arena, path);
 	if (read_any(object, err))
 		return object;
-	error_prefix(err, "%s", object->path);
-	return NULL;
+	return error_prefix_null(err, "%s", object->path);
 }
 
 bool object_find(struct object *object, const struct strv *names, struct map *found,

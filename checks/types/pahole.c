@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "types/pahole.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include "base/proc.h"
 #include "base/str.h"
 #include "base/tool.h"
+#include "base/word.h"
 
 #define TIMEOUT_SECONDS 900
 
@@ -30,11 +30,6 @@ struct pahole_struct {
 struct pahole_output {
 	struct map listings;
 };
-
-static bool in_name(char c)
-{
-	return isalnum((unsigned char)c) || c == '_';
-}
 
 static void blank_attributes(char *text)
 {
@@ -58,11 +53,7 @@ static const char *declared_name(struct arena *arena, const char *line, uint64_t
 	*bits = end ? strtoull(end + 1, NULL, 10) : 0;
 	start = strstr(text, "(*");
 	end = start ? start + strcspn(start, "[)") : text + strcspn(text, "[:");
-	while (end > text && isspace((unsigned char)end[-1]))
-		end--;
-	for (start = end; start > text && in_name(start[-1]);)
-		start--;
-	return start < end ? arena_strndup(arena, start, (size_t)(end - start)) : NULL;
+	return word_before(arena, text, end);
 }
 
 /* The comment is "OFFSET SIZE", or "OFFSET: BIT SIZE" for a bitfield. */
@@ -111,7 +102,7 @@ static const struct pahole_output *parse(struct arena *arena, const char *text)
 		const char *size = str_after(*line, "\t/* size: ");
 		struct pahole_row row = { .boundary = boundary };
 
-		if (in_name(**line) && str_ends(*line, "{")) {
+		if (is_word_char(**line) && str_ends(*line, "{")) {
 			listing = (struct pahole_struct){ 0 };
 			head = *line;
 			boundary = NULL;
@@ -154,9 +145,8 @@ static const char *run(struct arena *arena, struct proc *proc, const struct strv
 		return NULL;
 	if (strchr(proc->out, '{'))
 		return proc->out;
-	error_set(err, "pahole printed no struct%s%s; 'perfvet doctor' tests it",
-		  *proc->err ? ": " : "", str_trim(arena, str_tail(proc->err, 1)));
-	return NULL;
+	return error_null(err, "pahole printed no struct%s%s; 'perfvet doctor' tests it",
+			  *proc->err ? ": " : "", str_trim(arena, str_tail(proc->err, 1)));
 }
 
 const struct pahole_output *pahole_read(struct object *object, struct cache *cache,
@@ -288,12 +278,11 @@ static void quote(struct arena *arena, const struct pahole_struct *listing, cons
 {
 	struct fields fields = type_fields(arena, type);
 	const char *boundary = NULL;
-	struct error ignored;
 
 	vec_each(field, &fields) {
 		const struct pahole_row *row =
 			strv_has(marked, field->member->name) ?
-				find_row(listing, field->member->name, field, &ignored) :
+				find_row(listing, field->member->name, field, NULL) :
 				NULL;
 
 		if (!row)

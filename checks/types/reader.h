@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The readers behind layout/object.h. Their errors do not name the file.
+ * The readers behind types/object.h. Their errors do not name the file.
  */
 #ifndef PERFVET_TYPES_READER_H
 #define PERFVET_TYPES_READER_H

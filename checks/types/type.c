@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "base/word.h"
 #include "types/suggest.h"
 
 /* Shared inner types can make a walk exponential in the size of the file. */
@@ -146,11 +147,7 @@ struct spans type_holes(struct arena *arena, const struct type *type)
 
 static size_t name_length(const char *text)
 {
-	size_t length = 0;
-
-	while (isalnum((unsigned char)text[length]) || text[length] == '_')
-		length++;
-	return isdigit((unsigned char)*text) ? 0 : length;
+	return isdigit((unsigned char)*text) ? 0 : word_length(text);
 }
 
 bool path_is_member(const char *path)

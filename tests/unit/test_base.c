@@ -223,9 +223,22 @@ TEST(a_second_process_runs_only_if_there_is_a_job_to_spare)
 	assert_true(fs_exists(path));
 }
 
+TEST(a_caller_may_pass_no_error)
+{
+	SCRATCH(arena);
+	struct error err;
+
+	assert_null(fs_read(arena, "/absent", NULL, NULL));
+	assert_false(error_prefix(NULL, "context"));
+	assert_null(error_null(&err, "cause"));
+	assert_null(error_prefix_null(&err, "context"));
+	assert_string_equal(err.text, "context: cause");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_caller_may_pass_no_error),
 		cmocka_unit_test(a_string_vector_stays_a_valid_argv),
 		cmocka_unit_test(a_map_keeps_its_entries_and_their_order_as_it_grows),
 		cmocka_unit_test(escapes_and_bad_bytes_are_spelled_out),

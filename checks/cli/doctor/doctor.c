@@ -192,8 +192,7 @@ static void observe_sandbox(struct examination *exam)
 
 static void observe_files(struct examination *exam)
 {
-	static const char *const data[] = { "cocci", "layouts", "kernel-patches",
-					    "checks/boot/guest" };
+	static const char *const data[] = { "cocci", "layouts", "kernel-patches", "checks/guest" };
 	const char *failure = NULL;
 	struct arena *arena = exam->arena;
 	struct cache *cache;

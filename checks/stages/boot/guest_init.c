@@ -57,16 +57,16 @@ static char *compile(struct arena *arena, struct cache *cache, const struct arch
 		return NULL;
 	output = path_join(arena, dir, "init");
 	strv_add(arena, &proc.argv, "-o", output);
-	strv_push(arena, &proc.env, arena_printf(arena, "TMPDIR=%s", dir));
+	strv_pushf(arena, &proc.env, "TMPDIR=%s", dir);
 	vec_each(name, &names)
 		if (str_ends(*name, ".c"))
 			strv_push(arena, &proc.argv, *name);
 	progress("compiling the guest for %s", arch->name);
 	if (proc_check(arena, &proc, err))
 		return fs_read(arena, output, size, err);
-	error_prefix(err, "cannot compile the guest, which needs the static C library of %s",
-		     guest_init_libc(arch));
-	return NULL;
+	return error_prefix_null(err,
+				 "cannot compile the guest, which needs the static C library of %s",
+				 guest_init_libc(arch));
 }
 
 bool guest_init_pack(struct cache *cache, const struct arch *arch, struct buf *archive,

@@ -46,10 +46,8 @@ static const char *const build_options[] = {
 static const char *host_perf(struct arena *arena, const struct arch *arch)
 {
 	SCRATCH(scratch);
-	struct error ignored;
-	const char *path =
-		*arch_cross_prefix(arena, arch) ? NULL : tool_find(arena, "perf", &ignored);
-	const char *content = path ? fs_read(scratch, path, NULL, &ignored) : NULL;
+	const char *path = *arch_cross_prefix(arena, arch) ? NULL : tool_find(arena, "perf", NULL);
+	const char *content = path ? fs_read(scratch, path, NULL, NULL) : NULL;
 
 	return content && str_starts(content, ELFMAG) ? path : NULL;
 }
@@ -138,7 +136,7 @@ static char *build(struct arena *arena, struct cache *cache, const struct boot_r
 		 arena_printf(arena, "O=%s", dir), arena_printf(arena, "ARCH=%s", arch->name),
 		 arena_printf(arena, "CROSS_COMPILE=%s", arch_cross_prefix(arena, arch)), output);
 	strv_push_all(arena, &make.argv, build_options);
-	strv_push(arena, &make.env, arena_printf(arena, "MAKEFLAGS=%s", jobs_makeflags(arena)));
+	strv_pushf(arena, &make.env, "MAKEFLAGS=%s", jobs_makeflags(arena));
 	strv_add(arena, &needs.tools, "{make,bison,flex,gcc}",
 		 arena_printf(arena, "%s{gcc,as,ar,ld}", arch_cross_prefix(arena, arch)));
 	strv_push(arena, &needs.readable, request->base);
@@ -146,8 +144,7 @@ static char *build(struct arena *arena, struct cache *cache, const struct boot_r
 	progress("building tools/perf for %s, once", arch->name);
 	if (proc_check(arena, &make, err))
 		return sandbox_read(arena, dir, output, size, err);
-	error_prefix(err, "cannot build tools/perf");
-	return NULL;
+	return error_prefix_null(err, "cannot build tools/perf");
 }
 
 bool guest_perf_pack(struct cache *cache, const struct boot_request *request, struct buf *archive,

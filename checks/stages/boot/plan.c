@@ -35,7 +35,7 @@ static const char *lacking(struct arena *arena, const struct map *config, const 
 		const char *symbol = arena_printf(arena, "CONFIG_%s", *option);
 
 		if (!dotconfig_builtin(config, symbol))
-			strv_push(arena, &missing, arena_printf(arena, "%s=y", symbol));
+			strv_pushf(arena, &missing, "%s=y", symbol);
 	}
 	return missing.n ? arena_printf(arena, "needs %s", strv_join(arena, &missing, ", ")) : NULL;
 }

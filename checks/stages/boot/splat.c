@@ -69,18 +69,11 @@ static const char *first_words(struct arena *arena, const char *headline)
 /* The functions that print a report are at the top of its stack. */
 static bool is_reporter(const char *function)
 {
-	static const char *const prefixes[] = {
-		"dump_",	  "show_stack",		"panic",	"__might_",
-		"__schedule_bug", "check_preemption_",	"debug_smp_",	"lockdep_",
-		"__warn",	  "__ubsan_",		"ubsan_",	"__list_",
-		"print_",	  "__this_cpu_preempt", "check_object", "check_bytes_",
-		"register_lock_", "__lock_acquire",	"lock_acquire", "vpanic",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
-		if (str_starts(function, prefixes[i]))
-			return true;
-	return false;
+	return str_starts_any(function, "dump_", "show_stack", "panic", "vpanic", "__might_",
+			      "__schedule_bug", "check_preemption_", "debug_smp_", "lockdep_",
+			      "__warn", "__ubsan_", "ubsan_", "__list_", "print_",
+			      "__this_cpu_preempt", "check_object", "check_bytes_",
+			      "register_lock_", "__lock_acquire", "lock_acquire");
 }
 
 /* The name in "name.isra.0+0x1c/0x40", unless the unwinder doubts it with a "?". */
@@ -108,7 +101,7 @@ static void find_place(struct arena *arena, struct splat *splat)
 		if (!line || line > INT_MAX)
 			continue;
 		file = arena_strndup(arena, *word, (size_t)(colon - *word));
-		if (!str_ends(file, ".c") && !str_ends(file, ".h"))
+		if (!str_ends_any(file, ".c", ".h"))
 			continue;
 		if (str_starts(file, "./"))
 			file += 2;
@@ -122,7 +115,7 @@ static void find_place(struct arena *arena, struct splat *splat)
 
 static bool is_last(const char *line)
 {
-	return str_starts(line, "---[ end ") || str_starts(line, "================");
+	return str_starts_any(line, "---[ end ", "================");
 }
 
 /* Other CPUs may still print after an oops, so even that ends at a line of the guest's. */

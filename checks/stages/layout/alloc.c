@@ -159,13 +159,11 @@ static bool has_flag(struct arena *arena, const char *flags, const char *flag)
 
 static uint64_t value_of(struct arena *arena, const struct alloc_request *request, const char *text)
 {
-	static const char *const lines[] = { "L1_CACHE_BYTES", "SMP_CACHE_BYTES",
-					     "cache_line_size()", "INTERNODE_CACHE_BYTES" };
 	uint64_t number;
 
-	for (size_t i = 0; i < ARRAY_SIZE(lines); i++)
-		if (str_eq(text, lines[i]))
-			return request->line;
+	if (str_is_any(text, "L1_CACHE_BYTES", "SMP_CACHE_BYTES", "cache_line_size()",
+		       "INTERNODE_CACHE_BYTES"))
+		return request->line;
 	if (str_eq(text, request->type->name) ||
 	    (strstr(text, "lignof") &&
 	     str_ends(text, arena_printf(arena, "(struct%s)", request->type->name))))

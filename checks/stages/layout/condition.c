@@ -269,13 +269,11 @@ static enum condition_value test_config(const struct condition *condition,
 static enum condition_value test_has(const struct condition *condition, struct condition_ctx *ctx)
 {
 	SCRATCH(arena);
-	struct error ignored;
 	struct place place;
 
 	if (ctx->has != COND_FALSE)
 		return ctx->has;
-	return value_of(ctx->type &&
-			type_resolve(arena, ctx->type, condition->name, &place, &ignored));
+	return value_of(ctx->type && type_resolve(arena, ctx->type, condition->name, &place, NULL));
 }
 
 enum condition_value condition_test(const struct condition *condition, struct condition_ctx *ctx)

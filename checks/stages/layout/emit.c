@@ -60,8 +60,7 @@ static bool all_agree(struct layout_emitter *emitter, const struct pahole_output
 				   *type == current->resolved.type ? &current->marked : NULL,
 				   &lines, err))
 			return false;
-	vec_each(line, &lines)
-		strv_push(emitter->arena, &emitter->pahole, *line);
+	strv_append(emitter->arena, &emitter->pahole, &lines);
 	return true;
 }
 
@@ -116,9 +115,8 @@ static const char *in_kernel(struct arena *arena, const char *tree, const char *
 
 static const char *source_line(struct arena *arena, const char *tree, const struct finding *finding)
 {
-	struct error ignored;
 	const char *path = tree && finding->file ? path_join(arena, tree, finding->file) : NULL;
-	const char *text = path && fs_is_file(path) ? fs_read(arena, path, NULL, &ignored) : NULL;
+	const char *text = path && fs_is_file(path) ? fs_read(arena, path, NULL, NULL) : NULL;
 
 	for (unsigned int line = 1; text && line < finding->line; line++) {
 		text = strchr(text, '\n');

@@ -6,8 +6,8 @@
 
 #include "base/map.h"
 #include "base/str.h"
+#include "base/word.h"
 #include "csrc/token.h"
-#include "stages/layout/search.h"
 
 /* A function or a declaration at file scope. */
 struct top_level {
@@ -24,27 +24,20 @@ struct excerpt_scan {
 bool is_allocator(const char *name)
 {
 	static const char *const layers[] = { "__", "devm_", "bpf_map_" };
-	static const char *const families[] = {
-		"kmalloc",	     "kzalloc",	      "kcalloc",	"krealloc",
-		"kvmalloc",	     "kvzalloc",      "kvcalloc",	"kvrealloc",
-		"vmalloc",	     "vzalloc",	      "vcalloc",	"kmemdup",
-		"kvmemdup",	     "memdup_",	      "vmemdup_",	"kmem_cache_alloc",
-		"kmem_cache_zalloc", "mempool_alloc", "memblock_alloc", "area_alloc",
-	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(layers); i++)
 		if (str_starts(name, layers[i]))
 			name += strlen(layers[i]);
-	for (size_t i = 0; i < ARRAY_SIZE(families); i++)
-		if (str_starts(name, families[i]))
-			return true;
-	return false;
+	return str_starts_any(name, "kmalloc", "kzalloc", "kcalloc", "krealloc", "kvmalloc",
+			      "kvzalloc", "kvcalloc", "kvrealloc", "vmalloc", "vzalloc", "vcalloc",
+			      "kmemdup", "kvmemdup", "memdup_", "vmemdup_", "kmem_cache_alloc",
+			      "kmem_cache_zalloc", "mempool_alloc", "memblock_alloc", "area_alloc");
 }
 
 /* Cheap enough for every file of the tree. */
 static bool mentions_struct(const char *text, const char *tag)
 {
-	for (const char *at = text; (at = search_word(text, at, tag)); at++) {
+	for (const char *at = text; (at = word_find(at, tag)); at += strlen(tag)) {
 		const char *before = at;
 
 		while (before > text && isspace((unsigned char)before[-1]))
@@ -173,7 +166,7 @@ struct excerpts excerpts_of(struct arena *arena, const char *text, const char *t
 	struct excerpts excerpts = { 0 };
 	struct tokens tokens = { 0 };
 
-	if (!mentions_struct(text, tag) && !search_word(text, text, cache))
+	if (!mentions_struct(text, tag) && !word_find(text, cache))
 		return excerpts;
 	tokens_read(arena, text, &tokens);
 	for (struct top_level item = { .last = tokens.code.at }; next_top_level(&item);) {

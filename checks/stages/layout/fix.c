@@ -25,11 +25,10 @@ static bool holds(const struct fix_search *search, const struct type *type, uint
 	SCRATCH(arena);
 	struct placement placement = *search->placement;
 	struct line_constraint constraint;
-	struct error ignored;
 	const char *missing;
 
 	placement.align = MAX(placement.align, align);
-	return constraint_build(arena, search->statement, type, &constraint, &missing, &ignored) &&
+	return constraint_build(arena, search->statement, type, &constraint, &missing, NULL) &&
 	       !constraint_test(arena, &constraint, &placement).starts.n;
 }
 
@@ -243,10 +242,9 @@ const char *fix_lines(struct arena *arena, const struct statement *statement,
 	struct fix_search search = { arena, statement, type, .placement = placement };
 	const char *options[3] = { NULL }, *missing;
 	struct strv found = { 0 };
-	struct error ignored;
 	char *text;
 
-	if (!constraint_build(arena, statement, type, &search.constraint, &missing, &ignored))
+	if (!constraint_build(arena, statement, type, &search.constraint, &missing, NULL))
 		return NULL;
 	options[1] = by_aligning_object(&search);
 	if (predictable(arena, type)) {

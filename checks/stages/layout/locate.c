@@ -5,6 +5,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "base/word.h"
 #include "types/object.h"
 
 /* Looking here first spares the usual run a search of the tree. */
@@ -26,7 +27,8 @@ static bool defines(const char *text, const void *context)
 	const struct type_name *wanted = context;
 	bool alias = str_eq(wanted->keyword, "typedef");
 
-	for (const char *at = text; (at = search_word(text, at, wanted->name)); at++) {
+	for (const char *at = text; (at = word_find(at, wanted->name));
+	     at += strlen(wanted->name)) {
 		const char *next = at + strlen(wanted->name);
 
 		next += strspn(next, " \t\r\n");
@@ -77,9 +79,8 @@ struct strv locate_includers(struct arena *arena, const struct source_search *se
 	const char *dir = path_dir(arena, header);
 	const char *line = arena_printf(arena, "#include \"%s\"", path_base(header));
 	struct strv names = { 0 }, files = { 0 };
-	struct error ignored;
 
-	if (!fs_list(arena, path_join(arena, search->root, dir), &names, &ignored))
+	if (!fs_list(arena, path_join(arena, search->root, dir), &names, NULL))
 		return files;
 	vec_each(name, &names) {
 		SCRATCH(scratch);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/layout/search.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -9,43 +8,25 @@
 #include "base/progress.h"
 #include "base/str.h"
 #include "base/tree.h"
-#include "base/version.h"
-
-static bool in_name(char c)
-{
-	return isalnum((unsigned char)c) || c == '_';
-}
-
-const char *search_word(const char *text, const char *from, const char *word)
-{
-	for (const char *at = from; (at = strstr(at, word)); at++)
-		if ((at == text || !in_name(at[-1])) && !in_name(at[strlen(word)]))
-			return at;
-	return NULL;
-}
+#include "base/word.h"
 
 const char *search_read(struct arena *arena, const struct source_search *search, const char *path)
 {
 	const char *full = path_join(arena, search->root, path);
-	struct error ignored;
 
-	return fs_is_file(full) ? fs_read(arena, full, NULL, &ignored) : NULL;
+	return fs_is_file(full) ? fs_read(arena, full, NULL, NULL) : NULL;
 }
 
 /* Programs for the host have structs of the same names. */
 static bool outside_kernel(const char *path)
 {
-	static const char *const folders[] = { "tools", "scripts", "Documentation", "usr" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
-		if (str_eq(path, folders[i]) || path_below(path, folders[i]))
-			return true;
-	return *path == '.';
+	return str_starts_any(path, ".", "tools/", "scripts/", "Documentation/", "usr/") ||
+	       str_is_any(path, "tools", "scripts", "Documentation", "usr");
 }
 
 static bool is_source(const char *path)
 {
-	return (str_ends(path, ".c") || str_ends(path, ".h")) && !outside_kernel(path);
+	return str_ends_any(path, ".c", ".h") && !outside_kernel(path);
 }
 
 static bool is_skipped(const char *path, bool folder)
@@ -92,7 +73,7 @@ static const struct strv *answer(struct source_search *search, const struct sour
 	struct digest key;
 	json_t *saved;
 
-	hasher_init(&hasher, "tree search " PERFVET_VERSION);
+	hasher_init(&hasher, "tree search");
 	hasher_str(&hasher, lasting ? search->base->hex : NULL);
 	hasher_str(&hasher, query->name);
 	key = hasher_finish(&hasher);
@@ -121,8 +102,7 @@ bool search_tree(struct arena *arena, struct source_search *search,
 	if (!known)
 		return false;
 	map_put(search->arena, &search->answers, query->name, known);
-	vec_each(path, known)
-		strv_push(arena, paths, *path);
+	strv_append(arena, paths, known);
 	add_touched(arena, search, paths);
 	strv_sort(paths);
 	return true;

@@ -30,7 +30,4 @@ bool search_tree(struct arena *arena, struct source_search *search,
 /* NULL if there is no such file. */
 const char *search_read(struct arena *arena, const struct source_search *search, const char *path);
 
-/* The next @word from @from on that is no part of a longer name in @text. */
-const char *search_word(const char *text, const char *from, const char *word);
-
 #endif

@@ -100,13 +100,11 @@ static const char *member_change(struct arena *arena, const struct member_snapsh
 		return arena_printf(arena, "%s is gone: it had %s at %s", old->name,
 				    extent(arena, old), position(arena, old));
 	if (shift(old, new))
-		strv_push(arena, &parts,
-			  arena_printf(arena, "moved from %s to %s", position(arena, old),
-				       position(arena, new)));
+		strv_pushf(arena, &parts, "moved from %s to %s", position(arena, old),
+			   position(arena, new));
 	if (resized(old, new))
-		strv_push(arena, &parts,
-			  arena_printf(arena, "went from %s to %s", extent(arena, old),
-				       extent(arena, new)));
+		strv_pushf(arena, &parts, "went from %s to %s", extent(arena, old),
+			   extent(arena, new));
 	return parts.n ?
 		       arena_printf(arena, "%s %s", new->name, strv_join(arena, &parts, " and ")) :
 		       NULL;
@@ -184,18 +182,15 @@ static void add_crossings(struct arena *arena, const json_t *before, const json_
 		struct member_snapshot old = member_named(before, new.name);
 
 		if (old.name && old.offset / line != new.offset / line)
-			strv_push(arena, &crossed,
-				  arena_printf(arena, "%s (%lld to %lld)", new.name,
-					       old.offset / line, new.offset / line));
+			strv_pushf(arena, &crossed, "%s (%lld to %lld)", new.name,
+				   old.offset / line, new.offset / line);
 		if (straddles(&new, line) && !(old.name && straddles(&old, line)))
-			strv_push(arena, changes,
-				  arena_printf(arena, "%s now straddles lines %lld and %lld",
-					       new.name, new.offset / line, new.offset / line + 1));
+			strv_pushf(arena, changes, "%s now straddles lines %lld and %lld", new.name,
+				   new.offset / line, new.offset / line + 1);
 	}
 	if (crossed.n)
-		strv_push(arena, changes,
-			  arena_printf(arena, "crossed into another line: %s",
-				       strv_join(arena, &crossed, ", ")));
+		strv_pushf(arena, changes, "crossed into another line: %s",
+			   strv_join(arena, &crossed, ", "));
 }
 
 struct strv snapshot_changes(struct arena *arena, const json_t *before, const json_t *after,
@@ -206,8 +201,7 @@ struct strv snapshot_changes(struct arena *arena, const json_t *before, const js
 	struct strv changes = { 0 };
 
 	if (old != new)
-		strv_push(arena, &changes,
-			  arena_printf(arena, "the size went from %lld to %lld bytes", old, new));
+		strv_pushf(arena, &changes, "the size went from %lld to %lld bytes", old, new);
 	if (alignment)
 		strv_push(arena, &changes, alignment);
 	add_members(arena, before, after, &changes);
