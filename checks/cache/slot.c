@@ -5,21 +5,117 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/fs.h"
 #include "base/progress.h"
+#include "base/str.h"
 #include "base/tree.h"
-#include "cache/leash.h"
 #include "cache/store.h"
 
 #define MAX_NAME 160
 #define RETRY_MS 100
+
+/*
+ * After "kill -9", a make may go on writing in a slot that is no longer locked. So whoever writes
+ * in a slot also holds a child lock, which its children inherit. To the next owner of the slot,
+ * any process that holds it is an orphan of a dead run. Waiting for those could take as long as a
+ * kernel build. The child_lock_*() functions need the slot's own lock, held for writing.
+ */
+static const char *child_lock_path(struct arena *arena, const char *lock_path)
+{
+	/* No slot has this character in its name. */
+	return arena_printf(arena, "%s~children", lock_path);
+}
+
+/* A backup program may have the file open too, so look for the lock in fdinfo. */
+static bool holds(const char *pid, const char *path)
+{
+	SCRATCH(scratch);
+	struct strv fds;
+
+	fs_list(scratch, arena_printf(scratch, "/proc/%s/fd", pid), &fds, NULL);
+	vec_each(fd, &fds) {
+		char target[PATH_MAX] = "";
+		const char *info;
+
+		if (readlink(arena_printf(scratch, "/proc/%s/fd/%s", pid, *fd), target,
+			     sizeof(target) - 1) < 0 ||
+		    !str_eq(target, path))
+			continue;
+		info = fs_read(scratch, arena_printf(scratch, "/proc/%s/fdinfo/%s", pid, *fd), NULL,
+			       NULL);
+		if (info && strstr(info, "FLOCK"))
+			return true;
+	}
+	return false;
+}
+
+static void kill_holders(const char *path)
+{
+	SCRATCH(scratch);
+	struct strv names;
+	uint64_t pid;
+
+	fs_list(scratch, "/proc", &names, NULL);
+	vec_each(name, &names)
+		if (str_to_u64(*name, &pid) && holds(*name, path))
+			kill((pid_t)pid, SIGKILL);
+}
+
+/* The file goes, so that a daemon that the build started, such as sccache, is no orphan later. */
+static void child_lock_drop(const char *lock_path, int fd)
+{
+	SCRATCH(scratch);
+
+	unlink(child_lock_path(scratch, lock_path));
+	close(fd);
+}
+
+/* Kills the orphans, and waits for any that it may not kill. */
+static void child_lock_end_orphans(const char *lock_path)
+{
+	SCRATCH(scratch);
+	const char *path = child_lock_path(scratch, lock_path);
+	int fd = open(path, O_RDWR | O_CLOEXEC);
+
+	if (fd < 0)
+		return;
+	for (bool said = false; flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+	     said = true) {
+		if (!said)
+			progress("ending what a killed run left running in %s",
+				 path_base(lock_path));
+		kill_holders(path);
+		poll(NULL, 0, RETRY_MS);
+	}
+	child_lock_drop(lock_path, fd);
+}
+
+/* Ends the orphans first. Returns a descriptor, or -1. */
+static int child_lock_take(const char *lock_path, struct error *err)
+{
+	SCRATCH(scratch);
+	const char *path = child_lock_path(scratch, lock_path);
+	int fd;
+
+	child_lock_end_orphans(lock_path);
+	fd = open(path, O_RDWR | O_CREAT, 0666);
+	if (fd >= 0 && flock(fd, LOCK_EX) == 0)
+		return fd;
+	error_errno(err, "cannot lock %s", path);
+	if (fd >= 0)
+		close(fd);
+	return -1;
+}
 
 char *store_lock_path(struct arena *arena, const struct cache *cache, const char *area,
 		      const char *name)
@@ -84,9 +180,9 @@ static void unlock(void *object)
 	int64_t now = tree_now();
 	const struct timespec time = { now / NS_PER_SECOND, now % NS_PER_SECOND };
 
-	if (slot->leash >= 0)
-		leash_drop(slot->lock_path, slot->leash);
-	slot->leash = -1;
+	if (slot->child_lock >= 0)
+		child_lock_drop(slot->lock_path, slot->child_lock);
+	slot->child_lock = -1;
 	if (slot->lock < 0)
 		return;
 	/* To the nanosecond: a base is let go just after its work trees, and must outlast them. */
@@ -116,7 +212,7 @@ static struct slot *new_in(struct arena *arena, struct cache *cache, const char 
 	slot->cache = cache;
 	slot->dir = arena_printf(arena, "%s/%s/%s", cache->store, area, name);
 	slot->lock_path = store_lock_path(arena, cache, area, name);
-	slot->lock = slot->leash = -1;
+	slot->lock = slot->child_lock = -1;
 	arena_defer(arena, unlock, slot);
 	return slot;
 }
@@ -136,17 +232,17 @@ static bool lock(struct slot *slot, int how, struct error *err)
 	return fs_mkdirs(slot->dir, err);
 }
 
-static bool put_on_leash(struct slot *slot, struct error *err)
+static bool take_child_lock(struct slot *slot, struct error *err)
 {
-	slot->leash = leash_take(slot->lock_path, err);
-	return slot->leash >= 0;
+	slot->child_lock = child_lock_take(slot->lock_path, err);
+	return slot->child_lock >= 0;
 }
 
 bool slot_lock(struct slot *slot, enum slot_access access, struct error *err)
 {
 	if (access == SLOT_READ)
 		return lock(slot, LOCK_SH, err);
-	return lock(slot, LOCK_EX, err) && put_on_leash(slot, err);
+	return lock(slot, LOCK_EX, err) && take_child_lock(slot, err);
 }
 
 bool slot_empty(const char *dir, struct error *err)
@@ -185,7 +281,7 @@ char *slot_take_any(struct arena *arena, struct cache *cache, const char *name, 
 	for (bool said = false;; said = true) {
 		vec_each(slot, &slots) {
 			if (lock(*slot, LOCK_EX | LOCK_NB, err))
-				return put_on_leash(*slot, err) ?
+				return take_child_lock(*slot, err) ?
 					       arena_strdup(arena, (*slot)->dir) :
 					       NULL;
 			if (errno != EWOULDBLOCK)
@@ -215,7 +311,7 @@ char *cache_temp_dir(struct arena *arena, struct cache *cache, struct error *err
 {
 	struct slot *slot = new_temp(arena, cache);
 
-	/* No leash: nobody else ever uses this name. */
+	/* No child lock: nobody else ever uses this name. */
 	if (!lock(slot, LOCK_EX, err))
 		return NULL;
 	arena_defer(arena, remove_temp, slot);
@@ -234,7 +330,7 @@ bool store_evict(const struct cache *cache, const char *area, const char *name)
 
 	if (held < 0)
 		return false;
-	leash_end_orphans(lock_path);
+	child_lock_end_orphans(lock_path);
 	/* Moved away first, so that nobody finds half a slot if we are killed. */
 	if (make_parent(grave, NULL) && rename(dir, grave) == 0)
 		dir = grave;

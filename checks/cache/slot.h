@@ -14,7 +14,7 @@ struct slot {
 	struct cache *cache;
 	const char *dir;
 	const char *lock_path;
-	int lock, leash; /* -1 if not held */
+	int lock, child_lock; /* -1 if not held */
 };
 
 /* Not locked yet. Any lock ends when @arena is freed. */

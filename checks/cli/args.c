@@ -129,6 +129,15 @@ struct strv args_all(struct arena *arena, const struct args *args, const char *n
 	return values;
 }
 
+bool args_wants_json(const struct args *args, bool *json, struct error *err)
+{
+	const char *format = args_get(args, "format");
+
+	*json = str_eq(format, "json");
+	return !format || *json || str_eq(format, "text") ||
+	       error_set(err, "unknown format '%s'; --format takes text or json", format);
+}
+
 bool args_number(const struct args *args, const char *name, unsigned int min, unsigned int max,
 		 unsigned int *value, struct error *err)
 {

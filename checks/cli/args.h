@@ -53,6 +53,8 @@ bool args_has(const struct args *args, const char *name);
 /* NULL if it was not given. */
 const char *args_get(const struct args *args, const char *name);
 struct strv args_all(struct arena *arena, const struct args *args, const char *name);
+/* For a command whose --format is text or json. */
+bool args_wants_json(const struct args *args, bool *json, struct error *err);
 /* Leaves @value alone if the flag was not given. */
 bool args_number(const struct args *args, const char *name, unsigned int min, unsigned int max,
 		 unsigned int *value, struct error *err);

@@ -68,13 +68,13 @@ static void show_json(struct arena *arena, const char *root, const struct cache_
 static bool show(struct arena *arena, struct cache *cache, const struct args *args,
 		 struct error *err)
 {
-	const char *format = args_get(args, "format");
 	struct cache_usage usage;
+	bool json;
 
-	if (format && !str_eq(format, "text") && !str_eq(format, "json"))
-		return error_set(err, "--format takes text or json, not '%s'", format);
+	if (!args_wants_json(args, &json, err))
+		return false;
 	usage = cache_measure(arena, cache);
-	(str_eq(format, "json") ? show_json : show_text)(arena, cache_root(cache), &usage);
+	(json ? show_json : show_text)(arena, cache_root(cache), &usage);
 	return true;
 }
 

@@ -22,21 +22,17 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 	const struct report_options options = { .colour = report_wants_colour(stdout) };
 	const struct result *older = load(arena, args->operands.at[0], err);
 	const struct result *newer = older ? load(arena, args->operands.at[1], err) : NULL;
-	const char *format = args_get(args, "format");
 	struct buf out = { .arena = arena };
 	struct comparison comparison;
+	bool json;
 
-	if (!newer)
+	if (!newer || !args_wants_json(args, &json, err))
 		return COMMAND_FAILED;
 	comparison = compare_results(arena, older, newer);
-	if (!format || str_eq(format, "text")) {
-		comparison_text(&out, &comparison, newer, &options);
-	} else if (str_eq(format, "json")) {
+	if (json)
 		comparison_json(&out, &comparison, newer);
-	} else {
-		error_set(err, "unknown format '%s'; compare writes text or json", format);
-		return COMMAND_FAILED;
-	}
+	else
+		comparison_text(&out, &comparison, newer, &options);
 	fputs(buf_str(&out), stdout);
 	return (int)comparison.verdict;
 }

@@ -13,7 +13,7 @@ static const struct flag flags[] = {
 	{ 0 },
 };
 
-struct comparison {
+struct layout_diff {
 	struct arena *arena;
 	const struct args *args;
 	struct opened old, new;
@@ -26,7 +26,7 @@ static json_t *snapshot_or_null(const struct type *type)
 	return type ? snapshot_of(type, type->align) : json_null();
 }
 
-static void compare(struct comparison *comparison, const char *name, const struct type *old,
+static void compare(struct layout_diff *diff, const char *name, const struct type *old,
 		    const struct type *new)
 {
 	SCRATCH(arena);
@@ -34,16 +34,16 @@ static void compare(struct comparison *comparison, const char *name, const struc
 	json_t *after = json_keep(arena, snapshot_or_null(new));
 	struct strv changes = { 0 };
 
-	comparison->compared++;
+	diff->compared++;
 	if (old && new)
-		changes = snapshot_changes(arena, before, after, comparison->new.line_size);
+		changes = snapshot_changes(arena, before, after, diff->new.line_size);
 	else
 		strv_push(arena, &changes, new ? "it is new" : "it is gone");
 	if (changes.n)
 		json_array_append_new(
-			comparison->structs,
+			diff->structs,
 			json_pack("{s:o, s:i, s:o, s:O, s:O}", "struct", json_text(name),
-				  "line_size", (int)comparison->new.line_size, "changes",
+				  "line_size", (int)diff->new.line_size, "changes",
 				  json_texts(&changes), "before", before, "after", after));
 }
 
@@ -63,53 +63,52 @@ static const struct type *partner(const struct type *type, const struct definiti
 	return best;
 }
 
-static bool compare_all(struct comparison *comparison, struct error *err)
+static bool compare_all(struct layout_diff *diff, struct error *err)
 {
-	vec_each(entry, &comparison->new.found.entries) {
-		const struct definitions *old = map_get(&comparison->old.found, entry->key);
+	vec_each(entry, &diff->new.found.entries) {
+		const struct definitions *old = map_get(&diff->old.found, entry->key);
 		const struct definitions *new = entry->value;
 
 		if (new->unreadable || (old && old->unreadable))
 			return error_set(err, "struct %s: %s", entry->key,
 					 new->unreadable ? new->unreadable : old->unreadable);
 		vec_each(type, &new->types)
-			compare(comparison, entry->key, partner(*type, old), *type);
+			compare(diff, entry->key, partner(*type, old), *type);
 	}
-	vec_each(entry, &comparison->old.found.entries) {
+	vec_each(entry, &diff->old.found.entries) {
 		const struct definitions *old = entry->value;
 
-		if (old->types.n && !map_has(&comparison->new.found, entry->key))
-			compare(comparison, entry->key, old->types.at[0], NULL);
+		if (old->types.n && !map_has(&diff->new.found, entry->key))
+			compare(diff, entry->key, old->types.at[0], NULL);
 	}
 	return true;
 }
 
-static bool compare_named(struct comparison *comparison, const struct strv *names,
-			  struct error *err)
+static bool compare_named(struct layout_diff *diff, const struct strv *names, struct error *err)
 {
 	vec_each(name, names) {
-		struct resolved_type old = objects_resolve(comparison->arena, comparison->args,
-							   &comparison->old, *name);
-		struct resolved_type new = objects_resolve(comparison->arena, comparison->args,
-							   &comparison->new, *name);
+		struct resolved_type old =
+			objects_resolve(diff->arena, diff->args, &diff->old, *name);
+		struct resolved_type new =
+			objects_resolve(diff->arena, diff->args, &diff->new, *name);
 		bool old_known = old.type || old.state == RESOLVED_MISSING;
 
 		if (!old_known || (!new.type && (new.state != RESOLVED_MISSING || !old.type))) {
 			objects_refuse(old_known ? &new : &old, *name, err);
 			return false;
 		}
-		compare(comparison, *name, old.type, new.type);
+		compare(diff, *name, old.type, new.type);
 	}
 	return true;
 }
 
-static void print_text(const struct comparison *comparison)
+static void print_text(const struct layout_diff *diff)
 {
-	struct arena *arena = comparison->arena;
+	struct arena *arena = diff->arena;
 	json_t *item;
 	size_t i;
 
-	json_array_foreach(comparison->structs, i, item) {
+	json_array_foreach(diff->structs, i, item) {
 		struct strv changes = json_get_strv(arena, item, "changes");
 
 		printf("struct %s\n", str_printable(arena, json_get_str(item, "struct")));
@@ -117,28 +116,27 @@ static void print_text(const struct comparison *comparison)
 			printf("  %s\n", str_printable(arena, *change));
 	}
 	printf("%zu of %zu structs changed (%u-byte lines, counted from the struct's start)\n",
-	       json_array_size(comparison->structs), comparison->compared,
-	       comparison->new.line_size);
+	       json_array_size(diff->structs), diff->compared, diff->new.line_size);
 }
 
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {
-	struct comparison comparison = { arena, args, .structs = json_keep(arena, json_array()) };
+	struct layout_diff diff = { arena, args, .structs = json_keep(arena, json_array()) };
 	struct strv names = objects_names(arena, args, 2);
 	const struct strv *wanted = names.n ? &names : NULL;
 	bool json;
 
-	if (!objects_format(args, &json, err) ||
-	    !objects_open(arena, args, args->operands.at[0], wanted, &comparison.old, err) ||
-	    !objects_open(arena, args, args->operands.at[1], wanted, &comparison.new, err) ||
-	    !(wanted ? compare_named(&comparison, wanted, err) : compare_all(&comparison, err)))
+	if (!args_wants_json(args, &json, err) ||
+	    !objects_open(arena, args, args->operands.at[0], wanted, &diff.old, err) ||
+	    !objects_open(arena, args, args->operands.at[1], wanted, &diff.new, err) ||
+	    !(wanted ? compare_named(&diff, wanted, err) : compare_all(&diff, err)))
 		return COMMAND_FAILED;
 	if (json)
-		objects_print_json(comparison.structs);
+		objects_print_json(diff.structs);
 	else
-		print_text(&comparison);
-	return args_has(args, "exit-code") && json_array_size(comparison.structs) ? VERDICT_FAIL :
-										    VERDICT_PASS;
+		print_text(&diff);
+	return args_has(args, "exit-code") && json_array_size(diff.structs) ? VERDICT_FAIL :
+									      VERDICT_PASS;
 }
 
 const struct command cmd_diff = {

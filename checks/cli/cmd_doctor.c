@@ -2,7 +2,7 @@
 /* perfvet doctor: what is installed, and whether it works. */
 #include "base/str.h"
 #include "cli/commands.h"
-#include "cli/doctor/doctor.h"
+#include "cli/doctor.h"
 #include "finding/result.h"
 
 static const struct flag flags[] = {

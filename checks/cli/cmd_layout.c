@@ -12,7 +12,7 @@
 #include "tree/dotconfig.h"
 
 static const struct flag flags[] = {
-	{ "contracts", "FILE_OR_DIR", "judge these instead of the bundled contracts", 0, true },
+	{ "contracts", "FILE_OR_DIR", "check these instead of the bundled contracts", 0, true },
 	OBJECT_FLAGS,
 	{ "config", "FILE", "the kernel's .config, for conditions on CONFIG_ symbols", 0, false },
 	{ "kernel-version", "VERSION", "for conditions, if the object does not tell it", 0, false },
@@ -84,11 +84,11 @@ static void add_contract(struct arena *arena, const struct opened *opened,
 	struct contract_result *result = vec_add(arena, &check->contracts);
 
 	result->contract = contract;
-	result->resolved = resolve_in_object(
-		arena, opened->object, map_get(&opened->found, contract->name), contract->file);
+	result->resolved = object_resolve(arena, opened->object,
+					  map_get(&opened->found, contract->name), contract->file);
 	if (embedding)
-		result->outer = resolve_in_object(arena, opened->object,
-						  map_get(&opened->found, embedding->name), NULL);
+		result->outer = object_resolve(arena, opened->object,
+					       map_get(&opened->found, embedding->name), NULL);
 }
 
 /* The bundled contracts only note a missing struct, so an object with none of them would pass. */
@@ -138,7 +138,7 @@ const struct command cmd_layout = {
 	.operands = "OBJECT",
 	.min_operands = 1,
 	.max_operands = 1,
-	.summary = "judge contracts against a vmlinux, module, object file or raw BTF",
+	.summary = "check contracts against a vmlinux, module, object file or raw BTF",
 	.flags = flags,
 	.judges = true,
 	.run = run,

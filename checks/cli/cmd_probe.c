@@ -2,13 +2,14 @@
 /* perfvet probe: the errno contract against the running kernel's PMUs. */
 #include "cli/commands.h"
 #include "cli/common_flags.h"
-#include "stages/boot/probe.h"
+#include "stages/boot/errno_probe.h"
 
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {
 	struct result *result = result_new(arena);
 
-	probe_judge((struct probe){ .sysfs = PROBE_SYSFS, .try_event = probe_try_event }, result);
+	errno_probe_run((struct pmu_probe){ .sysfs = PROBE_SYSFS, .try_event = probe_try_event },
+			result);
 	return judge_finish(args, result, err);
 }
 

@@ -57,7 +57,7 @@ static int show(struct arena *arena, const struct args *args, const struct opene
 	struct buf out = { .arena = arena };
 	bool json;
 
-	if (!objects_format(args, &json, err))
+	if (!args_wants_json(args, &json, err))
 		return COMMAND_FAILED;
 	vec_each(name, names) {
 		struct resolved_type resolved = objects_resolve(arena, args, opened, *name);

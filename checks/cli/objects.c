@@ -69,8 +69,8 @@ struct resolved_type objects_resolve(struct arena *arena, const struct args *arg
 	static const struct definitions none;
 	const struct definitions *definitions = map_get(&opened->found, name);
 
-	return resolve_in_object(arena, opened->object, definitions ? definitions : &none,
-				 args_get(args, "in"));
+	return object_resolve(arena, opened->object, definitions ? definitions : &none,
+			      args_get(args, "in"));
 }
 
 int objects_refuse(const struct resolved_type *resolved, const char *name, struct error *err)
@@ -79,15 +79,6 @@ int objects_refuse(const struct resolved_type *resolved, const char *name, struc
 		     resolved->state == RESOLVED_UNREADABLE ? ":" : "", resolved->why,
 		     resolved->state == RESOLVED_AMBIGUOUS ? "; pick one with --in FILE" : "");
 	return COMMAND_FAILED;
-}
-
-bool objects_format(const struct args *args, bool *json, struct error *err)
-{
-	const char *format = args_get(args, "format");
-
-	*json = str_eq(format, "json");
-	return !format || *json || str_eq(format, "text") ||
-	       error_set(err, "--format: '%s' is neither text nor json", format);
 }
 
 void objects_print_json(json_t *structs)

@@ -8,7 +8,7 @@
 
 #include "base/json.h"
 #include "cli/args.h"
-#include "stages/layout/resolved.h"
+#include "types/object.h"
 
 /* clang-format off */
 #define OBJECT_FLAGS \
@@ -36,8 +36,6 @@ struct resolved_type objects_resolve(struct arena *arena, const struct args *arg
 /* Says why @resolved, which was not found, cannot be shown. Returns COMMAND_FAILED. */
 int objects_refuse(const struct resolved_type *resolved, const char *name, struct error *err);
 
-/* Whether --format asks for JSON; fails if it asks for neither that nor text. */
-bool objects_format(const struct args *args, bool *json, struct error *err);
 /* Prints {"structs": @structs}. */
 void objects_print_json(json_t *structs);
 

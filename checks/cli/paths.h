@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The paths on a judging command's line: those that reports must not show, and those that
+ * The paths on the line of a command that writes a result: those that reports must not show, and those that
  * clearing --out must not take away.
  */
 #ifndef PERFVET_CLI_PATHS_H

@@ -88,14 +88,14 @@ void work(void);
 void work_on(int cpu);
 
 /* A child process that does work_on() when it is told to. */
-struct worker {
+struct worker_task {
 	pid_t pid;
 	int orders, answers;
 };
 
-struct worker worker_start(void);
-void worker_work_on(const struct worker *worker, int cpu);
-void worker_stop(const struct worker *worker);
+struct worker_task worker_start(void);
+void worker_work_on(const struct worker_task *worker, int cpu);
+void worker_stop(const struct worker_task *worker);
 /* Waits for a child, which must exit with 0. */
 void join(pid_t pid);
 

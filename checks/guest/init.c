@@ -17,14 +17,14 @@
 /* A bad page, an oops, a warning and a soft lockup. */
 #define TAINT_OF_A_SPLAT (1 << 5 | 1 << 7 | 1 << 9 | 1 << 14)
 
-struct scenario {
+struct guest_scenario {
 	const char *name;
 	void (*run)(void);
 	unsigned int traits;
 };
 
 #define ENTRY(name, function, machine, traits, ...) { name, function, traits },
-static const struct scenario scenarios[] = { SCENARIOS(ENTRY) };
+static const struct guest_scenario scenarios[] = { SCENARIOS(ENTRY) };
 
 /* A scenario that needs one that the kernel lacks will say so itself. */
 static void mount_all(void)
@@ -41,7 +41,7 @@ static void mount_all(void)
 	}
 }
 
-static const struct scenario *find(const char *name)
+static const struct guest_scenario *find(const char *name)
 {
 	for (size_t i = 0; i < COUNT_OF(scenarios); i++)
 		if (strcmp(scenarios[i].name, name) == 0)
@@ -61,7 +61,7 @@ static void clean_up(void)
 /* Returns whether a scenario has stopped itself, to hold its events through the shutdown. */
 static bool run(const char *name, unsigned int number)
 {
-	const struct scenario *scenario = find(name);
+	const struct guest_scenario *scenario = find(name);
 	int status = 0;
 	bool holds;
 	pid_t pid;

@@ -1,20 +1,128 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "pmu_probe.h"
 
+#include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "pmu_sysfs.h"
-
 /* Types are handed out from the bottom. */
 #define UNREGISTERED_TYPE 0x7fff0000
+#define LINE_SIZE 256
 
-enum trial { PLAIN, SAMPLING, EXCLUDE, TASK, CONFIG, TRIALS };
+/* The sorted entries of a folder, but for hidden ones. */
+struct dir_listing {
+	struct dirent **at;
+	int n; /* negative, with errno set, if it cannot be read */
+};
+
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+static struct dir_listing listing_of(const char *dir, const char *name)
+{
+	struct dir_listing listing = { NULL, -1 };
+	char path[PATH_MAX];
+
+	if (snprintf(path, sizeof(path), "%s/%s", dir, name) < (int)sizeof(path))
+		listing.n = scandir(path, &listing.at, is_visible, alphasort);
+	return listing;
+}
+
+static void listing_free(struct dir_listing *listing)
+{
+	for (int i = 0; i < listing->n; i++)
+		free(listing->at[i]);
+	free(listing->at);
+}
+
+static bool read_line(const char *dir, const char *folder, const char *name, char *line)
+{
+	char path[PATH_MAX];
+	FILE *file = NULL;
+	bool ok;
+
+	if (snprintf(path, sizeof(path), "%s/%s/%s", dir, folder, name) < (int)sizeof(path))
+		file = fopen(path, "re");
+	if (!file)
+		return false;
+	ok = fgets(line, LINE_SIZE, file) != NULL;
+	fclose(file);
+	if (ok)
+		line[strcspn(line, "\n")] = '\0';
+	return ok;
+}
+
+/* The number that the file @name starts with, as does a list of CPUs; else -1. */
+static long pmu_number(const char *dir, const char *name)
+{
+	char line[LINE_SIZE];
+
+	return read_line(dir, ".", name, line) && isdigit((unsigned char)*line) ?
+		       strtol(line, NULL, 10) :
+		       -1;
+}
+
+static __u64 *config_word(struct perf_event_attr *attr, const char *name)
+{
+	if (strcmp(name, "config") == 0)
+		return &attr->config;
+	if (strcmp(name, "config1") == 0)
+		return &attr->config1;
+	return strcmp(name, "config2") == 0 ? &attr->config2 : NULL;
+}
+
+/* A format such as "config:0-7,21" spreads the value over those bits, lowest first. */
+static bool set_term(const char *dir, const char *name, __u64 value, struct perf_event_attr *attr)
+{
+	char format[LINE_SIZE], *ranges = format, *range;
+	__u64 *word = config_word(attr, name);
+
+	if (word) {
+		*word |= value;
+		return true;
+	}
+	if (!read_line(dir, "format", name, format))
+		return false;
+	word = config_word(attr, strsep(&ranges, ":"));
+	while (word && (range = strsep(&ranges, ","))) {
+		unsigned long bit = strtoul(range, &range, 10);
+		unsigned long last = *range == '-' ? strtoul(range + 1, NULL, 10) : bit;
+
+		for (; bit <= last && bit < 64; bit++, value >>= 1)
+			*word |= (value & 1) << bit;
+	}
+	return word != NULL;
+}
+
+/* Sets the config words of @attr from events/@name: "event=0x3c,edge". False if a value is "?". */
+static bool pmu_encode(const char *dir, const char *name, struct perf_event_attr *attr)
+{
+	char line[LINE_SIZE], *terms = line, *value;
+
+	/* These are NAME.scale, NAME.unit and the like. */
+	if (strchr(name, '.') || !read_line(dir, "events", name, line))
+		return false;
+	attr->config = attr->config1 = attr->config2 = 0;
+	while ((value = strsep(&terms, ","))) {
+		const char *term = strsep(&value, "=");
+
+		if ((value && !isdigit((unsigned char)*value)) ||
+		    !set_term(dir, term, value ? strtoull(value, NULL, 0) : 1, attr))
+			return false;
+	}
+	return true;
+}
+
+enum probe_trial { PLAIN, SAMPLING, EXCLUDE, TASK, CONFIG, TRIALS };
 
 static const struct {
 	const char *name, *event;
@@ -26,7 +134,7 @@ static const struct {
 	[CONFIG] = { "config", "a bad config" },
 };
 
-struct subject {
+struct probed_pmu {
 	const char *name;
 	struct perf_event_attr attr; /* one that the PMU accepts, if any was found */
 	int cpu;
@@ -52,9 +160,10 @@ static bool is_denial(int error)
 	return error == EACCES || error == EPERM;
 }
 
-static int attempt(const struct probe *probe, const struct subject *subject, enum trial trial)
+static int attempt(const struct pmu_probe *probe, const struct probed_pmu *pmu,
+		   enum probe_trial trial)
 {
-	struct perf_event_attr attr = subject->attr;
+	struct perf_event_attr attr = pmu->attr;
 
 	if (trial == SAMPLING)
 		attr.sample_period = 1 << 20;
@@ -63,37 +172,38 @@ static int attempt(const struct probe *probe, const struct subject *subject, enu
 	if (trial == CONFIG)
 		attr.config = ~0ULL;
 	return trial == TASK ? probe->try_event(&attr, 0, -1) :
-			       probe->try_event(&attr, -1, subject->cpu);
+			       probe->try_event(&attr, -1, pmu->cpu);
 }
 
-static enum probe_verdict judge(const struct subject *subject, enum trial trial, int error)
+static enum probe_verdict classify(const struct probed_pmu *pmu, enum probe_trial trial, int error)
 {
 	if (is_denial(error))
 		return PROBE_DENIED;
 	/* No PMU was asked. */
 	if (error == ENOSYS || error == EMFILE || error == ENFILE || error == ENOMEM)
 		return PROBE_UNKNOWN;
-	if (!subject->registered)
+	if (!pmu->registered)
 		return error == ENOENT ? PROBE_KEPT : PROBE_BROKEN;
 	if (error != ENOENT)
 		return PROBE_KEPT;
-	return subject->shared && (trial == CONFIG || subject->unknown_config) ? PROBE_EXCUSED :
-										 PROBE_BROKEN;
+	return pmu->shared && (trial == CONFIG || pmu->unknown_config) ? PROBE_EXCUSED :
+									 PROBE_BROKEN;
 }
 
-static void run_trial(const struct probe *probe, const struct subject *subject, enum trial trial)
+static void run_trial(const struct pmu_probe *probe, const struct probed_pmu *pmu,
+		      enum probe_trial trial)
 {
-	struct probe_answer answer = { .pmu = subject->name, .trial = trials[trial].name };
+	struct probe_answer answer = { .pmu = pmu->name, .trial = trials[trial].name };
 	const char *result;
 	char text[NAME_MAX + 128];
 
-	answer.error = attempt(probe, subject, trial);
-	answer.verdict = judge(subject, trial, answer.error);
+	answer.error = attempt(probe, pmu, trial);
+	answer.verdict = classify(pmu, trial, answer.error);
 	result = answer.error ? strerrorname_np(answer.error) : "success";
 	if (!result)
 		result = "an errno that user space has no name for";
-	if (subject->registered)
-		snprintf(text, sizeof(text), "%s answers %s to %s of its own type", subject->name,
+	if (pmu->registered)
+		snprintf(text, sizeof(text), "%s answers %s to %s of its own type", pmu->name,
 			 result, trials[trial].event);
 	else
 		snprintf(text, sizeof(text), "%s of a type that no PMU has gives %s%s",
@@ -103,50 +213,50 @@ static void run_trial(const struct probe *probe, const struct subject *subject, 
 	probe->report(probe->context, &answer);
 }
 
-static void run_trials(const struct probe *probe, const struct subject *subject)
+static void run_trials(const struct pmu_probe *probe, const struct probed_pmu *pmu)
 {
-	for (enum trial trial = PLAIN; trial < TRIALS; trial++)
-		run_trial(probe, subject, trial);
+	for (enum probe_trial trial = PLAIN; trial < TRIALS; trial++)
+		run_trial(probe, pmu, trial);
 }
 
 /* A driver may look at the config first, so the other trials need a good one to get past that. */
-static void find_good_config(const struct probe *probe, const char *dir, struct subject *subject)
+static void find_good_config(const struct pmu_probe *probe, const char *dir, struct probed_pmu *pmu)
 {
-	struct listing events = listing_of(dir, "events");
-	int error = attempt(probe, subject, PLAIN);
+	struct dir_listing events = listing_of(dir, "events");
+	int error = attempt(probe, pmu, PLAIN);
 
 	for (int i = 0; i < events.n && error && !is_denial(error); i++) {
-		struct subject other = *subject;
+		struct probed_pmu other = *pmu;
 
 		if (pmu_encode(dir, events.at[i]->d_name, &other.attr) &&
 		    attempt(probe, &other, PLAIN) == 0) {
-			*subject = other;
+			*pmu = other;
 			error = 0;
 		}
 	}
-	subject->unknown_config = error == ENOENT;
+	pmu->unknown_config = error == ENOENT;
 	listing_free(&events);
 }
 
-static struct subject subject_of(const char *name, __u32 type)
+static struct probed_pmu probed_pmu_of(const char *name, __u32 type)
 {
 	int cpu = sched_getcpu();
 
-	return (struct subject){
+	return (struct probed_pmu){
 		.name = name,
 		.attr = { .type = type, .size = PERF_ATTR_SIZE_VER1, .disabled = 1 },
 		.cpu = cpu < 0 ? 0 : cpu,
 	};
 }
 
-static long type_of(const struct probe *probe, const char *name, char *dir)
+static long type_of(const struct pmu_probe *probe, const char *name, char *dir)
 {
 	return snprintf(dir, PATH_MAX, "%s/%s", probe->sysfs, name) < PATH_MAX ?
 		       pmu_number(dir, "type") :
 		       -1;
 }
 
-static bool is_shared(const struct probe *probe, const struct listing *pmus, long type)
+static bool is_shared(const struct pmu_probe *probe, const struct dir_listing *pmus, long type)
 {
 	char dir[PATH_MAX];
 	int owners = 0;
@@ -156,11 +266,12 @@ static bool is_shared(const struct probe *probe, const struct listing *pmus, lon
 	return type < PERF_TYPE_MAX || owners > 1;
 }
 
-static void probe_pmu(const struct probe *probe, const struct listing *pmus, const char *name)
+static void probe_pmu(const struct pmu_probe *probe, const struct dir_listing *pmus,
+		      const char *name)
 {
 	char dir[PATH_MAX];
 	long type = type_of(probe, name, dir), cpu = pmu_number(dir, "cpumask");
-	struct subject subject = subject_of(name, (__u32)type);
+	struct probed_pmu pmu = probed_pmu_of(name, (__u32)type);
 
 	if (type < 0) {
 		probe->report(probe->context,
@@ -171,17 +282,17 @@ static void probe_pmu(const struct probe *probe, const struct listing *pmus, con
 	if (cpu < 0)
 		cpu = pmu_number(dir, "cpus");
 	if (cpu >= 0)
-		subject.cpu = (int)cpu;
-	subject.registered = true;
-	subject.shared = is_shared(probe, pmus, type);
-	find_good_config(probe, dir, &subject);
-	run_trials(probe, &subject);
+		pmu.cpu = (int)cpu;
+	pmu.registered = true;
+	pmu.shared = is_shared(probe, pmus, type);
+	find_good_config(probe, dir, &pmu);
+	run_trials(probe, &pmu);
 }
 
-bool probe_pmus(const struct probe *probe)
+bool probe_pmus(const struct pmu_probe *probe)
 {
-	struct subject nobody = subject_of(PROBE_NO_PMU, UNREGISTERED_TYPE);
-	struct listing pmus = listing_of(probe->sysfs, ".");
+	struct probed_pmu nobody = probed_pmu_of(PROBE_NO_PMU, UNREGISTERED_TYPE);
+	struct dir_listing pmus = listing_of(probe->sysfs, ".");
 
 	if (pmus.n < 0)
 		return false;

@@ -33,7 +33,7 @@ struct probe_answer {
 	const char *text; /* all of that, as a sentence */
 };
 
-struct probe {
+struct pmu_probe {
 	const char *sysfs;
 	/* Returns 0 or an errno. */
 	int (*try_event)(const struct perf_event_attr *attr, pid_t pid, int cpu);
@@ -44,6 +44,6 @@ struct probe {
 /* The .try_event that asks the kernel. */
 int probe_try_event(const struct perf_event_attr *attr, pid_t pid, int cpu);
 /* Reports each trial. Returns false, with errno set, if the PMUs cannot be listed. */
-bool probe_pmus(const struct probe *probe);
+bool probe_pmus(const struct pmu_probe *probe);
 
 #endif

@@ -79,12 +79,12 @@ void clear_slot(int array, uint32_t slot)
 	checked(try_element(BPF_MAP_DELETE_ELEM, array, slot, NULL), "deleting a slot");
 }
 
-void mailbox_put(struct program program, struct mailbox mailbox)
+void mailbox_put(struct loaded_program program, struct mailbox mailbox)
 {
 	checked(try_element(BPF_MAP_UPDATE_ELEM, program.mailbox, 0, &mailbox), "writing a map");
 }
 
-struct mailbox mailbox_get(struct program program)
+struct mailbox mailbox_get(struct loaded_program program)
 {
 	struct mailbox mailbox = { 0 };
 
@@ -104,13 +104,13 @@ static int try_load(enum bpf_prog_type type, const struct bpf_insn *code, size_t
 	return try_bpf(BPF_PROG_LOAD, &attr);
 }
 
-static void attach(int event, struct program program)
+static void attach(int event, struct loaded_program program)
 {
 	must(ioctl(event, PERF_EVENT_IOC_SET_BPF, checked(program.fd, "loading a BPF program")),
 	     "PERF_EVENT_IOC_SET_BPF");
 }
 
-struct program attach_overflow_counter(int event, bool keep)
+struct loaded_program attach_overflow_counter(int event, bool keep)
 {
 	int mailbox = map_new(BPF_MAP_TYPE_ARRAY, sizeof(struct mailbox), 1);
 	const struct bpf_insn code[] = {
@@ -119,14 +119,14 @@ struct program attach_overflow_counter(int event, bool keep)
 		STORE(BPF_ATOMIC, result, 1),
 		RETURN(keep),
 	};
-	struct program program = { try_load(BPF_PROG_TYPE_PERF_EVENT, code, COUNT_OF(code)),
-				   mailbox };
+	struct loaded_program program = { try_load(BPF_PROG_TYPE_PERF_EVENT, code, COUNT_OF(code)),
+					  mailbox };
 
 	attach(event, program);
 	return program;
 }
 
-struct program try_load_muter(int array)
+struct loaded_program try_load_muter(int array)
 {
 	int mailbox = map_new(BPF_MAP_TYPE_ARRAY, sizeof(struct mailbox), 1);
 	const struct bpf_insn code[] = {
@@ -139,13 +139,13 @@ struct program try_load_muter(int array)
 		RETURN(1),
 	};
 
-	return (struct program){ try_load(BPF_PROG_TYPE_TRACEPOINT, code, COUNT_OF(code)),
-				 mailbox };
+	return (struct loaded_program){ try_load(BPF_PROG_TYPE_TRACEPOINT, code, COUNT_OF(code)),
+					mailbox };
 }
 
-struct program attach_muter(const char *name, int array, uint64_t slot, enum mute_op op)
+struct loaded_program attach_muter(const char *name, int array, uint64_t slot, enum mute_op op)
 {
-	struct program program = try_load_muter(array);
+	struct loaded_program program = try_load_muter(array);
 
 	mailbox_put(program, (struct mailbox){ .argument = slot, .op = op });
 	attach(open_cpu(tracepoint(name), 0, NO_GROUP), program);
@@ -161,5 +161,6 @@ void delay_return_of(const char *function)
 		code[i] = (struct bpf_insn)CALL(BPF_FUNC_ktime_get_ns);
 	kretprobe.kprobe_func = (uintptr_t)function;
 	attach(open_cpu(kretprobe, 0, NO_GROUP),
-	       (struct program){ .fd = try_load(BPF_PROG_TYPE_KPROBE, code, COUNT_OF(code)) });
+	       (struct loaded_program){
+		       .fd = try_load(BPF_PROG_TYPE_KPROBE, code, COUNT_OF(code)) });
 }

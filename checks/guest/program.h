@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The BPF programs that scenarios need, and their maps. A struct program shares
+ * The BPF programs that scenarios need, and their maps. A struct loaded_program shares
  * a mailbox with user space.
  */
 #ifndef PERFVET_GUEST_PROGRAM_H
@@ -13,7 +13,7 @@ struct mailbox {
 	int64_t result;
 };
 
-struct program {
+struct loaded_program {
 	int fd; /* or a negative errno */
 	int mailbox;
 };
@@ -24,16 +24,16 @@ void set_slot(int array, uint32_t slot, int event);
 void clear_slot(int array, uint32_t slot);
 
 /* Attaches to @event a program that counts its runs in .result, and keeps samples if @keep. */
-struct program attach_overflow_counter(int event, bool keep);
+struct loaded_program attach_overflow_counter(int event, bool keep);
 /* A tracepoint program: .result = bpf_perf_event_sample_disable(@array, .argument, .op) */
-struct program try_load_muter(int array);
+struct loaded_program try_load_muter(int array);
 /* Loads that, and attaches it to a system call's tracepoint, for every task. */
-struct program attach_muter(const char *name, int array, uint64_t slot, enum mute_op op);
+struct loaded_program attach_muter(const char *name, int array, uint64_t slot, enum mute_op op);
 
 /* Holds up the caller of the kernel's @function for thousands of clock reads, as that returns. */
 void delay_return_of(const char *function);
 
-void mailbox_put(struct program program, struct mailbox mailbox);
-struct mailbox mailbox_get(struct program program);
+void mailbox_put(struct loaded_program program, struct mailbox mailbox);
+struct mailbox mailbox_get(struct loaded_program program);
 
 #endif

@@ -94,17 +94,17 @@ void write_text(const char *path, const char *text)
 	require(result == 0, "writing %s to %s: %s", text, path, strerror(-result));
 }
 
-struct setting {
+struct saved_setting {
 	pid_t owner;
 	char path[128], value[32];
 };
 
-static struct setting settings[16];
+static struct saved_setting settings[16];
 static size_t setting_count;
 
 static void restore_last(void)
 {
-	const struct setting *setting = &settings[--setting_count];
+	const struct saved_setting *setting = &settings[--setting_count];
 
 	if (setting->owner == getpid())
 		try_write(setting->path, setting->value);
@@ -112,7 +112,7 @@ static void restore_last(void)
 
 void override(const char *path, const char *text)
 {
-	struct setting *setting = &settings[setting_count];
+	struct saved_setting *setting = &settings[setting_count];
 
 	require(setting_count < COUNT_OF(settings), "too many settings");
 	setting->owner = getpid();

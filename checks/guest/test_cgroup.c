@@ -36,7 +36,7 @@ static int open_in_cgroup(struct perf_event_attr attr, const char *name)
 
 void hotplug_cgroup(void)
 {
-	struct worker member = worker_start();
+	struct worker_task member = worker_start();
 	int theirs, mine;
 	uint64_t count;
 
@@ -61,7 +61,7 @@ void hotplug_cgroup(void)
 	require(read_event(mine).count == count, "an event counts another cgroup");
 }
 
-/* KASAN is the judge of most of this. */
+/* Most failures here are use-after-free, which only KASAN reports. */
 void hotplug_cgroup_close(void)
 {
 	int doomed, survivor;

@@ -55,7 +55,7 @@ void core_inherit(void)
 {
 	int fd = open_self(inherited(page_faults()), NO_GROUP);
 	int own = open_self(page_faults(), NO_GROUP);
-	struct worker child = worker_start();
+	struct worker_task child = worker_start();
 	uint64_t mine, all;
 
 	for (int cpu = 0; cpu < CPUS; cpu++)
@@ -99,7 +99,7 @@ void core_bpf_overflow(void)
 {
 	for (int keep = 0; keep <= 1; keep++) {
 		int fd = open_self(sampled(page_faults(), 1), NO_GROUP);
-		struct program program = attach_overflow_counter(fd, keep);
+		struct loaded_program program = attach_overflow_counter(fd, keep);
 
 		require(fault_is_sampled(ring_map(fd)) == keep,
 			"the program returned %d, and the sample was %s", keep,

@@ -136,7 +136,8 @@ void hotplug_group(void)
 void hotplug_close(void)
 {
 	int leader = open_kept(cpu_clock(), NO_GROUP), orphan = open_kept(page_faults(), leader);
-	int widow = open_kept(cpu_clock(), NO_GROUP), sibling = open_kept(page_faults(), widow);
+	int lone_leader = open_kept(cpu_clock(), NO_GROUP),
+	    sibling = open_kept(page_faults(), lone_leader);
 
 	cpu_down(1);
 	close(leader);
@@ -144,7 +145,7 @@ void hotplug_close(void)
 	close(open_kept(pmu_event("test_pmu", ON_ANY_CPU), NO_GROUP));
 	cpu_up(1);
 	require_counting(orphan, 1, "a sibling whose leader was closed");
-	require_counting(widow, 1, "a leader whose sibling was closed");
+	require_counting(lone_leader, 1, "a leader whose sibling was closed");
 }
 
 /*

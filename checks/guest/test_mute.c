@@ -119,7 +119,7 @@ static void sigtrap_waits(void)
 static void program_waits(void)
 {
 	int fd = open_self(muted(sampled(page_faults(), 1)), NO_GROUP);
-	struct program program = attach_overflow_counter(fd, true);
+	struct loaded_program program = attach_overflow_counter(fd, true);
 
 	step("the event's program");
 	require_counting(fd, 0, "the muted event");
@@ -136,7 +136,7 @@ void mute_signals(void)
 	program_waits();
 }
 
-static bool is_sampled(struct ring ring, const struct worker *child)
+static bool is_sampled(struct ring ring, const struct worker_task *child)
 {
 	drain_samples(ring);
 	worker_work_on(child, 0);
@@ -148,7 +148,7 @@ void mute_inherit(void)
 	/* An inherited event can be mapped only if it is bound to a CPU. */
 	int fd = open_event(inherited(muted(sampled(page_faults(), 1))), 0, 0, NO_GROUP, 0);
 	struct ring ring = ring_map(fd);
-	struct worker first, second;
+	struct worker_task first, second;
 
 	mute(fd, MUTE_CLEAR);
 	first = worker_start();

@@ -60,7 +60,7 @@ void mute_bpf_window(void)
 	require(!fault_is_sampled(ring), "a sample after both windows have closed");
 }
 
-static long call_helper(struct program program, uint64_t flags, uint64_t op)
+static long call_helper(struct loaded_program program, uint64_t flags, uint64_t op)
 {
 	mailbox_put(program, (struct mailbox){ .argument = flags, .op = op, .result = 1 });
 	getppid();
@@ -71,7 +71,7 @@ void mute_bpf_errors(void)
 {
 	enum { GOOD, EMPTY, PLAIN, SLOTS };
 	int array = event_array(SLOTS), fd = open_muted_faults();
-	struct program program = attach_muter("sys_enter_getppid", array, 0, MUTE_SET);
+	struct loaded_program program = attach_muter("sys_enter_getppid", array, 0, MUTE_SET);
 
 	set_slot(array, GOOD, fd);
 	set_slot(array, PLAIN, open_self(sampled(page_faults(), 1), NO_GROUP));
@@ -88,7 +88,7 @@ void mute_bpf_errors(void)
 		"BPF_F_CURRENT_CPU on CPU 0 does not unmute slot 0");
 }
 
-static void level_outlives_the_slot(int array, struct program program)
+static void level_outlives_the_slot(int array, struct loaded_program program)
 {
 	int fd = open_muted_faults();
 	struct ring ring = ring_map(fd);
@@ -104,11 +104,11 @@ static void level_outlives_the_slot(int array, struct program program)
 	require(!fault_is_sampled(ring), "deleting the slot has unmuted the event");
 }
 
-/* KASAN is the judge of this: the map holds the last reference to most of the events. */
+/* Only KASAN sees a failure here: the map holds the last reference to most of the events. */
 void mute_bpf_lifetime(void)
 {
 	int array = event_array(1), fd = -1;
-	struct program program = attach_muter("sys_enter_getppid", array, 0, MUTE_SET);
+	struct loaded_program program = attach_muter("sys_enter_getppid", array, 0, MUTE_SET);
 	struct ring ring;
 
 	level_outlives_the_slot(array, program);

@@ -26,7 +26,7 @@ static void report(void *context, const struct probe_answer *answer)
 void probe_errnos(void)
 {
 	struct tally tally = { 0 };
-	const struct probe probe = { PROBE_SYSFS, probe_try_event, report, &tally };
+	const struct pmu_probe probe = { PROBE_SYSFS, probe_try_event, report, &tally };
 
 	require(probe_pmus(&probe) && tally.pmus, "sysfs lists no PMU");
 	require(!tally.broken, "%u trials break the errno contract", tally.broken);

@@ -15,7 +15,7 @@
 #define HEAT_CYCLES 10
 
 /* An odd slot holds a sibling of the event before it, if there was one at the time. */
-struct slot {
+struct race_slot {
 	int fd;
 	struct reading last;
 };
@@ -27,16 +27,16 @@ struct track {
 
 static struct perf_event_attr kinds[4];
 
-static void slot_open(struct slot *slots, size_t index, unsigned int choice)
+static void slot_open(struct race_slot *slots, size_t index, unsigned int choice)
 {
 	int leader = index % 2 ? slots[index - 1].fd : NO_GROUP;
 	struct perf_event_attr attr = kept(kinds[choice % COUNT_OF(kinds)]);
 
 	attr.disabled = choice / COUNT_OF(kinds) % 2;
-	slots[index] = (struct slot){ .fd = open_cpu(attr, 1, leader) };
+	slots[index] = (struct race_slot){ .fd = open_cpu(attr, 1, leader) };
 }
 
-static void slot_read(struct slot *slot)
+static void slot_read(struct race_slot *slot)
 {
 	struct reading reading = read_event(slot->fd);
 
@@ -54,10 +54,10 @@ static void open_plain(void)
 		close(fd);
 }
 
-static void move(struct slot *slots, unsigned int *seed)
+static void move(struct race_slot *slots, unsigned int *seed)
 {
 	size_t index = (size_t)rand_r(seed) % SLOTS;
-	struct slot *slot = &slots[index];
+	struct race_slot *slot = &slots[index];
 
 	if (slot->fd < 0) {
 		slot_open(slots, index, (unsigned int)rand_r(seed));
@@ -94,7 +94,7 @@ static void restart(int fd)
  * waiting for its group to be scheduled again if it joins a running leader of another
  * software PMU, or outlives a disabled one.
  */
-static void require_all_counting(const struct slot *slots)
+static void require_all_counting(const struct race_slot *slots)
 {
 	for (size_t i = 0; i < SLOTS; i += 2) {
 		if (slots[i].fd < 0)
@@ -113,7 +113,7 @@ static void require_all_counting(const struct slot *slots)
 
 static _Noreturn void race(struct track *track, int cpu, unsigned int seed)
 {
-	struct slot slots[SLOTS];
+	struct race_slot slots[SLOTS];
 
 	step("the racer on CPU %d", cpu);
 	run_on(cpu);
@@ -136,7 +136,7 @@ static void await_moves(struct track *track)
 	await(track->moves > before, "the racers have stopped");
 }
 
-static void run_heat(struct track *track, struct slot *steady, unsigned int done)
+static void run_heat(struct track *track, struct race_slot *steady, unsigned int done)
 {
 	pid_t racers[RACERS];
 
@@ -167,7 +167,7 @@ void hotplug_race(void)
 {
 	struct track *track = mmap(NULL, sizeof(*track), PROT_READ | PROT_WRITE,
 				   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	struct slot steady = { .fd = open_cpu(kept(cpu_clock()), 1, NO_GROUP) };
+	struct race_slot steady = { .fd = open_cpu(kept(cpu_clock()), 1, NO_GROUP) };
 	const char *setting = getenv("cycles");
 	unsigned long wanted = setting ? strtoul(setting, NULL, 10) : 0;
 	bool has_cycles = try_open_cpu(disabled(cycles()), 0, NO_GROUP) >= 0;

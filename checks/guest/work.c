@@ -46,7 +46,7 @@ void work_on(int cpu)
 	run_on(0);
 }
 
-struct worker worker_start(void)
+struct worker_task worker_start(void)
 {
 	int orders[2], answers[2], cpu;
 	pid_t pid;
@@ -63,10 +63,10 @@ struct worker worker_start(void)
 	}
 	close(orders[0]);
 	close(answers[1]);
-	return (struct worker){ pid, orders[1], answers[0] };
+	return (struct worker_task){ pid, orders[1], answers[0] };
 }
 
-void worker_work_on(const struct worker *worker, int cpu)
+void worker_work_on(const struct worker_task *worker, int cpu)
 {
 	char answer;
 
@@ -74,7 +74,7 @@ void worker_work_on(const struct worker *worker, int cpu)
 	require(read(worker->answers, &answer, 1) == 1, "a worker has died");
 }
 
-void worker_stop(const struct worker *worker)
+void worker_stop(const struct worker_task *worker)
 {
 	const int none = -1;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "report/comparison.h"
 
-#include "report/text.h"
+#include "report/formats.h"
 
 void comparison_text(struct buf *out, const struct comparison *comparison,
 		     const struct result *newer, const struct report_options *options)
@@ -9,27 +9,28 @@ void comparison_text(struct buf *out, const struct comparison *comparison,
 	static const char *const titles[] = { "Fixed", "Now waived", "Still there",
 					      "Not checked again", "Added" };
 	struct arena *arena = out->arena;
-	const struct text text = { out, view_new(arena, newer), options };
+	struct report_view *view = view_new(arena, newer);
 	struct strv counts = { 0 };
 
+	view->options = *options;
 	for (enum fate fate = 0; fate < FATES; fate++) {
 		size_t count = comparison->findings[fate].n;
 
 		if (count)
-			text_heading(&text, titles[fate]);
+			text_heading(out, view, titles[fate]);
 		if (count || fate == FATE_FIXED || fate == FATE_ADDED)
 			strv_pushf(arena, &counts, "%zu %s", count, fate_name(fate));
 		vec_each(finding, &comparison->findings[fate]) {
-			struct item item = { .finding = *finding };
+			struct report_item item = { .finding = *finding };
 
 			if (item.finding->target)
 				strv_push(arena, &item.targets, item.finding->target);
-			text_item(&text, &item, fate != FATE_ADDED);
+			text_item(out, view, &item, fate != FATE_ADDED);
 		}
 	}
-	text_heading(&text, strv_join(arena, &counts, ", "));
-	buf_printf(out, "The newer result: %s (%s)\n", verdict_name(text.view->verdict),
-		   view_headline(text.view));
+	text_heading(out, view, strv_join(arena, &counts, ", "));
+	buf_printf(out, "The newer result: %s (%s)\n", verdict_name(view->verdict),
+		   view_headline(view));
 }
 
 void comparison_json(struct buf *out, const struct comparison *comparison,

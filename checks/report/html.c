@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The page's frame, its verdict, the grid of patches by stages, and the findings. */
-#include "report/html.h"
+/* The HTML report: one page that loads nothing and runs no script. */
+
+#include "report/formats.h"
+#include "report/markup.h"
+#include "report/picture.h"
 
 #define CONTEXT_LINES 4
 
@@ -31,7 +34,155 @@ static const char head[] =
 	".incomplete,.unchecked,.warning{color:var(--gap);font-weight:700}\n"
 	"dt,small,.dim,.skip{color:var(--dim)}\n</style>\n";
 
-static void verdict(struct buf *out, const struct view *view)
+static void status_cell(struct buf *out, const char *status, const char *remark)
+{
+	markup_add(out, "<td><span class=\"%s\">%s</span>", status, status);
+	if (remark)
+		markup_add(out, "<br><small>%s</small>", remark);
+	buf_puts(out, "</td>");
+}
+
+static void struct_title(struct buf *out, const json_t *entry)
+{
+	markup_add(out, "struct %s%s%s", field(entry, "struct"),
+		   *field(entry, "target") ? " on " : "", field(entry, "target"));
+}
+
+static void structs(struct buf *out, const json_t *entries)
+{
+	const json_t *entry;
+	size_t i;
+
+	if (json_array_size(entries))
+		buf_puts(out, "<h2>Structs</h2>\n");
+	json_array_foreach(entries, i, entry) {
+		struct strv changes = json_get_strv(out->arena, entry, "changes");
+
+		buf_puts(out, "<h3>");
+		struct_title(out, entry);
+		buf_puts(out, "</h3>\n<ul>\n");
+		vec_each(change, &changes)
+			markup_add(out, "<li>%s</li>\n", *change);
+		buf_puts(out, "</ul>\n");
+		if (!picture_draw(out, entry, true))
+			continue;
+		buf_puts(out, "<details><summary>Every cacheline</summary>\n");
+		picture_draw(out, entry, false);
+		buf_puts(out, "</details>\n");
+	}
+}
+
+static void statements(struct buf *out, const json_t *entry)
+{
+	const json_t *list = json_object_get(entry, "statements"), *statement;
+	struct strv pahole = json_get_strv(out->arena, entry, "pahole");
+	size_t i;
+
+	if (!json_array_size(list))
+		return;
+	markup_add(out, "<details%s><summary>",
+		   str_eq(field(entry, "status"), "fails") ? " open" : "");
+	struct_title(out, entry);
+	markup_add(out, " (%s)</summary>\n<table>\n", field(entry, "contract"));
+	json_array_foreach(list, i, statement) {
+		buf_puts(out, "<tr>");
+		status_cell(out, status_word(statement), NULL);
+		markup_add(out, "<td><code>%s</code></td><td>%s</td></tr>\n",
+			   field(statement, "text"), field(statement, "reason"));
+	}
+	buf_puts(out, "</table>\n");
+	if (pahole.n)
+		markup_add(out, "<p>pahole reads the same binary so:</p>\n<pre>%s</pre>\n",
+			   strv_join(out->arena, &pahole, "\n"));
+	buf_puts(out, "</details>\n");
+}
+
+static void contracts(struct buf *out, const struct report_view *view)
+{
+	struct contract_table table = view_contracts(view);
+	const json_t *entry;
+	size_t i;
+
+	if (!table.rows.entries.n)
+		return;
+	buf_puts(out, "<h2>Contracts</h2>\n<table id=\"contracts\">\n<tr><th>Contract</th>");
+	vec_each(target, &table.targets)
+		markup_add(out, "<th>%s</th>", *target);
+	buf_puts(out, "</tr>\n");
+	vec_each(row, &table.rows.entries) {
+		const json_t **entries = row->value;
+
+		markup_add(out, "<tr><td>%s</td>", row->key);
+		for (i = 0; i < table.targets.n; i++)
+			status_cell(out, status_word(entries[i]),
+				    contract_basis(out->arena, entries[i]));
+		buf_puts(out, "</tr>\n");
+	}
+	buf_puts(out, "</table>\n");
+	json_array_foreach(view_section(view, "contracts"), i, entry)
+		statements(out, entry);
+}
+
+static void boot(struct buf *out, const json_t *entries)
+{
+	const json_t *entry;
+	size_t i;
+
+	if (!json_array_size(entries))
+		return;
+	buf_puts(out, "<h2>Boot</h2>\n<table id=\"boot\">\n"
+		      "<tr><th>Result</th><th>Target</th><th>Scenario</th><th>Shows</th></tr>\n");
+	json_array_foreach(entries, i, entry) {
+		buf_puts(out, "<tr>");
+		status_cell(out, field(entry, "status"), NULL);
+		markup_add(out, "<td>%s</td><td>%s</td><td>%s", field(entry, "target"),
+			   field(entry, "scenario"), field(entry, "title"));
+		if (*field(entry, "detail"))
+			markup_add(out, "<pre>%s</pre>", field(entry, "detail"));
+		buf_puts(out, "</td></tr>\n");
+	}
+	buf_puts(out, "</table>\n");
+}
+
+static void pmus(struct buf *out, const json_t *entries)
+{
+	const json_t *pmu;
+	size_t i;
+
+	if (!json_array_size(entries))
+		return;
+	buf_printf(out,
+		   "<details><summary>PMUs (%zu)</summary>\n<table>\n"
+		   "<tr><th>PMU</th><th>CPU filter</th><th>Callbacks</th></tr>\n",
+		   json_array_size(entries));
+	json_array_foreach(entries, i, pmu) {
+		const char *member;
+		json_t *function;
+
+		markup_add(out, "<tr><td>%s<br><small>%s</small></td>", field(pmu, "name"),
+			   field(pmu, "file"));
+		status_cell(out, field(pmu, "filter"), field(pmu, "filter_reason"));
+		buf_puts(out, "<td><code>");
+		json_object_foreach(json_object_get(pmu, "callbacks"), member, function)
+			markup_add(out, ".%s = %s<br>", member, json_string_value(function));
+		buf_puts(out, "</code></td></tr>\n");
+	}
+	buf_puts(out, "</table>\n</details>\n");
+}
+
+static void coverage(struct buf *out, const struct report_view *view, enum coverage_kind kind,
+		     const char *title)
+{
+	if (!view->result->coverage[kind].n)
+		return;
+	markup_add(out, "<details%s><summary>%s (%s)</summary>\n<ul>\n",
+		   kind == UNCHECKED ? " open" : "", title, view_coverage(view, kind));
+	vec_each(entry, &view->result->coverage[kind])
+		markup_add(out, "<li>%s</li>\n", coverage_line(out->arena, entry));
+	buf_puts(out, "</ul>\n</details>\n");
+}
+
+static void verdict(struct buf *out, const struct report_view *view)
 {
 	const char *name = verdict_name(view->verdict);
 	struct map facts = view_provenance(view);
@@ -51,11 +202,11 @@ static void verdict(struct buf *out, const struct view *view)
 	buf_puts(out, "</dl>\n");
 }
 
-static void grid_cell(struct buf *out, const struct view *view, unsigned int patch,
+static void grid_cell(struct buf *out, const struct report_view *view, unsigned int patch,
 		      const char *stage)
 {
 	static const char *const classes[] = { "pass", "note", "unchecked", "fail" };
-	const struct view *part = view_narrow(view, patch, stage);
+	const struct report_view *part = view_narrow(view, patch, stage);
 	enum outcome outcome = view_outcome(part);
 	bool checked = false;
 
@@ -76,7 +227,7 @@ static void grid_cell(struct buf *out, const struct view *view, unsigned int pat
 		buf_puts(out, "<td class=\"pass\">pass</td>");
 }
 
-static void grid(struct buf *out, const struct view *view)
+static void grid(struct buf *out, const struct report_view *view)
 {
 	if (!view->result->patches.n)
 		return;
@@ -115,7 +266,7 @@ static void source(struct buf *out, const struct finding *finding)
 	buf_puts(out, "</pre>\n");
 }
 
-static void finding_title(struct buf *out, const struct item *item)
+static void finding_title(struct buf *out, const struct report_item *item)
 {
 	const struct finding *finding = item->finding;
 	const char *severity =
@@ -130,7 +281,7 @@ static void finding_title(struct buf *out, const struct item *item)
 		markup_add(out, "<p><b>Waived:</b> %s</p>\n", finding->waived);
 }
 
-static void finding_card(struct buf *out, const struct item *item)
+static void finding_card(struct buf *out, const struct report_item *item)
 {
 	const struct finding *finding = item->finding;
 	const struct rule *rule = rule_find(finding->rule);
@@ -143,17 +294,17 @@ static void finding_card(struct buf *out, const struct item *item)
 	if (rule)
 		markup_add(out, "<p><b>Why:</b> %s</p>\n", rule->harm);
 	if (finding_cure(finding))
-		markup_add(out, "<p><b>Cure:</b> %s</p>\n", finding_cure(finding));
+		markup_add(out, "<p><b>Fix:</b> %s</p>\n", finding_cure(finding));
 	buf_puts(out, "</article>\n");
 }
 
-static void open_findings(struct buf *out, const struct view *view)
+static void open_findings(struct buf *out, const struct report_view *view)
 {
 	if (!view->result->patches.n)
 		vec_each(item, &view->items[KIND_OPEN])
 			finding_card(out, item);
 	vec_each(patch, &view->result->patches) {
-		const struct view *part = view_narrow(view, patch->number, NULL);
+		const struct report_view *part = view_narrow(view, patch->number, NULL);
 
 		if (part->items[KIND_OPEN].n)
 			buf_printf(out, "<h3 id=\"patch-%u\">Patch %u: %s</h3>\n", patch->number,
@@ -163,7 +314,7 @@ static void open_findings(struct buf *out, const struct view *view)
 	}
 }
 
-static void findings(struct buf *out, const struct view *view)
+static void findings(struct buf *out, const struct report_view *view)
 {
 	static const char *const titles[] = { NULL, "Fixed by the series", "Already in the base",
 					      "Waived" };
@@ -172,7 +323,7 @@ static void findings(struct buf *out, const struct view *view)
 		return;
 	buf_puts(out, "<h2>Findings</h2>\n");
 	open_findings(out, view);
-	for (enum kind kind = KIND_FIXED; kind < KINDS; kind++) {
+	for (enum finding_kind kind = KIND_FIXED; kind < KINDS; kind++) {
 		if (!view->items[kind].n)
 			continue;
 		buf_printf(out, "<details%s><summary>%s (%zu)</summary>\n",
@@ -183,13 +334,19 @@ static void findings(struct buf *out, const struct view *view)
 	}
 }
 
-void html_render(struct buf *out, const struct view *view, const struct report_options *options)
+void html_render(struct buf *out, const struct report_view *view)
 {
-	(void)options;
 	buf_puts(out, head);
 	verdict(out, view);
 	grid(out, view);
 	findings(out, view);
-	html_evidence(out, view);
+	structs(out, view_section(view, "structs"));
+	contracts(out, view);
+	boot(out, view_section(view, "boot"));
+	buf_puts(out, "<h2 id=\"coverage\">Coverage</h2>\n");
+	coverage(out, view, UNCHECKED, "Unchecked");
+	coverage(out, view, NOT_APPLICABLE, "Not applicable");
+	coverage(out, view, CHECKED, "Checked");
+	pmus(out, view_section(view, "pmus"));
 	buf_puts(out, "</body>\n</html>\n");
 }

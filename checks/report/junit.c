@@ -2,7 +2,6 @@
 /* JUnit XML: a suite for each stage, and a case for each finding and for each thing covered. */
 #include "report/formats.h"
 #include "report/markup.h"
-#include "report/text.h"
 
 enum ending { PASSED, FAILED, ERRED, SKIPPED, ENDINGS };
 
@@ -34,15 +33,15 @@ static void add_case(struct suite *suite, const char *name, enum ending ending, 
 	buf_puts(out, "</testcase>\n");
 }
 
-static void add_finding(struct suite *suite, const struct view *view, const struct item *item)
+static void add_finding(struct suite *suite, const struct report_view *view,
+			const struct report_item *item)
 {
 	const struct finding *finding = item->finding;
 	const struct result_patch *patch = view_patch(view, finding->introduced_by);
-	const struct report_options plain = { 0 };
 	struct buf body = { .arena = view->arena };
 	enum ending ending = finding_fails(finding) ? FAILED : PASSED;
 
-	text_item(&(struct text){ &body, view, &plain }, item, false);
+	text_item(&body, view, item, false);
 	if (patch)
 		buf_printf(&body, "\tfrom patch %u: %s\n", patch->number, patch->subject);
 	add_case(suite,
@@ -52,9 +51,9 @@ static void add_finding(struct suite *suite, const struct view *view, const stru
 		 finding->waived ? SKIPPED : ending, finding->message, buf_str(&body));
 }
 
-static void fill_suite(struct suite *suite, const struct view *view)
+static void fill_suite(struct suite *suite, const struct report_view *view)
 {
-	static const enum kind kinds[] = { KIND_OPEN, KIND_WAIVED };
+	static const enum finding_kind kinds[] = { KIND_OPEN, KIND_WAIVED };
 	const enum ending endings[] = { PASSED, ERRED, view->result->strict ? ERRED : SKIPPED };
 
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
@@ -82,13 +81,12 @@ static void add_counts(struct buf *out, const size_t *counts)
 		   counts[FAILED], counts[ERRED], counts[SKIPPED]);
 }
 
-void junit_render(struct buf *out, const struct view *view, const struct report_options *options)
+void junit_render(struct buf *out, const struct report_view *view)
 {
 	struct buf suites = { .arena = view->arena };
 	size_t totals[ENDINGS] = { 0 };
 	struct strv stages = { 0 };
 
-	(void)options;
 	strv_append(view->arena, &stages, &view->stages);
 	vec_each(entry, &view->result->coverage[NOT_APPLICABLE])
 		strv_push_unique(view->arena, &stages, entry->stage);

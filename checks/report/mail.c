@@ -6,13 +6,107 @@
 
 #include "finding/command.h"
 #include "report/formats.h"
-#include "report/mail_header.h"
 #include "report/prose.h"
 
 #define MAIL_WIDTH 72
 #define QUOTED_LINES 7
 /* RFC 5322 allows 998 bytes. */
 #define MAX_LINE 900
+#define HEADER_WIDTH 78
+/* So that a line of one encoded word stays within RFC 2047's 76 characters. */
+#define ENCODED_WIDTH 42
+#define MAX_ADDRESS 250
+
+static bool needs_encoding(const char *text)
+{
+	size_t word = 0;
+
+	for (const char *at = text; *at; at++) {
+		word = *at == ' ' ? 0 : word + 1;
+		if (*at & 0x80 || word >= HEADER_WIDTH)
+			return true;
+	}
+	/* A reader would decode this, line breaks and all. */
+	return strstr(text, "=?") != NULL;
+}
+
+static void add_encoded(struct buf *out, const char *text)
+{
+	size_t start = out->length;
+
+	buf_puts(out, "=?UTF-8?q?");
+	for (; *text; text++) {
+		bool continues = (*text & 0xc0) == 0x80;
+
+		if (!continues && out->length - start > strlen("=?UTF-8?q?") + ENCODED_WIDTH) {
+			buf_puts(out, "?=\n ");
+			start = out->length;
+			buf_puts(out, "=?UTF-8?q?");
+		}
+		if (isalnum((unsigned char)*text) || strchr(":[]/-.,", *text))
+			buf_putc(out, *text);
+		else
+			buf_printf(out, "=%02X", (unsigned char)*text);
+	}
+	buf_puts(out, "?=\n");
+}
+
+static void add_subject(struct buf *out, const char *subject)
+{
+	subject = str_printable(out->arena, subject);
+	if (needs_encoding(subject)) {
+		buf_puts(out, "Subject: ");
+		add_encoded(out, subject);
+	} else {
+		prose_wrap(out, "Subject: ", " ", HEADER_WIDTH, subject);
+	}
+}
+
+/* The "left@right" of an address or a message id, or NULL if it is not plainly one. */
+static const char *plain_address(struct arena *arena, const char *text)
+{
+	const char *bracket = text ? strrchr(text, '<') : NULL;
+
+	if (bracket)
+		text = arena_strndup(arena, bracket + 1, strcspn(bracket + 1, ">"));
+	if (!text || !strchr(text, '@') || strlen(text) > MAX_ADDRESS || strstr(text, "=?"))
+		return NULL;
+	for (const char *at = text; *at; at++)
+		if (!isgraph((unsigned char)*at) || strchr("<>()\\,;:\"", *at))
+			return NULL;
+	return text;
+}
+
+static const char *reply_subject(struct arena *arena, const struct result_patch *patch,
+				 size_t patch_count)
+{
+	if (!patch)
+		return "perfvet report";
+	if (patch->mail_subject)
+		return arena_printf(arena, "Re: %s", patch->mail_subject);
+	if (patch_count == 1)
+		return arena_printf(arena, "Re: [PATCH] %s", patch->subject);
+	return arena_printf(arena, "Re: [PATCH %u/%zu] %s", patch->number, patch_count,
+			    patch->subject);
+}
+
+/* From the mbox separator to the blank line. Without @patch, the mail answers none. */
+static void mail_header(struct buf *out, const struct result_patch *patch, size_t patch_count)
+{
+	const char *author = patch ? plain_address(out->arena, patch->author) : NULL;
+	const char *id = patch ? plain_address(out->arena, patch->message_id) : NULL;
+
+	/* git's own fixed date. From: and Date: are for whoever sends the mail. */
+	buf_puts(out, "From perfvet Mon Sep 17 00:00:00 2001\n");
+	if (author)
+		buf_printf(out, "To: %s\n", author);
+	add_subject(out, reply_subject(out->arena, patch, patch_count));
+	if (id)
+		buf_printf(out, "In-Reply-To: <%s>\nReferences: <%s>\n", id, id);
+	buf_puts(out, "MIME-Version: 1.0\n"
+		      "Content-Type: text/plain; charset=UTF-8\n"
+		      "Content-Transfer-Encoding: 8bit\n\n");
+}
 
 /* How far the mail has quoted, so that comments on one hunk share one quote. */
 struct quote {
@@ -89,12 +183,12 @@ static void add_sentence(struct buf *out, const char *message)
 		buf_putc(out, '.');
 }
 
-static void comment(struct buf *body, const struct item *item, struct strv *explained)
+static void comment(struct buf *body, const struct report_item *item, struct strv *explained)
 {
 	const struct finding *finding = item->finding;
 	const struct rule *rule = rule_find(finding->rule);
 	struct arena *arena = body->arena;
-	const char *context = item_context(arena, item), *cure = finding_cure(finding);
+	const char *context = item_context(arena, item), *fix = finding_cure(finding);
 	struct buf what = { .arena = arena };
 
 	if (finding->severity == SEVERITY_NOTE)
@@ -110,7 +204,7 @@ static void comment(struct buf *body, const struct item *item, struct strv *expl
 	strv_push(arena, explained, finding->rule);
 	if (what.length)
 		paragraph(body, buf_str(&what));
-	paragraph(body, arena_printf(arena, "%s [%s%s%s]", cure ? cure : "", finding->rule,
+	paragraph(body, arena_printf(arena, "%s [%s%s%s]", fix ? fix : "", finding->rule,
 				     context ? ", " : "", context ? context : ""));
 }
 
@@ -141,7 +235,7 @@ static void reproduction(struct buf *body, const char *command)
 	buf_putc(body, '\n');
 }
 
-static void ending(struct buf *body, const struct view *part)
+static void ending(struct buf *body, const struct report_view *part)
 {
 	struct map facts = view_provenance(part);
 
@@ -169,7 +263,7 @@ static bool is_special(const char *line)
 				     (word > 3 && strncasecmp(line + word - 3, "-by", 3) == 0));
 }
 
-static const char *assemble(const struct view *view, const struct result_patch *patch,
+static const char *assemble(const struct report_view *view, const struct result_patch *patch,
 			    struct buf *body)
 {
 	struct strv lines = str_lines(view->arena, buf_str(body));
@@ -187,7 +281,7 @@ static const char *assemble(const struct view *view, const struct result_patch *
 	return buf_str(&mail);
 }
 
-static const char *reply(const struct view *part, const struct result_patch *patch)
+static const char *reply(const struct report_view *part, const struct result_patch *patch)
 {
 	struct buf body = { .arena = part->arena };
 	struct strv explained = { 0 };
@@ -207,13 +301,13 @@ static const char *reply(const struct view *part, const struct result_patch *pat
 	return assemble(part, patch, &body);
 }
 
-struct map mail_messages(const struct view *view)
+struct map mail_messages(const struct report_view *view)
 {
 	const struct result *result = view->result;
 	struct map mails = { 0 };
 
 	vec_each(patch, &result->patches) {
-		const struct view *part = view_narrow(view, patch->number, NULL);
+		const struct report_view *part = view_narrow(view, patch->number, NULL);
 
 		if (part->items[KIND_OPEN].n)
 			map_put(view->arena, &mails,
@@ -226,11 +320,10 @@ struct map mail_messages(const struct view *view)
 	return mails;
 }
 
-void mail_render(struct buf *out, const struct view *view, const struct report_options *options)
+void mail_render(struct buf *out, const struct report_view *view)
 {
 	struct map mails = mail_messages(view);
 
-	(void)options;
 	vec_each(mail, &mails.entries)
 		buf_printf(out, "%s%s", out->length ? "\n" : "", (const char *)mail->value);
 }

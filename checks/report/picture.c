@@ -38,16 +38,16 @@ enum role { ROLE_HOLE, ROLE_MEMBER, ROLE_CHANGED, ROLE_MARKED, ROLES };
 
 static const char *const role_classes[] = { "hole", "member", "changed", "marked" };
 
-struct span {
+struct picture_box {
 	const char *name;
 	long start, end;
 	enum role role;
 };
 
-struct side {
+struct picture_side {
 	const char *title;
 	long size, alignment;
-	VEC(struct span) spans;
+	VEC(struct picture_box) boxes;
 };
 
 struct canvas {
@@ -87,31 +87,31 @@ static bool has_twin(const json_t *other, const json_t *member)
 	return false;
 }
 
-static void add_span(struct arena *arena, struct side *side, const json_t *item, const char *name,
-		     enum role role)
+static void add_box(struct arena *arena, struct picture_side *side, const json_t *item,
+		    const char *name, enum role role)
 {
 	long start = bounded(item, "offset");
 
-	*vec_add(arena, &side->spans) =
-		(struct span){ name, start, start + bounded(item, "size"), role };
+	*vec_add(arena, &side->boxes) =
+		(struct picture_box){ name, start, start + bounded(item, "size"), role };
 }
 
-static void add_padding(struct arena *arena, struct side *side)
+static void add_padding(struct arena *arena, struct picture_side *side)
 {
 	long end = 0;
 
-	vec_each(span, &side->spans)
-		end = span->end > end ? span->end : end;
+	vec_each(box, &side->boxes)
+		end = box->end > end ? box->end : end;
 	if (end < side->size)
-		*vec_add(arena, &side->spans) =
-			(struct span){ "padding", end, side->size, ROLE_HOLE };
+		*vec_add(arena, &side->boxes) =
+			(struct picture_box){ "padding", end, side->size, ROLE_HOLE };
 }
 
-static struct side read_side(struct arena *arena, const json_t *entry, const char *key,
-			     const char *other_key)
+static struct picture_side read_side(struct arena *arena, const json_t *entry, const char *key,
+				     const char *other_key)
 {
 	const json_t *own = json_object_get(entry, key), *other = json_object_get(entry, other_key);
-	struct side side = { key, bounded(own, "size"), bounded(own, "alignment"), { 0 } };
+	struct picture_side side = { key, bounded(own, "size"), bounded(own, "alignment"), { 0 } };
 	struct strv marked = json_get_strv(arena, entry, "marked");
 	const json_t *item;
 	size_t i;
@@ -119,7 +119,7 @@ static struct side read_side(struct arena *arena, const json_t *entry, const cha
 	if (!json_is_object(other))
 		side.title = "layout";
 	json_array_foreach(json_object_get(own, "holes"), i, item)
-		add_span(arena, &side, item, "hole", ROLE_HOLE);
+		add_box(arena, &side, item, "hole", ROLE_HOLE);
 	json_array_foreach(json_object_get(own, "members"), i, item) {
 		enum role role = ROLE_MEMBER;
 
@@ -127,7 +127,7 @@ static struct side read_side(struct arena *arena, const json_t *entry, const cha
 			role = ROLE_MARKED;
 		else if (json_is_object(other) && !has_twin(other, item))
 			role = ROLE_CHANGED;
-		add_span(arena, &side, item, field(item, "name"), role);
+		add_box(arena, &side, item, field(item, "name"), role);
 	}
 	add_padding(arena, &side);
 	return side;
@@ -183,7 +183,7 @@ static void draw_box(struct canvas *canvas, long x, long width, enum role role, 
 		draw_label(canvas, x + 3, room, role == ROLE_HOLE ? "dim" : "name", label);
 }
 
-static void draw_row(struct canvas *canvas, const struct side *side, long first)
+static void draw_row(struct canvas *canvas, const struct picture_side *side, long first)
 {
 	struct arena *arena = canvas->svg.arena;
 	long last = first + canvas->row_bytes;
@@ -191,28 +191,28 @@ static void draw_row(struct canvas *canvas, const struct side *side, long first)
 	for (enum role role = 0; role < ROLES; role++) {
 		long covered = first;
 
-		vec_each(span, &side->spans) {
-			long start = span->start > covered ? span->start : covered;
-			long end = span->end < last ? span->end : last;
+		vec_each(box, &side->boxes) {
+			long start = box->start > covered ? box->start : covered;
+			long end = box->end < last ? box->end : last;
 
-			if (span->role != role || start >= end)
+			if (box->role != role || start >= end)
 				continue;
 			covered = end;
 			draw_box(canvas, MARGIN + (start - first) * BYTE_WIDTH,
 				 (end - start) * BYTE_WIDTH, role,
-				 arena_printf(arena, "%s%s", span->name,
-					      start > span->start ? " (continued)" : ""),
-				 arena_printf(arena, "%s: %ld bytes at %ld", span->name,
-					      span->end - span->start, span->start));
+				 arena_printf(arena, "%s%s", box->name,
+					      start > box->start ? " (continued)" : ""),
+				 arena_printf(arena, "%s: %ld bytes at %ld", box->name,
+					      box->end - box->start, box->start));
 		}
 	}
 	canvas->y += ROW_HEIGHT;
 }
 
-static bool of_interest(const struct side *side, long first, long last)
+static bool of_interest(const struct picture_side *side, long first, long last)
 {
-	vec_each(span, &side->spans)
-		if (span->role >= ROLE_CHANGED && span->start < last && span->end > first)
+	vec_each(box, &side->boxes)
+		if (box->role >= ROLE_CHANGED && box->start < last && box->end > first)
 			return true;
 	return false;
 }
@@ -229,8 +229,8 @@ static void draw_fold(struct canvas *canvas, long first_line, long end_line)
 	canvas->folded = true;
 }
 
-static void draw_side(struct canvas *canvas, const struct side *side, const struct side *other,
-		      bool focus)
+static void draw_side(struct canvas *canvas, const struct picture_side *side,
+		      const struct picture_side *other, bool focus)
 {
 	struct arena *arena = canvas->svg.arena;
 	long size = canvas->line_size, lines = (side->size + size - 1) / size, next = 0;
@@ -277,8 +277,8 @@ static void draw_legend(struct canvas *canvas)
 
 bool picture_draw(struct buf *out, const json_t *entry, bool focus)
 {
-	struct side before = read_side(out->arena, entry, "before", "after");
-	struct side after = read_side(out->arena, entry, "after", "before");
+	struct picture_side before = read_side(out->arena, entry, "before", "after");
+	struct picture_side after = read_side(out->arena, entry, "after", "before");
 	struct canvas canvas = { .svg.arena = out->arena, .y = LINE_GAP };
 	const long width = MARGIN + ROW_BYTES * BYTE_WIDTH + 8;
 

@@ -27,10 +27,8 @@ void report_put_json(struct buf *out, json_t *value)
 	json_decref(value);
 }
 
-static void json_render(struct buf *out, const struct view *view,
-			const struct report_options *options)
+static void json_render(struct buf *out, const struct report_view *view)
 {
-	(void)options;
 	report_put_json(out, result_to_json(view->result));
 }
 
@@ -76,15 +74,17 @@ bool report_render(FILE *out, const char *name, const struct result *result,
 {
 	SCRATCH(scratch);
 	const struct format *format = find_format(name, err);
-	struct report_options chosen = *options;
+	struct report_view *view;
 	struct buf report = { .arena = scratch };
 
 	if (format && format->render != text_render)
 		result = result_public(scratch, result, err);
 	if (!format || !result)
 		return false;
-	chosen.colour = report_wants_colour(out);
-	format->render(&report, view_new(scratch, result), &chosen);
+	view = view_new(scratch, result);
+	view->options = *options;
+	view->options.colour = format->render == text_render && report_wants_colour(out);
+	format->render(&report, view);
 	return (fputs(buf_str(&report), out) >= 0 && fflush(out) == 0) ||
 	       error_errno(err, "cannot write the report");
 }
@@ -94,34 +94,33 @@ const char *report_file_at(size_t index)
 	return index < ARRAY_SIZE(formats) ? formats[index].file : NULL;
 }
 
-static bool write_mails(const char *parent, const struct result *result, struct error *err)
-{
-	SCRATCH(scratch);
-	const char *dir = path_join(scratch, parent, REPORT_MAIL_FOLDER);
-	struct map mails = mail_messages(view_new(scratch, result));
-
-	vec_each(mail, &mails.entries)
-		if (!outdir_write_text(path_join(scratch, dir, mail->key), mail->value, err))
-			return false;
-	return true;
-}
-
 bool report_write_all(const char *dir, const struct result *result,
 		      const struct report_options *options, struct error *err)
 {
 	SCRATCH(arena);
+	const struct result *public = result_public(arena, result, err);
+	const char *mail_dir = path_join(arena, dir, REPORT_MAIL_FOLDER);
+	struct report_view *view;
+	struct map mails;
 
-	result = result_public(arena, result, err);
-	for (size_t i = 0; result && i < ARRAY_SIZE(formats); i++) {
+	if (!public)
+		return false;
+	view = view_new(arena, public);
+	view->options = *options;
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
 		SCRATCH(scratch);
 		struct buf report = { .arena = scratch };
 
 		if (options->keep_result && formats[i].render == json_render)
 			continue;
-		formats[i].render(&report, view_new(scratch, result), options);
+		formats[i].render(&report, view);
 		if (!outdir_write_text(path_join(scratch, dir, formats[i].file), buf_str(&report),
 				       err))
 			return false;
 	}
-	return result && write_mails(dir, result, err);
+	mails = mail_messages(view);
+	vec_each(mail, &mails.entries)
+		if (!outdir_write_text(path_join(arena, mail_dir, mail->key), mail->value, err))
+			return false;
+	return true;
 }

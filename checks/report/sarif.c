@@ -16,7 +16,7 @@
 #define WHOLE_KERNEL "Makefile"
 
 struct sarif {
-	const struct view *view;
+	const struct report_view *view;
 	json_t *rules;
 	struct map occurrences; /* identity -> size_t */
 };
@@ -77,7 +77,7 @@ static json_int_t rule_index(struct sarif *sarif, const char *id)
 	return (json_int_t)i;
 }
 
-/* Twins are told apart by their order, which outlasts a shift of lines. */
+/* Findings with one identity are numbered in order, which does not change as lines shift. */
 static const char *fingerprint(struct sarif *sarif, const struct finding *finding)
 {
 	struct arena *arena = sarif->view->arena;
@@ -116,14 +116,14 @@ static json_t *location_of(struct arena *arena, const struct finding *finding)
 	return location;
 }
 
-static json_t *result_of(struct sarif *sarif, const struct item *item)
+static json_t *result_of(struct sarif *sarif, const struct report_item *item)
 {
 	const struct finding *finding = item->finding;
 	struct arena *arena = sarif->view->arena;
-	const char *context = item_context(arena, item), *cure = finding_cure(finding);
+	const char *context = item_context(arena, item), *fix = finding_cure(finding);
 	const char *text =
 		arena_printf(arena, "%s%s%s%s. %s", finding->message, context ? " (" : "",
-			     context ? context : "", context ? ")" : "", cure ? cure : "");
+			     context ? context : "", context ? ")" : "", fix ? fix : "");
 	/* GitHub reads only primaryLocationLineHash. */
 	const char *print = fingerprint(sarif, finding);
 	json_t *result = json_pack(
@@ -142,7 +142,7 @@ static json_t *result_of(struct sarif *sarif, const struct item *item)
 	return result;
 }
 
-static json_t *invocation_of(const struct view *view)
+static json_t *invocation_of(const struct report_view *view)
 {
 	const struct result *result = view->result;
 	json_t *gaps = json_array();
@@ -159,13 +159,12 @@ static json_t *invocation_of(const struct view *view)
 			 json_get_str(view->run, "command"), "toolExecutionNotifications", gaps);
 }
 
-void sarif_render(struct buf *out, const struct view *view, const struct report_options *options)
+void sarif_render(struct buf *out, const struct report_view *view)
 {
 	const char *version = json_get_str(view->run, "perfvet");
 	struct sarif sarif = { .view = view, .rules = json_array() };
 	json_t *results = json_array();
 
-	(void)options;
 	vec_each(item, &view->items[KIND_OPEN])
 		json_array_append_new(results, result_of(&sarif, item));
 	report_put_json(out,

@@ -28,7 +28,7 @@ const char *counted(struct arena *arena, size_t count, const char *noun)
 	return arena_printf(arena, "%zu %s%s", count, noun, count == 1 ? "" : ending);
 }
 
-enum kind finding_kind(const struct finding *finding)
+enum finding_kind finding_kind(const struct finding *finding)
 {
 	if (finding_fails(finding))
 		return KIND_OPEN;
@@ -57,7 +57,7 @@ const char *finding_stage(const struct finding *finding)
 	return rule ? rule->stage : "other";
 }
 
-const char *item_context(struct arena *arena, const struct item *item)
+const char *item_context(struct arena *arena, const struct report_item *item)
 {
 	const struct finding *finding = item->finding;
 	struct strv parts = { 0 };
@@ -100,7 +100,7 @@ static const char *look_of(struct arena *arena, const struct finding *finding)
 			    finding->detail ? finding->detail : "");
 }
 
-static void add_item(struct view *view, struct map *seen, const struct finding *finding)
+static void add_item(struct report_view *view, struct map *seen, const struct finding *finding)
 {
 	struct arena *arena = view->arena;
 	const char *look = look_of(arena, finding);
@@ -118,7 +118,7 @@ static void add_item(struct view *view, struct map *seen, const struct finding *
 	strv_push(arena, &items->at[*index].targets, finding->target);
 }
 
-static void list_stages(struct view *view)
+static void list_stages(struct report_view *view)
 {
 	view->stages = json_get_strv(view->arena, view->run, "stages");
 	for (enum coverage_kind kind = CHECKED; kind <= UNCHECKED; kind++)
@@ -128,9 +128,9 @@ static void list_stages(struct view *view)
 		strv_push_unique(view->arena, &view->stages, finding_stage(finding));
 }
 
-struct view *view_new(struct arena *arena, const struct result *result)
+struct report_view *view_new(struct arena *arena, const struct result *result)
 {
-	struct view *view = arena_make(arena, struct view);
+	struct report_view *view = arena_make(arena, struct report_view);
 	struct map seen = { 0 };
 
 	view->arena = arena;
@@ -144,12 +144,12 @@ struct view *view_new(struct arena *arena, const struct result *result)
 	return view;
 }
 
-const json_t *view_section(const struct view *view, const char *name)
+const json_t *view_section(const struct report_view *view, const char *name)
 {
 	return json_object_get(view->result->sections, name);
 }
 
-const struct result_patch *view_patch(const struct view *view, unsigned int number)
+const struct result_patch *view_patch(const struct report_view *view, unsigned int number)
 {
 	vec_each(patch, &view->result->patches)
 		if (patch->number == number)
@@ -157,7 +157,7 @@ const struct result_patch *view_patch(const struct view *view, unsigned int numb
 	return NULL;
 }
 
-const char *view_headline(const struct view *view)
+const char *view_headline(const struct report_view *view)
 {
 	static const char *const kinds[] = { NULL, "fixed", "existing", "waived" };
 	const struct result *result = view->result;
@@ -179,13 +179,13 @@ const char *view_headline(const struct view *view)
 	if (result->strict && result->coverage[NOT_APPLICABLE].n)
 		strv_pushf(arena, &parts, "%zu not applicable, which --strict counts",
 			   result->coverage[NOT_APPLICABLE].n);
-	for (enum kind kind = KIND_FIXED; kind < KINDS; kind++)
+	for (enum finding_kind kind = KIND_FIXED; kind < KINDS; kind++)
 		if (view->items[kind].n)
 			strv_pushf(arena, &parts, "%zu %s", view->items[kind].n, kinds[kind]);
 	return strv_join(arena, &parts, "; ");
 }
 
-const char *view_coverage(const struct view *view, enum coverage_kind kind)
+const char *view_coverage(const struct report_view *view, enum coverage_kind kind)
 {
 	struct arena *arena = view->arena;
 	struct strv stages = { 0 }, parts = { 0 };
@@ -202,7 +202,7 @@ const char *view_coverage(const struct view *view, enum coverage_kind kind)
 	return parts.n ? strv_join(arena, &parts, ", ") : NULL;
 }
 
-struct strv view_remarks(const struct view *view)
+struct strv view_remarks(const struct report_view *view)
 {
 	struct arena *arena = view->arena;
 	struct strv remarks = json_get_strv(arena, view->result->sections, "notes");
@@ -228,7 +228,7 @@ static const char *describe_tool(struct arena *arena, const char *name, const ch
 	return strstr(version, name) ? version : arena_printf(arena, "%s %s", name, version);
 }
 
-struct map view_provenance(const struct view *view)
+struct map view_provenance(const struct report_view *view)
 {
 	const json_t *base = json_object_get(view->run, "base");
 	const char *version = json_get_str(view->run, "perfvet"), *name;
@@ -260,7 +260,7 @@ struct map view_provenance(const struct view *view)
 	return facts;
 }
 
-bool view_concerns(const struct view *view, unsigned int blamed, unsigned int number)
+bool view_concerns(const struct report_view *view, unsigned int blamed, unsigned int number)
 {
 	const struct result *result = view->result;
 
@@ -269,7 +269,7 @@ bool view_concerns(const struct view *view, unsigned int blamed, unsigned int nu
 	return blamed == number;
 }
 
-static bool finding_concerns(const struct view *view, const struct finding *finding,
+static bool finding_concerns(const struct report_view *view, const struct finding *finding,
 			     unsigned int number)
 {
 	if (finding_kind(finding) == KIND_FIXED)
@@ -279,7 +279,7 @@ static bool finding_concerns(const struct view *view, const struct finding *find
 }
 
 /* Nothing was checked after a patch that did not apply. */
-static void note_unreached(const struct view *view, unsigned int number, struct result *part)
+static void note_unreached(const struct report_view *view, unsigned int number, struct result *part)
 {
 	vec_each(finding, &view->result->findings)
 		if (rule_is(finding->rule, RULE_ENDS_REVIEW) && finding->introduced_by &&
@@ -292,7 +292,8 @@ static void note_unreached(const struct view *view, unsigned int number, struct 
 								       finding->introduced_by) });
 }
 
-struct view *view_narrow(const struct view *view, unsigned int number, const char *stage)
+struct report_view *view_narrow(const struct report_view *view, unsigned int number,
+				const char *stage)
 {
 	const struct result *result = view->result;
 	struct result *part = result_new(view->arena);
@@ -314,14 +315,14 @@ struct view *view_narrow(const struct view *view, unsigned int number, const cha
 	return view_new(view->arena, part);
 }
 
-enum outcome view_outcome(const struct view *view)
+enum outcome view_outcome(const struct report_view *view)
 {
 	if (view->verdict != VERDICT_PASS)
 		return view->verdict == VERDICT_FAIL ? OUTCOME_FAIL : OUTCOME_UNCHECKED;
 	return view->items[KIND_OPEN].n ? OUTCOME_NOTE : OUTCOME_PASS;
 }
 
-struct contract_table view_contracts(const struct view *view)
+struct contract_table view_contracts(const struct report_view *view)
 {
 	const json_t *entries = view_section(view, "contracts"), *entry;
 	struct arena *arena = view->arena;

@@ -21,7 +21,7 @@ struct change_place {
 
 struct applier {
 	struct arena *arena, *scratch;
-	struct stage_area area;
+	struct scratch_tree area;
 	struct steps *steps;
 	VEC(struct change_place) places;
 };
@@ -46,7 +46,7 @@ static struct overlay make_overlay(const struct applier *applier)
 	overlay.files.at =
 		arena_array(applier->arena, overlay.files.cap, sizeof(const struct overlay_file *));
 	vec_each(entry, &applier->area.tracked.entries) {
-		const struct tracked *tracked = entry->value;
+		const struct touched_path *tracked = entry->value;
 
 		if (!same_file(tracked->base, tracked->now))
 			overlay.files.at[overlay.files.n++] = tracked->now;
@@ -79,7 +79,7 @@ static const struct overlay_file *look(struct applier *applier, struct map *afte
 {
 	const struct overlay_file *file = map_get(after, path);
 
-	if (!file && (file = stage_snapshot(&applier->area, path, err)))
+	if (!file && (file = scratch_snapshot(&applier->area, path, err)))
 		map_put(applier->scratch, after, path, file);
 	return file;
 }
@@ -91,7 +91,7 @@ static bool add_change(struct applier *applier, struct step *step, const struct 
 	const char *path = diff_file_path(file);
 	const char *source = file->old_path && !file->copy ? file->old_path : path;
 	const struct overlay_file *old =
-		((struct tracked *)map_get(&applier->area.tracked, source))->now;
+		((struct touched_path *)map_get(&applier->area.tracked, source))->now;
 	bool seen = map_has(changed, path);
 	const struct overlay_file *new = look(applier, after, path, err);
 
@@ -128,7 +128,8 @@ static bool add_step(struct applier *applier, const struct patch *patch, struct 
 		if (!add_change(applier, &step, file, &after, &changed, err))
 			return false;
 	vec_each(entry, &after.entries)
-		((struct tracked *)map_get(&applier->area.tracked, entry->key))->now = entry->value;
+		((struct touched_path *)map_get(&applier->area.tracked, entry->key))->now =
+			entry->value;
 	step.overlay = make_overlay(applier);
 	vec_push(applier->arena, &applier->steps->steps, step);
 	return true;
@@ -180,7 +181,7 @@ bool series_apply(struct arena *arena, const struct series *series, const char *
 			  .base = base,
 			  .dir = scratch,
 			  .result = result,
-			  .stage = { .root = path_join(memory, scratch, "stage") } },
+			  .writer = { .root = path_join(memory, scratch, "stage") } },
 		.steps = steps,
 	};
 	bool applied = true;
@@ -191,7 +192,7 @@ bool series_apply(struct arena *arena, const struct series *series, const char *
 	*steps = (struct steps){ 0 };
 	vec_add(arena, &steps->steps)->overlay = make_overlay(&applier);
 	for (size_t i = 0; applied && i < series->patches.n; i++)
-		if (!stage_patch(&applier.area, &series->patches.at[i], &applied, err) ||
+		if (!scratch_patch(&applier.area, &series->patches.at[i], &applied, err) ||
 		    (applied && !add_step(&applier, &series->patches.at[i], err)))
 			return false;
 	return !applier.places.n || find_lines(&applier, err);

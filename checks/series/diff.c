@@ -12,28 +12,28 @@
 /* Longer lines are not headers; they are only ever quoted. */
 #define MAX_HEADER (4 * (size_t)PATH_MAX)
 
-struct parser {
+struct diff_parser {
 	struct arena *arena;
 	const char *at, *end; /* the start of the line in hand */
 	int strip;
 	struct patch *patch;
 };
 
-static const char *line_end(const struct parser *parser)
+static const char *line_end(const struct diff_parser *parser)
 {
 	const char *newline = memchr(parser->at, '\n', (size_t)(parser->end - parser->at));
 
 	return newline ? newline : parser->end;
 }
 
-static void advance(struct parser *parser)
+static void advance(struct diff_parser *parser)
 {
 	const char *end = line_end(parser);
 
 	parser->at = end + (end < parser->end);
 }
 
-static bool looking_at(const struct parser *parser, const char *prefix)
+static bool looking_at(const struct diff_parser *parser, const char *prefix)
 {
 	size_t length = strlen(prefix);
 
@@ -41,7 +41,7 @@ static bool looking_at(const struct parser *parser, const char *prefix)
 	       memcmp(parser->at, prefix, length) == 0;
 }
 
-static char *line_text(const struct parser *parser)
+static char *line_text(const struct diff_parser *parser)
 {
 	size_t length = (size_t)(line_end(parser) - parser->at);
 
@@ -49,7 +49,7 @@ static char *line_text(const struct parser *parser)
 }
 
 /* If the line starts with @prefix, passes it and returns the rest. */
-static const char *take(struct parser *parser, const char *prefix)
+static const char *take(struct diff_parser *parser, const char *prefix)
 {
 	const char *line = looking_at(parser, prefix) ? line_text(parser) : NULL;
 
@@ -58,9 +58,9 @@ static const char *take(struct parser *parser, const char *prefix)
 	return line ? line + strlen(prefix) : NULL;
 }
 
-static bool at_plain_header(const struct parser *parser)
+static bool at_plain_header(const struct diff_parser *parser)
 {
-	struct parser ahead = *parser;
+	struct diff_parser ahead = *parser;
 
 	if (!looking_at(parser, "--- "))
 		return false;
@@ -71,12 +71,12 @@ static bool at_plain_header(const struct parser *parser)
 	return ahead.at == ahead.end || looking_at(&ahead, "@@ ");
 }
 
-static bool at_header(const struct parser *parser)
+static bool at_header(const struct diff_parser *parser)
 {
 	return looking_at(parser, "diff --git ") || at_plain_header(parser);
 }
 
-static void set_damage(struct parser *parser, const struct patch_file *file, const char *why,
+static void set_damage(struct diff_parser *parser, const struct patch_file *file, const char *why,
 		       bool by_mailer)
 {
 	struct patch_damage *damage = &parser->patch->damage;
@@ -117,13 +117,13 @@ static bool read_range(const char **text, const char *before, unsigned int *star
 	return read_number(text, count);
 }
 
-static bool at_signature(const struct parser *parser)
+static bool at_signature(const struct diff_parser *parser)
 {
 	return looking_at(parser, "-- \n") || looking_at(parser, "--\n");
 }
 
-static void read_hunk_lines(struct parser *parser, const struct patch_file *file, unsigned int old,
-			    unsigned int new)
+static void read_hunk_lines(struct diff_parser *parser, const struct patch_file *file,
+			    unsigned int old, unsigned int new)
 {
 	for (; old || new; advance(parser)) {
 		char kind = parser->at < parser->end ? *parser->at : '\0';
@@ -152,13 +152,13 @@ static void read_hunk_lines(struct parser *parser, const struct patch_file *file
 }
 
 /* git would drop such lines without a word, and we would check less than was sent. */
-static bool at_stray_change(const struct parser *parser)
+static bool at_stray_change(const struct diff_parser *parser)
 {
 	return looking_at(parser, "+") ||
 	       (looking_at(parser, "-") && !looking_at(parser, "--") && !at_signature(parser));
 }
 
-static void read_hunks(struct parser *parser, struct patch_file *file)
+static void read_hunks(struct diff_parser *parser, struct patch_file *file)
 {
 	while (!parser->patch->damage.why && looking_at(parser, "@@ ")) {
 		struct hunk *hunk = vec_add(parser->arena, &file->hunks);
@@ -180,7 +180,7 @@ static void read_hunks(struct parser *parser, struct patch_file *file)
 	}
 }
 
-static void read_literal(struct parser *parser, struct patch_file *file)
+static void read_literal(struct diff_parser *parser, struct patch_file *file)
 {
 	const char *start = parser->at;
 
@@ -195,12 +195,12 @@ static void read_literal(struct parser *parser, struct patch_file *file)
 }
 
 /* The lines between "diff --git" and the first hunk. */
-struct header {
+struct git_header {
 	const char *old_mode, *new_mode, *created, *deleted, *renamed_from, *renamed_to;
 	const char *copied_from, *copied_to, *index, *minus, *plus, *ignored;
 };
 
-static bool take_header_line(struct parser *parser, struct header *header)
+static bool take_header_line(struct diff_parser *parser, struct git_header *header)
 {
 	const struct {
 		const char *prefix, **value;
@@ -229,7 +229,7 @@ static bool take_header_line(struct parser *parser, struct header *header)
 	return false;
 }
 
-static mode_t read_mode(struct parser *parser, const struct patch_file *file, const char *text)
+static mode_t read_mode(struct diff_parser *parser, const struct patch_file *file, const char *text)
 {
 	unsigned long mode = text ? strtoul(text, NULL, 8) : 0;
 
@@ -240,8 +240,8 @@ static mode_t read_mode(struct parser *parser, const struct patch_file *file, co
 	return mode & 0100 ? MODE_PROGRAM : MODE_FILE;
 }
 
-static void name_git_file(struct parser *parser, const char *names, const struct header *header,
-			  struct patch_file *file)
+static void name_git_file(struct diff_parser *parser, const char *names,
+			  const struct git_header *header, struct patch_file *file)
 {
 	const char *from = header->copied_from ? header->copied_from : header->renamed_from;
 	const char *to = header->copied_to ? header->copied_to : header->renamed_to;
@@ -265,10 +265,10 @@ static void name_git_file(struct parser *parser, const char *names, const struct
 		file->new_path = NULL;
 }
 
-static void read_git_file(struct parser *parser, struct patch_file *file)
+static void read_git_file(struct diff_parser *parser, struct patch_file *file)
 {
 	const char *names = take(parser, "diff --git ");
-	struct header header = { 0 };
+	struct git_header header = { 0 };
 
 	while (take_header_line(parser, &header))
 		continue;
@@ -297,7 +297,7 @@ static bool is_epoch(const char *header)
 	return strstr(header, "1970-01-01 ") || strstr(header, "1969-12-31 ");
 }
 
-static void read_plain_file(struct parser *parser, struct patch_file *file)
+static void read_plain_file(struct diff_parser *parser, struct patch_file *file)
 {
 	const char *minus = take(parser, "--- "), *plus = take(parser, "+++ ");
 
@@ -330,7 +330,7 @@ static bool check_path(const char *path, struct error *err)
 			 path);
 }
 
-static bool read_file(struct parser *parser, struct error *err)
+static bool read_file(struct diff_parser *parser, struct error *err)
 {
 	struct patch_file file = { 0 };
 
@@ -368,7 +368,7 @@ char *diff_strip_cr(struct arena *arena, const char *text, size_t *size)
 bool diff_parse(struct arena *arena, const char *text, size_t size, int strip, struct patch *patch,
 		struct error *err)
 {
-	struct parser parser = { arena, text, text + size, strip, patch };
+	struct diff_parser parser = { arena, text, text + size, strip, patch };
 	const char *after_last;
 	char *copy;
 

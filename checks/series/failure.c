@@ -7,13 +7,13 @@
 #include "series/diff.h"
 #include "series/scratch_tree.h"
 
-/* So much new text is not found in a file by chance. */
+/* A file that has this many bytes of the added lines has the patch, and not a "}" by chance. */
 #define TELLING_BYTES 60
-#define MAILER_CURE \
+#define MAILER_FIX \
 	"Send or save the patch again, unaltered: git send-email and b4 keep white space."
 
-struct proc stage_apply(struct arena *arena, const char *stage, const struct patch_file *files,
-			size_t count, const char *const *flags)
+struct proc scratch_apply(struct arena *arena, const char *root, const struct patch_file *files,
+			  size_t count, const char *const *flags)
 {
 	struct proc git = git_proc(arena, NULL, "apply", "--whitespace=nowarn");
 	struct buf text = { .arena = arena };
@@ -21,18 +21,18 @@ struct proc stage_apply(struct arena *arena, const char *stage, const struct pat
 	for (size_t i = 0; i < count; i++)
 		diff_write_file(&text, &files[i]);
 	strv_push_all(arena, &git.argv, flags);
-	git.cwd = stage;
+	git.cwd = root;
 	git.input = buf_str(&text);
 	git.input_size = text.length;
 	return git;
 }
 
-bool stage_would_apply(const char *stage, const struct patch_file *files, size_t count,
-		       const char *flag)
+bool scratch_would_apply(const char *root, const struct patch_file *files, size_t count,
+			 const char *flag)
 {
 	SCRATCH(scratch);
-	struct proc git = stage_apply(scratch, stage, files, count,
-				      (const char *const[]){ "--check", flag, NULL });
+	struct proc git = scratch_apply(scratch, root, files, count,
+					(const char *const[]){ "--check", flag, NULL });
 
 	return proc_check(scratch, &git, NULL);
 }
@@ -77,7 +77,7 @@ void failure_of_damage(struct result *result, const struct patch *patch)
 						 "is malformed",
 			     damage->why));
 
-	finding->cure = damage->by_mailer ? MAILER_CURE : "Make the patch again with git.";
+	finding->cure = damage->by_mailer ? MAILER_FIX : "Make the patch again with git.";
 	if (damage->line)
 		finding->detail = arena_printf(result->arena, "at the line: %.200s", damage->line);
 	if (patch->files.n)
@@ -95,19 +95,19 @@ static struct patch_file first_hunks(const struct patch_file *file, size_t count
 }
 
 /* Both bisect: a patch may have thousands of files or hunks. */
-static const struct patch_file *failing_file(const struct patch *patch, const char *stage)
+static const struct patch_file *failing_file(const struct patch *patch, const char *root)
 {
 	size_t good = 0, bad = patch->files.n;
 
 	while (bad - good > 1) {
 		size_t middle = (good + bad) / 2;
 
-		*(stage_would_apply(stage, patch->files.at, middle, NULL) ? &good : &bad) = middle;
+		*(scratch_would_apply(root, patch->files.at, middle, NULL) ? &good : &bad) = middle;
 	}
 	return &patch->files.at[bad - 1];
 }
 
-static unsigned int failing_hunk(const struct patch_file *file, const char *stage)
+static unsigned int failing_hunk(const struct patch_file *file, const char *root)
 {
 	size_t good = 0, bad = file->hunks.n;
 
@@ -115,7 +115,7 @@ static unsigned int failing_hunk(const struct patch_file *file, const char *stag
 		size_t middle = (good + bad) / 2;
 		struct patch_file part = first_hunks(file, middle);
 
-		*(stage_would_apply(stage, &part, 1, NULL) ? &good : &bad) = middle;
+		*(scratch_would_apply(root, &part, 1, NULL) ? &good : &bad) = middle;
 	}
 	return file->old_path ? (unsigned int)bad : bad != 0;
 }
@@ -144,14 +144,14 @@ static char *side_of(struct arena *arena, const struct hunk *hunk, const char *k
 }
 
 /* git's --ignore-whitespace does not forgive indentation that has gone altogether. */
-static bool matches_but_for_space(const char *stage, const struct patch_file *file,
+static bool matches_but_for_space(const char *root, const struct patch_file *file,
 				  const struct hunk *hunk)
 {
 	SCRATCH(scratch);
 	struct buf wanted = { .arena = scratch }, found = { .arena = scratch };
 	const char *exact = side_of(scratch, hunk, " -");
 	size_t size;
-	const char *text = tree_read(scratch, stage, file->old_path, &size, NULL);
+	const char *text = tree_read(scratch, root, file->old_path, &size, NULL);
 
 	if (!text || strstr(text, exact))
 		return false;
@@ -161,7 +161,7 @@ static bool matches_but_for_space(const char *stage, const struct patch_file *fi
 }
 
 /* Later patches may have changed the context, so that the hunk does not come off either. */
-static bool has_added_lines(const char *stage, const char *path, const struct hunk *hunk,
+static bool has_added_lines(const char *root, const char *path, const struct hunk *hunk,
 			    size_t *telling)
 {
 	SCRATCH(scratch);
@@ -169,7 +169,7 @@ static bool has_added_lines(const char *stage, const char *path, const struct hu
 	const char *before = side_of(scratch, hunk, " -"), *at;
 	size_t size;
 
-	at = tree_read(scratch, stage, path, &size, NULL);
+	at = tree_read(scratch, root, path, &size, NULL);
 	vec_each(line, &added) {
 		at = at ? strstr(at, arena_printf(scratch, "\n%s\n", *line)) : NULL;
 		if (!at)
@@ -181,17 +181,17 @@ static bool has_added_lines(const char *stage, const char *path, const struct hu
 	return true;
 }
 
-bool failure_seems_applied(const struct patch *patch, const char *stage)
+bool failure_seems_applied(const struct patch *patch, const char *root)
 {
 	size_t telling = 0;
 
-	if (stage_would_apply(stage, patch->files.at, patch->files.n, "--reverse"))
+	if (scratch_would_apply(root, patch->files.at, patch->files.n, "--reverse"))
 		return true;
 	vec_each(file, &patch->files) {
 		vec_each(hunk, &file->hunks) {
 			if (!file->new_path || !strstr(hunk->text, "\n+"))
 				continue;
-			if (!has_added_lines(stage, file->new_path, hunk, &telling))
+			if (!has_added_lines(root, file->new_path, hunk, &telling))
 				return false;
 		}
 	}
@@ -199,53 +199,53 @@ bool failure_seems_applied(const struct patch *patch, const char *stage)
 }
 
 struct explanation {
-	const char *why, *cure;
+	const char *why, *fix;
 };
 
-static struct explanation find_cause(const struct patch *patch, const char *stage,
+static struct explanation find_cause(const struct patch *patch, const char *root,
 				     const struct patch_file *file, unsigned int hunk)
 {
 	struct patch_file alone = first_hunks(file, 1);
 
-	if (failure_seems_applied(patch, stage))
+	if (failure_seems_applied(patch, root))
 		return (struct explanation){
 			"it seems to be applied already",
 			"Drop the patch, or name the tree from before it with --kernel."
 		};
-	if (file->old_path && !tree_mode(stage, file->old_path))
+	if (file->old_path && !tree_mode(root, file->old_path))
 		return (struct explanation){ "there is no such file", NULL };
 	if (file->new_path && !str_eq(file->old_path, file->new_path) &&
-	    tree_mode(stage, file->new_path))
+	    tree_mode(root, file->new_path))
 		return (struct explanation){ "the file that it creates exists already", NULL };
 	if (!hunk || !file->old_path)
 		return (struct explanation){ "the file is not the one that it was made from",
 					     NULL };
 	alone.hunks.at += hunk - 1;
-	if (stage_would_apply(stage, &alone, 1, "--reverse"))
+	if (scratch_would_apply(root, &alone, 1, "--reverse"))
 		return (struct explanation){ "that hunk seems to be applied already", NULL };
-	if (matches_but_for_space(stage, file, alone.hunks.at))
+	if (matches_but_for_space(root, file, alone.hunks.at))
 		return (struct explanation){
 			"it seems whitespace-damaged: its lines differ from the "
 			"file's in white space alone",
-			MAILER_CURE
+			MAILER_FIX
 		};
-	if (stage_would_apply(stage, &alone, 1, "-C1"))
+	if (scratch_would_apply(root, &alone, 1, "-C1"))
 		return (struct explanation){
 			"the lines around the change differ, so it needs a rebase", NULL
 		};
 	return (struct explanation){ "the file does not have the lines that it expects", NULL };
 }
 
-void failure_diagnose(struct result *result, const struct patch *patch, const char *stage,
+void failure_diagnose(struct result *result, const struct patch *patch, const char *root,
 		      const char *said)
 {
-	const struct patch_file *file = failing_file(patch, stage);
-	unsigned int hunk = failing_hunk(file, stage);
-	struct explanation cause = find_cause(patch, stage, file, hunk);
+	const struct patch_file *file = failing_file(patch, root);
+	unsigned int hunk = failing_hunk(file, root);
+	struct explanation cause = find_cause(patch, root, file, hunk);
 	struct finding *finding = failure_add(
 		result, patch, file->old_path ? file->old_path : file->new_path, hunk, cause.why);
 
-	finding->cure = cause.cure;
+	finding->cure = cause.fix;
 	finding->detail = str_trim(result->arena, str_tail(said, 6));
 	show_hunk(result, finding, file, hunk);
 }

@@ -145,7 +145,7 @@ static bool refuse_empty(const struct folder *folder, struct error *err)
 		if (!mail->has_headers &&
 		    (folder->listed || is_patch_name(path_base(mail->origin))) &&
 		    !strstr(path_base(mail->origin), "cover") && !mail_has_diff(mail))
-			return error_set(err, "%s holds no unified diff; mend or remove it",
+			return error_set(err, "%s holds no unified diff; fix or remove it",
 					 mail->origin);
 	return true;
 }

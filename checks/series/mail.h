@@ -9,7 +9,7 @@
 #include "series/series.h"
 
 /* What the brackets of a subject say. */
-struct subject {
+struct subject_tags {
 	const char *title; /* without them */
 	unsigned int version; /* from 1 */
 	unsigned int index, total; /* "2/5"; a total of 0 if there is no number */
@@ -23,7 +23,7 @@ struct mail {
 	size_t size;
 	int strip;
 	bool has_headers, in_thread;
-	struct subject subject;
+	struct subject_tags subject;
 	const char *mail_subject, *author, *message_id, *commit, *base_commit;
 	bool has_prerequisites;
 };
@@ -32,7 +32,7 @@ struct mails {
 	VEC(struct mail) items;
 };
 
-struct subject subject_parse(struct arena *arena, const char *text);
+struct subject_tags subject_parse(struct arena *arena, const char *text);
 
 /* Adds the messages in the file @path ("-": standard input), and its size to @bytes. */
 bool mail_read(struct arena *arena, const char *path, struct mails *mails, size_t *bytes,

@@ -11,7 +11,7 @@
 #define COMMIT_MARK "\001"
 #define RECENT_COMMITS "--max-count=1000"
 
-struct range {
+struct git_range {
 	struct arena *arena;
 	struct series *series;
 	const char *repo, *spec;
@@ -22,7 +22,7 @@ struct range {
 	struct strv boundary; /* their parents outside the range */
 };
 
-static const char *find_upstream(struct range *range, struct error *err)
+static const char *find_upstream(struct git_range *range, struct error *err)
 {
 	static const char *const usual[] = { "origin/HEAD", "origin/master", "origin/main",
 					     "master", "main" };
@@ -51,7 +51,7 @@ static const char *find_upstream(struct range *range, struct error *err)
 }
 
 /* One revision means what it means to format-patch: all since then. */
-static const char *revisions_of(struct range *range)
+static const char *revisions_of(struct git_range *range)
 {
 	const char *spec = range->spec;
 
@@ -65,7 +65,7 @@ static const char *revisions_of(struct range *range)
 	return arena_printf(range->arena, "%s..HEAD", spec);
 }
 
-static bool list_commits(struct range *range, struct error *err)
+static bool list_commits(struct git_range *range, struct error *err)
 {
 	struct arena *arena = range->arena;
 	struct proc git = git_proc(arena, range->repo, "rev-list", "--topo-order", "--reverse",
@@ -106,7 +106,7 @@ static bool list_commits(struct range *range, struct error *err)
 }
 
 /* After upstream was merged into the branch, the base is the last commit merged. */
-static const char *find_base(const struct range *range, struct error *err)
+static const char *find_base(const struct git_range *range, struct error *err)
 {
 	struct proc git = git_proc(range->arena, range->repo, "merge-base", "--independent");
 	struct strv bases;
@@ -135,7 +135,8 @@ static char *next_line(struct arena *arena, const char **text)
 	return line;
 }
 
-static bool add_commit(struct range *range, const char *text, const char *end, struct error *err)
+static bool add_commit(struct git_range *range, const char *text, const char *end,
+		       struct error *err)
 {
 	struct arena *arena = range->arena;
 	struct patch patch = { .origin = range->spec };
@@ -160,7 +161,7 @@ static bool within_limit(void *context, const char *data, size_t size)
 	return series->bytes <= SERIES_MAX_BYTES;
 }
 
-static bool read_commits(struct range *range, struct error *err)
+static bool read_commits(struct git_range *range, struct error *err)
 {
 	SCRATCH(scratch);
 	struct git_reader reader;
@@ -193,10 +194,10 @@ static bool read_commits(struct range *range, struct error *err)
 }
 
 /* diff-tree takes a second hash on a line for the commit's parent. */
-static bool read_whole(const struct range *range, struct error *err)
+static bool read_whole(const struct git_range *range, struct error *err)
 {
 	struct series *series = range->series;
-	struct range whole = *range;
+	struct git_range whole = *range;
 
 	whole.series = arena_make(range->arena, struct series);
 	whole.commits = (struct buf){ .arena = range->arena };
@@ -212,7 +213,7 @@ static bool read_whole(const struct range *range, struct error *err)
 }
 
 /* On top of other patches, a range cannot stand as one diff from its base. */
-static bool drop_merges(const struct range *range, struct error *err)
+static bool drop_merges(const struct git_range *range, struct error *err)
 {
 	SCRATCH(scratch);
 	struct git_reader reader;
@@ -238,7 +239,7 @@ static bool drop_merges(const struct range *range, struct error *err)
 bool range_load(struct arena *arena, struct series *series, const char *spec, const char *repo,
 		struct error *err)
 {
-	struct range range = { arena, series, repo, spec, .commits = { .arena = arena } };
+	struct git_range range = { arena, series, repo, spec, .commits = { .arena = arena } };
 	size_t before = series->patches.n;
 
 	if (!tool_find(arena, "git", err))

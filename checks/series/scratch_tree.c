@@ -6,31 +6,31 @@
 #include "base/fs.h"
 #include "series/diff.h"
 
-const struct overlay_file *stage_snapshot(struct stage_area *area, const char *path,
-					  struct error *err)
+const struct overlay_file *scratch_snapshot(struct scratch_tree *tree, const char *path,
+					    struct error *err)
 {
 	SCRATCH(scratch);
-	struct overlay_file *file = arena_make(area->arena, struct overlay_file);
+	struct overlay_file *file = arena_make(tree->arena, struct overlay_file);
 	const char *data;
 	size_t size;
 
-	file->path = arena_strdup(area->arena, path);
-	file->mode = tree_mode(area->stage.root, path);
+	file->path = arena_strdup(tree->arena, path);
+	file->mode = tree_mode(tree->writer.root, path);
 	if (!file->mode)
 		return file;
-	data = tree_read(scratch, area->stage.root, path, &size, err);
+	data = tree_read(scratch, tree->writer.root, path, &size, err);
 	if (!data)
 		return NULL;
 	file->digest = digest_of(data, size);
-	file->blob = arena_printf(area->arena, "%s/blobs/%s", area->dir, file->digest.hex);
+	file->blob = arena_printf(tree->arena, "%s/blobs/%s", tree->dir, file->digest.hex);
 	return fs_exists(file->blob) || fs_write(file->blob, data, size, err) ? file : NULL;
 }
 
-static mode_t mode_now(const struct stage_area *area, const char *path)
+static mode_t mode_now(const struct scratch_tree *tree, const char *path)
 {
-	const struct tracked *tracked = map_get(&area->tracked, path);
+	const struct touched_path *tracked = map_get(&tree->tracked, path);
 
-	return tracked ? tracked->now->mode : tree_mode(area->base, path);
+	return tracked ? tracked->now->mode : tree_mode(tree->base, path);
 }
 
 static bool removes(const struct patch *patch, const char *path)
@@ -42,86 +42,86 @@ static bool removes(const struct patch *patch, const char *path)
 }
 
 /* The file or symlink that stands where @path needs a folder, or NULL. */
-static const char *blocked_by(const struct stage_area *area, const struct patch *patch,
+static const char *blocked_by(const struct scratch_tree *tree, const struct patch *patch,
 			      const char *path, bool *in_base)
 {
 	*in_base = true;
 	for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
-		const char *parent = arena_strndup(area->scratch, path, (size_t)(slash - path));
-		bool tracked = map_has(&area->tracked, parent);
+		const char *parent = arena_strndup(tree->scratch, path, (size_t)(slash - path));
+		bool tracked = map_has(&tree->tracked, parent);
 
-		if ((tracked || *in_base) && mode_now(area, parent) && !removes(patch, parent))
+		if ((tracked || *in_base) && mode_now(tree, parent) && !removes(patch, parent))
 			return parent;
-		*in_base = *in_base && !tree_mode(area->base, parent);
+		*in_base = *in_base && !tree_mode(tree->base, parent);
 	}
 	return NULL;
 }
 
-static bool track(struct stage_area *area, const char *path, bool in_base, struct error *err)
+static bool track(struct scratch_tree *tree, const char *path, bool in_base, struct error *err)
 {
 	SCRATCH(scratch);
-	mode_t mode = in_base ? tree_mode(area->base, path) : 0;
-	struct tracked *tracked;
+	mode_t mode = in_base ? tree_mode(tree->base, path) : 0;
+	struct touched_path *tracked;
 	const char *data;
 	size_t size;
 
-	if (map_has(&area->tracked, path))
+	if (map_has(&tree->tracked, path))
 		return true;
-	if (mode && (!(data = tree_read(scratch, area->base, path, &size, err)) ||
-		     !tree_put(&area->stage, path, mode, data, size, err)))
+	if (mode && (!(data = tree_read(scratch, tree->base, path, &size, err)) ||
+		     !tree_put(&tree->writer, path, mode, data, size, err)))
 		return false;
-	tracked = arena_make(area->scratch, struct tracked);
-	tracked->base = tracked->now = stage_snapshot(area, path, err);
-	map_put(area->scratch, &area->tracked, path, tracked);
+	tracked = arena_make(tree->scratch, struct touched_path);
+	tracked->base = tracked->now = scratch_snapshot(tree, path, err);
+	map_put(tree->scratch, &tree->tracked, path, tracked);
 	return tracked->base != NULL;
 }
 
 /* Whether the base has a folder at @path with a file that the series has not removed. */
-static bool is_full_folder(const struct stage_area *area, const struct patch *patch,
+static bool is_full_folder(const struct scratch_tree *tree, const struct patch *patch,
 			   const char *path)
 {
 	SCRATCH(scratch);
-	const char *dir = path_join(scratch, area->base, path);
+	const char *dir = path_join(scratch, tree->base, path);
 	struct tree_list list;
 
-	if (tree_mode(area->base, path) || !tree_scan(scratch, dir, NULL, &list, NULL))
+	if (tree_mode(tree->base, path) || !tree_scan(scratch, dir, NULL, &list, NULL))
 		return false;
 	vec_each(file, &list.files) {
 		const char *below = path_join(scratch, path, file->path);
 
-		if (mode_now(area, below) && !removes(patch, below))
+		if (mode_now(tree, below) && !removes(patch, below))
 			return true;
 	}
 	return false;
 }
 
 /* Brings in a file of the base. Sets @refusal if the patch must not touch it. */
-static bool stage_path(struct stage_area *area, const struct patch *patch, const char *path,
-		       const char **refusal, struct error *err)
+static bool bring_in(struct scratch_tree *tree, const struct patch *patch, const char *path,
+		     const char **refusal, struct error *err)
 {
 	bool in_base;
-	const char *parent = blocked_by(area, patch, path, &in_base);
+	const char *parent = blocked_by(tree, patch, path, &in_base);
 
-	if (parent && mode_now(area, parent) == MODE_LINK)
-		*refusal = arena_printf(area->scratch,
+	if (parent && mode_now(tree, parent) == MODE_LINK)
+		*refusal = arena_printf(tree->scratch,
 					"the path goes through the symlink %s, which is refused",
 					parent);
 	else if (parent)
-		*refusal = arena_printf(area->scratch, "%s is a file, not a folder", parent);
-	else if (in_base && is_full_folder(area, patch, path))
+		*refusal = arena_printf(tree->scratch, "%s is a file, not a folder", parent);
+	else if (in_base && is_full_folder(tree, patch, path))
 		*refusal = "that is a folder, not a file";
-	return *refusal || track(area, path, in_base, err);
+	return *refusal || track(tree, path, in_base, err);
 }
 
-static const char *refuse_link(const struct stage_area *area, const char *path)
+static const char *refuse_link(const struct scratch_tree *tree, const char *path)
 {
-	struct arena *scratch = area->scratch;
+	struct arena *scratch = tree->scratch;
 	const char *target, *reached;
 	size_t size;
 
-	if (tree_mode(area->stage.root, path) != MODE_LINK)
+	if (tree_mode(tree->writer.root, path) != MODE_LINK)
 		return NULL;
-	target = tree_read(scratch, area->stage.root, path, &size, NULL);
+	target = tree_read(scratch, tree->writer.root, path, &size, NULL);
 	if (!target)
 		return "its symlink cannot be read";
 	reached = path_normal(scratch, path_join(scratch, path_dir(scratch, path), target));
@@ -133,71 +133,71 @@ static const char *refuse_link(const struct stage_area *area, const char *path)
 }
 
 /* As quilt does, with two lines of fuzz; but fuzz must not apply a patch a second time. */
-static bool applies_with_fuzz(const struct stage_area *area, const struct patch *patch)
+static bool applies_with_fuzz(const struct scratch_tree *tree, const struct patch *patch)
 {
 	SCRATCH(scratch);
-	const char *stage = area->stage.root;
-	struct proc git = stage_apply(scratch, stage, patch->files.at, patch->files.n,
-				      (const char *const[]){ "-C1", NULL });
+	const char *root = tree->writer.root;
+	struct proc git = scratch_apply(scratch, root, patch->files.at, patch->files.n,
+					(const char *const[]){ "-C1", NULL });
 
-	if (failure_seems_applied(patch, stage) || !proc_check(scratch, &git, NULL))
+	if (failure_seems_applied(patch, root) || !proc_check(scratch, &git, NULL))
 		return false;
-	result_note(area->result,
+	result_note(tree->result,
 		    "patch %u applies only with fuzz: quilt takes it, git am would not",
 		    patch->number);
 	return true;
 }
 
-static bool run_git(struct stage_area *area, const struct patch *patch, bool *applied,
+static bool run_git(struct scratch_tree *tree, const struct patch *patch, bool *applied,
 		    struct error *err)
 {
 	SCRATCH(scratch);
-	const char *stage = area->stage.root;
-	struct proc git = stage_apply(scratch, stage, patch->files.at, patch->files.n,
-				      (const char *const[]){ NULL });
+	const char *root = tree->writer.root;
+	struct proc git = scratch_apply(scratch, root, patch->files.at, patch->files.n,
+					(const char *const[]){ NULL });
 
-	area->stage.ready[0] = '\0';
+	tree->writer.ready[0] = '\0';
 	if (!proc_run(scratch, &git, err))
 		return false;
 	/* A patch that fits, and was still not applied, met a full disk or the like. */
 	if (git.status > 128 ||
 	    (git.status && (!strstr(git.err, "error: ") ||
-			    stage_would_apply(stage, patch->files.at, patch->files.n, NULL))))
-		return error_set(err, "git apply failed in %s with status %d: %s", stage,
-				 git.status, str_trim(scratch, git.err));
-	*applied = git.status == 0 || (patch->quilt && applies_with_fuzz(area, patch));
+			    scratch_would_apply(root, patch->files.at, patch->files.n, NULL))))
+		return error_set(err, "git apply failed in %s with status %d: %s", root, git.status,
+				 str_trim(scratch, git.err));
+	*applied = git.status == 0 || (patch->quilt && applies_with_fuzz(tree, patch));
 	if (!*applied)
-		failure_diagnose(area->result, patch, stage, git.err);
+		failure_diagnose(tree->result, patch, root, git.err);
 	return true;
 }
 
-bool stage_patch(struct stage_area *area, const struct patch *patch, bool *applied,
-		 struct error *err)
+bool scratch_patch(struct scratch_tree *tree, const struct patch *patch, bool *applied,
+		   struct error *err)
 {
 	const char *refusal = NULL;
 
 	*applied = false;
 	if (patch->damage.why) {
-		failure_of_damage(area->result, patch);
+		failure_of_damage(tree->result, patch);
 		return true;
 	}
 	vec_each(file, &patch->files) {
 		const char *const paths[] = { file->old_path, file->new_path };
 
 		for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
-			if (paths[i] && !stage_path(area, patch, paths[i], &refusal, err))
+			if (paths[i] && !bring_in(tree, patch, paths[i], &refusal, err))
 				return false;
 			if (refusal) {
-				failure_add(area->result, patch, paths[i], 0, refusal);
+				failure_add(tree->result, patch, paths[i], 0, refusal);
 				return true;
 			}
 		}
 	}
-	if (!run_git(area, patch, applied, err))
+	if (!run_git(tree, patch, applied, err))
 		return false;
 	vec_each(file, &patch->files) {
-		if (*applied && file->new_path && (refusal = refuse_link(area, file->new_path))) {
-			failure_add(area->result, patch, file->new_path, 0, refusal);
+		if (*applied && file->new_path && (refusal = refuse_link(tree, file->new_path))) {
+			failure_add(tree->result, patch, file->new_path, 0, refusal);
 			*applied = false;
 		}
 	}

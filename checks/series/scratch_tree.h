@@ -14,39 +14,39 @@
 #include "series/series.h"
 
 /* A touched path: what the base has there, and what the last patch left. */
-struct tracked {
+struct touched_path {
 	const struct overlay_file *base, *now;
 };
 
-struct stage_area {
+struct scratch_tree {
 	struct arena *arena, *scratch; /* for the snapshots, and for all else */
 	const char *base, *dir;
-	struct tree_writer stage;
+	struct tree_writer writer;
 	struct map tracked;
 	struct result *result;
 };
 
 /* Sets @applied, or else adds the finding. The caller updates each .now. */
-bool stage_patch(struct stage_area *area, const struct patch *patch, bool *applied,
-		 struct error *err);
+bool scratch_patch(struct scratch_tree *tree, const struct patch *patch, bool *applied,
+		   struct error *err);
 /* What is at @path now, with its content kept as a blob. */
-const struct overlay_file *stage_snapshot(struct stage_area *area, const char *path,
-					  struct error *err);
+const struct overlay_file *scratch_snapshot(struct scratch_tree *tree, const char *path,
+					    struct error *err);
 
-/* "git apply" of @count files in the folder @stage, with further @flags, ready to run. */
-struct proc stage_apply(struct arena *arena, const char *stage, const struct patch_file *files,
-			size_t count, const char *const *flags);
+/* "git apply" of @count files in the folder @root, with further @flags, ready to run. */
+struct proc scratch_apply(struct arena *arena, const char *root, const struct patch_file *files,
+			  size_t count, const char *const *flags);
 /* "git apply --check", which writes nothing. @flag may be NULL. */
-bool stage_would_apply(const char *stage, const struct patch_file *files, size_t count,
-		       const char *flag);
+bool scratch_would_apply(const char *root, const struct patch_file *files, size_t count,
+			 const char *flag);
 
 /* Adds the "apply-failed" finding; @path and @hunk (from 1) may be NULL and 0. */
 struct finding *failure_add(struct result *result, const struct patch *patch, const char *path,
 			    unsigned int hunk, const char *why);
 void failure_of_damage(struct result *result, const struct patch *patch);
-bool failure_seems_applied(const struct patch *patch, const char *stage);
+bool failure_seems_applied(const struct patch *patch, const char *root);
 /* Finds the file, the hunk and the likely cause. @said is what git printed. */
-void failure_diagnose(struct result *result, const struct patch *patch, const char *stage,
+void failure_diagnose(struct result *result, const struct patch *patch, const char *root,
 		      const char *said);
 
 #endif

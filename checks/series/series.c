@@ -74,7 +74,7 @@ static bool add_mail(struct arena *arena, struct series *series, const struct ma
 	if (patch.diff_size)
 		return series_add(arena, series, &patch, err);
 	return strstr(path_base(mail->origin), "cover") ||
-	       error_set(err, "it holds no unified diff; mend or remove it");
+	       error_set(err, "it holds no unified diff; fix or remove it");
 }
 
 static void honour_base_commit(struct arena *arena, struct series *series, const char *hash,

@@ -22,7 +22,7 @@ static size_t read_count(const char *text, unsigned int *count)
 	return length;
 }
 
-static void read_tag(const char *tag, struct subject *subject)
+static void read_tag(const char *tag, struct subject_tags *subject)
 {
 	unsigned int first, second;
 	size_t length, more;
@@ -46,7 +46,7 @@ static void read_tag(const char *tag, struct subject *subject)
 	}
 }
 
-static size_t prefix_length(const char *text, struct subject *subject)
+static size_t prefix_length(const char *text, struct subject_tags *subject)
 {
 	static const char *const replies[] = { "Re:",	"Re :",	  "Aw:",  "Sv:",
 					       "回复:", "回复：", "答复:" };
@@ -64,10 +64,10 @@ static size_t prefix_length(const char *text, struct subject *subject)
 	return strspn(text, " \t");
 }
 
-struct subject subject_parse(struct arena *arena, const char *text)
+struct subject_tags subject_parse(struct arena *arena, const char *text)
 {
 	SCRATCH(scratch);
-	struct subject subject = { .version = 1 };
+	struct subject_tags subject = { .version = 1 };
 	const char *close;
 	size_t length;
 

@@ -117,22 +117,22 @@ static bool same_patch(const struct mail *left, const struct mail *right)
 		str_eq(left->subject.title, right->subject.title));
 }
 
-/* Of two for one place, a later posting replaces the earlier one. */
-static bool claim(struct thread *thread, const struct mail **place, const struct mail *mail,
-		  struct error *err)
+/* Of two mails with one number, such as a patch and its RESEND, the later one is taken. */
+static bool take_place(struct thread *thread, const struct mail **place, const struct mail *mail,
+		       struct error *err)
 {
-	const struct mail *rival = *place;
+	const struct mail *earlier = *place;
 
-	if (rival && same_patch(rival, mail))
+	if (earlier && same_patch(earlier, mail))
 		return true;
-	if (rival && rival->subject.rfc != mail->subject.rfc) {
+	if (earlier && earlier->subject.rfc != mail->subject.rfc) {
 		note(thread, "left out the earlier RFC");
 		if (mail->subject.rfc)
 			return true;
-	} else if (rival && !str_eq(rival->subject.title, mail->subject.title)) {
+	} else if (earlier && !str_eq(earlier->subject.title, mail->subject.title)) {
 		return error_set(err, "both '%s' and '%s' have that number; remove the stale one",
-				 shown(rival), shown(mail));
-	} else if (rival) {
+				 shown(earlier), shown(mail));
+	} else if (earlier) {
 		note(thread, "'%s' is there twice; took the later one", shown(mail));
 	}
 	*place = mail;
@@ -206,7 +206,7 @@ static bool arrange(struct thread *thread, struct mails *series, struct error *e
 	places = arena_array(thread->arena, last + 1, sizeof(const struct mail *));
 	vec_each(mail, &thread->posted.items)
 		if (total && mail->subject.total == total &&
-		    !claim(thread, &places[mail->subject.index], mail, err))
+		    !take_place(thread, &places[mail->subject.index], mail, err))
 			return false;
 	if (!refuse_gaps(thread, places, last, err))
 		return false;

@@ -57,11 +57,11 @@ static struct digest list_digest(const struct tree_list *list)
 	return hasher_finish(&hasher);
 }
 
-struct state {
+struct copy_state {
 	struct digest key, list, id;
 };
 
-static bool read_state(const char *dir, const struct origin *origin, struct state *state)
+static bool read_state(const char *dir, const struct origin *origin, struct copy_state *state)
 {
 	SCRATCH(scratch);
 	struct digest key = digest_of(origin->key, strlen(origin->key));
@@ -78,7 +78,7 @@ static bool is_current(struct arena *arena, const char *dir, const struct origin
 		       struct source *source)
 {
 	struct digest found;
-	struct state state;
+	struct copy_state state;
 
 	if (!read_state(dir, origin, &state) ||
 	    !tree_scan(arena, source->root, NULL, &source->list, NULL))
@@ -144,8 +144,8 @@ static bool drop_unwanted(struct copy *copy, struct error *err)
 static bool save(const struct copy *copy, const char *dir, const struct origin *origin,
 		 const struct tree_list *list, struct error *err)
 {
-	const struct state state = { digest_of(origin->key, strlen(origin->key)), list_digest(list),
-				     copy->id };
+	const struct copy_state state = { digest_of(origin->key, strlen(origin->key)),
+					  list_digest(list), copy->id };
 	struct buf records = { .arena = copy->arena };
 
 	vec_each(file, &list->files) {
@@ -166,11 +166,11 @@ static bool update(const struct slot *slot, const struct origin *origin, struct 
 {
 	SCRATCH(scratch);
 	struct copy copy = { .arena = scratch, .writer = { .root = source->root } };
-	struct source probe = *source;
+	struct source unused = *source;
 	struct tree_list list;
 
 	/* Another run may have done it while we waited. */
-	if (is_current(scratch, slot->dir, origin, &probe))
+	if (is_current(scratch, slot->dir, origin, &unused))
 		return true;
 	if (!drop_damaged(&copy, slot->dir, err) || !origin->fill(origin, &copy, err) ||
 	    !drop_unwanted(&copy, err) || !tree_scan(scratch, source->root, NULL, &list, err))

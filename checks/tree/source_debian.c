@@ -27,7 +27,7 @@ struct package {
 	const char *name, *version; /* NULL for none */
 };
 
-struct request {
+struct debian_request {
 	struct arena *arena;
 	struct cache *cache;
 	const char *spec;
@@ -46,7 +46,7 @@ bool source_is_debian(const char *spec)
 	return (str_eq(spec, LATEST) || is_release(spec)) && !source_is_kernel(spec);
 }
 
-static bool is_wanted(const struct request *request, const char *name)
+static bool is_wanted(const struct debian_request *request, const char *name)
 {
 	const char *release = str_after(name, PACKAGE);
 
@@ -66,14 +66,14 @@ static bool is_better(const struct package *package, const struct package *other
 	return strverscmp(package->version, other->version) > 0;
 }
 
-static const char *tarball_of(const struct request *request, const struct package *package)
+static const char *tarball_of(const struct debian_request *request, const struct package *package)
 {
 	return arena_printf(request->arena, "%s/%s" TARBALL,
 			    slot_new(request->arena, request->cache, package->name)->dir,
 			    package->version);
 }
 
-static void find_cached(struct request *request)
+static void find_cached(struct debian_request *request)
 {
 	struct arena *arena = request->arena;
 	const char *slots = path_dir(arena, slot_new(arena, request->cache, PACKAGE)->dir);
@@ -98,8 +98,8 @@ static void find_cached(struct request *request)
 	}
 }
 
-static bool find_offered(const struct request *request, const struct apt *apt, struct package *best,
-			 struct error *err)
+static bool find_offered(const struct debian_request *request, const struct apt *apt,
+			 struct package *best, struct error *err)
 {
 	struct arena *arena = request->arena;
 	struct strv lines, releases = { 0 };
@@ -138,8 +138,8 @@ static bool find_offered(const struct request *request, const struct apt *apt, s
 }
 
 /* Moves @tarball into the package's slot, in place of an older version's. */
-static bool keep(const struct request *request, const struct package *package, const char *tarball,
-		 struct error *err)
+static bool keep(const struct debian_request *request, const struct package *package,
+		 const char *tarball, struct error *err)
 {
 	SCRATCH(scratch);
 	const char *kept = tarball_of(request, package), *dir;
@@ -157,7 +157,7 @@ static bool keep(const struct request *request, const struct package *package, c
 	return rename(tarball, kept) == 0 || error_errno(err, "cannot write %s", kept);
 }
 
-static bool download(const struct request *request, const struct apt *apt,
+static bool download(const struct debian_request *request, const struct apt *apt,
 		     const struct package *package, struct error *err)
 {
 	struct arena *arena = request->arena;
@@ -180,7 +180,7 @@ static bool download(const struct request *request, const struct apt *apt,
 }
 
 /* Brings the best that Debian has into the cache. */
-static bool fetch(struct request *request, struct error *err)
+static bool fetch(struct debian_request *request, struct error *err)
 {
 	SCRATCH(scratch);
 	struct apt apt = { request->arena, cache_temp_dir(scratch, request->cache, err), { 0 } };
@@ -204,7 +204,7 @@ static bool fetch(struct request *request, struct error *err)
 	return true;
 }
 
-static struct digest stamp_key(const struct request *request)
+static struct digest stamp_key(const struct debian_request *request)
 {
 	struct hasher hasher;
 
@@ -215,7 +215,7 @@ static struct digest stamp_key(const struct request *request)
 }
 
 /* Whether Debian had nothing better when it was asked, less than a day ago. */
-static bool is_recent(struct request *request)
+static bool is_recent(struct debian_request *request)
 {
 	struct digest key = stamp_key(request);
 	const json_t *stamp = cache_get_json(request->arena, request->cache, &key);
@@ -227,7 +227,7 @@ static bool is_recent(struct request *request)
 	return true;
 }
 
-static bool resolve(struct request *request, struct error *err)
+static bool resolve(struct debian_request *request, struct error *err)
 {
 	struct arena *arena = request->arena;
 	struct digest key;
@@ -273,7 +273,7 @@ bool origin_debian(struct arena *arena, struct cache *cache, const char *spec,
 {
 	struct package package = { arena_printf(arena, PACKAGE "%s", spec), NULL };
 	const char *tarball = arena_printf(arena, "/usr/src/%s" TARBALL, package.name);
-	struct request request = { .arena = arena, .cache = cache, .spec = spec };
+	struct debian_request request = { .arena = arena, .cache = cache, .spec = spec };
 
 	if (fs_is_file(tarball)) {
 		package.version = installed_version(arena, package.name);

@@ -26,7 +26,7 @@ struct content {
 	struct digest digest; /* empty if it is not worth knowing */
 };
 
-struct work {
+struct worktree_state {
 	struct worktree tree;
 	struct arena *arena;
 	const struct source *source;
@@ -37,7 +37,7 @@ struct work {
 	bool checked_out;
 };
 
-static bool write_synced(struct work *work, struct error *err)
+static bool write_synced(struct worktree_state *work, struct error *err)
 {
 	SCRATCH(scratch);
 
@@ -46,7 +46,7 @@ static bool write_synced(struct work *work, struct error *err)
 				sizeof(work->synced), err);
 }
 
-static bool read_synced(struct work *work)
+static bool read_synced(struct worktree_state *work)
 {
 	SCRATCH(scratch);
 	size_t size;
@@ -59,7 +59,8 @@ static bool read_synced(struct work *work)
 	return true;
 }
 
-static void set_stray(struct work *work, const char *path, mode_t mode, const struct digest *digest)
+static void set_stray(struct worktree_state *work, const char *path, mode_t mode,
+		      const struct digest *digest)
 {
 	struct content *content = map_get(&work->strays, path);
 
@@ -81,7 +82,8 @@ static struct digest content_digest(const char *root, const char *path)
 }
 
 /* @found does not have the stamp of @base, which may be NULL. */
-static void examine(struct work *work, const struct tree_file *found, const struct tree_file *base)
+static void examine(struct worktree_state *work, const struct tree_file *found,
+		    const struct tree_file *base)
 {
 	struct digest ours, theirs;
 
@@ -98,8 +100,8 @@ static void examine(struct work *work, const struct tree_file *found, const stru
 	set_stray(work, found->path, found->mode, &ours);
 }
 
-/* False if the tree is past mending. */
-static bool survey(struct work *work)
+/* False if the tree has to be made afresh. */
+static bool find_strays(struct worktree_state *work)
 {
 	SCRATCH(scratch);
 	const struct tree_list *base = &work->source->list;
@@ -129,7 +131,7 @@ static bool survey(struct work *work)
 }
 
 /* The object trees go too: nothing is known of what they were built from. */
-static bool start_afresh(struct work *work, struct cache *cache, struct error *err)
+static bool start_afresh(struct worktree_state *work, struct cache *cache, struct error *err)
 {
 	SCRATCH(scratch);
 	const struct source *source = work->source;
@@ -153,7 +155,7 @@ static bool start_afresh(struct work *work, struct cache *cache, struct error *e
 struct worktree *worktree_open(struct arena *arena, struct cache *cache,
 			       const struct source *source, const char *name, struct error *err)
 {
-	struct work *work = arena_make(arena, struct work);
+	struct worktree_state *work = arena_make(arena, struct worktree_state);
 
 	work->tree.dir = slot_take_any(
 		arena, cache, arena_printf(arena, "%s+%s", source->family, name), MAX_TREES, err);
@@ -163,10 +165,10 @@ struct worktree *worktree_open(struct arena *arena, struct cache *cache,
 	work->arena = arena;
 	work->source = source;
 	work->writer.root = work->tree.src;
-	return survey(work) || start_afresh(work, cache, err) ? &work->tree : NULL;
+	return find_strays(work) || start_afresh(work, cache, err) ? &work->tree : NULL;
 }
 
-static bool restore(struct work *work, const char *path, struct error *err)
+static bool restore(struct worktree_state *work, const char *path, struct error *err)
 {
 	SCRATCH(scratch);
 	const struct tree_file *base = tree_find(&work->source->list, path);
@@ -181,7 +183,7 @@ static bool restore(struct work *work, const char *path, struct error *err)
 	return data && tree_put(&work->writer, path, base->mode, data, size, err);
 }
 
-static bool is_in_place(const struct work *work, const struct overlay_file *file)
+static bool is_in_place(const struct worktree_state *work, const struct overlay_file *file)
 {
 	const struct content *now = map_get(&work->strays, file->path);
 
@@ -189,7 +191,7 @@ static bool is_in_place(const struct work *work, const struct overlay_file *file
 	       (!file->mode || digest_eq(&now->digest, &file->digest));
 }
 
-static bool lay(struct work *work, const struct overlay_file *file, struct error *err)
+static bool lay(struct worktree_state *work, const struct overlay_file *file, struct error *err)
 {
 	SCRATCH(scratch);
 	const char *data;
@@ -213,7 +215,7 @@ bool worktree_checkout(struct arena *arena, struct worktree *tree, const struct 
 {
 	static const struct overlay none;
 	SCRATCH(scratch);
-	struct work *work = (struct work *)tree;
+	struct worktree_state *work = (struct worktree_state *)tree;
 	struct map covered = { 0 };
 	struct strv ignored = { 0 };
 

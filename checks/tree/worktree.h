@@ -18,7 +18,7 @@ struct worktree {
 /*
  * Locks the tree called @name of this source's family, or a spare if another run has
  * that, until @arena is freed. It is as the last run left it until the first
- * worktree_checkout(), which also mends whatever a killed run, another base or damage
+ * worktree_checkout(), which also repairs whatever a killed run, another base or damage
  * did to it.
  */
 struct worktree *worktree_open(struct arena *arena, struct cache *cache,

@@ -8,7 +8,7 @@
 #include "base/str.h"
 #include "types/reader.h"
 
-struct reading {
+struct btf_parser {
 	struct arena *arena;
 	const struct btf *btf;
 	const struct type **types; /* by id */
@@ -17,7 +17,7 @@ struct reading {
 	struct error *err;
 };
 
-static const struct type *read_type(struct reading *reading, uint32_t id);
+static const struct type *read_type(struct btf_parser *parser, uint32_t id);
 
 static void release_btf(void *btf)
 {
@@ -57,30 +57,30 @@ bool read_btf(struct object *object, const Elf_Data *data, struct error *err)
 	return true;
 }
 
-static const char *name_at(const struct reading *reading, uint32_t offset)
+static const char *name_at(const struct btf_parser *parser, uint32_t offset)
 {
-	const char *name = btf__name_by_offset(reading->btf, offset);
+	const char *name = btf__name_by_offset(parser->btf, offset);
 
 	return name && *name ? name : NULL;
 }
 
-static const char *spell(const struct reading *reading, uint32_t id, unsigned int depth)
+static const char *spell(const struct btf_parser *parser, uint32_t id, unsigned int depth)
 {
-	const struct btf_type *raw = id && depth <= 8 ? btf__type_by_id(reading->btf, id) : NULL;
-	const char *name = raw ? name_at(reading, raw->name_off) : NULL;
+	const struct btf_type *raw = id && depth <= 8 ? btf__type_by_id(parser->btf, id) : NULL;
+	const char *name = raw ? name_at(parser, raw->name_off) : NULL;
 
 	if (!raw)
 		return "void";
 	if (btf_is_ptr(raw)) {
-		name = spell(reading, raw->type, depth + 1);
-		return arena_printf(reading->arena, "%s%s*", name, str_ends(name, "*") ? "" : " ");
+		name = spell(parser, raw->type, depth + 1);
+		return arena_printf(parser->arena, "%s%s*", name, str_ends(name, "*") ? "" : " ");
 	}
 	if (btf_is_array(raw))
-		return spell(reading, btf_array(raw)->type, depth + 1);
+		return spell(parser, btf_array(raw)->type, depth + 1);
 	if (btf_is_mod(raw))
-		return spell(reading, raw->type, depth + 1);
+		return spell(parser, raw->type, depth + 1);
 	if (btf_is_composite(raw) || btf_is_fwd(raw) || btf_is_any_enum(raw))
-		return arena_printf(reading->arena, "%s %s",
+		return arena_printf(parser->arena, "%s %s",
 				    btf_is_union(raw)	 ? "union" :
 				    btf_is_any_enum(raw) ? "enum" :
 							   "struct",
@@ -89,11 +89,11 @@ static const char *spell(const struct reading *reading, uint32_t id, unsigned in
 }
 
 /* Without the kind flag, a bitfield's width is in its integer type. */
-static void old_bitfield(const struct reading *reading, uint32_t id, struct member *member)
+static void old_bitfield(const struct btf_parser *parser, uint32_t id, struct member *member)
 {
-	int resolved = btf__resolve_type(reading->btf, id);
+	int resolved = btf__resolve_type(parser->btf, id);
 	const struct btf_type *raw =
-		resolved > 0 ? btf__type_by_id(reading->btf, (uint32_t)resolved) : NULL;
+		resolved > 0 ? btf__type_by_id(parser->btf, (uint32_t)resolved) : NULL;
 
 	if (raw && btf_is_int(raw) && btf_int_bits(raw) != member->type->size * 8) {
 		member->bits = btf_int_bits(raw);
@@ -101,17 +101,17 @@ static void old_bitfield(const struct reading *reading, uint32_t id, struct memb
 	}
 }
 
-static bool read_struct(struct reading *reading, const struct btf_type *raw, struct type *type)
+static bool read_struct(struct btf_parser *parser, const struct btf_type *raw, struct type *type)
 {
 	type->kind = btf_is_union(raw) ? TYPE_UNION : TYPE_STRUCT;
-	type->name = name_at(reading, raw->name_off);
+	type->name = name_at(parser, raw->name_off);
 	type->size = raw->size;
 	for (uint32_t i = 0; i < btf_vlen(raw); i++) {
 		const struct btf_member *source = btf_members(raw) + i;
 		struct member member = {
-			.name = name_at(reading, source->name_off),
-			.type = read_type(reading, source->type),
-			.spelling = spell(reading, source->type, 0),
+			.name = name_at(parser, source->name_off),
+			.type = read_type(parser, source->type),
+			.spelling = spell(parser, source->type, 0),
 			.bit_offset = btf_member_bit_offset(raw, i),
 			.bits = btf_member_bitfield_size(raw, i),
 		};
@@ -119,83 +119,83 @@ static bool read_struct(struct reading *reading, const struct btf_type *raw, str
 		if (!member.type)
 			return false;
 		if (!btf_kflag(raw))
-			old_bitfield(reading, source->type, &member);
-		vec_push(reading->arena, &type->members, member);
+			old_bitfield(parser, source->type, &member);
+		vec_push(parser->arena, &type->members, member);
 	}
-	return type_finish_struct(type, reading->err);
+	return type_finish_struct(type, parser->err);
 }
 
-static bool read_by_kind(struct reading *reading, const struct btf_type *raw, struct type *type)
+static bool read_by_kind(struct btf_parser *parser, const struct btf_type *raw, struct type *type)
 {
 	const struct type *inner;
 
 	if (btf_is_composite(raw))
-		return read_struct(reading, raw, type);
+		return read_struct(parser, raw, type);
 	if (btf_is_array(raw)) {
-		type->element = read_type(reading, btf_array(raw)->type);
+		type->element = read_type(parser, btf_array(raw)->type);
 		type->count = btf_array(raw)->nelems;
-		return type->element && type_finish_array(type, reading->err);
+		return type->element && type_finish_array(type, parser->err);
 	}
 	if (btf_is_ptr(raw) || btf_is_int(raw) || btf_is_any_enum(raw) || btf_is_float(raw)) {
-		type->size = btf_is_ptr(raw) ? reading->pointer_size : raw->size;
-		return type->size || error_set(reading->err, "the BTF does not tell the size of a "
-							     "pointer; give --target");
+		type->size = btf_is_ptr(raw) ? parser->pointer_size : raw->size;
+		return type->size || error_set(parser->err, "the BTF does not tell the size of a "
+							    "pointer; give --target");
 	}
 	if (!btf_is_mod(raw) && !btf_is_typedef(raw))
-		return error_set(reading->err, "a member has BTF kind %u, which has no size",
+		return error_set(parser->err, "a member has BTF kind %u, which has no size",
 				 btf_kind(raw));
-	inner = read_type(reading, raw->type);
+	inner = read_type(parser, raw->type);
 	if (!inner)
 		return false;
 	*type = *inner;
 	if (!type->name && btf_is_typedef(raw))
-		type->name = name_at(reading, raw->name_off);
+		type->name = name_at(parser, raw->name_off);
 	return true;
 }
 
-static const struct type *read_type(struct reading *reading, uint32_t id)
+static const struct type *read_type(struct btf_parser *parser, uint32_t id)
 {
-	const struct btf_type *raw = btf__type_by_id(reading->btf, id);
+	const struct btf_type *raw = btf__type_by_id(parser->btf, id);
 	struct type *type;
 
-	if (!raw || reading->depth == TYPE_MAX_DEPTH)
-		return error_null(reading->err, "BTF type %u does not exist, or holds itself", id);
-	if (reading->types[id])
-		return reading->types[id];
-	type = arena_make(reading->arena, struct type);
-	reading->depth++;
-	if (read_by_kind(reading, raw, type))
-		reading->types[id] = type;
-	reading->depth--;
-	return reading->types[id];
+	if (!raw || parser->depth == TYPE_MAX_DEPTH)
+		return error_null(parser->err, "BTF type %u does not exist, or holds itself", id);
+	if (parser->types[id])
+		return parser->types[id];
+	type = arena_make(parser->arena, struct type);
+	parser->depth++;
+	if (read_by_kind(parser, raw, type))
+		parser->types[id] = type;
+	parser->depth--;
+	return parser->types[id];
 }
 
-static void collect(struct reading *reading, bool typedefs, bool all, struct map *found)
+static void collect(struct btf_parser *parser, bool typedefs, bool all, struct map *found)
 {
-	for (uint32_t id = 1; id < btf__type_cnt(reading->btf); id++) {
-		const struct btf_type *raw = btf__type_by_id(reading->btf, id);
-		const char *name = name_at(reading, raw->name_off);
+	for (uint32_t id = 1; id < btf__type_cnt(parser->btf); id++) {
+		const struct btf_type *raw = btf__type_by_id(parser->btf, id);
+		const char *name = name_at(parser, raw->name_off);
 		struct definitions *definitions;
 		const struct type *type;
 
 		if (!name || !(typedefs ? btf_is_typedef(raw) : btf_is_composite(raw)) ||
 		    !(all || map_has(found, name)))
 			continue;
-		definitions = definitions_of(reading->arena, found, name);
+		definitions = definitions_of(parser->arena, found, name);
 		if (typedefs && (definitions->types.n || definitions->unreadable))
 			continue;
-		type = read_type(reading, id);
+		type = read_type(parser, id);
 		if (!type)
-			definitions->unreadable = arena_strdup(reading->arena, reading->err->text);
+			definitions->unreadable = arena_strdup(parser->arena, parser->err->text);
 		else if (type_has_members(type))
-			definitions_add(reading->arena, definitions, type);
+			definitions_add(parser->arena, definitions, type);
 	}
 }
 
 bool find_in_btf(struct object *object, const struct strv *names, struct map *found,
 		 struct error *err)
 {
-	struct reading reading = {
+	struct btf_parser parser = {
 		.arena = object->arena,
 		.btf = object->btf,
 		.types = arena_array(object->arena, btf__type_cnt(object->btf), sizeof(void *)),
@@ -204,8 +204,8 @@ bool find_in_btf(struct object *object, const struct strv *names, struct map *fo
 		.err = err,
 	};
 
-	collect(&reading, false, !names, found);
+	collect(&parser, false, !names, found);
 	if (names)
-		collect(&reading, true, false, found);
+		collect(&parser, true, false, found);
 	return true;
 }

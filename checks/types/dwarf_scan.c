@@ -16,24 +16,28 @@
 #include "base/str.h"
 #include "types/dwarf_skip.h"
 
-/* Up to so many look-alikes may be private structs that differ within. More come from a header. */
+/*
+ * Entries with one fingerprint can still differ in a nested type. Up to FEW_COPIES of them are all
+ * read, as they may be private structs of several C files. More are taken to come from one header.
+ */
 #define FEW_COPIES 8
 #define DROP_EVERY ((size_t)8 << 20)
 
-struct sighting {
+/* The entries that have one name and one fingerprint. */
+struct die_group {
 	const char *name;
 	size_t unit, copies;
 	bool by_typedef;
 	Dwarf_Die dies[FEW_COPIES];
 };
 
-struct scanner {
+struct dwarf_scanner {
 	struct arena *arena;
 	const struct dwarf_reader *reader;
 	size_t index, unit;
 	const struct map *wanted; /* NULL for every tag */
 	struct skipper skipper;
-	struct map sightings; /* by name and fingerprint */
+	struct map groups; /* by name and fingerprint */
 	struct map declared;
 	bool saw_types, reduced;
 	size_t dropped;
@@ -91,16 +95,17 @@ static bool is_aggregate(int tag)
 	return tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
 }
 
-static void add_copy(struct sighting *sighting, const Dwarf_Die *die)
+static void add_copy(struct die_group *group, const Dwarf_Die *die)
 {
-	if (sighting->copies < FEW_COPIES)
-		sighting->dies[sighting->copies] = *die;
-	sighting->copies++;
+	if (group->copies < FEW_COPIES)
+		group->dies[group->copies] = *die;
+	group->copies++;
 }
 
-static void consider(struct scanner *scanner, Dwarf_Die *die, const char *name, bool by_typedef)
+static void consider(struct dwarf_scanner *scanner, Dwarf_Die *die, const char *name,
+		     bool by_typedef)
 {
-	struct sighting *sighting;
+	struct die_group *group;
 	Dwarf_Die body = *die;
 	char key[512];
 
@@ -112,23 +117,23 @@ static void consider(struct scanner *scanner, Dwarf_Die *die, const char *name, 
 		return;
 	}
 	snprintf(key, sizeof(key), "%d %" PRIx64 " %s", by_typedef, fingerprint(&body), name);
-	sighting = map_get(&scanner->sightings, key);
-	if (!sighting) {
-		sighting = arena_make(scanner->arena, struct sighting);
-		*sighting = (struct sighting){ name, scanner->unit, .by_typedef = by_typedef };
-		map_put(scanner->arena, &scanner->sightings, key, sighting);
+	group = map_get(&scanner->groups, key);
+	if (!group) {
+		group = arena_make(scanner->arena, struct die_group);
+		*group = (struct die_group){ name, scanner->unit, .by_typedef = by_typedef };
+		map_put(scanner->arena, &scanner->groups, key, group);
 	}
-	add_copy(sighting, die);
+	add_copy(group, die);
 }
 
-static void corrupt(struct scanner *scanner)
+static void corrupt(struct dwarf_scanner *scanner)
 {
 	scanner->failure =
 		arena_printf(scanner->arena, "its DWARF is corrupt (%s); build or copy it again",
 			     dwarf_errmsg(-1));
 }
 
-static void scan_unit(struct scanner *scanner, Dwarf_Die *unit)
+static void scan_unit(struct dwarf_scanner *scanner, Dwarf_Die *unit)
 {
 	const char *producer = text_of(unit, DW_AT_producer);
 	bool wanted = false;
@@ -154,7 +159,7 @@ static void scan_unit(struct scanner *scanner, Dwarf_Die *unit)
 }
 
 /* Unmaps what lies behind @position, so that memory does not grow with the file. */
-static void drop_pages(struct scanner *scanner, const char *position)
+static void drop_pages(struct dwarf_scanner *scanner, const char *position)
 {
 	const struct dwarf_reader *reader = scanner->reader;
 	size_t offset = (uintptr_t)position - (uintptr_t)reader->clean;
@@ -169,7 +174,7 @@ static void drop_pages(struct scanner *scanner, const char *position)
 	scanner->dropped = offset;
 }
 
-static void scan_units(struct scanner *scanner, Dwarf *dwarf)
+static void scan_units(struct dwarf_scanner *scanner, Dwarf *dwarf)
 {
 	Dwarf_CU *unit = NULL;
 	int end = 0;
@@ -203,7 +208,7 @@ static void scan_units(struct scanner *scanner, Dwarf *dwarf)
 
 static void *scan(void *context)
 {
-	struct scanner *scanner = context;
+	struct dwarf_scanner *scanner = context;
 	Dwarf *dwarf = scanner->reader->handles[scanner->index];
 	Dwarf *shared = dwarf_getalt(dwarf); /* what dwz moved out of the file */
 
@@ -213,11 +218,11 @@ static void *scan(void *context)
 	return NULL;
 }
 
-static void merge(struct scanner *into, const struct scanner *from)
+static void merge(struct dwarf_scanner *into, const struct dwarf_scanner *from)
 {
-	vec_each(entry, &from->sightings.entries) {
-		struct sighting *ours = map_get(&into->sightings, entry->key);
-		struct sighting *theirs = entry->value;
+	vec_each(entry, &from->groups.entries) {
+		struct die_group *ours = map_get(&into->groups, entry->key);
+		struct die_group *theirs = entry->value;
 
 		if (ours && ours->unit > theirs->unit) {
 			theirs = ours;
@@ -225,7 +230,7 @@ static void merge(struct scanner *into, const struct scanner *from)
 		}
 		for (size_t i = 0; ours && i < theirs->copies && i < FEW_COPIES; i++)
 			add_copy(ours, &theirs->dies[i]);
-		map_put(into->arena, &into->sightings, entry->key, ours ? ours : theirs);
+		map_put(into->arena, &into->groups, entry->key, ours ? ours : theirs);
 	}
 	vec_each(entry, &from->declared.entries)
 		map_put(into->arena, &into->declared, entry->key, NULL);
@@ -239,7 +244,7 @@ static void merge(struct scanner *into, const struct scanner *from)
 static int by_precedence(const void *left, const void *right)
 {
 	const struct map_entry *first = left, *second = right;
-	const struct sighting *a = first->value, *b = second->value;
+	const struct die_group *a = first->value, *b = second->value;
 
 	if (a->by_typedef != b->by_typedef)
 		return a->by_typedef - b->by_typedef;
@@ -248,14 +253,14 @@ static int by_precedence(const void *left, const void *right)
 	return strcmp(first->key, second->key);
 }
 
-static void read_sighting(struct dwarf_reader *reader, struct sighting *sighting,
-			  struct definitions *definitions)
+static void read_group(struct dwarf_reader *reader, struct die_group *group,
+		       struct definitions *definitions)
 {
-	size_t count = sighting->copies > FEW_COPIES ? 1 : sighting->copies;
+	size_t count = group->copies > FEW_COPIES ? 1 : group->copies;
 
 	for (size_t i = 0; i < count; i++) {
 		struct error err;
-		const struct type *type = read_dwarf_type(reader, &sighting->dies[i], &err);
+		const struct type *type = read_dwarf_type(reader, &group->dies[i], &err);
 
 		if (type && type_has_members(type))
 			definitions_add(reader->arena, definitions, type);
@@ -264,22 +269,21 @@ static void read_sighting(struct dwarf_reader *reader, struct sighting *sighting
 	}
 }
 
-static void read_sightings(struct dwarf_reader *reader, struct scanner *all, struct map *found)
+static void read_groups(struct dwarf_reader *reader, struct dwarf_scanner *all, struct map *found)
 {
 	struct map tagged = { 0 };
 
-	if (all->sightings.entries.n)
-		qsort(all->sightings.entries.at, all->sightings.entries.n, sizeof(struct map_entry),
+	if (all->groups.entries.n)
+		qsort(all->groups.entries.at, all->groups.entries.n, sizeof(struct map_entry),
 		      by_precedence);
-	vec_each(entry, &all->sightings.entries) {
-		struct sighting *sighting = entry->value;
+	vec_each(entry, &all->groups.entries) {
+		struct die_group *group = entry->value;
 
-		if (!sighting->by_typedef)
-			map_put(all->arena, &tagged, sighting->name, NULL);
-		else if (map_has(&tagged, sighting->name))
+		if (!group->by_typedef)
+			map_put(all->arena, &tagged, group->name, NULL);
+		else if (map_has(&tagged, group->name))
 			continue;
-		read_sighting(reader, sighting,
-			      definitions_of(reader->arena, found, sighting->name));
+		read_group(reader, group, definitions_of(reader->arena, found, group->name));
 	}
 	vec_each(entry, &found->entries) {
 		struct definitions *definitions = entry->value;
@@ -306,13 +310,14 @@ bool find_in_dwarf(struct dwarf_reader *reader, const struct strv *names, struct
 		   struct error *err)
 {
 	SCRATCH(scratch);
-	struct scanner *scanners = arena_array(scratch, reader->handle_count, sizeof(*scanners));
+	struct dwarf_scanner *scanners =
+		arena_array(scratch, reader->handle_count, sizeof(*scanners));
 
 	for (size_t i = 0; i < reader->handle_count; i++) {
-		struct scanner *scanner = &scanners[i];
+		struct dwarf_scanner *scanner = &scanners[i];
 
-		*scanner =
-			(struct scanner){ arena_new(), reader, i, .wanted = names ? found : NULL };
+		*scanner = (struct dwarf_scanner){ arena_new(), reader, i,
+						   .wanted = names ? found : NULL };
 		arena_defer(scratch, release_arena, scanner->arena);
 		skipper_init(scanner->arena, &scanner->skipper, reader);
 		scanner->threaded = i && !pthread_create(&scanner->thread, NULL, scan, scanner);
@@ -329,6 +334,6 @@ bool find_in_dwarf(struct dwarf_reader *reader, const struct strv *names, struct
 		return error_set(err, "%s", scanners->failure);
 	if (!scanners->saw_types)
 		return error_set(err, "its DWARF describes no types, as with -g1; build with -g");
-	read_sightings(reader, scanners, found);
+	read_groups(reader, scanners, found);
 	return true;
 }

@@ -8,7 +8,7 @@
 /* No shape is longer, and the last entries of a unit go to libdw, so no read leaves the unit. */
 #define MARGIN 128
 
-struct lesson {
+struct shape_scan {
 	const unsigned char *entry;
 	struct shape *shape;
 	bool regular, named;
@@ -60,35 +60,35 @@ static bool has_fixed_size(unsigned int form)
 	}
 }
 
-static int study(Dwarf_Attribute *attribute, void *context)
+static int measure_attribute(Dwarf_Attribute *attribute, void *context)
 {
-	struct lesson *lesson = context;
-	size_t at = (uintptr_t)attribute->valp - (uintptr_t)lesson->entry;
-	bool usable = lesson->regular && at + sizeof(uint32_t) <= MARGIN;
+	struct shape_scan *scan = context;
+	size_t at = (uintptr_t)attribute->valp - (uintptr_t)scan->entry;
+	bool usable = scan->regular && at + sizeof(uint32_t) <= MARGIN;
 
-	lesson->named |= attribute->code == DW_AT_name;
+	scan->named |= attribute->code == DW_AT_name;
 	if (usable && attribute->code == DW_AT_name && attribute->form == DW_FORM_strp)
-		lesson->shape->name = (uint16_t)at;
+		scan->shape->name = (uint16_t)at;
 	if (usable && attribute->code == DW_AT_sibling && attribute->form == DW_FORM_ref4)
-		lesson->shape->sibling = (uint16_t)at;
-	lesson->regular &= has_fixed_size(attribute->form);
+		scan->shape->sibling = (uint16_t)at;
+	scan->regular &= has_fixed_size(attribute->form);
 	return DWARF_CB_OK;
 }
 
-static void learn(struct shape *shape, Dwarf_Die *die, const unsigned char *next)
+static void measure_shape(struct shape *shape, Dwarf_Die *die, const unsigned char *next)
 {
-	struct lesson lesson = { die->addr, shape, .regular = true };
+	struct shape_scan scan = { die->addr, shape, .regular = true };
 	int tag = dwarf_tag(die);
 
-	shape->learnt = true;
-	if (dwarf_getattrs(die, study, &lesson, 0) != 1) {
-		*shape = (struct shape){ .learnt = true };
+	shape->measured = true;
+	if (dwarf_getattrs(die, measure_attribute, &scan, 0) != 1) {
+		*shape = (struct shape){ .measured = true };
 		return;
 	}
-	shape->candidate = lesson.named && (tag == DW_TAG_structure_type ||
-					    tag == DW_TAG_union_type || tag == DW_TAG_typedef);
-	if (lesson.regular && !dwarf_haschildren(die) && next - lesson.entry <= MARGIN)
-		shape->size = (uint16_t)(next - lesson.entry);
+	shape->candidate = scan.named && (tag == DW_TAG_structure_type ||
+					  tag == DW_TAG_union_type || tag == DW_TAG_typedef);
+	if (scan.regular && !dwarf_haschildren(die) && next - scan.entry <= MARGIN)
+		shape->size = (uint16_t)(next - scan.entry);
 }
 
 /* NULL near the end of the unit, and for a rare abbreviation. */
@@ -148,8 +148,8 @@ int skipper_next(struct skipper *skipper, Dwarf_Die *die, bool wanted)
 
 	if (end || !shape)
 		return end;
-	if (!shape->learnt)
-		learn(shape, &current, entry);
+	if (!shape->measured)
+		measure_shape(shape, &current, entry);
 	name = name_of(skipper, shape, current.addr);
 	if (shape->candidate && !wanted && name < skipper->strings)
 		skipper->unwanted[name / 8] |= 1u << name % 8;

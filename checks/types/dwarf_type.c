@@ -13,18 +13,18 @@
 #define MAX_ALIGN (UINT64_C(1) << 32)
 #define MAX_DIMENSIONS 16
 
-struct reading {
+struct dwarf_parser {
 	struct dwarf_reader *reader;
 	struct arena *arena;
 	unsigned int depth;
 	struct error *err;
 };
 
-static const struct type *read_type(struct reading *reading, Dwarf_Die *die);
+static const struct type *read_type(struct dwarf_parser *parser, Dwarf_Die *die);
 
-static bool bad(struct reading *reading, Dwarf_Die *die, const char *attribute)
+static bool bad(struct dwarf_parser *parser, Dwarf_Die *die, const char *attribute)
 {
-	return error_set(reading->err, "the DWARF entry at 0x%" PRIx64 " has a bad %s",
+	return error_set(parser->err, "the DWARF entry at 0x%" PRIx64 " has a bad %s",
 			 dwarf_dieoffset(die), attribute);
 }
 
@@ -62,7 +62,7 @@ static const char *unit_text(Dwarf_Die *die, unsigned int name)
 }
 
 /* dwarf_decl_file() takes index 0 for "none", but in DWARF 5 clang means the C file by it. */
-static const char *declared_in(struct reading *reading, Dwarf_Die *die)
+static const char *declared_in(struct dwarf_parser *parser, Dwarf_Die *die)
 {
 	const char *path, *dir, *below;
 	Dwarf_Files *files;
@@ -79,7 +79,7 @@ static const char *declared_in(struct reading *reading, Dwarf_Die *die)
 		return NULL;
 	dir = unit_text(die, DW_AT_comp_dir);
 	below = dir && *dir ? path_below(path, dir) : NULL;
-	return path_normal(reading->arena, below ? below : path);
+	return path_normal(parser->arena, below ? below : path);
 }
 
 static unsigned int declared_at(Dwarf_Die *die)
@@ -115,35 +115,35 @@ static const char *spell(struct arena *arena, Dwarf_Die *owner, unsigned int dep
 	}
 }
 
-static const struct type *type_of(struct reading *reading, Dwarf_Die *owner)
+static const struct type *type_of(struct dwarf_parser *parser, Dwarf_Die *owner)
 {
 	Dwarf_Die die;
 
 	if (follow(owner, DW_AT_type, &die))
-		return read_type(reading, &die);
-	bad(reading, owner, "DW_AT_type");
+		return read_type(parser, &die);
+	bad(parser, owner, "DW_AT_type");
 	return NULL;
 }
 
-static bool read_scalar(struct reading *reading, Dwarf_Die *die, struct type *type)
+static bool read_scalar(struct dwarf_parser *parser, Dwarf_Die *die, struct type *type)
 {
-	const struct abi *abi = reading->reader->abi;
+	const struct abi *abi = parser->reader->abi;
 	uint64_t encoding = 0;
 
 	if (!number(die, DW_AT_byte_size, &type->size)) {
 		if (dwarf_tag(die) != DW_TAG_pointer_type)
-			return bad(reading, die, "DW_AT_byte_size");
+			return bad(parser, die, "DW_AT_byte_size");
 		type->size = abi->bits / 8;
 	}
 	number(die, DW_AT_encoding, &encoding);
 	type->align =
 		abi_scalar_align(abi, type->size / (encoding == DW_ATE_complex_float ? 2 : 1));
-	return type->size <= TYPE_MAX_SIZE || bad(reading, die, "DW_AT_byte_size");
+	return type->size <= TYPE_MAX_SIZE || bad(parser, die, "DW_AT_byte_size");
 }
 
-static bool read_alias(struct reading *reading, Dwarf_Die *die, struct type *type)
+static bool read_alias(struct dwarf_parser *parser, Dwarf_Die *die, struct type *type)
 {
-	const struct type *inner = type_of(reading, die);
+	const struct type *inner = type_of(parser, die);
 
 	if (!inner)
 		return false;
@@ -163,9 +163,9 @@ static uint64_t element_count(Dwarf_Die *range)
 	return number(range, DW_AT_upper_bound, &count) && count != UINT32_MAX ? count + 1 : 0;
 }
 
-static bool read_array(struct reading *reading, Dwarf_Die *die, struct type *type)
+static bool read_array(struct dwarf_parser *parser, Dwarf_Die *die, struct type *type)
 {
-	const struct type *inner = type_of(reading, die);
+	const struct type *inner = type_of(parser, die);
 	uint64_t counts[MAX_DIMENSIONS] = { 0 };
 	size_t dimensions = 0;
 	Dwarf_Die range;
@@ -174,20 +174,20 @@ static bool read_array(struct reading *reading, Dwarf_Die *die, struct type *typ
 		return false;
 	for (int end = dwarf_child(die, &range); !end; end = dwarf_siblingof(&range, &range)) {
 		if (dimensions == MAX_DIMENSIONS)
-			return bad(reading, die, "list of dimensions");
+			return bad(parser, die, "list of dimensions");
 		counts[dimensions++] = element_count(&range);
 	}
 	for (size_t i = MAX(dimensions, 1); i--;) {
-		struct type *array = i ? arena_make(reading->arena, struct type) : type;
+		struct type *array = i ? arena_make(parser->arena, struct type) : type;
 
 		array->element = inner;
 		array->count = counts[i];
-		if (!type_finish_array(array, reading->err))
+		if (!type_finish_array(array, parser->err))
 			return false;
 		inner = array;
 	}
 	if (dwarf_hasattr(die, DW_AT_GNU_vector))
-		type->align = abi_scalar_align(reading->reader->abi, type->size);
+		type->align = abi_scalar_align(parser->reader->abi, type->size);
 	return true;
 }
 
@@ -207,7 +207,7 @@ static bool byte_offset(Dwarf_Die *die, uint64_t *offset)
 	return true;
 }
 
-static bool read_position(struct reading *reading, Dwarf_Die *die, struct member *member)
+static bool read_position(struct dwarf_parser *parser, Dwarf_Die *die, struct member *member)
 {
 	uint64_t offset = 0, from_top, unit = member->type->size;
 
@@ -215,7 +215,7 @@ static bool read_position(struct reading *reading, Dwarf_Die *die, struct member
 	if (number(die, DW_AT_data_bit_offset, &member->bit_offset))
 		return true;
 	if (!byte_offset(die, &offset))
-		return bad(reading, die, "DW_AT_data_member_location");
+		return bad(parser, die, "DW_AT_data_member_location");
 	member->bit_offset = offset * 8;
 	if (!number(die, DW_AT_bit_offset, &from_top))
 		return true;
@@ -225,27 +225,27 @@ static bool read_position(struct reading *reading, Dwarf_Die *die, struct member
 	 */
 	number(die, DW_AT_byte_size, &unit);
 	member->bit_offset +=
-		reading->reader->big_endian ? from_top : unit * 8 - from_top - member->bits;
+		parser->reader->big_endian ? from_top : unit * 8 - from_top - member->bits;
 	return true;
 }
 
-static bool read_member(struct reading *reading, Dwarf_Die *die, struct type *owner)
+static bool read_member(struct dwarf_parser *parser, Dwarf_Die *die, struct type *owner)
 {
-	struct member member = { .name = dwarf_diename(die), .type = type_of(reading, die) };
+	struct member member = { .name = dwarf_diename(die), .type = type_of(parser, die) };
 
-	if (!member.type || !read_position(reading, die, &member))
+	if (!member.type || !read_position(parser, die, &member))
 		return false;
 	if (!member.name && dwarf_hasattr(die, DW_AT_name))
-		return bad(reading, die, "DW_AT_name");
-	member.spelling = spell(reading->arena, die, 0);
+		return bad(parser, die, "DW_AT_name");
+	member.spelling = spell(parser->arena, die, 0);
 	member.stated_align = stated_align(die);
-	member.file = declared_in(reading, die);
+	member.file = declared_in(parser, die);
 	member.line = declared_at(die);
-	vec_push(reading->arena, &owner->members, member);
+	vec_push(parser->arena, &owner->members, member);
 	return true;
 }
 
-static bool read_struct(struct reading *reading, Dwarf_Die *die, struct type *type)
+static bool read_struct(struct dwarf_parser *parser, Dwarf_Die *die, struct type *type)
 {
 	Dwarf_Die child;
 	int end;
@@ -253,20 +253,20 @@ static bool read_struct(struct reading *reading, Dwarf_Die *die, struct type *ty
 	type->kind = dwarf_tag(die) == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT;
 	type->name = dwarf_diename(die);
 	if (dwarf_hasattr(die, DW_AT_declaration))
-		return error_set(reading->err,
+		return error_set(parser->err,
 				 "%s %s, which it holds, is only declared; build without "
 				 "CONFIG_DEBUG_INFO_REDUCED",
 				 type_keyword(type), type->name ? type->name : "{...}");
 	if (!number(die, DW_AT_byte_size, &type->size))
-		return bad(reading, die, "DW_AT_byte_size");
-	type->file = declared_in(reading, die);
+		return bad(parser, die, "DW_AT_byte_size");
+	type->file = declared_in(parser, die);
 	type->line = declared_at(die);
 	for (end = dwarf_child(die, &child); !end; end = dwarf_siblingof(&child, &child))
-		if (dwarf_tag(&child) == DW_TAG_member && !read_member(reading, &child, type))
+		if (dwarf_tag(&child) == DW_TAG_member && !read_member(parser, &child, type))
 			return false;
 	if (end < 0)
-		return bad(reading, die, "list of members");
-	if (!type_finish_struct(type, reading->err))
+		return bad(parser, die, "list of members");
+	if (!type_finish_struct(type, parser->err))
 		return false;
 	type->align = abi_struct_align(type);
 	return true;
@@ -285,30 +285,30 @@ static void apply_stated_align(Dwarf_Die *die, struct type *type)
 	}
 }
 
-static bool read_by_tag(struct reading *reading, Dwarf_Die *die, struct type *type)
+static bool read_by_tag(struct dwarf_parser *parser, Dwarf_Die *die, struct type *type)
 {
 	switch (dwarf_tag(die)) {
 	case DW_TAG_base_type:
 	case DW_TAG_pointer_type:
 	case DW_TAG_enumeration_type:
-		return read_scalar(reading, die, type);
+		return read_scalar(parser, die, type);
 	case DW_TAG_typedef:
 	case DW_TAG_const_type:
 	case DW_TAG_volatile_type:
 	case DW_TAG_restrict_type:
 	case DW_TAG_atomic_type:
-		return read_alias(reading, die, type);
+		return read_alias(parser, die, type);
 	case DW_TAG_array_type:
-		return read_array(reading, die, type);
+		return read_array(parser, die, type);
 	case DW_TAG_structure_type:
 	case DW_TAG_union_type:
-		return read_struct(reading, die, type);
+		return read_struct(parser, die, type);
 	default:
-		return bad(reading, die, "tag for a C type");
+		return bad(parser, die, "tag for a C type");
 	}
 }
 
-static const struct type *read_type(struct reading *reading, Dwarf_Die *die)
+static const struct type *read_type(struct dwarf_parser *parser, Dwarf_Die *die)
 {
 	struct type *type;
 	Dwarf_Die body;
@@ -318,27 +318,27 @@ static const struct type *read_type(struct reading *reading, Dwarf_Die *die)
 	if (follow(die, DW_AT_signature, &body))
 		die = &body;
 	snprintf(key, sizeof(key), "%p", die->addr);
-	type = map_get(&reading->reader->types, key);
+	type = map_get(&parser->reader->types, key);
 	if (type)
 		return type;
-	if (reading->depth == TYPE_MAX_DEPTH) {
-		bad(reading, die, "DW_AT_type: the type holds itself");
+	if (parser->depth == TYPE_MAX_DEPTH) {
+		bad(parser, die, "DW_AT_type: the type holds itself");
 		return NULL;
 	}
-	type = arena_make(reading->arena, struct type);
-	reading->depth++;
-	ok = read_by_tag(reading, die, type);
-	reading->depth--;
+	type = arena_make(parser->arena, struct type);
+	parser->depth++;
+	ok = read_by_tag(parser, die, type);
+	parser->depth--;
 	if (!ok)
 		return NULL;
 	apply_stated_align(die, type);
-	map_put(reading->arena, &reading->reader->types, key, type);
+	map_put(parser->arena, &parser->reader->types, key, type);
 	return type;
 }
 
 const struct type *read_dwarf_type(struct dwarf_reader *reader, Dwarf_Die *die, struct error *err)
 {
-	struct reading reading = { reader, reader->arena, 0, err };
+	struct dwarf_parser parser = { reader, reader->arena, 0, err };
 
-	return read_type(&reading, die);
+	return read_type(&parser, die);
 }

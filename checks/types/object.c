@@ -110,8 +110,9 @@ bool path_ends_in(const char *path, const char *tail)
 	       (str_eq(path, tail) || path[strlen(path) - strlen(tail) - 1] == '/');
 }
 
-struct type_list definitions_pick(struct arena *arena, const struct definitions *definitions,
-				  const char *file)
+/* Those declared in a path that ends in @file (NULL: all), one for each layout. */
+static struct type_list definitions_pick(struct arena *arena, const struct definitions *definitions,
+					 const char *file)
 {
 	struct type_list picked = { 0 };
 
@@ -129,7 +130,8 @@ struct type_list definitions_pick(struct arena *arena, const struct definitions 
 	return picked;
 }
 
-const char *definitions_describe(struct arena *arena, const struct type_list *types)
+/* "a.c:3 (8 bytes), b.c:7 (16 bytes)" */
+static const char *definitions_describe(struct arena *arena, const struct type_list *types)
 {
 	struct strv parts = { 0 };
 
@@ -158,4 +160,38 @@ void definitions_add(struct arena *arena, struct definitions *definitions, const
 		    type_same_layout(*other, type))
 			return;
 	vec_push(arena, &definitions->types, type);
+}
+
+static const char *align_source(const struct type *type)
+{
+	if (!type->align)
+		return "unknown: BTF records none";
+	return type->align_stated ? "declared by the type" : "inferred from the ABI";
+}
+
+struct resolved_type object_resolve(struct arena *arena, struct object *object,
+				    const struct definitions *definitions, const char *file)
+{
+	struct type_list picked = definitions_pick(arena, definitions, file);
+	struct resolved_type resolved = { .source = "object", .object = object };
+
+	if (picked.n > 1) {
+		resolved.state = RESOLVED_AMBIGUOUS;
+		resolved.why = arena_printf(arena, "has %zu different definitions: %s", picked.n,
+					    definitions_describe(arena, &picked));
+	} else if (definitions->unreadable) {
+		resolved.state = RESOLVED_UNREADABLE;
+		resolved.why = arena_printf(arena, "%s: %s", object->path, definitions->unreadable);
+	} else if (picked.n) {
+		resolved.state = RESOLVED_FOUND;
+		resolved.type = picked.at[0];
+		resolved.align = resolved.type->align;
+		resolved.align_from = align_source(resolved.type);
+	} else if (definitions->types.n) {
+		resolved.why = arena_printf(arena, "is not declared in %s, but in %s", file,
+					    definitions_describe(arena, &definitions->types));
+	} else {
+		resolved.why = arena_printf(arena, "is not in %s", object->path);
+	}
+	return resolved;
 }

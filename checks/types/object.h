@@ -30,6 +30,29 @@ struct definitions {
 	const char *unreadable; /* why there may be more */
 };
 
+enum resolved_state {
+	RESOLVED_MISSING,
+	RESOLVED_FOUND,
+	RESOLVED_AMBIGUOUS,
+	RESOLVED_OTHER_ARCH,
+	RESOLVED_LEFT_OUT, /* by the config */
+	RESOLVED_PROBE_FAILED, /* the file that defines it does not compile */
+	RESOLVED_UNREADABLE, /* the debug info is reduced or corrupt */
+};
+
+/* What is known of a struct that was asked for by name, or why nothing is. */
+struct resolved_type {
+	enum resolved_state state;
+	/* Unless it was found. It follows the struct's name; for the last two states it stands alone. */
+	const char *why;
+	const char *file; /* the kernel file that was compiled for it; may be NULL */
+	const struct type *type;
+	uint64_t align; /* 0 if unknown */
+	const char *align_from;
+	const char *source; /* "vmlinux", "probe" or "object" */
+	struct object *object;
+};
+
 /* Lives as long as @arena, and so do its types. */
 struct object *object_open(struct arena *arena, const char *path, struct error *err);
 /* Searches every unit. Maps each of @names (NULL: every tag) to its struct definitions. */
@@ -38,11 +61,9 @@ bool object_find(struct object *object, const struct strv *names, struct map *fo
 /* The kernel release that a vmlinux or module names, or NULL. */
 const char *object_release(const struct object *object);
 
-/* Those declared in a path that ends in @file (NULL: all), one for each layout. */
-struct type_list definitions_pick(struct arena *arena, const struct definitions *definitions,
-				  const char *file);
-/* "a.c:3 (8 bytes), b.c:7 (16 bytes)" */
-const char *definitions_describe(struct arena *arena, const struct type_list *types);
+/* The one of @definitions that is declared in a path that ends in @file, which may be NULL. */
+struct resolved_type object_resolve(struct arena *arena, struct object *object,
+				    const struct definitions *definitions, const char *file);
 /* Whether @path is @tail, or ends in "/" and @tail. */
 bool path_ends_in(const char *path, const char *tail);
 

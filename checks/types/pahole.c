@@ -192,7 +192,7 @@ const struct pahole_output *pahole_read(struct object *object, struct cache *cac
 	return output;
 }
 
-static bool row_agrees(const struct pahole_row *row, const struct field *field)
+static bool row_agrees(const struct pahole_row *row, const struct flat_member *field)
 {
 	const struct member *member = field->member;
 
@@ -204,7 +204,7 @@ static bool row_agrees(const struct pahole_row *row, const struct field *field)
 
 /* With clang's DWARF an anonymous union is printed twice, once with wrong offsets: any row will do. */
 static const struct pahole_row *find_row(const struct pahole_struct *listing, const char *name,
-					 const struct field *field, struct error *err)
+					 const struct flat_member *field, struct error *err)
 {
 	error_set(err, "it has no member %s", name);
 	vec_each(row, &listing->rows) {
@@ -240,7 +240,7 @@ static bool members_agree(const struct pahole_output *output, const struct pahol
 {
 	vec_each(member, &type->members) {
 		const struct type *inner = member->type;
-		struct field field = { member, .bit_offset = base + member->bit_offset };
+		struct flat_member field = { member, .bit_offset = base + member->bit_offset };
 
 		if (printed_name(member) && !find_row(listing, printed_name(member), &field, err))
 			return false;
@@ -276,7 +276,7 @@ static bool listing_agrees(const struct pahole_output *output, const struct paho
 static void quote(struct arena *arena, const struct pahole_struct *listing, const struct type *type,
 		  const struct strv *marked, struct strv *lines)
 {
-	struct fields fields = type_fields(arena, type);
+	struct flat_members fields = type_fields(arena, type);
 	const char *boundary = NULL;
 
 	vec_each(field, &fields) {

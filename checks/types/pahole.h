@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The second opinion: pahole reads the same file, and must find the same size,
+ * The cross-check: pahole reads the same file, and must find the same size,
  * members and offsets.
  */
 #ifndef PERFVET_TYPES_PAHOLE_H

@@ -90,31 +90,31 @@ bool type_same_layout(const struct type *left, const struct type *right)
 }
 
 static void flatten(struct arena *arena, const struct type *type, uint64_t base, bool named_too,
-		    struct fields *fields)
+		    struct flat_members *fields)
 {
 	vec_each(member, &type->members) {
 		uint64_t first = base + member->bit_offset;
-		struct span bytes = { first / 8, (first + member_bits(member) + 7) / 8 };
+		struct byte_span bytes = { first / 8, (first + member_bits(member) + 7) / 8 };
 
 		if (type_has_members(member->type) && (named_too || !member->name))
 			flatten(arena, member->type, first, named_too, fields);
 		else if (member->name)
-			vec_push(arena, fields, ((struct field){ member, first, bytes }));
+			vec_push(arena, fields, ((struct flat_member){ member, first, bytes }));
 	}
 }
 
-struct fields type_fields(struct arena *arena, const struct type *type)
+struct flat_members type_fields(struct arena *arena, const struct type *type)
 {
-	struct fields fields = { 0 };
+	struct flat_members fields = { 0 };
 
 	flatten(arena, type, 0, false, &fields);
 	return fields;
 }
 
-struct spans type_data(struct arena *arena, const struct type *type)
+struct byte_spans type_data(struct arena *arena, const struct type *type)
 {
-	struct fields fields = { 0 };
-	struct spans data = { 0 };
+	struct flat_members fields = { 0 };
+	struct byte_spans data = { 0 };
 
 	flatten(arena, type, 0, true, &fields);
 	vec_each(field, &fields)
@@ -123,10 +123,10 @@ struct spans type_data(struct arena *arena, const struct type *type)
 	return data;
 }
 
-struct spans type_holes(struct arena *arena, const struct type *type)
+struct byte_spans type_holes(struct arena *arena, const struct type *type)
 {
-	struct fields fields = type_fields(arena, type);
-	struct spans used = { 0 }, holes = { 0 };
+	struct flat_members fields = type_fields(arena, type);
+	struct byte_spans used = { 0 }, holes = { 0 };
 	uint64_t end = 0, last = 0;
 
 	vec_each(field, &fields) {
@@ -137,11 +137,11 @@ struct spans type_holes(struct arena *arena, const struct type *type)
 	spans_merge(&used);
 	vec_each(span, &used) {
 		if (span->start > end)
-			vec_push(arena, &holes, ((struct span){ end, span->start }));
+			vec_push(arena, &holes, ((struct byte_span){ end, span->start }));
 		end = span->end;
 	}
 	if (last > end)
-		vec_push(arena, &holes, ((struct span){ end, last }));
+		vec_push(arena, &holes, ((struct byte_span){ end, last }));
 	return holes;
 }
 
@@ -170,7 +170,7 @@ bool path_is_member(const char *path)
 static bool step_to_member(struct arena *arena, const char *name, const char *owner,
 			   struct place *place, struct error *err)
 {
-	struct fields fields = type_fields(arena, place->type);
+	struct flat_members fields = type_fields(arena, place->type);
 	uint64_t base = place->bytes.start, outer_size = place->type->size;
 	struct strv names = { 0 };
 
@@ -182,7 +182,8 @@ static bool step_to_member(struct arena *arena, const char *name, const char *ow
 			continue;
 		vec_push(arena, &place->through, place->type);
 		place->type = type;
-		place->bytes = (struct span){ base + field->bytes.start, base + field->bytes.end };
+		place->bytes =
+			(struct byte_span){ base + field->bytes.start, base + field->bytes.end };
 		/* An empty array anywhere but at the end is a marker, and has no bytes. */
 		if (type->kind == TYPE_ARRAY && !type->count &&
 		    (field == &fields.at[fields.n - 1] || field->bytes.start == outer_size))
@@ -237,12 +238,12 @@ bool type_resolve(struct arena *arena, const struct type *type, const char *path
 
 static int by_start(const void *left, const void *right)
 {
-	const struct span *a = left, *b = right;
+	const struct byte_span *a = left, *b = right;
 
 	return (a->start > b->start) - (a->start < b->start);
 }
 
-void spans_merge(struct spans *spans)
+void spans_merge(struct byte_spans *spans)
 {
 	size_t kept = 0;
 
@@ -258,10 +259,10 @@ void spans_merge(struct spans *spans)
 	}
 	/* vec_add() promises zeroed items. */
 	while (spans->n > kept)
-		spans->at[--spans->n] = (struct span){ 0 };
+		spans->at[--spans->n] = (struct byte_span){ 0 };
 }
 
-uint64_t spans_bytes(const struct spans *spans)
+uint64_t spans_bytes(const struct byte_spans *spans)
 {
 	uint64_t total = 0;
 

@@ -44,24 +44,24 @@ struct type {
 };
 
 /* The bytes from .start up to, but without, .end. */
-struct span {
+struct byte_span {
 	uint64_t start, end;
 };
 
-struct spans {
-	struct span *at;
+struct byte_spans {
+	struct byte_span *at;
 	size_t n, cap;
 };
 
 /* A named member, with the anonymous structs and unions around it dissolved. */
-struct field {
+struct flat_member {
 	const struct member *member;
 	uint64_t bit_offset;
-	struct span bytes;
+	struct byte_span bytes;
 };
 
-struct fields {
-	struct field *at;
+struct flat_members {
+	struct flat_member *at;
 	size_t n, cap;
 };
 
@@ -73,7 +73,7 @@ struct type_list {
 /* What a path leads to. */
 struct place {
 	const struct type *type;
-	struct span bytes; /* of a flexible array: its first element */
+	struct byte_span bytes; /* of a flexible array: its first element */
 	const struct member *top; /* the member that the path starts with */
 	struct type_list through; /* the structs whose offsets it used */
 };
@@ -89,11 +89,11 @@ const char *type_keyword(const struct type *type);
 const char *member_spelling(struct arena *arena, const struct member *member);
 /* The same names at the same offsets, at every depth. */
 bool type_same_layout(const struct type *left, const struct type *right);
-struct fields type_fields(struct arena *arena, const struct type *type);
+struct flat_members type_fields(struct arena *arena, const struct type *type);
 /* The gaps between the fields. The padding at the end is no hole. */
-struct spans type_holes(struct arena *arena, const struct type *type);
+struct byte_spans type_holes(struct arena *arena, const struct type *type);
 /* The bytes that hold data, without the padding of inner structs. */
-struct spans type_data(struct arena *arena, const struct type *type);
+struct byte_spans type_data(struct arena *arena, const struct type *type);
 
 /* Whether @path has the form name{.name|[index]}. */
 bool path_is_member(const char *path);
@@ -102,7 +102,7 @@ bool type_resolve(struct arena *arena, const struct type *type, const char *path
 		  struct place *place, struct error *err);
 
 /* Sorts, joins those that touch, and drops the empty ones. */
-void spans_merge(struct spans *spans);
-uint64_t spans_bytes(const struct spans *spans);
+void spans_merge(struct byte_spans *spans);
+uint64_t spans_bytes(const struct byte_spans *spans);
 
 #endif

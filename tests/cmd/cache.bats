@@ -50,7 +50,7 @@ pack() {
 	done
 }
 
-@test "a damaged copy is mended" {
+@test "a damaged copy is repaired" {
 	local kind source
 
 	for kind in folder tarball checkout; do

@@ -11,11 +11,11 @@ setup() {
 	private_git
 }
 
-@test "text gives each new finding its patch, place, source and cure, and only counts the base's" {
+@test "text gives each new finding its patch, place, source and fix, and only counts the base's" {
 	perfvet_exits 1 report "$REVIEW"
 	contains "$output" $'Patch 2/3: perf/demo: Add the driver\ndrivers/perf/demo.c:41: error: -ENOENT'
 	contains "$output" $'   41 | \t\treturn -ENOENT;'
-	contains "$output" 'cure: Return -EINVAL.'
+	contains "$output" 'fix: Return -EINVAL.'
 	contains "$output" $'x86_64     s390\n  demo (demo.layout)  fails      holds'
 	contains "$output" 'pahole:   void *handler; /* 80 8 */'
 	contains "$output" 'demo.c:60:5: fixed: symbol'

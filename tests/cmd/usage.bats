@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# Bad usage is refused before any work, with the cause and the cure.
+# Bad usage is refused before any work, with the cause and the fix.
 
 load ../lib/common
 

@@ -14,11 +14,12 @@ static void render_all(struct arena *arena, const struct result *result)
 	static renderer *const renderers[] = { text_render,	brief_render, mail_render,
 					       html_render,	sarif_render, junit_render,
 					       patchwork_render };
-	const struct report_options options = { .verbose = true };
+	struct report_view *view = view_new(arena, result);
 	struct buf out = { .arena = arena };
 
+	view->options.verbose = true;
 	for (size_t i = 0; i < ARRAY_SIZE(renderers); i++)
-		renderers[i](&out, view_new(arena, result), &options);
+		renderers[i](&out, view);
 	for (size_t i = 0; i < out.length; i++)
 		if ((unsigned char)out.data[i] < ' ' && out.data[i] != '\n' && out.data[i] != '\t')
 			abort();

@@ -4,7 +4,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
-#include "stages/boot/probe.h"
+#include "stages/boot/errno_probe.h"
 #include "unit.h"
 
 #define DEMO_TYPE 9
@@ -80,7 +80,7 @@ static const struct result *probe(struct arena *arena, const char *sysfs, struct
 	struct result *result = result_new(arena);
 
 	answers = given;
-	probe_judge((struct probe){ .sysfs = sysfs, .try_event = try_event }, result);
+	errno_probe_run((struct pmu_probe){ .sysfs = sysfs, .try_event = try_event }, result);
 	return result;
 }
 

@@ -16,8 +16,7 @@
 #include "base/tool.h"
 #include "stages/boot/cpio.h"
 #include "stages/boot/emit.h"
-#include "stages/boot/guest_init.h"
-#include "stages/boot/guest_perf.h"
+#include "stages/boot/initramfs.h"
 #include "stages/boot/qemu.h"
 
 #define TIMEOUT 120
@@ -70,7 +69,7 @@ static bool identify(struct boot_job *job, struct error *err)
 	struct digest guest;
 
 	if (!tool_find(job->arena, qemu_program(job->arch), err) ||
-	    !guest_init_id(job->arch, &guest, err))
+	    !initramfs_init_id(job->arch, &guest, err))
 		return false;
 	hasher_init(&hasher, "boot");
 	hasher_add(&hasher, job->image, job->image_size);
@@ -97,7 +96,7 @@ static struct digest key_of(const struct boot_job *job, enum machine machine)
 	hasher_str(&hasher, job->id.hex);
 	hasher_strv(&hasher, &command);
 	if (needs_perf(&job->plan.machines[machine])) {
-		struct digest perf = guest_perf_id(job->request);
+		struct digest perf = initramfs_perf_id(job->request);
 
 		hasher_str(&hasher, perf.hex);
 	}
@@ -136,7 +135,7 @@ static bool save_log(const struct boot_job *job, enum machine machine, const cha
 				err);
 }
 
-/* Leaves due what the boot did not reach, unless it reached nothing: that would only recur. */
+/* The scenarios that were not reached stay due, unless none was: another boot would die as early. */
 static void take_console(struct boot_job *job, enum machine machine, const struct console *console,
 			 bool hung)
 {
@@ -201,10 +200,10 @@ static const char *assemble(struct boot_job *job, enum machine machine, struct e
 	struct buf archive = { .arena = scratch };
 	const char *dir = cache_temp_dir(job->arena, job->cache, err);
 
-	if (!dir || !guest_init_pack(job->cache, job->arch, &archive, err))
+	if (!dir || !initramfs_add_init(job->cache, job->arch, &archive, err))
 		return NULL;
 	if (needs_perf(&job->plan.machines[machine]) &&
-	    !guest_perf_pack(job->cache, job->request, &archive, err))
+	    !initramfs_add_perf(job->cache, job->request, &archive, err))
 		give_up(job, machine, PERF_TOOL, CAUSE_TOOL_FAILED, err->text);
 	cpio_finish(&archive);
 	if (!fs_write(path_join(scratch, dir, QEMU_INITRAMFS), archive.data, archive.length, err) ||

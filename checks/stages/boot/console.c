@@ -94,7 +94,7 @@ static void read_in_scenario(struct console_reader *reader, struct scenario_outc
 	if (comment) {
 		read_comment(reader->arena, outcome, comment);
 	} else if (str_eq(tap, ok) || str_eq(str_after(tap, "not "), ok)) {
-		/* A child of the scenario may have failed where its parent did not look. */
+		/* A child, such as a racer of hotplug-race, may say "failed" before an "ok". */
 		outcome->progress = str_eq(tap, ok) && !outcome->reason ? PASSED : FAILED;
 		reader->next++;
 	}

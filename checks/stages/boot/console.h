@@ -11,7 +11,7 @@
 
 enum scenario_progress { NOT_REACHED, UNFINISHED, FAILED, PASSED };
 
-/* A trial of the probe that broke the errno contract. */
+/* A trial of the scenario "probe" that broke the errno contract. */
 struct errno_violation {
 	const char *pmu, *trial, *text;
 };

@@ -28,7 +28,7 @@ void boot_emit_gap(const struct boot_emitter *emitter, enum cause cause, const c
 		   (struct coverage){ "boot", "every scenario", why, .target = emitter->target });
 }
 
-/* A fault that shows on each boot, or in each round of a loop, is still one fault. */
+/* A WARN() that fires on each machine, or in each cycle of hotplug-race, is one finding. */
 static void add_once(const struct boot_emitter *emitter, struct finding finding)
 {
 	const struct result *result = emitter->result;

@@ -22,7 +22,7 @@ static const struct rule rules[] = {
 			"a warning takes the machine down.",
 		.bad = "mutex_lock(&pmu->lock);\t/* in pmu::add(), with interrupts off */",
 		.good = "raw_spin_lock(&pmu->lock);",
-		.cure = "Mend the first report, as later ones often follow from it. "
+		.cure = "Fix the first report, as later ones often follow from it. "
 			"scripts/decode_stacktrace.sh, given the vmlinux that --out keeps, adds source "
 			"lines to its stack.",
 	},

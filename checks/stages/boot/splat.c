@@ -118,7 +118,7 @@ static bool is_last(const char *line)
 	return str_starts_any(line, "---[ end ", "================");
 }
 
-/* Other CPUs may still print after an oops, so even that ends at a line of the guest's. */
+/* The guest may go on printing from another CPU after an oops, so GUEST_PREFIX ends any report. */
 static size_t extent(const char *const *lines, size_t count, bool fatal)
 {
 	for (size_t i = 1; i < count; i++) {

@@ -19,7 +19,7 @@ const struct smpl_rule alloc_rule = {
 	.expected = "heap 3 demo kzalloc sizeof(*p)",
 };
 
-/* A line that the rule printed: its header says what the words are. */
+/* A line that alloc_rule printed. The top of alloc.cocci says what the words are. */
 struct site {
 	const char *kind, *name, *first, *second;
 	const char *file, *symbol;

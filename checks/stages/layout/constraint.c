@@ -16,7 +16,7 @@ struct constraint_builder {
 	struct error *err;
 };
 
-static bool locate(struct constraint_builder *builder, const char *path, struct span *bytes)
+static bool locate(struct constraint_builder *builder, const char *path, struct byte_span *bytes)
 {
 	struct named_place *named = vec_add(builder->arena, &builder->constraint->places);
 
@@ -30,10 +30,10 @@ static bool locate(struct constraint_builder *builder, const char *path, struct 
 }
 
 static bool add_operand(struct constraint_builder *builder, const struct operand *operand,
-			struct spans *side)
+			struct byte_spans *side)
 {
 	vec_each(range, &operand->ranges) {
-		struct span first, last;
+		struct byte_span first, last;
 
 		if (!locate(builder, range->first, &first))
 			return false;
@@ -41,15 +41,17 @@ static bool add_operand(struct constraint_builder *builder, const struct operand
 		if (range->last && !locate(builder, range->last, &last))
 			return false;
 		vec_push(builder->arena, side,
-			 ((struct span){ MIN(first.start, last.start), MAX(first.end, last.end) }));
+			 ((struct byte_span){ MIN(first.start, last.start),
+					      MAX(first.end, last.end) }));
 	}
 	spans_merge(side);
 	return true;
 }
 
-static struct spans without(struct arena *arena, const struct spans *all, const struct spans *cut)
+static struct byte_spans without(struct arena *arena, const struct byte_spans *all,
+				 const struct byte_spans *cut)
 {
-	struct spans rest = { 0 };
+	struct byte_spans rest = { 0 };
 
 	vec_each(span, all) {
 		uint64_t from = span->start;
@@ -58,11 +60,11 @@ static struct spans without(struct arena *arena, const struct spans *all, const 
 			if (gap->end <= from || gap->start >= span->end)
 				continue;
 			if (gap->start > from)
-				vec_push(arena, &rest, ((struct span){ from, gap->start }));
+				vec_push(arena, &rest, ((struct byte_span){ from, gap->start }));
 			from = gap->end;
 		}
 		if (from < span->end)
-			vec_push(arena, &rest, ((struct span){ from, span->end }));
+			vec_push(arena, &rest, ((struct byte_span){ from, span->end }));
 	}
 	return rest;
 }
@@ -74,18 +76,18 @@ static struct spans without(struct arena *arena, const struct spans *all, const 
 static void add_other_data(struct arena *arena, const struct type *type,
 			   struct line_constraint *constraint)
 {
-	struct spans data = type_data(arena, type), *own = &constraint->sides.at[0];
-	struct spans others = without(arena, &data, own);
+	struct byte_spans data = type_data(arena, type), *own = &constraint->sides.at[0];
+	struct byte_spans others = without(arena, &data, own);
 	uint64_t end = MAX(type->size, own->n ? own->at[own->n - 1].end : 0);
 
-	vec_push(arena, &others, ((struct span){ end, end + 1 }));
+	vec_push(arena, &others, ((struct byte_span){ end, end + 1 }));
 	vec_push(arena, &constraint->sides, others);
 	vec_each(side, &constraint->sides)
 		vec_each(span, side)
-			*span = (struct span){ span->start + MAX_LINE_SIZE,
-					       span->end + MAX_LINE_SIZE };
+			*span = (struct byte_span){ span->start + MAX_LINE_SIZE,
+						    span->end + MAX_LINE_SIZE };
 	vec_push(arena, &constraint->sides.at[1],
-		 ((struct span){ MAX_LINE_SIZE - 1, MAX_LINE_SIZE }));
+		 ((struct byte_span){ MAX_LINE_SIZE - 1, MAX_LINE_SIZE }));
 	spans_merge(&constraint->sides.at[1]);
 }
 
@@ -94,7 +96,7 @@ bool constraint_build(struct arena *arena, const struct statement *statement,
 		      const char **missing, struct error *err)
 {
 	struct constraint_builder builder = { arena, type, constraint, missing, err };
-	struct spans *side = NULL;
+	struct byte_spans *side = NULL;
 
 	*constraint = (struct line_constraint){ .kind = statement->kind, .lines = 1 };
 	vec_each(operand, &statement->operands) {
@@ -108,27 +110,28 @@ bool constraint_build(struct arena *arena, const struct statement *statement,
 	if (statement->kind == MAX_LINES) {
 		constraint->lines = statement->number;
 		side = vec_add(arena, &constraint->sides);
-		vec_push(arena, side, ((struct span){ 0, type->size }));
+		vec_push(arena, side, ((struct byte_span){ 0, type->size }));
 		spans_merge(side);
 	}
 	return true;
 }
 
 /* The numbers of the lines that @bytes lie in. */
-static struct span lines_of(const struct span *bytes, uint64_t start, uint64_t line)
+static struct byte_span lines_of(const struct byte_span *bytes, uint64_t start, uint64_t line)
 {
-	return (struct span){ (start + bytes->start) / line, (start + bytes->end - 1) / line + 1 };
+	return (struct byte_span){ (start + bytes->start) / line,
+				   (start + bytes->end - 1) / line + 1 };
 }
 
 /* With @left and @right the same, these are the lines that it touches. */
-static uint64_t lines_shared(const struct spans *left, const struct spans *right, uint64_t start,
-			     uint64_t line)
+static uint64_t lines_shared(const struct byte_spans *left, const struct byte_spans *right,
+			     uint64_t start, uint64_t line)
 {
 	uint64_t count = 0, counted = 0;
 
 	for (size_t i = 0, j = 0; i < left->n && j < right->n;) {
-		struct span a = lines_of(&left->at[i], start, line);
-		struct span b = lines_of(&right->at[j], start, line);
+		struct byte_span a = lines_of(&left->at[i], start, line);
+		struct byte_span b = lines_of(&right->at[j], start, line);
 		uint64_t from = MAX(counted, MAX(a.start, b.start)), to = MIN(a.end, b.end);
 
 		if (from < to) {
@@ -145,7 +148,7 @@ static uint64_t lines_shared(const struct spans *left, const struct spans *right
 
 static uint64_t excess_at(const struct line_constraint *constraint, uint64_t start, uint64_t line)
 {
-	const struct spans *sides = constraint->sides.at;
+	const struct byte_spans *sides = constraint->sides.at;
 	uint64_t count = 0;
 
 	if (constraint->kind == SAME_LINE || constraint->kind == MAX_LINES) {
@@ -237,7 +240,7 @@ const char *violation_message(struct arena *arena, const struct statement *state
 static void add_place(struct buf *text, const struct named_place *named, uint64_t start,
 		      uint64_t line)
 {
-	const struct span *bytes = &named->place.bytes;
+	const struct byte_span *bytes = &named->place.bytes;
 	uint64_t first = (start + bytes->start) / line, last = (start + bytes->end - 1) / line;
 
 	if (bytes->start == bytes->end) {

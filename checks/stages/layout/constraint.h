@@ -20,7 +20,7 @@ struct placement {
 struct line_constraint {
 	enum statement_kind kind; /* SAME_LINE, APART, ALONE or MAX_LINES */
 	uint64_t lines; /* the most that .sides[0] may touch, where that is the test */
-	VEC(struct spans) sides; /* otherwise no two of them may share a line */
+	VEC(struct byte_spans) sides; /* otherwise no two of them may share a line */
 	VEC(struct named_place {
 		const char *path;
 		struct place place;

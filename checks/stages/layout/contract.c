@@ -19,8 +19,8 @@ static bool list_folder(struct arena *arena, const char *dir, struct strv *files
 	       error_set(err, "%s has no contract; its files must end in .layout", dir);
 }
 
-bool contracts_list(struct arena *arena, const struct strv *paths, struct strv *files,
-		    struct error *err)
+static bool contracts_list(struct arena *arena, const struct strv *paths, struct strv *files,
+			   struct error *err)
 {
 	for (size_t i = 0; paths && i < paths->n; i++) {
 		if (!fs_is_dir(paths->at[i]))

@@ -57,7 +57,7 @@ struct contract {
 	const char *name;
 	const char *file; /* that declares it; may be NULL */
 	const struct condition *condition; /* may be NULL */
-	enum severity missing; /* the most that an absent struct or member weighs */
+	enum severity missing; /* the highest severity of layout-missing and layout-ambiguous */
 	bool promised;
 	VEC(struct statement) statements;
 };
@@ -70,10 +70,7 @@ struct contracts {
 /* Appends the contracts in @text. An error starts with "@path:line:column". */
 bool contracts_parse(struct arena *arena, const char *path, const char *text, size_t size,
 		     struct contracts *contracts, struct error *err);
-/* The files that @paths name: files, and the *.layout of folders. */
-bool contracts_list(struct arena *arena, const struct strv *paths, struct strv *files,
-		    struct error *err);
-/* Reads those of @paths and of @promised, each file once. */
+/* Reads the files, and the *.layout of the folders, in @paths and @promised; each once. */
 bool contracts_load(struct arena *arena, const struct strv *paths, const struct strv *promised,
 		    struct contracts *contracts, struct error *err);
 

@@ -15,7 +15,7 @@ struct drawing {
 };
 
 /* Where in its first line @bytes lie. */
-static void draw_bar(struct drawing *drawing, struct span bytes, char ink)
+static void draw_bar(struct drawing *drawing, struct byte_span bytes, char ink)
 {
 	uint64_t base = bytes.start / drawing->line * drawing->line;
 
@@ -29,7 +29,7 @@ static void draw_bar(struct drawing *drawing, struct span bytes, char ink)
 	buf_putc(drawing->out, bytes.end > base + drawing->line ? '>' : '|');
 }
 
-static void start_row(struct drawing *drawing, struct span bytes)
+static void start_row(struct drawing *drawing, struct byte_span bytes)
 {
 	uint64_t number = bytes.start / drawing->line;
 
@@ -40,7 +40,7 @@ static void start_row(struct drawing *drawing, struct span bytes)
 	drawing->next_line = number + 1;
 }
 
-static void draw_gap(struct drawing *drawing, struct span bytes, const char *what)
+static void draw_gap(struct drawing *drawing, struct byte_span bytes, const char *what)
 {
 	start_row(drawing, bytes);
 	buf_printf(drawing->out, "%7" PRIu64 "   %6" PRIu64 "  ", bytes.start,
@@ -49,7 +49,7 @@ static void draw_gap(struct drawing *drawing, struct span bytes, const char *wha
 	buf_printf(drawing->out, "  (%s)\n", what);
 }
 
-static void draw_field(struct drawing *drawing, const struct field *field)
+static void draw_field(struct drawing *drawing, const struct flat_member *field)
 {
 	struct arena *arena = drawing->out->arena;
 	const struct member *member = field->member;
@@ -75,7 +75,7 @@ static void draw_field(struct drawing *drawing, const struct field *field)
 static void draw_heading(struct buf *out, const struct resolved_type *resolved, uint64_t line)
 {
 	const struct type *type = resolved->type;
-	struct spans holes = type_holes(out->arena, type);
+	struct byte_spans holes = type_holes(out->arena, type);
 
 	buf_printf(out, "%s %s", type_keyword(type), str_printable(out->arena, type->name));
 	if (type->file)
@@ -97,8 +97,8 @@ static void draw_heading(struct buf *out, const struct resolved_type *resolved, 
 
 void draw_struct(struct buf *out, const struct resolved_type *resolved, uint64_t line)
 {
-	struct fields fields = type_fields(out->arena, resolved->type);
-	struct spans holes = type_holes(out->arena, resolved->type);
+	struct flat_members fields = type_fields(out->arena, resolved->type);
+	struct byte_spans holes = type_holes(out->arena, resolved->type);
 	struct drawing drawing = { out, .line = line };
 	uint64_t end = 0;
 	size_t hole = 0;
@@ -114,18 +114,18 @@ void draw_struct(struct buf *out, const struct resolved_type *resolved, uint64_t
 		end = MAX(end, field->bytes.end);
 	}
 	if (end < resolved->type->size)
-		draw_gap(&drawing, (struct span){ end, resolved->type->size }, "padding");
+		draw_gap(&drawing, (struct byte_span){ end, resolved->type->size }, "padding");
 }
 
 /* Members inside one aligned block share a line at every start. */
 static void draft_groups(struct buf *out, const struct type *type, uint64_t block)
 {
-	struct fields fields = type_fields(out->arena, type);
+	struct flat_members fields = type_fields(out->arena, type);
 	struct strv names = { 0 };
 	uint64_t current = 0;
 
 	for (size_t i = 0; i <= fields.n; i++) {
-		const struct field *field = i < fields.n ? &fields.at[i] : NULL;
+		const struct flat_member *field = i < fields.n ? &fields.at[i] : NULL;
 
 		if (!field || field->bytes.start / block != current) {
 			if (names.n > 1)
@@ -146,7 +146,7 @@ void draw_contract(struct buf *out, const struct resolved_type *resolved, const 
 		   uint64_t line)
 {
 	const struct type *type = resolved->type;
-	struct spans holes = type_holes(out->arena, type);
+	struct byte_spans holes = type_holes(out->arena, type);
 	uint64_t block = MIN(MAX(resolved->align, 1), line);
 
 	buf_printf(out, "%s %s", type_keyword(type), str_printable(out->arena, type->name));

@@ -6,7 +6,7 @@
 #define PERFVET_STAGES_LAYOUT_DRAW_H
 
 #include "base/str.h"
-#include "stages/layout/resolved.h"
+#include "types/object.h"
 
 void draw_struct(struct buf *out, const struct resolved_type *resolved, uint64_t line);
 /* Its statements hold of the struct as it is. @file is for "in", and may be NULL. */

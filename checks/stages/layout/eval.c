@@ -291,7 +291,7 @@ static void eval_lines(struct contract_eval *eval)
 static void eval_budget(struct contract_eval *eval)
 {
 	const struct statement *statement = eval->current->statement;
-	struct spans holes = type_holes(eval->arena, eval->type);
+	struct byte_spans holes = type_holes(eval->arena, eval->type);
 	uint64_t bytes = statement->kind == MAX_SIZE ? eval->type->size : spans_bytes(&holes);
 	uint64_t excess = bytes - statement->number;
 	const char *text;

@@ -9,7 +9,7 @@
 #include "finding/coverage.h"
 #include "finding/finding.h"
 #include "stages/layout/constraint.h"
-#include "stages/layout/resolved.h"
+#include "types/object.h"
 
 /* Worse ones later. */
 enum contract_status {

@@ -58,7 +58,7 @@ static bool ends_statement(const struct token *token)
 	return !token->kind || token_is(token, ";") || token_is(token, "{") || token_is(token, "}");
 }
 
-/* Too many names only cost time, so every declarator up to the ";" counts. */
+/* Adds every declarator up to the ";" to .pointers. A name too many only costs spatch time. */
 static void note_pointers(struct excerpt_scan *scan, const struct token *token)
 {
 	bool naming = true;

@@ -265,7 +265,7 @@ const char *fix_lines(struct arena *arena, const struct statement *statement,
 
 const char *fix_holes(struct arena *arena, const struct type *type)
 {
-	struct spans holes = type_holes(arena, type);
+	struct byte_spans holes = type_holes(arena, type);
 	uint64_t least = type->size;
 	const char *best = NULL;
 	size_t count = predictable(arena, type) ? type->members.n : 0;

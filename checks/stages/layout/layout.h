@@ -12,9 +12,9 @@
 struct layout_stage;
 
 /*
- * @contracts are files or folders. Those of @promised (files, perhaps among the former) are
- * held to without regard to a member's presence, at their full severity, and their findings
- * are marked .promised. @base names the content of the unpatched kernel. Lives as long as @arena.
+ * @contracts are files or folders. In those of @promised (files, perhaps among the former), "has"
+ * is true, "missing" is ignored, and findings are marked .promised.
+ * @base names the content of the unpatched kernel. Lives as long as @arena.
  */
 struct layout_stage *layout_open(struct arena *arena, struct cache *cache,
 				 const struct digest *base, const struct strv *contracts,

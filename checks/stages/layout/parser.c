@@ -10,7 +10,7 @@
 #include "stages/layout/lexer.h"
 #include "types/suggest.h"
 
-/* Groups of groups double at each step. */
+/* "group b @a @a; group c @b @b; ..." would grow without bound. */
 #define MAX_RANGES 4096
 
 struct contract_parser {

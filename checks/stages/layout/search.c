@@ -9,6 +9,7 @@
 #include "base/str.h"
 #include "base/tree.h"
 #include "base/word.h"
+#include "types/object.h"
 
 const char *search_read(struct arena *arena, const struct source_search *search, const char *path)
 {
@@ -34,8 +35,8 @@ static bool is_skipped(const char *path, bool folder)
 	return folder ? outside_kernel(path) : !is_source(path);
 }
 
-static bool walk(struct source_search *search, const struct source_query *query, struct strv *paths,
-		 struct error *err)
+static bool scan_tree(struct source_search *search, const struct source_query *query,
+		      struct strv *paths, struct error *err)
 {
 	SCRATCH(arena);
 	struct tree_list list = { 0 };
@@ -64,8 +65,8 @@ static void add_touched(struct arena *arena, const struct source_search *search,
 			strv_push(arena, paths, arena_strdup(arena, search->touched->at[i]));
 }
 
-static const struct strv *answer(struct source_search *search, const struct source_query *query,
-				 struct error *err)
+static const struct strv *search_base(struct source_search *search,
+				      const struct source_query *query, struct error *err)
 {
 	struct strv *paths = arena_make(search->arena, struct strv);
 	bool lasting = search->cache && search->base;
@@ -83,9 +84,9 @@ static const struct strv *answer(struct source_search *search, const struct sour
 		return paths;
 	}
 	progress("layout: searching the tree for %s", query->name);
-	if (!walk(search, query, paths, err))
+	if (!scan_tree(search, query, paths, err))
 		return NULL;
-	/* What this series touches may match in the base, which the next series must know. */
+	/* .root has the series applied. A file that it touches may match in the base, so list those. */
 	add_touched(search->arena, search, paths);
 	saved = json_keep(search->arena, json_pack("{s:o}", "paths", json_texts(paths)));
 	if (lasting)
@@ -96,14 +97,99 @@ static const struct strv *answer(struct source_search *search, const struct sour
 bool search_tree(struct arena *arena, struct source_search *search,
 		 const struct source_query *query, struct strv *paths, struct error *err)
 {
-	const struct strv *known = map_get(&search->answers, query->name);
+	const struct strv *known = map_get(&search->matches, query->name);
 
-	known = known ? known : answer(search, query, err);
+	known = known ? known : search_base(search, query, err);
 	if (!known)
 		return false;
-	map_put(search->arena, &search->answers, query->name, known);
+	map_put(search->arena, &search->matches, query->name, known);
 	strv_append(arena, paths, known);
 	add_touched(arena, search, paths);
 	strv_sort(paths);
 	return true;
+}
+
+/* Looking here first spares the usual run a search of the tree. */
+static const char *const usual[] = { "include/linux/perf_event.h",
+				     "include/uapi/linux/perf_event.h",
+				     "kernel/events/internal.h" };
+
+static bool line_has(const char *text, const char *end, const char *word)
+{
+	const char *start = end;
+
+	while (start > text && start[-1] != '\n')
+		start--;
+	return *start != '#' && memmem(start, (size_t)(end - start), word, strlen(word));
+}
+
+static bool defines(const char *text, const void *context)
+{
+	const struct type_name *wanted = context;
+	bool alias = str_eq(wanted->keyword, "typedef");
+
+	for (const char *at = text; (at = word_find(at, wanted->name));
+	     at += strlen(wanted->name)) {
+		const char *next = at + strlen(wanted->name);
+
+		next += strspn(next, " \t\r\n");
+		if (alias ? (*next == ';' || *next == '_') &&
+				    (line_has(text, at, "}") || line_has(text, at, "typedef")) :
+			    *next == '{' && line_has(text, at, wanted->keyword))
+			return true;
+	}
+	return false;
+}
+
+static bool add_if_defines(struct arena *arena, const struct source_search *search,
+			   const struct type_name *wanted, const char *path, struct strv *files)
+{
+	SCRATCH(scratch);
+	const char *text = NULL;
+
+	if (!wanted->file || path_ends_in(path, wanted->file))
+		text = search_read(scratch, search, path);
+	if (!text || !defines(text, wanted))
+		return false;
+	strv_push(arena, files, path);
+	return true;
+}
+
+bool search_type(struct arena *arena, struct source_search *search, const struct type_name *wanted,
+		 struct strv *files, struct error *err)
+{
+	struct source_query query = { arena_printf(arena, "%s %s", wanted->keyword, wanted->name),
+				      defines, wanted };
+	struct strv paths = { 0 };
+
+	if (wanted->file && add_if_defines(arena, search, wanted, wanted->file, files))
+		return true;
+	for (size_t i = 0; i < ARRAY_SIZE(usual); i++)
+		if (add_if_defines(arena, search, wanted, usual[i], files))
+			return true;
+	if (!search_tree(arena, search, &query, &paths, err))
+		return false;
+	vec_each(path, &paths)
+		add_if_defines(arena, search, wanted, *path, files);
+	return true;
+}
+
+struct strv search_includers(struct arena *arena, const struct source_search *search,
+			     const char *header)
+{
+	const char *dir = path_dir(arena, header);
+	const char *line = arena_printf(arena, "#include \"%s\"", path_base(header));
+	struct strv names = { 0 }, files = { 0 };
+
+	if (!fs_list(arena, path_join(arena, search->root, dir), &names, NULL))
+		return files;
+	vec_each(name, &names) {
+		SCRATCH(scratch);
+		const char *path = path_join(arena, dir, *name);
+		const char *text = str_ends(path, ".c") ? search_read(scratch, search, path) : NULL;
+
+		if (text && strstr(text, line))
+			strv_push(arena, &files, path);
+	}
+	return files;
 }

@@ -9,7 +9,7 @@ struct member_snapshot {
 	long long offset, size, bit, bits;
 };
 
-static json_t *member_json(struct arena *arena, const struct field *field)
+static json_t *member_json(struct arena *arena, const struct flat_member *field)
 {
 	const struct member *member = field->member;
 	json_t *item;
@@ -28,8 +28,8 @@ static json_t *member_json(struct arena *arena, const struct field *field)
 json_t *snapshot_of(const struct type *type, uint64_t align)
 {
 	SCRATCH(arena);
-	struct fields fields = type_fields(arena, type);
-	struct spans gaps = type_holes(arena, type);
+	struct flat_members fields = type_fields(arena, type);
+	struct byte_spans gaps = type_holes(arena, type);
 	json_t *members = json_array(), *holes = json_array();
 
 	vec_each(field, &fields)
@@ -110,21 +110,22 @@ static const char *member_change(struct arena *arena, const struct member_snapsh
 		       NULL;
 }
 
-const char *snapshot_member_change(struct arena *arena, const json_t *before, const json_t *after,
-				   const char *name)
+static void add_size(struct arena *arena, const json_t *before, const json_t *after,
+		     struct strv *changes)
 {
-	struct member_snapshot old = member_named(before, name), new = member_named(after, name);
+	long long from = json_get_int(before, "size"), to = json_get_int(after, "size");
 
-	return member_change(arena, &old, &new);
+	if (from != to)
+		strv_pushf(arena, changes, "the size went from %lld to %lld bytes", from, to);
 }
 
-const char *snapshot_align_change(struct arena *arena, const json_t *before, const json_t *after)
+static void add_alignment(struct arena *arena, const json_t *before, const json_t *after,
+			  struct strv *changes)
 {
 	long long from = json_get_int(before, "alignment"), to = json_get_int(after, "alignment");
 
-	return from && to && from != to ?
-		       arena_printf(arena, "the alignment went from %lld to %lld", from, to) :
-		       NULL;
+	if (from && to && from != to)
+		strv_pushf(arena, changes, "the alignment went from %lld to %lld", from, to);
 }
 
 /* How many members from @index on only moved, and by the same distance. */
@@ -196,16 +197,30 @@ static void add_crossings(struct arena *arena, const json_t *before, const json_
 struct strv snapshot_changes(struct arena *arena, const json_t *before, const json_t *after,
 			     uint64_t line)
 {
-	long long old = json_get_int(before, "size"), new = json_get_int(after, "size");
-	const char *alignment = snapshot_align_change(arena, before, after);
 	struct strv changes = { 0 };
 
-	if (old != new)
-		strv_pushf(arena, &changes, "the size went from %lld to %lld bytes", old, new);
-	if (alignment)
-		strv_push(arena, &changes, alignment);
+	add_size(arena, before, after, &changes);
+	add_alignment(arena, before, after, &changes);
 	add_members(arena, before, after, &changes);
 	if (line)
 		add_crossings(arena, before, after, (long long)line, &changes);
+	return changes;
+}
+
+struct strv snapshot_changes_to(struct arena *arena, const json_t *before, const json_t *after,
+				const struct strv *names)
+{
+	struct strv changes = { 0 };
+
+	add_alignment(arena, before, after, &changes);
+	vec_each(name, names) {
+		struct member_snapshot old = member_named(before, *name),
+				       new = member_named(after, *name);
+		const char *change = member_change(arena, &old, &new);
+
+		if (change)
+			strv_push(arena, &changes, change);
+	}
+	add_size(arena, before, after, &changes);
 	return changes;
 }

@@ -14,10 +14,8 @@ json_t *snapshot_of(const struct type *type, uint64_t align);
 /* Sentences; none if the two are alike. */
 struct strv snapshot_changes(struct arena *arena, const json_t *before, const json_t *after,
 			     uint64_t line);
-/* A sentence on one member, or NULL if it stayed as it was. */
-const char *snapshot_member_change(struct arena *arena, const json_t *before, const json_t *after,
-				   const char *name);
-/* The same for the alignment. */
-const char *snapshot_align_change(struct arena *arena, const json_t *before, const json_t *after);
+/* The same for the alignment, the size, and only the members in @names. */
+struct strv snapshot_changes_to(struct arena *arena, const json_t *before, const json_t *after,
+				const struct strv *names);
 
 #endif

@@ -13,7 +13,7 @@
 /* More files than this define a name only if it is a common one; none is then compiled. */
 #define MAX_CANDIDATES 4
 
-/* An object that was read. It stays until another takes its place. */
+/* A probe's object, or a vmlinux. It is read again only when .id changes, so not at each patch. */
 struct probe_object {
 	struct arena *arena;
 	struct digest id;
@@ -174,7 +174,7 @@ static bool take_measurements(struct type_probe_ctx *ctx, const struct candidate
 	for (size_t i = 0; i < batch->candidates.n; i++) {
 		struct type_candidate *candidate = batch->candidates.at[i];
 
-		candidate->resolved = resolve_in_object(
+		candidate->resolved = object_resolve(
 			ctx->arena, loaded->object,
 			map_get(&loaded->found, candidate->request->wanted.name), NULL);
 		candidate->resolved.file = candidate->file;
@@ -224,7 +224,7 @@ static bool probe_apart(struct type_probe_ctx *ctx, const struct candidate_batch
 				return false;
 		return true;
 	}
-	includers = locate_includers(arena, ctx->job->search, by_file.entries.at[0].key);
+	includers = search_includers(arena, ctx->job->search, by_file.entries.at[0].key);
 	vec_each(includer, &includers) {
 		struct candidate_batch through = *batch;
 
@@ -263,7 +263,7 @@ static bool find_candidates(struct type_probe_ctx *ctx, struct type_request *req
 	const char *ours = path_join(arena, "arch", kbuild_target(ctx->job->kbuild)->arch->folder);
 	struct strv files = { 0 }, usable = { 0 };
 
-	if (!locate_type(arena, ctx->job->search, &request->wanted, &files, ctx->err))
+	if (!search_type(arena, ctx->job->search, &request->wanted, &files, ctx->err))
 		return false;
 	vec_each(file, &files)
 		if (!path_below(*file, "arch") || path_below(*file, ours))
@@ -360,9 +360,9 @@ static void prefer_vmlinux(struct type_probe_ctx *ctx)
 
 		if (!loaded->object || !loaded->object->dwarf || resolved->state != RESOLVED_FOUND)
 			continue;
-		linked = resolve_in_object(arena, loaded->object,
-					   map_get(&loaded->found, request->wanted.name),
-					   resolved->file);
+		linked = object_resolve(arena, loaded->object,
+					map_get(&loaded->found, request->wanted.name),
+					resolved->file);
 		if (linked.state != RESOLVED_FOUND)
 			continue;
 		resolved->type = linked.type;

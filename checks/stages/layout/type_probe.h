@@ -7,8 +7,8 @@
 #define PERFVET_STAGES_LAYOUT_TYPE_PROBE_H
 
 #include "kbuild/probe.h"
-#include "stages/layout/locate.h"
-#include "stages/layout/resolved.h"
+#include "stages/layout/search.h"
+#include "types/object.h"
 
 struct type_request {
 	struct type_name wanted;

@@ -3,8 +3,8 @@
  * Whether this machine can run a check. Being on PATH proves little, as pahole, spatch
  * and sparse all exit 0 when they did nothing, so each tool is tried on a planted fault.
  */
-#ifndef PERFVET_CLI_DOCTOR_DOCTOR_H
-#define PERFVET_CLI_DOCTOR_DOCTOR_H
+#ifndef PERFVET_CLI_DOCTOR_H
+#define PERFVET_CLI_DOCTOR_H
 
 #include "cache/cache.h"
 #include "finding/result.h"

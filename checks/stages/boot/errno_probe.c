@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/boot/probe.h"
+#include "stages/boot/errno_probe.h"
 
 #include <errno.h>
 #include <string.h>
@@ -54,7 +54,7 @@ static void report(void *context, const struct probe_answer *answer)
 				answer->error ? strerrorname_np(answer->error) : NULL));
 }
 
-void probe_judge(struct probe probe, struct result *result)
+void errno_probe_run(struct pmu_probe probe, struct result *result)
 {
 	SCRATCH(scratch);
 

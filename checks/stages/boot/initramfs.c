@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/boot/guest_perf.h"
+#include "stages/boot/initramfs.h"
 
 #include <elf.h>
 #include <string.h>
 
+#include "base/data.h"
 #include "base/fs.h"
 #include "base/jobs.h"
 #include "base/proc.h"
@@ -11,36 +12,95 @@
 #include "base/tool.h"
 #include "stages/boot/cpio.h"
 
-#define GUEST_PATH "/bin/perf"
+#define SOURCES "checks/guest"
+#define PERF_PATH "/bin/perf"
+
+static struct strv compiler_command(struct arena *arena, const struct arch *arch)
+{
+	struct strv argv = { 0 };
+
+	strv_add(arena, &argv, arena_printf(arena, "%sgcc", arch_cross_prefix(arena, arch)),
+		 "-std=c11", "-D_GNU_SOURCE", "-O1", "-pipe", "-static", "-s");
+	return argv;
+}
+
+bool initramfs_init_id(const struct arch *arch, struct digest *id, struct error *err)
+{
+	SCRATCH(scratch);
+	struct strv command = compiler_command(scratch, arch);
+	const char *sources = data_path(scratch, SOURCES, err);
+	struct hasher hasher;
+
+	hasher_init(&hasher, "boot guest");
+	hasher_strv(&hasher, &command);
+	tool_hash(&hasher, command.at[0]);
+	if (!sources || !hasher_path(&hasher, sources, err))
+		return false;
+	*id = hasher_finish(&hasher);
+	return true;
+}
+
+const char *initramfs_libc_package(const struct arch *arch)
+{
+	SCRATCH(scratch);
+
+	if (!*arch_cross_prefix(scratch, arch))
+		return "libc6-dev";
+	return str_eq(arch->name, "arm64") ? "libc6-dev-arm64-cross" : "libc6-dev-amd64-cross";
+}
+
+static char *compile_init(struct arena *arena, struct cache *cache, const struct arch *arch,
+			  size_t *size, struct error *err)
+{
+	struct proc proc = { .argv = compiler_command(arena, arch), .timeout = 600 };
+	const char *dir = cache_temp_dir(arena, cache, err), *output;
+	struct strv names = { 0 };
+
+	proc.cwd = dir ? data_path(arena, SOURCES, err) : NULL;
+	if (!proc.cwd || !tool_find(arena, proc.argv.at[0], err) ||
+	    !fs_list(arena, proc.cwd, &names, err))
+		return NULL;
+	output = path_join(arena, dir, "init");
+	strv_add(arena, &proc.argv, "-o", output);
+	strv_pushf(arena, &proc.env, "TMPDIR=%s", dir);
+	vec_each(name, &names)
+		if (str_ends(*name, ".c"))
+			strv_push(arena, &proc.argv, *name);
+	progress("compiling the guest for %s", arch->name);
+	if (proc_check(arena, &proc, err))
+		return fs_read(arena, output, size, err);
+	return error_prefix_null(err,
+				 "cannot compile the guest, which needs the static C library of %s",
+				 initramfs_libc_package(arch));
+}
+
+bool initramfs_add_init(struct cache *cache, const struct arch *arch, struct buf *archive,
+			struct error *err)
+{
+	SCRATCH(scratch);
+	const char *program;
+	struct digest id;
+	size_t size;
+
+	if (!initramfs_init_id(arch, &id, err))
+		return false;
+	program = cache_get(scratch, cache, &id, &size);
+	if (!program) {
+		program = compile_init(scratch, cache, arch, &size, err);
+		if (!program)
+			return false;
+		cache_put(cache, &id, program, size);
+	}
+	cpio_add_program(archive, "/init", program, size);
+	return true;
+}
 
 /* Only "perf stat" is run, so no library and no optimization is worth its build time. */
-static const char *const build_options[] = {
-	"LDFLAGS=-static -s",
-	"EXTRA_CFLAGS=-O0 -g0 -w",
-	"DEBUG=1",
-	"WERROR=0",
-	"NO_AUXTRACE=1",
-	"NO_DEMANGLE=1",
-	"NO_JEVENTS=1",
-	"NO_JVMTI=1",
-	"NO_LIBELF=1",
-	"NO_LIBLLVM=1",
-	"NO_LIBPERL=1",
-	"NO_LIBPYTHON=1",
-	"NO_LIBTRACEEVENT=1",
-	"NO_LIBUNWIND=1",
-	"NO_SHELLCHECK=1",
-	"NO_SLANG=1",
-	"NO_CAPSTONE=1",
-	"NO_LIBCAP=1",
-	"NO_LIBCRYPTO=1",
-	"NO_LIBNUMA=1",
-	"NO_LIBPFM4=1",
-	"NO_LIBZSTD=1",
-	"NO_LZMA=1",
-	"NO_ZLIB=1",
-	NULL,
-};
+static const char perf_options[] =
+	"DEBUG=1 WERROR=0 NO_AUXTRACE=1 NO_DEMANGLE=1 NO_JEVENTS=1 NO_JVMTI=1 NO_LIBELF=1 "
+	"NO_LIBLLVM=1 NO_LIBPERL=1 NO_LIBPYTHON=1 NO_LIBTRACEEVENT=1 NO_LIBUNWIND=1 "
+	"NO_SHELLCHECK=1 NO_SLANG=1 NO_CAPSTONE=1 NO_LIBCAP=1 NO_LIBCRYPTO=1 NO_LIBNUMA=1 "
+	"NO_LIBPFM4=1 NO_LIBZSTD=1 NO_LZMA=1 NO_ZLIB=1";
 
 /* Some distributions have a script by that name, which picks a perf for the running kernel. */
 static const char *host_perf(struct arena *arena, const struct arch *arch)
@@ -62,12 +122,11 @@ static struct digest built_id(const struct boot_request *request)
 	hasher_str(&hasher, request->base_id.hex);
 	sandbox_hash(request->sandbox, &hasher);
 	tool_hash(&hasher, arena_printf(scratch, "%sgcc", prefix));
-	for (size_t i = 0; build_options[i]; i++)
-		hasher_str(&hasher, build_options[i]);
+	hasher_str(&hasher, perf_options);
 	return hasher_finish(&hasher);
 }
 
-struct digest guest_perf_id(const struct boot_request *request)
+struct digest initramfs_perf_id(const struct boot_request *request)
 {
 	SCRATCH(scratch);
 	struct hasher hasher;
@@ -117,11 +176,11 @@ static bool pack_host_perf(const char *perf, struct buf *archive, struct error *
 		    !pack_file(archive, words.at[0], words.at[0], err))
 			return false;
 	}
-	return pack_file(archive, perf, GUEST_PATH, err);
+	return pack_file(archive, perf, PERF_PATH, err);
 }
 
-static char *build(struct arena *arena, struct cache *cache, const struct boot_request *request,
-		   size_t *size, struct error *err)
+static char *build_perf(struct arena *arena, struct cache *cache,
+			const struct boot_request *request, size_t *size, struct error *err)
 {
 	const struct arch *arch = request->target->arch;
 	const char *dir = cache_temp_dir(arena, cache, err), *output;
@@ -135,7 +194,8 @@ static char *build(struct arena *arena, struct cache *cache, const struct boot_r
 		 path_join(arena, request->base, "tools/perf"), "-f", "Makefile.perf",
 		 arena_printf(arena, "O=%s", dir), arena_printf(arena, "ARCH=%s", arch->name),
 		 arena_printf(arena, "CROSS_COMPILE=%s", arch_cross_prefix(arena, arch)), output);
-	strv_push_all(arena, &make.argv, build_options);
+	strv_add(arena, &make.argv, "LDFLAGS=-static -s", "EXTRA_CFLAGS=-O0 -g0 -w");
+	strv_push_all(arena, &make.argv, str_split(arena, perf_options, " ").at);
 	strv_pushf(arena, &make.env, "MAKEFLAGS=%s", jobs_makeflags(arena));
 	strv_add(arena, &needs.tools, "{make,bison,flex,gcc}",
 		 arena_printf(arena, "%s{gcc,as,ar,ld}", arch_cross_prefix(arena, arch)));
@@ -147,8 +207,8 @@ static char *build(struct arena *arena, struct cache *cache, const struct boot_r
 	return error_prefix_null(err, "cannot build tools/perf");
 }
 
-bool guest_perf_pack(struct cache *cache, const struct boot_request *request, struct buf *archive,
-		     struct error *err)
+bool initramfs_add_perf(struct cache *cache, const struct boot_request *request,
+			struct buf *archive, struct error *err)
 {
 	SCRATCH(scratch);
 	const char *program = host_perf(scratch, request->target->arch);
@@ -162,11 +222,11 @@ bool guest_perf_pack(struct cache *cache, const struct boot_request *request, st
 				 request->target->arch->name);
 	program = cache_get(scratch, cache, &id, &size);
 	if (!program) {
-		program = build(scratch, cache, request, &size, err);
+		program = build_perf(scratch, cache, request, &size, err);
 		if (!program)
 			return false;
 		cache_put(cache, &id, program, size);
 	}
-	cpio_add_program(archive, GUEST_PATH, program, size);
+	cpio_add_program(archive, PERF_PATH, program, size);
 	return true;
 }
