@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Landlock guards the content of files. It does not guard their modes and times, nor
- * other processes against limits or, before Linux 6.12, signals. The keeper judges those calls.
+ * other processes against limits or, before Linux 6.12, signals. The keeper vets those calls.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -133,7 +133,7 @@ static void answer_file(const struct jail *jail, int file, const __u64 *mode,
 
 /*
  * objtool reads its own memory map. A Landlock rule could grant that only with all of /proc,
- * which shows everyone's command line, so the keeper opens it. Landlock judges any other path.
+ * which shows everyone's command line, so the keeper opens it. Landlock vets any other path.
  */
 static void answer_open(int listener, const struct seccomp_notif *call,
 			struct seccomp_notif_resp *answer)

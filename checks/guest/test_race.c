@@ -20,7 +20,7 @@ struct race_slot {
 	struct reading last;
 };
 
-struct track {
+struct race_state {
 	atomic_bool finished;
 	atomic_ulong moves;
 };
@@ -111,7 +111,7 @@ static void require_all_counting(const struct race_slot *slots)
 	}
 }
 
-static _Noreturn void race(struct track *track, int cpu, unsigned int seed)
+static _Noreturn void race(struct race_state *state, int cpu, unsigned int seed)
 {
 	struct race_slot slots[SLOTS];
 
@@ -119,9 +119,9 @@ static _Noreturn void race(struct track *track, int cpu, unsigned int seed)
 	run_on(cpu);
 	for (size_t i = 0; i < SLOTS; i++)
 		slots[i].fd = -1;
-	while (!track->finished) {
+	while (!state->finished) {
 		move(slots, &seed);
-		track->moves++;
+		state->moves++;
 		/* QEMU turns to another CPU when a timer fires, so this varies the interleaving. */
 		nap((uint64_t)rand_r(&seed) % MS);
 	}
@@ -129,28 +129,28 @@ static _Noreturn void race(struct track *track, int cpu, unsigned int seed)
 	_exit(0);
 }
 
-static void await_moves(struct track *track)
+static void await_moves(struct race_state *state)
 {
-	unsigned long before = track->moves;
+	unsigned long before = state->moves;
 
-	await(track->moves > before, "the racers have stopped");
+	await(state->moves > before, "the racers have stopped");
 }
 
-static void run_heat(struct track *track, struct race_slot *steady, unsigned int done)
+static void run_heat(struct race_state *state, struct race_slot *steady, unsigned int done)
 {
 	pid_t racers[RACERS];
 
-	track->finished = false;
+	state->finished = false;
 	/* QEMU favours the lower CPUs, so one racer cuts into hotplug and one is cut into. */
 	for (int i = 0; i < RACERS; i++) {
 		racers[i] = (pid_t)must(fork(), "fork");
 		if (racers[i] == 0)
-			race(track, 2 * i, done + (unsigned int)i);
+			race(state, 2 * i, done + (unsigned int)i);
 	}
 	for (unsigned int cycle = done + 1; cycle <= done + HEAT_CYCLES; cycle++) {
 		step("cycle %u", cycle);
 		require(waitpid(-1, NULL, WNOHANG) == 0, "a racer has failed");
-		await_moves(track);
+		await_moves(state);
 		cpu_down(1);
 		slot_read(steady);
 		cpu_up(1);
@@ -158,21 +158,21 @@ static void run_heat(struct track *track, struct race_slot *steady, unsigned int
 		      "an event does not resume");
 		slot_read(steady);
 	}
-	track->finished = true;
+	state->finished = true;
 	for (int i = 0; i < RACERS; i++)
 		join(racers[i]);
 }
 
 void hotplug_race(void)
 {
-	struct track *track = mmap(NULL, sizeof(*track), PROT_READ | PROT_WRITE,
-				   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct race_state *state = mmap(NULL, sizeof(*state), PROT_READ | PROT_WRITE,
+					MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	struct race_slot steady = { .fd = open_cpu(kept(cpu_clock()), 1, NO_GROUP) };
 	const char *setting = getenv("cycles");
 	unsigned long wanted = setting ? strtoul(setting, NULL, 10) : 0;
 	bool has_cycles = try_open_cpu(disabled(cycles()), 0, NO_GROUP) >= 0;
 
-	require(track != MAP_FAILED && wanted, "no memory, or no cycles= on the command line");
+	require(state != MAP_FAILED && wanted, "no memory, or no cycles= on the command line");
 	kinds[0] = cpu_clock();
 	kinds[1] = context_switches();
 	kinds[2] = page_faults();
@@ -180,8 +180,8 @@ void hotplug_race(void)
 	kinds[3] = has_cycles ? cycles() : pmu_event("test_pmu", ON_ANY_CPU);
 	run_on(CPUS - 1);
 	for (unsigned int done = 0; done < wanted; done += HEAT_CYCLES) {
-		run_heat(track, &steady, done);
-		note("%u cycles raced %lu calls", done + HEAT_CYCLES, (unsigned long)track->moves);
+		run_heat(state, &steady, done);
+		note("%u cycles raced %lu calls", done + HEAT_CYCLES, (unsigned long)state->moves);
 	}
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Why a patch does not apply, found by asking git smaller questions, not by reading its prose. */
+/* Why a patch does not apply, found by trying parts of it with git, not by parsing its messages. */
 #include <string.h>
 
 #include "base/git.h"

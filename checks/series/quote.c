@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/str.h"
+#include "series/diff.h"
 
 #define HEADER_LINES 3
 /* Hunks may apply at an offset, so the line's text counts for more than any distance. */
@@ -43,11 +44,7 @@ void quote_hunk(struct arena *arena, const struct patch *patch, struct finding *
 			consider(arena, hunk, finding, &best);
 		if (!best.hunk)
 			continue;
-		finding->hunk = arena_printf(arena, "diff --git a/%s b/%s\n--- %s%s\n+++ b/%s\n%s",
-					     file->old_path ? file->old_path : file->new_path,
-					     file->new_path, file->old_path ? "a/" : "",
-					     file->old_path ? file->old_path : "/dev/null",
-					     file->new_path, best.hunk->text);
+		finding->hunk = diff_hunk_text(arena, file, best.hunk);
 		finding->hunk_line = HEADER_LINES + best.index + 1;
 	}
 }

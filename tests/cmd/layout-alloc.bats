@@ -16,17 +16,17 @@ setup() {
 
 @test "an aligned cache that alone allocates the struct proves its alignment" {
 	rm tree/kernel/strays.c
-	judged 0 "$CONTRACT" event.o --kernel tree
+	layout_exits 0 "$CONTRACT" event.o --kernel tree
 	json_holds '.contracts[0] | .alignment == 64 and (.alignment_from | contains("event_cache"))'
 }
 
 @test "without the source nothing is proven" {
-	judged 1 "$CONTRACT" event.o
+	layout_exits 1 "$CONTRACT" event.o
 	rules_are layout-aligned layout-same-line
 }
 
 @test "every other allocation is reported on its line, and voids the proof" {
-	judged 1 "$CONTRACT" event.o --kernel tree
+	layout_exits 1 "$CONTRACT" event.o --kernel tree
 	# shellcheck disable=SC2016 # a variable of jq
 	json_holds '[.findings[] | select(.rule == "alloc-unaligned" and .file == "kernel/strays.c").line]
 		== $lines' --argjson lines "[$(grep -n 'stray \*/' tree/kernel/strays.c | cut -d: -f1 | paste -sd,)]"
@@ -36,7 +36,7 @@ setup() {
 @test "each way to create the cache is weighed" {
 	rm tree/kernel/strays.c
 	cp "$ROOT/tests/data/layout/caches.c" tree/kernel/core.c
-	judged 1 "$CONTRACT" event.o --kernel tree
+	layout_exits 1 "$CONTRACT" event.o --kernel tree
 	# shellcheck disable=SC2016 # a variable of jq
 	json_holds '[.findings[] | select(.rule == "alloc-unaligned").line] == $lines' \
 		--argjson lines "[$(grep -n 'unaligned \*/' tree/kernel/core.c | cut -d: -f1 | paste -sd,)]"
@@ -44,14 +44,14 @@ setup() {
 
 @test "a cache that nothing creates is missing" {
 	rm tree/kernel/*.c
-	judged 1 'struct event { kmem-cache event_cache }' event.o --kernel tree
+	layout_exits 1 'struct event { kmem-cache event_cache }' event.o --kernel tree
 	rules_are layout-missing
 }
 
 @test "a silent spatch leaves unchecked all that rests on the cache" {
 	fake_tool spatch 'exit 0'
-	judged 2 "$CONTRACT" event.o --kernel tree
+	layout_exits 2 "$CONTRACT" event.o --kernel tree
 	json_holds '.findings == [] and (.unchecked[0].why | contains("spatch"))'
-	judged 2 'struct event { note kmem-cache event_cache }' event.o --kernel tree
+	layout_exits 2 'struct event { note kmem-cache event_cache }' event.o --kernel tree
 	json_holds '[.unchecked[].cause] == ["tool-failed"]'
 }

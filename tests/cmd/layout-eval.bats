@@ -39,23 +39,23 @@ setup() {
 	local far='struct far { long a; char gap[160]; long b; } __attribute__((aligned(256))) far;'
 
 	compile s390.o "$far" clang --target=s390x-linux-gnu
-	judged 0 'struct far { same-line a b }' s390.o
+	layout_exits 0 'struct far { same-line a b }' s390.o
 	json_holds '.contracts[0].line_size == 256'
-	judged 1 'struct far { same-line a b }' s390.o --line-size 128
+	layout_exits 1 'struct far { same-line a b }' s390.o --line-size 128
 	compile ppc.o "$far" clang --target=powerpc64le-linux-gnu
-	judged 1 'struct far { same-line a b }' ppc.o
+	layout_exits 1 'struct far { same-line a b }' ppc.o
 	json_holds '.contracts[0].line_size == 128'
-	judged 2 'struct far { same-line a b }' ppc.o --line-size 48
-	judged 2 'struct far { same-line a b }' ppc.o --target s390
+	layout_exits 2 'struct far { same-line a b }' ppc.o --line-size 48
+	layout_exits 2 'struct far { same-line a b }' ppc.o --target s390
 }
 
 @test "a finding keeps its key while its weight grows with the violation" {
 	compile near.o 'struct s { long a, b; } s;'
 	compile far.o 'struct s { long a, gap[3], b; } s;'
-	judged 1 'struct s { same-line a b }' near.o
+	layout_exits 1 'struct s { same-line a b }' near.o
 	local near=$output
 
-	judged 1 $'\n\nstruct s {\n  warning same-line  a,\tb because "reworded" }' far.o
+	layout_exits 1 $'\n\nstruct s {\n  warning same-line  a,\tb because "reworded" }' far.o
 	# shellcheck disable=SC2016 # a variable of jq
 	json_holds '.findings[0] | .key == $old.findings[0].key and .weight > $old.findings[0].weight
 		and .file == "far.c" and .line == 1 and .symbol == "s"' --argjson old "$near"
@@ -63,7 +63,7 @@ setup() {
 
 @test "the result matches the schema, whatever became of a contract" {
 	compile pair.o "$PAIR"
-	judged 1 'struct pair { same-line a b }  struct gone { max-size 1 }
+	layout_exits 1 'struct pair { same-line a b }  struct gone { max-size 1 }
 		struct pair if CONFIG_SMP { max-size 1 }  struct pair if has c { max-size 1 }' pair.o --out out
 	json_holds '[.contracts[].status] == ["fails", "fails", "unchecked", "not_applicable"]'
 	matches_schema out/result.json
@@ -82,35 +82,35 @@ setup() {
 
 @test "with 'missing note', or in a note, such a statement is not applicable" {
 	compile pair.o "$PAIR"
-	judged 0 'struct pair { missing note; same-line a bb; max-size 99 }' pair.o
+	layout_exits 0 'struct pair { missing note; same-line a bb; max-size 99 }' pair.o
 	json_holds '(.checked | length) == 1 and [.not_applicable[].what] == ["test.layout: struct pair: same-line a bb"]'
-	judged 0 'struct piar { note max-size 99 }' pair.o
+	layout_exits 0 'struct piar { note max-size 99 }' pair.o
 	json_holds '.checked == [] and (.not_applicable | length) == 1'
 }
 
 @test "a note fails nothing, and a warning does" {
 	compile pair.o "$PAIR"
-	judged 0 'struct pair { note same-line a b }' pair.o
+	layout_exits 0 'struct pair { note same-line a b }' pair.o
 	rules_are layout-same-line
-	judged 1 'struct pair { warning same-line a b }' pair.o
+	layout_exits 1 'struct pair { warning same-line a b }' pair.o
 }
 
 @test "a condition that cannot be evaluated is unchecked until --config or --kernel-version" {
 	local text='struct pair { max-size 1 if CONFIG_NR_CPUS > 8 and kernel >= 6.3 }'
 
 	compile pair.o "$PAIR"
-	judged 2 "$text" pair.o --kernel-version 6.12
+	layout_exits 2 "$text" pair.o --kernel-version 6.12
 	json_holds '.unchecked[0].why | contains("--config")'
 	printf 'CONFIG_NR_CPUS=64\r\n' >config
-	judged 1 "$text" pair.o --kernel-version 6.12 --config config
-	judged 0 "$text" pair.o --kernel-version 6.1 --config config
+	layout_exits 1 "$text" pair.o --kernel-version 6.12 --config config
+	layout_exits 0 "$text" pair.o --kernel-version 6.1 --config config
 	json_holds '.not_applicable | length == 1'
 }
 
 @test "a module tells its kernel's version" {
 	compile m.ko "$PAIR"' char v[] __attribute__((section(".modinfo"))) = "vermagic=6.1.0-9 SMP";'
-	judged 1 'struct pair { max-size 1 if kernel = 6.1 }' m.ko
-	judged 0 'struct pair { max-size 1 if kernel > 6.1 }' m.ko
+	layout_exits 1 'struct pair { max-size 1 if kernel = 6.1 }' m.ko
+	layout_exits 0 'struct pair { max-size 1 if kernel > 6.1 }' m.ko
 }
 
 @test "structs of one name are ambiguous until a file picks one" {
@@ -118,23 +118,23 @@ setup() {
 	compile two.o 'struct s { long a, b; } two;'
 	compile same.o 'struct s { int a; } same;'
 	ld -r -o all.o one.o two.o same.o
-	judged 1 'struct s { max-size 64 }' all.o
+	layout_exits 1 'struct s { max-size 64 }' all.o
 	rules_are layout-ambiguous
 	json_holds '.findings[0].message | contains("one.c:1") and contains("two.c:1")'
-	judged 0 'struct s in same.c { max-size 4 }' all.o --cross-check
-	judged 0 'struct s in two.c { max-size 16 }' all.o --cross-check
-	judged 1 'struct s in two.c { max-size 4 }' all.o
+	layout_exits 0 'struct s in same.c { max-size 4 }' all.o --cross-check
+	layout_exits 0 'struct s in two.c { max-size 16 }' all.o --cross-check
+	layout_exits 1 'struct s in two.c { max-size 4 }' all.o
 	rules_are layout-size
-	judged 1 'struct s in wo.c { max-size 64 }' all.o
+	layout_exits 1 'struct s in wo.c { max-size 64 }' all.o
 	rules_are layout-missing
 }
 
 @test "a syntax error, an empty file and an empty folder exit 2 and say where" {
 	compile pair.o "$PAIR"
-	judged 2 $'struct pair {\n\tsame-lime a b\n}' pair.o
+	layout_exits 2 $'struct pair {\n\tsame-lime a b\n}' pair.o
 	contains "$stderr" "test.layout:2:2: expected a statement"
 	contains "$stderr" "did you mean same-line?"
-	judged 2 '# nothing' pair.o
+	layout_exits 2 '# nothing' pair.o
 	contains "$stderr" "has no contract"
 	mkdir empty
 	perfvet_exits 2 layout --contracts empty pair.o
@@ -150,7 +150,7 @@ setup() {
 @test "--cross-check quotes pahole, at the target's line size" {
 	compile s390.o 'struct s { char pad[300]; long a, b; } __attribute__((aligned(256))) s;' \
 		clang --target=s390x-linux-gnu
-	judged 0 'struct s { same-line a b }' s390.o --cross-check
+	layout_exits 0 'struct s { same-line a b }' s390.o --cross-check
 	json_holds '.contracts[0].pahole | length == 3 and (.[0] | contains("(256 bytes)"))
 		and (.[2] | test("b;.* 312 +8"))'
 }
@@ -158,7 +158,7 @@ setup() {
 @test "pahole agrees on tagged anonymous members, and on pointers to nameless structs" {
 	compile s.o 'struct in { int x, y; }; typedef struct { int n; } count_t;
 		struct s { long a; struct in; count_t c; struct { int z; } *p; } s;' gcc -fms-extensions
-	judged 0 'struct s { offset y 12; offset c.n 16 }' s.o --cross-check
+	layout_exits 0 'struct s { offset y 12; offset c.n 16 }' s.o --cross-check
 }
 
 @test "pahole may exit with 1, as 1.30 does, but only once it has printed every struct" {
@@ -167,9 +167,9 @@ setup() {
 	real=$(command -v pahole)
 	compile s.o 'struct in { int x, y; } in; struct s { long a; struct in in; } s;'
 	fake_tool pahole "$real \"\$@\"; echo 'Invalid argument' >&2; exit 1"
-	judged 0 "$contracts" s.o --cross-check
+	layout_exits 0 "$contracts" s.o --cross-check
 	fake_tool pahole "$real \"\$@\" | sed '/^}/q'; echo 'Invalid argument' >&2; exit 1"
-	judged 2 "$contracts" s.o --cross-check
+	layout_exits 2 "$contracts" s.o --cross-check
 	json_holds '.unchecked[0].why | contains("Invalid argument")'
 }
 
@@ -178,14 +178,14 @@ setup() {
 
 	real=$(command -v pahole)
 	compile s.o 'struct in { int x, y; }; struct s { long a; struct in in; } s;'
-	judged 0 'struct s { offset in.y 12 }' s.o --cross-check
+	layout_exits 0 'struct s { offset in.y 12 }' s.o --cross-check
 	for body in 'exit 0' 'exit 3' "$real \"\$@\" | sed '/ y;/s/ 4 / 0 /'" \
 		"$real \"\$@\" | sed 's/size: 16/size: 24/'" "$real \"\$@\" | grep -v ' a;'"; do
 		fake_tool pahole "$body"
-		judged 2 'struct s { offset in.y 12 }' s.o --cross-check
+		layout_exits 2 'struct s { offset in.y 12 }' s.o --cross-check
 		json_holds '.checked == [] and (.unchecked[0] | .cause == "tool-failed" and (.why | contains("pahole")))'
 	done
-	judged 0 'struct s { offset in.y 12 }' s.o
+	layout_exits 0 'struct s { offset in.y 12 }' s.o
 	PATH=/nonexistent run -2 "$PERFVET" layout --contracts test.layout s.o --cross-check
 	contains "$output" pahole
 }

@@ -14,13 +14,13 @@ setup() {
 }
 
 reads() {
-	judged 1 'struct s { offset b 8; offset d 16; max-size 23 }' "$@"
+	layout_exits 1 'struct s { offset b 8; offset d 16; max-size 23 }' "$@"
 	rules_are layout-size
 }
 
 # usage: refuses OBJECT CAUSE
 refuses() {
-	judged 2 'struct s { max-size 64 }' "$1"
+	layout_exits 2 'struct s { max-size 64 }' "$1"
 	contains "$stderr$output" "$2"
 }
 
@@ -44,7 +44,7 @@ refuses() {
 		compile one.o "$many struct twice { int a; } one; $more" $compiler
 		compile two.o "$many struct twice { long b; } two; $more" $compiler
 		ld -shared -z muldefs -o linked one.o two.o
-		judged 1 'struct twice { max-size 8 }  struct filler30 { max-size 8 }
+		layout_exits 1 'struct twice { max-size 8 }  struct filler30 { max-size 8 }
 			typedef alias25 { max-size 8 }' linked
 		rules_are layout-ambiguous
 		perfvet_exits 0 diff linked linked
@@ -114,13 +114,13 @@ int f(struct s *p) { return p->a; }' gcc -femit-struct-debug-baseonly
 	pahole --btf_encode_detached=raw s.o
 	refuses raw "--line-size or --target"
 	reads raw --line-size 64 --cross-check
-	judged 2 'struct s { same-line a b }' raw --target x86_64
+	layout_exits 2 'struct s { same-line a b }' raw --target x86_64
 	json_holds '.unchecked[0].why | contains("alignment")'
-	judged 2 'struct s { aligned 8 }' raw --target x86_64
-	judged 0 'struct s { assume-aligned 32; same-line a b }' raw --target x86_64
-	judged 0 'struct wide { apart a b }' raw --target x86_64
-	judged 1 'struct wide { same-line a b }' raw --target x86_64
-	judged 0 'struct wide { max-lines 2 }' raw --target s390:defconfig
+	layout_exits 2 'struct s { aligned 8 }' raw --target x86_64
+	layout_exits 0 'struct s { assume-aligned 32; same-line a b }' raw --target x86_64
+	layout_exits 0 'struct wide { apart a b }' raw --target x86_64
+	layout_exits 1 'struct wide { same-line a b }' raw --target x86_64
+	layout_exits 0 'struct wide { max-lines 2 }' raw --target s390:defconfig
 }
 
 @test "BTF in an ELF section is read, big-endian too" {
@@ -134,7 +134,7 @@ int f(struct s *p) { return p->a; }' gcc -femit-struct-debug-baseonly
 	compile module.o 'struct in { long x, y; }; struct s { int a; struct in in; } s;'
 	pahole --btf_encode_detached=vmlinux base.o
 	pahole --btf_base=vmlinux --btf_encode_detached=module module.o
-	judged 0 'struct s { offset in.y 16 }' module --line-size 64
+	layout_exits 0 'struct s { offset in.y 16 }' module --line-size 64
 	rm vmlinux
 	refuses module "beside it"
 }

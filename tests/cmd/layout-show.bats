@@ -53,9 +53,9 @@ setup() {
 	local contract=${output//# same-line/same-line}
 
 	contains "$contract" "same-line a b"
-	judged 0 "$contract" s.o
+	layout_exits 0 "$contract" s.o
 	compile s.o 'struct s { int a, added, b; long c; short d, e; } s;'
-	judged 1 "$contract" s.o
+	layout_exits 1 "$contract" s.o
 }
 
 @test "show --cross-check compares every struct, and fails if pahole differs" {

@@ -53,7 +53,7 @@ static void check_thread(struct arena *arena, const char *text)
 	if (!thread_select(arena, "thread", true, &mails, &notes, &err))
 		return;
 	for (size_t i = 0; i < mails.items.n; i++) {
-		const struct subject *subject = &mails.items.at[i].subject;
+		const struct subject_tags *subject = &mails.items.at[i].subject;
 
 		require(!subject->total || !subject->index || subject->index == i + 1);
 	}

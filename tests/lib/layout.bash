@@ -10,8 +10,8 @@ compile() {
 	"${@:-gcc}" -g -w -c -o "$object" "${object%.*}.c"
 }
 
-# usage: judged EXIT CONTRACT_TEXT OBJECT [FLAG...]    Leaves the JSON in $output.
-judged() {
+# usage: layout_exits EXIT CONTRACT_TEXT OBJECT [FLAG...]    Leaves the JSON in $output.
+layout_exits() {
 	printf '%s\n' "$2" >test.layout
 	perfvet_exits "$1" layout --format json --contracts test.layout "${@:3}"
 }

@@ -273,7 +273,7 @@ TEST(a_subject_gives_version_number_and_title)
 	SCRATCH(arena);
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		struct subject got = subject_parse(arena, cases[i][0]);
+		struct subject_tags got = subject_parse(arena, cases[i][0]);
 
 		assert_string_equal(arena_printf(arena, "%sv%u %u/%u %s", got.reply ? "reply " : "",
 						 got.version, got.index, got.total, got.title),

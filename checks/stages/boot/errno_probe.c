@@ -23,7 +23,7 @@ static void add_finding(struct result *result, const struct probe_answer *answer
 		finding.cure =
 			"On a fixed or shared type this may be meant: it passes the event on.";
 	else if (str_eq(answer->pmu, PROBE_NO_PMU))
-		finding.cure = "Some PMU's event_init() judges an event before it has compared "
+		finding.cure = "Some PMU's event_init() rejects an event before it has compared "
 			       "attr.type with its own; 'perfvet pmu' finds which.";
 	result_add(result, &finding);
 }
