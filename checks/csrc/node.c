@@ -56,8 +56,16 @@ char *node_spelling(struct arena *arena, const struct node *node)
 	struct buf buf = { .arena = arena };
 
 	for (const struct token *token = node->first; token <= node->last; token++)
-		buf_puts(&buf, token->text);
+		buf_puts(&buf, token->kind < TOKEN_IF ? token->text : "");
 	return buf_str(&buf);
+}
+
+bool syntax_expanded_at(const struct syntax *file, size_t offset)
+{
+	vec_each(token, &file->code)
+		if (token->kind && token->kind < TOKEN_IF && token->offset >= offset)
+			return token->expanded;
+	return false;
 }
 
 size_t syntax_line_start(const struct syntax *file, const struct token *token)
@@ -70,4 +78,34 @@ char *syntax_line(struct arena *arena, const struct syntax *file, const struct t
 	const char *start = file->text + syntax_line_start(file, token);
 
 	return arena_strndup(arena, start, strcspn(start, "\r\n"));
+}
+
+const struct ifdef *ifdef_new(struct arena *arena, const struct ifdef *outer, const char *test,
+			      bool value)
+{
+	struct ifdef *ifdef = arena_make(arena, struct ifdef);
+
+	*ifdef = (struct ifdef){ test, value, outer };
+	return ifdef;
+}
+
+int ifdef_value(const struct ifdef *ifdef, const char *test)
+{
+	while (ifdef && !str_eq(ifdef->test, test))
+		ifdef = ifdef->outer;
+	return ifdef ? ifdef->value : -1;
+}
+
+bool ifdef_agrees(const struct ifdef *left, const struct ifdef *right)
+{
+	while (left && ifdef_value(right, left->test) != !left->value)
+		left = left->outer;
+	return !left;
+}
+
+const struct ifdef *ifdef_open(const struct ifdef *inner, const struct ifdef *outer)
+{
+	while (inner && ifdef_value(outer, inner->test) >= 0)
+		inner = inner->outer;
+	return inner;
 }

@@ -1,14 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "csrc/program.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "base/str.h"
 
 #define MAX_KEY 1024
-/* Macros and local variables may refer to one another in a circle. */
+/* Variables may refer to one another in a circle. */
 #define MAX_HOPS 6
+
+static void join(char key[MAX_KEY], const char *left, char between, const char *right)
+{
+	key = mempcpy(key, left, strnlen(left, MAX_KEY / 3));
+	*key++ = between;
+	*(char *)mempcpy(key, right, strnlen(right, MAX_KEY / 3)) = '\0';
+}
 
 static void list_under(struct program *program, struct map *map, const char *key,
 		       const struct node *node)
@@ -50,31 +56,31 @@ static void index_node(struct program *program, const struct node *node)
 		list_under(program, &program->calls, node->text, node);
 	else if (node->kind == NODE_FUNCTION)
 		list_under(program, &program->functions, node->text, node);
-	else if (node->kind == NODE_VARIABLE && node_holder(node) == node)
+	else if (node->kind == NODE_PROTOTYPE)
+		list_under(program, &program->prototypes, node->text, node);
+	else if (node->kind == NODE_ENUMERATOR ||
+		 (node->kind == NODE_VARIABLE && node_holder(node) == node))
 		list_under(program, &program->variables, node->text, node);
 	else if (node->kind == NODE_SLOT && node->owner)
 		list_under(program, &program->slots,
 			   arena_printf(program->arena, "%s.%s", node->owner, node->text), node);
 	else if (store_member(node))
 		list_under(program, &program->stores, store_member(node), node);
+	if (store_member(node))
+		vec_push(program->arena, &program->all_stores, node);
 }
 
 void program_add(struct program *program, const struct syntax *file)
 {
 	vec_push(program->arena, &program->files, file);
-	program->targets = program->summaries = (struct map){ 0 };
+	program->targets = program->callees = program->summaries = (struct map){ 0 };
 	vec_each(top, &file->top) {
-		if (node_is(*top, NODE_FUNCTION, "perf_pmu_register") && !(*top)->internal)
-			program->core = file;
 		node_walk(node, *top)
 			index_node(program, node);
 	}
-}
-
-void program_include(struct program *program, const char *path, const char *header)
-{
-	map_put(program->arena, &program->includes,
-		arena_printf(program->arena, "%s\n%s", path, header), program);
+	vec_each(header, &file->headers)
+		map_put(program->arena, &program->includes,
+			arena_printf(program->arena, "%s\n%s", file->path, *header), program);
 }
 
 size_t path_arch(const char *path)
@@ -100,10 +106,10 @@ static size_t visibility(const struct program *program, const struct syntax *fro
 
 	if (node->file == from)
 		return SIZE_MAX;
+	join(key, from->path, '\n', path);
+	if (map_has(&program->includes, key))
+		return SIZE_MAX - 1;
 	if (str_ends(path, ".h")) {
-		snprintf(key, sizeof(key), "%s\n%s", from->path, path);
-		if (map_has(&program->includes, key))
-			return SIZE_MAX - 1;
 		if (node->kind != NODE_SLOT)
 			return 0;
 	} else if (node->internal || node->kind == NODE_SLOT || node->file == program->core) {
@@ -119,7 +125,6 @@ static const struct node *look_up(const struct program *program, const struct ma
 {
 	const struct node *best = NULL;
 	size_t best_score = 0;
-	bool disputed = false;
 
 	vec_each(node, listed(map, key)) {
 		size_t score = visibility(program, from, *node);
@@ -127,15 +132,12 @@ static const struct node *look_up(const struct program *program, const struct ma
 		if (score > best_score) {
 			best = *node;
 			best_score = score;
-			disputed = false;
 		} else if (best && score == best_score) {
-			/* A macro with two definitions depends on the config. */
-			disputed |= best->macro;
 			/* Prefer a variable's definition to its forward declaration. */
 			best = best->kind == NODE_VARIABLE && !best->kids.n ? *node : best;
 		}
 	}
-	return disputed ? NULL : best;
+	return best;
 }
 
 const struct node *program_function(const struct program *program, const struct node *name)
@@ -143,6 +145,29 @@ const struct node *program_function(const struct program *program, const struct 
 	if (!node_is(name, NODE_NAME, NULL) || name->local)
 		return NULL;
 	return look_up(program, &program->functions, name->text, name->file);
+}
+
+void program_functions(const struct program *program, const struct node *name,
+		       struct nodes *functions)
+{
+	const struct node *best = program_function(program, name);
+
+	if (best && !best->ifdef)
+		nodes_add(program->arena, functions, best);
+	if (!best || !best->ifdef)
+		return;
+	/* A stub in a header stands in for a function of another file. */
+	vec_each(other, listed(&program->functions, name->text))
+		if (visibility(program, name->file, *other) &&
+		    ifdef_agrees((*other)->ifdef, name->ifdef))
+			nodes_add(program->arena, functions, *other);
+}
+
+const struct node *program_prototype(const struct program *program, const struct node *name)
+{
+	if (!node_is(name, NODE_NAME, NULL) || name->local)
+		return NULL;
+	return look_up(program, &program->prototypes, name->text, name->file);
 }
 
 const struct node *program_variable(const struct program *program, const struct node *name)
@@ -175,8 +200,9 @@ struct nodes local_values(struct arena *arena, const struct node *variable)
 
 	nodes_add(arena, &values, store_value(variable));
 	node_walk(node, function)
-		if (node->kind == NODE_ASSIGN && node_kid(node, 0)->local == variable)
-			nodes_add(arena, &values, node_kid(node, 1));
+		if ((node->kind == NODE_ASSIGN && node_kid(node, 0)->local == variable) ||
+		    (node->kind == NODE_VARIABLE && node->local == variable))
+			nodes_add(arena, &values, store_value(node));
 	return values;
 }
 
@@ -205,8 +231,7 @@ static const struct node *slot_of(const struct program *program, const char *own
 
 	if (!owner)
 		return NULL;
-	snprintf(key, sizeof(key), "%s.%s", owner,
-		 node->kind == NODE_MEMBER ? node->text : store_member(node));
+	join(key, owner, '.', node->kind == NODE_MEMBER ? node->text : store_member(node));
 	return look_up(program, &program->slots, key, node->file);
 }
 
@@ -214,21 +239,28 @@ static const char *member_tag(const struct program *program, const struct node *
 {
 	const char *owner = owner_of(program, node, hops);
 	const struct node *slot = slot_of(program, owner, node);
+	char key[MAX_KEY];
 
-	if (slot)
-		return slot->tag;
-	/* The core's own header is not parsed. */
-	if (str_eq(owner, "perf_event") && name_in(node->text, "group_leader parent"))
-		return "perf_event";
-	if (str_eq(owner, "perf_event") && str_eq(node->text, "attr"))
-		return "perf_event_attr";
-	return str_eq(owner, "perf_event") && str_eq(node->text, "pmu") ? "pmu" : NULL;
+	if (!slot && owner) {
+		join(key, owner, '.', node->text);
+		slot = map_get(&program->interface, key);
+	}
+	return slot ? slot->tag : NULL;
 }
 
+bool interface_has_struct(const struct program *program, const char *tag)
+{
+	char key[MAX_KEY];
+
+	join(key, tag, '.', "");
+	return map_has(&program->interface, key);
+}
+
+/* A variable that is declared with typeof() or __auto_type has the tag of its first value. */
 static const char *declared_tag(const struct program *program, const struct node *declared,
 				int hops)
 {
-	if (!declared || !declared->macro)
+	if (!declared || declared->tag || declared->kind != NODE_VARIABLE || declared->braces)
 		return declared ? declared->tag : NULL;
 	return hops ? tag_of(program, node_last(declared), hops - 1) : NULL;
 }
@@ -245,6 +277,13 @@ static const char *tag_of(const struct program *program, const struct node *node
 	case NODE_MEMBER:
 	case NODE_FIELD:
 		return member_tag(program, node, hops);
+	case NODE_LITERAL:
+		return hops && node->parent->kind != NODE_CALL ?
+			       tag_of(program, node->parent, hops - 1) :
+			       NULL;
+	case NODE_CHOICE:
+	case NODE_COMPOUND:
+		return tag_of(program, node_last(node), hops);
 	case NODE_INDEX:
 	case NODE_UNARY:
 	case NODE_ASSIGN:
@@ -269,12 +308,12 @@ const struct node *program_slot(const struct program *program, const struct node
 	return slot_of(program, program_owner(program, node), node);
 }
 
-bool program_passes_event(const struct program *program, const struct node *call)
+bool program_passes(const struct program *program, const struct node *call, const char *tags)
 {
 	for (size_t i = 0; node_argument(call, i); i++) {
 		const char *tag = program_tag(program, node_argument(call, i));
 
-		if (tag && name_in(tag, "perf_event perf_event_attr pmu"))
+		if (tag && name_in(tag, tags))
 			return true;
 	}
 	return false;
@@ -289,7 +328,8 @@ static bool mentions(const struct program *program, const struct node *value, co
 
 		if (node->kind == NODE_NAME && name_in(node->text, list))
 			return true;
-		if (!variable || !(node->local || variable->macro) || nodes_has(followed, variable))
+		if (!variable || !(node->local || variable->constant) ||
+		    nodes_has(followed, variable))
 			continue;
 		nodes_add(program->arena, followed, variable);
 		values = local_values(program->arena, variable);

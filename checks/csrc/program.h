@@ -14,15 +14,27 @@ struct program {
 	struct arena *arena;
 	VEC(const struct syntax *) files;
 	/* Each maps a name to struct nodes. A slot's name is "tag.member". */
-	struct map functions, variables, slots, stores, calls;
+	struct map functions, prototypes, variables, slots, stores, calls;
+	struct nodes all_stores; /* in the order of the source */
+	/* From program_add_interface(): a constant, "tag.member" and "tag." to a node. */
+	struct map interface;
 	struct map includes; /* "file\nheader" */
-	struct map targets, summaries; /* remembered answers */
-	/* Defines perf_pmu_register(). Drivers use it as an interface: no call leads into it. */
+	struct map targets, callees, summaries; /* remembered answers */
+	/* If set, a file that the others use as an interface: no call leads into it. */
 	const struct syntax *core;
 };
 
 void program_add(struct program *program, const struct syntax *file);
-void program_include(struct program *program, const char *path, const char *header);
+/*
+ * Takes the constants and the structs' members of a kernel header, which every file then sees.
+ * Its macros and functions stay names. A later @text overrides an earlier one.
+ */
+void program_add_interface(struct program *program, const char *text);
+bool interface_constant(const struct program *program, const char *name, int64_t *value);
+bool interface_has_struct(const struct program *program, const char *tag);
+/* Whether the expression @node has one value in every config. */
+bool program_constant(const struct program *program, const struct node *node, int64_t *value);
+bool constant_fold(const char *op, uint64_t left, uint64_t right, uint64_t *result);
 
 /* The length of "arch/NAME/" at the start of @path, or 0. */
 size_t path_arch(const char *path);
@@ -32,6 +44,11 @@ bool path_links(const char *from, const char *path);
 /* These take a NODE_NAME, and are NULL if nothing that was parsed defines it. */
 const struct node *program_function(const struct program *program, const struct node *name);
 const struct node *program_variable(const struct program *program, const struct node *name);
+/* The declaration of that function in the file or in its own headers. */
+const struct node *program_prototype(const struct program *program, const struct node *name);
+/* Adds the function, and those that stand in for it in other configs. */
+void program_functions(const struct program *program, const struct node *name,
+		       struct nodes *functions);
 
 /* Every function called @name, whichever architecture it is for. */
 const struct nodes *program_definitions(const struct program *program, const char *name);
@@ -49,14 +66,19 @@ const char *program_tag(const struct program *program, const struct node *node);
 /* For a NODE_MEMBER or a store: the struct that has the member, and its declaration. */
 const char *program_owner(const struct program *program, const struct node *node);
 const struct node *program_slot(const struct program *program, const struct node *node);
-bool program_passes_event(const struct program *program, const struct node *call);
-/* Whether the value can come from a name in @list, through local variables and macros. */
+/* Whether an argument of @call is one of the structs in @tags. */
+bool program_passes(const struct program *program, const struct node *call, const char *tags);
+/* Whether the value can come from a name in @list, through local variables and constants. */
 bool program_mentions(const struct program *program, const struct node *value, const char *list);
 
 /* Adds the functions that @value can point to. */
 void program_pointees(struct program *program, const struct node *value, struct nodes *functions);
-/* The functions and macros that @call can run. */
+/* The functions that @call can run. */
 const struct nodes *program_targets(struct program *program, const struct node *call);
+/* Those of all the calls in @root. */
+const struct nodes *program_callees(struct program *program, const struct node *root);
+/* The names that @value can come from, and for which no definition was parsed. */
+struct nodes program_undefined(struct program *program, const struct node *value);
 /* The members through which an indirect @call goes. */
 struct nodes program_pointers(struct program *program, const struct node *call);
 /* Adds to @code, a list of functions or other nodes, every function that it can call. */

@@ -1,20 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * One source file as a tree. Coccinelle parses it, and cocci/facts/syntax.cocci
- * prints the span of every construct; here the spans are nested, and each is
- * labelled by the keyword or operator that stands between its parts.
+ * One source file as a tree, with no config and none of the kernel's headers. The file's own
+ * macros are expanded, and both arms of each #if are kept.
  */
 #ifndef PERFVET_CSRC_SYNTAX_H
 #define PERFVET_CSRC_SYNTAX_H
 
 #include "csrc/token.h"
-#include "spatch/smpl.h"
+
+/* The #if tests around a place, innermost first. */
+struct ifdef {
+	const char *test; /* "CONFIG_X", however it is asked for; else the whole expression */
+	bool value;
+	const struct ifdef *outer;
+};
 
 /* What .text and .kids hold is noted beside each kind. Parentheses leave no node. */
 enum node_kind {
 	NODE_EMPTY, /* a part that was left out, or whose value says nothing */
 	NODE_OPAQUE, /* any other construct: its parts, in order */
 	NODE_NAME, /* the name; .local is its declaration in the function, if any */
+	NODE_CONFIG, /* the test of an #if between statements, which is a NODE_IF */
 	NODE_NUMBER, /* the digits */
 	NODE_STRING,
 	NODE_MEMBER, /* the member; object */
@@ -26,32 +32,36 @@ enum node_kind {
 	NODE_ASSIGN, /* the operator; left, right */
 	NODE_CHOICE, /* condition, [if true,] if false */
 	NODE_CAST, /* operand */
-	NODE_LITERAL, /* a compound literal: fields or values */
+	NODE_COMPOUND, /* "({ })": statements, value */
+	NODE_LITERAL, /* a compound literal, or a list within a list: fields or values */
 	NODE_FIELD, /* ".name = ...": the name; a value, or the fields or values in braces */
 	NODE_VARIABLE, /* the name; initial value as for a field. Also a parameter */
 	NODE_SLOT, /* a struct's member: the name; .owner is the struct */
-	NODE_DECLARATION, /* variables and slots */
+	NODE_ENUMERATOR, /* the name; [value]. Its parent holds one enum */
+	NODE_PROTOTYPE, /* the name */
+	NODE_CLEANUP, /* the call that __free() makes for the variable before it */
+	NODE_DECLARATION, /* any of the five above */
 	NODE_BLOCK, /* statements */
 	NODE_IF, /* condition, then, [else] */
 	NODE_FOR, /* start, condition, step, body; also "while" */
 	NODE_DO, /* body, condition */
 	NODE_EACH, /* the iterator macro; arguments, body */
 	NODE_SWITCH, /* value, body */
-	NODE_CASE, /* [value, [last value,]] statement */
-	NODE_LABEL, /* the label; [statement] */
+	NODE_CASE, /* "case" or "default"; [value, [last value]] */
+	NODE_LABEL, /* the label */
 	NODE_GOTO, /* the label */
 	NODE_BREAK,
 	NODE_CONTINUE,
 	NODE_RETURN, /* [value] */
 	NODE_STATEMENT, /* [expression] */
-	NODE_FUNCTION, /* the name; parameters, body. The body of a macro is an expression */
+	NODE_FUNCTION, /* the name; parameters, body */
 };
 
 struct node {
 	enum node_kind kind;
-	bool statement;
 	bool braces; /* the initial value is a list */
-	bool macro; /* a function or variable that is a #define */
+	bool arrow; /* a member that is reached by "->" */
+	bool constant; /* a variable that is const, and no pointer */
 	bool internal; /* static */
 	const char *text; /* never NULL */
 	const char *tag; /* the struct that it declares, returns or casts to; may be NULL */
@@ -59,25 +69,45 @@ struct node {
 	const struct token *first, *last;
 	const struct syntax *file;
 	struct node *parent;
-	const struct node *local;
-	const struct node *bound; /* of an array variable */
-	size_t position; /* among its parent's kids */
+	const struct node *local; /* of a variable: its twin in another arm of an #if */
+	const struct ifdef *ifdef;
+	uint32_t position; /* among its parent's kids */
+	uint32_t height; /* of the tree below it */
 	VEC(struct node *) kids;
 };
 
 struct syntax {
 	const char *path, *text;
-	struct tokens tokens;
-	VEC(struct node *) top; /* functions, declarations and macros */
-	const char *failure; /* as in struct smpl_source */
-	struct strv unparsed;
+	struct tokens tokens; /* as written */
+
+	/* syntax_parse() fills in the rest. */
+	struct token_list code; /* preprocessed: nodes point here */
+	struct strv headers; /* the paths of its own headers, and of theirs */
+	VEC(struct node *) top; /* functions and declarations */
+	struct strv unparsed; /* functions and variables that .top lacks */
+	const char *failure; /* why .top may lack anything */
 };
 
-extern const struct smpl_rule syntax_rule;
+/* Says which headers are a file's own. The macros of any other stay names. */
+struct includer {
+	/* @operand is the text from the quote or "<" on. NULL for a header that is not to be read. */
+	const struct syntax *(*open)(void *context, const char *from, const char *operand);
+	void *context;
+};
 
-/* @source is what smpl_run() made of syntax_rule. Spans that make no sense are dropped. */
-struct syntax *syntax_build(struct arena *arena, const char *path,
-			    const struct smpl_source *source);
+/* Reads the tokens. @path and @text are not copied. */
+struct syntax *syntax_new(struct arena *arena, const char *path, const char *text);
+/* Takes any text. @includer may be NULL; the headers that it gives must live as long as @file. */
+void syntax_parse(struct arena *arena, struct syntax *file, const struct includer *includer);
+
+const struct ifdef *ifdef_new(struct arena *arena, const struct ifdef *outer, const char *test,
+			      bool value);
+/* 1 or 0; -1 if @ifdef leaves @test open. */
+int ifdef_value(const struct ifdef *ifdef, const char *test);
+/* Whether one config can have both. */
+bool ifdef_agrees(const struct ifdef *left, const struct ifdef *right);
+/* A test of @inner that @outer leaves open, or NULL. */
+const struct ifdef *ifdef_open(const struct ifdef *inner, const struct ifdef *outer);
 
 /* NULL if there is no such kid. */
 const struct node *node_kid(const struct node *node, size_t index);
@@ -99,7 +129,9 @@ const struct node *node_bare(const struct node *node);
 char *node_spelling(struct arena *arena, const struct node *node);
 /* The source line of @token, without its end. */
 char *syntax_line(struct arena *arena, const struct syntax *file, const struct token *token);
-/* The offset at which that line starts. */
+/* Whether the first token at or after @offset comes from a macro. */
+bool syntax_expanded_at(const struct syntax *file, size_t offset);
+/* The offset at which the line of @token starts. */
 size_t syntax_line_start(const struct syntax *file, const struct token *token);
 
 #endif

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The call graph of program.h. */
-#include <stdio.h>
-
 #include "base/str.h"
 #include "csrc/program.h"
 
@@ -9,65 +7,53 @@
 
 struct search {
 	struct program *program;
-	struct nodes visited, members, functions;
+	struct nodes visited, members, functions, undefined;
 };
 
 static void follow(struct search *search, const struct node *value);
 
-static bool same_member(const struct program *program, const struct node *use,
+static bool same_member(const struct program *program, const struct node *use, const char *used,
 			const struct node *store)
 {
-	const char *used = program_owner(program, use), *stored = program_owner(program, store);
+	const char *stored;
 
+	if (!path_links(use->file->path, store->file->path) || (!used && use->file != store->file))
+		return false;
+	stored = program_owner(program, store);
 	if (!used || !stored)
 		return use->file == store->file;
 	return str_eq(used, stored) && program_slot(program, use) == program_slot(program, store) &&
-	       path_links(use->file->path, store->file->path) &&
-	       (use->file == store->file || !name_in(used, "pmu perf_event"));
+	       (use->file == store->file || !interface_has_struct(program, used));
 }
 
 static void follow_member(struct search *search, const struct node *member)
 {
+	const char *owner = program_owner(search->program, member);
+
 	nodes_add(search->program->arena, &search->members, member);
 	vec_each(store, program_stores(search->program, member->text))
-		if (same_member(search->program, member, *store))
+		if (!node_is(store_value(*store), NODE_NUMBER, NULL) &&
+		    same_member(search->program, member, owner, *store))
 			follow(search, store_value(*store));
 }
 
-static bool used_in_code(const struct node *function)
-{
-	vec_each(top, &function->file->top) {
-		/* A macro at file scope is a declaration without variables. */
-		if ((*top)->kind == NODE_DECLARATION &&
-		    !node_is(node_kid(*top, 0), NODE_VARIABLE, NULL))
-			continue;
-		if (!(*top)->macro && node_find(*top, NODE_NAME, function->text))
-			return true;
-	}
-	return false;
-}
-
-/*
- * Callers that a macro writes cannot be seen. What they pass can: a static function
- * that takes an event, and that no parsed code uses.
- */
 static void follow_parameter(struct search *search, const struct node *parameter)
 {
 	const struct node *function = parameter->parent;
-	bool called = false;
 
-	vec_each(call, program_calls(search->program, function->text)) {
-		if (program_function(search->program, node_kid(*call, 0)) != function)
-			continue;
-		called |= !node_holder(*call)->macro;
-		follow(search, node_argument(*call, parameter->position));
-	}
-	if (called)
-		return;
-	vec_each(top, &function->file->top)
-		if ((*top)->kind == NODE_FUNCTION && (*top)->internal &&
-		    str_eq(node_kid(*top, 0)->tag, "perf_event") && !used_in_code(*top))
-			nodes_add(search->program->arena, &search->functions, *top);
+	vec_each(call, program_calls(search->program, function->text))
+		if (program_function(search->program, node_kid(*call, 0)) == function)
+			follow(search, node_argument(*call, parameter->position));
+}
+
+/* A helper may choose the function, and return it. */
+static void follow_result(struct search *search, const struct node *call)
+{
+	const struct node *function = program_function(search->program, node_kid(call, 0));
+
+	node_walk(node, function)
+		if (node->kind == NODE_RETURN)
+			follow(search, node_kid(node, 0));
 }
 
 static void follow_name(struct search *search, const struct node *name)
@@ -77,10 +63,12 @@ static void follow_name(struct search *search, const struct node *name)
 	const struct node *variable = function ? NULL : program_variable(program, name);
 	struct nodes values;
 
-	nodes_add(program->arena, &search->functions, function);
+	program_functions(program, name, &search->functions);
+	if (!function && !variable && !node_is_null(name))
+		nodes_add(program->arena, &search->undefined, name);
 	if (!variable)
 		return;
-	if (variable->parent && variable->parent->kind == NODE_FUNCTION && !variable->parent->macro)
+	if (variable->parent && variable->parent->kind == NODE_FUNCTION)
 		follow_parameter(search, variable);
 	values = local_values(program->arena, variable);
 	vec_each(value, &values)
@@ -106,11 +94,16 @@ static void follow(struct search *search, const struct node *value)
 		follow_member(search, value);
 	else if (node_calls(value, STATIC_CALLS))
 		follow_static_call(search, node_argument(value, 0));
-	else if (value->kind == NODE_INDEX || value->kind == NODE_CHOICE || value->braces)
-		vec_each(kid, &value->kids)
-			follow(search, *kid);
-	else if (value->kind == NODE_ASSIGN || node_calls(value, "READ_ONCE"))
+	else if (value->kind == NODE_INDEX)
+		follow(search, node_kid(value, 0));
+	else if (value->kind == NODE_CHOICE || value->braces)
+		for (size_t i = !value->braces && value->kids.n == 3; i < value->kids.n; i++)
+			follow(search, node_kid(value, i));
+	else if (value->kind == NODE_ASSIGN || value->kind == NODE_COMPOUND ||
+		 node_calls(value, "READ_ONCE"))
 		follow(search, node_last(value));
+	else if (value->kind == NODE_CALL)
+		follow_result(search, value);
 }
 
 void program_pointees(struct program *program, const struct node *value, struct nodes *functions)
@@ -119,6 +112,14 @@ void program_pointees(struct program *program, const struct node *value, struct 
 
 	follow(&search, value);
 	*functions = search.functions;
+}
+
+struct nodes program_undefined(struct program *program, const struct node *value)
+{
+	struct search search = { .program = program };
+
+	follow(&search, value);
+	return search.undefined;
 }
 
 struct nodes program_pointers(struct program *program, const struct node *call)
@@ -132,10 +133,9 @@ struct nodes program_pointers(struct program *program, const struct node *call)
 const struct nodes *program_targets(struct program *program, const struct node *call)
 {
 	struct nodes *targets, found = { 0 };
-	char key[32];
+	const struct address_key key = address_key(call);
 
-	snprintf(key, sizeof(key), "%p", (const void *)call);
-	targets = map_get(&program->targets, key);
+	targets = map_get(&program->targets, key.text);
 	if (targets)
 		return targets;
 	targets = arena_make(program->arena, struct nodes);
@@ -143,24 +143,38 @@ const struct nodes *program_targets(struct program *program, const struct node *
 	vec_each(function, &found)
 		if (*call->text || (*function)->kids.n == call->kids.n)
 			nodes_add(program->arena, targets, *function);
-	map_put(program->arena, &program->targets, key, targets);
+	map_put(program->arena, &program->targets, key.text, targets);
 	return targets;
+}
+
+const struct nodes *program_callees(struct program *program, const struct node *root)
+{
+	const struct address_key key = address_key(root);
+	struct nodes *callees = map_get(&program->callees, key.text);
+
+	if (callees)
+		return callees;
+	callees = arena_make(program->arena, struct nodes);
+	node_walk(node, root) {
+		const struct nodes *targets;
+
+		if (node->kind != NODE_CALL)
+			continue;
+		targets = program_targets(program, node);
+		vec_each(target, targets)
+			nodes_add(program->arena, callees, *target);
+	}
+	map_put(program->arena, &program->callees, key.text, callees);
+	return callees;
 }
 
 void program_close(struct program *program, struct nodes *code)
 {
 	for (size_t i = 0; i < code->n; i++) {
-		const struct node *root = code->at[i];
+		const struct nodes *callees = program_callees(program, code->at[i]);
 
-		node_walk(node, root) {
-			const struct nodes *targets;
-
-			if (node->kind != NODE_CALL)
-				continue;
-			targets = program_targets(program, node);
-			vec_each(target, targets)
-				nodes_add(program->arena, code, *target);
-		}
+		vec_each(callee, callees)
+			nodes_add(program->arena, code, *callee);
 	}
 }
 
@@ -216,7 +230,7 @@ struct summary program_summary(struct program *program, const struct node *funct
 	struct summary *summary;
 	char key[64];
 
-	snprintf(key, sizeof(key), "%p %p", (const void *)function, (const void *)list);
+	stpcpy(stpcpy(key, address_key(function).text), address_key(list).text);
 	summary = map_get(&program->summaries, key);
 	if (summary)
 		return *summary;

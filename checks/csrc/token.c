@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "base/word.h"
 
-struct reader {
+struct lexer {
 	struct arena *arena;
 	struct tokens *tokens;
 	const char *text, *at;
@@ -15,16 +16,6 @@ struct reader {
 	size_t directive; /* index of the "#" being read; 0 in code */
 	unsigned int dead; /* depth of conditionals from an "#if 0" inwards */
 };
-
-bool token_is(const struct token *token, const char *text)
-{
-	return token->text[0] == text[0] && !strcmp(token->text, text);
-}
-
-static bool is_word(char c)
-{
-	return isalnum((unsigned char)c) || c == '_' || c == '$';
-}
 
 static size_t string_length(const char *at)
 {
@@ -56,74 +47,74 @@ static size_t measure(const char *at, enum token_kind *kind)
 		*kind = TOKEN_STRING;
 		return string_length(at);
 	}
-	if (!is_word(*at)) {
+	if (!is_word_char(*at)) {
 		*kind = TOKEN_PUNCT;
 		return punct_length(at);
 	}
 	*kind = isdigit((unsigned char)*at) ? TOKEN_NUMBER : TOKEN_WORD;
-	while (is_word(at[n]) || (*kind == TOKEN_NUMBER && at[n] == '.' && at[n + 1] != '.'))
+	while (is_word_char(at[n]) || (*kind == TOKEN_NUMBER && at[n] == '.' && at[n + 1] != '.'))
 		n++;
 	return n;
 }
 
-static void add_end(struct reader *reader, struct token_list *list)
+static void add_end(struct lexer *lexer, struct token_list *list)
 {
-	vec_push(reader->arena, list,
-		 ((struct token){ .text = "", .offset = (uint32_t)(reader->at - reader->text) }));
+	vec_push(lexer->arena, list,
+		 ((struct token){ .text = "", .offset = (uint32_t)(lexer->at - lexer->text) }));
 }
 
-static void end_directive(struct reader *reader)
+static void end_directive(struct lexer *lexer)
 {
-	struct token_list *list = &reader->tokens->directives;
+	struct token_list *list = &lexer->tokens->directives;
 	const struct token *word;
 
-	if (!reader->directive)
+	if (!lexer->directive)
 		return;
-	add_end(reader, list);
-	word = &list->at[reader->directive + 1];
-	reader->directive = 0;
-	if (!reader->dead)
-		reader->dead = token_is(word, "if") && token_is(word + 1, "0") && !word[2].kind;
+	add_end(lexer, list);
+	word = &list->at[lexer->directive + 1];
+	lexer->directive = 0;
+	if (!lexer->dead)
+		lexer->dead = token_is(word, "if") && token_is(word + 1, "0") && !word[2].kind;
 	else if (str_starts(word->text, "if"))
-		reader->dead++;
-	else if (token_is(word, "endif") || (reader->dead == 1 && str_starts(word->text, "el")))
-		reader->dead--;
+		lexer->dead++;
+	else if (token_is(word, "endif") || (lexer->dead == 1 && str_starts(word->text, "el")))
+		lexer->dead--;
 }
 
 /* Both arms of an #ifdef may open a brace. One that closes in column 0 ends the function. */
-static void track_braces(struct reader *reader, struct token *token)
+static void track_braces(struct lexer *lexer, struct token *token)
 {
-	const struct token_list *code = &reader->tokens->code;
+	const struct token_list *code = &lexer->tokens->code;
 
 	if (token_is(token, "}")) {
-		bool margin = token->offset && reader->at[-1] == '\n' && reader->at[1] == '\n';
+		bool margin = token->offset && lexer->at[-1] == '\n' && lexer->at[1] == '\n';
 
-		reader->brace = margin ? 0 : code->at[reader->brace].brace;
+		lexer->brace = margin ? 0 : code->at[lexer->brace].brace;
 	}
-	token->brace = reader->brace;
+	token->brace = lexer->brace;
 	if (token_is(token, "{"))
-		reader->brace = (uint32_t)(token - code->at);
+		lexer->brace = (uint32_t)(token - code->at);
 }
 
-static void add_token(struct reader *reader)
+static void add_token(struct lexer *lexer)
 {
-	struct tokens *tokens = reader->tokens;
-	struct token token = { .text = reader->copy, .line = reader->line };
-	size_t length = measure(reader->at, &token.kind);
+	struct tokens *tokens = lexer->tokens;
+	struct token token = { .text = lexer->copy, .line = lexer->line };
+	size_t length = measure(lexer->at, &token.kind);
 
-	token.offset = (uint32_t)(reader->at - reader->text);
+	token.offset = (uint32_t)(lexer->at - lexer->text);
 	token.length = (uint32_t)length;
-	memcpy(reader->copy, reader->at, length);
-	reader->copy += length + 1;
-	if (*reader->at == '#' && !reader->directive)
-		reader->directive = tokens->directives.n;
-	if (reader->directive) {
-		vec_push(reader->arena, &tokens->directives, token);
-	} else if (!reader->dead) {
-		vec_push(reader->arena, &tokens->code, token);
-		track_braces(reader, &tokens->code.at[tokens->code.n - 1]);
+	memcpy(lexer->copy, lexer->at, length);
+	lexer->copy += length + 1;
+	if (*lexer->at == '#' && !lexer->directive)
+		lexer->directive = tokens->directives.n;
+	if (lexer->directive) {
+		vec_push(lexer->arena, &tokens->directives, token);
+	} else if (!lexer->dead) {
+		vec_push(lexer->arena, &tokens->code, token);
+		track_braces(lexer, &tokens->code.at[tokens->code.n - 1]);
 	}
-	reader->at += length;
+	lexer->at += length;
 }
 
 /* The length of the white space, comment or line splice at @at. */
@@ -142,31 +133,43 @@ static size_t blank_length(const char *at)
 	return isspace((unsigned char)at[0]) ? 1 : 0;
 }
 
+void token_list_move(struct arena *arena, struct token_list *list)
+{
+	list->cap = list->n + 1;
+	list->at = memcpy(arena_array(arena, list->cap, sizeof(*list->at)), list->at,
+			  list->n * sizeof(*list->at));
+}
+
 void tokens_read(struct arena *arena, const char *text, struct tokens *tokens)
 {
-	struct reader reader = { .arena = arena, .tokens = tokens, .text = text, .at = text };
+	SCRATCH(scratch);
+	struct lexer lexer = { .arena = scratch, .tokens = tokens, .text = text, .at = text };
 
 	*tokens = (struct tokens){ 0 };
 	vec_push(arena, &tokens->lines, 0);
 	for (const char *end = strchr(text, '\n'); end; end = strchr(end + 1, '\n'))
 		vec_push(arena, &tokens->lines, (uint32_t)(end + 1 - text));
-	reader.copy = arena_array(arena, strlen(text) + 1, 2);
-	add_end(&reader, &tokens->code);
-	add_end(&reader, &tokens->directives);
-	while (*reader.at) {
-		size_t blank = blank_length(reader.at);
+	lexer.copy = arena_array(arena, strlen(text) + 1, 2);
+	tokens->code.cap = strlen(text) / 6 + 8;
+	tokens->code.at = arena_array(scratch, tokens->code.cap, sizeof(struct token));
+	add_end(&lexer, &tokens->code);
+	add_end(&lexer, &tokens->directives);
+	while (*lexer.at) {
+		size_t blank = blank_length(lexer.at);
 
-		if (*reader.at == '\n')
-			end_directive(&reader);
-		reader.at += blank;
-		while (reader.line < tokens->lines.n &&
-		       text + tokens->lines.at[reader.line] <= reader.at)
-			reader.line++;
+		if (*lexer.at == '\n')
+			end_directive(&lexer);
+		lexer.at += blank;
+		while (lexer.line < tokens->lines.n &&
+		       text + tokens->lines.at[lexer.line] <= lexer.at)
+			lexer.line++;
 		if (!blank)
-			add_token(&reader);
+			add_token(&lexer);
 	}
-	end_directive(&reader);
-	add_end(&reader, &tokens->code);
+	end_directive(&lexer);
+	add_end(&lexer, &tokens->code);
+	token_list_move(arena, &tokens->code);
+	token_list_move(arena, &tokens->directives);
 }
 
 const struct token *token_opener(const struct token *close)
@@ -189,8 +192,8 @@ static const struct token *before_bare_annotations(const struct token *token)
 	return token;
 }
 
-/* The arguments of an annotation are expressions, which hold no "void" and no "TYPE name". */
-static bool declares_parameters(const struct token *open)
+/* Arguments are expressions, which hold no "void" and no "TYPE name". */
+bool token_opens_parameters(const struct token *open)
 {
 	for (const struct token *at = open + 1; at->kind && !token_is(at, ")"); at++)
 		if (token_is(at, "void") ||
@@ -211,7 +214,7 @@ const struct token *token_function(const struct token *token)
 		if (!open->kind || open[-1].kind != TOKEN_WORD)
 			return NULL;
 		token = open - 1;
-		if (!str_starts(token->text, "__") || declares_parameters(open) ||
+		if (!str_starts(token->text, "__") || token_opens_parameters(open) ||
 		    !token_is(before_bare_annotations(token) - 1, ")"))
 			return token_is(token - 1, "struct") ? NULL : token;
 	}

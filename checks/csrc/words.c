@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "csrc/words.h"
 
-#include <ctype.h>
 #include <string.h>
+
+#include "base/word.h"
 
 bool nodes_has(const struct nodes *nodes, const struct node *node)
 {
@@ -27,6 +28,16 @@ struct nodes nodes_copy(struct arena *arena, const struct nodes *nodes)
 	return copy;
 }
 
+struct address_key address_key(const void *address)
+{
+	struct address_key key = { 0 };
+	char *at = key.text;
+
+	for (uintptr_t rest = (uintptr_t)address; rest; rest >>= 6)
+		*at++ = (char)('0' + (rest & 63));
+	return key;
+}
+
 bool name_in(const char *name, const char *list)
 {
 	while (*name && *list) {
@@ -44,25 +55,10 @@ bool name_in(const char *name, const char *list)
 	return false;
 }
 
-static bool in_word(char c)
-{
-	return isalnum((unsigned char)c) || c == '_';
-}
-
-const char *text_word(const char *text, const char *from, const char *word)
-{
-	size_t length = strlen(word);
-
-	for (const char *at = length ? strstr(from, word) : NULL; at; at = strstr(at + 1, word))
-		if ((at == text || !in_word(at[-1])) && !in_word(at[length]))
-			return at;
-	return NULL;
-}
-
 bool text_stores(const char *text, const char *member)
 {
-	for (const char *at = text_word(text, text, member); at;
-	     at = text_word(text, at + 1, member)) {
+	for (const char *at = word_find(text, member); at;
+	     at = word_find(at + strlen(member), member)) {
 		const char *after = at + strlen(member);
 
 		after += strspn(after, " \t\r\n");
@@ -74,6 +70,9 @@ bool text_stores(const char *text, const char *member)
 
 const struct node *node_find(const struct node *root, enum node_kind kind, const char *list)
 {
+	/* What looks like a call in a table at file scope is a macro, and such tables are large. */
+	if (kind == NODE_CALL && node_is(root, NODE_VARIABLE, NULL) && node_holder(root) == root)
+		return NULL;
 	node_walk(node, root)
 		if (node->kind == kind && name_in(node->text, list))
 			return node;
@@ -103,5 +102,7 @@ const struct node *node_argument(const struct node *call, size_t index)
 
 bool node_is_null(const struct node *node)
 {
+	while (node_is(node, NODE_CAST, NULL))
+		node = node_kid(node, 0);
 	return !node || (!node->kids.n && name_in(node->text, "NULL 0 false"));
 }

@@ -20,9 +20,14 @@ void nodes_add(struct arena *arena, struct nodes *nodes, const struct node *node
 /* A copy that can grow on its own. */
 struct nodes nodes_copy(struct arena *arena, const struct nodes *nodes);
 
+/* An address as the key of a map. */
+struct address_key {
+	char text[2 * sizeof(void *) + 1];
+};
+
+struct address_key address_key(const void *address);
+
 bool name_in(const char *name, const char *list);
-/* The next place at or after @from where @word stands whole in @text. */
-const char *text_word(const char *text, const char *from, const char *word);
 /* Whether @text has ".member =" or "->member =". */
 bool text_stores(const char *text, const char *member);
 

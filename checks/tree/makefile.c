@@ -7,20 +7,33 @@
 #include "base/str.h"
 #include "base/word.h"
 #include "tree/paths.h"
+#include "tree/view.h"
 
 #define BLANKS " \t=\\"
 #define MAX_NESTING 3
 
 /* With continued lines joined. */
+static char *read_makefile(struct arena *arena, struct file_reader reader, const char *dir)
+{
+	const char *found = reader.read(arena, reader.context, path_join(arena, dir, "Kbuild"));
+	char *text;
+
+	if (!found)
+		found = reader.read(arena, reader.context, path_join(arena, dir, "Makefile"));
+	text = arena_strdup(arena, found ? found : "");
+	for (char *at = text; (at = strstr(at, "\\\n"));)
+		at[0] = at[1] = ' ';
+	return text;
+}
+
+static const char *read_view(struct arena *arena, const void *view, const char *path)
+{
+	return view_read(arena, view, path);
+}
+
 static char *makefile_text(struct arena *arena, const struct view *view, const char *dir)
 {
-	char *text = view_read(arena, view, path_join(arena, dir, "Kbuild"));
-
-	if (!text)
-		text = view_read(arena, view, path_join(arena, dir, "Makefile"));
-	for (char *at = text; at && (at = strstr(at, "\\\n"));)
-		at[0] = at[1] = ' ';
-	return text ? text : arena_strdup(arena, "");
+	return read_makefile(arena, (struct file_reader){ read_view, view }, dir);
 }
 
 static const char *object_of(struct arena *arena, const char *file)
@@ -57,20 +70,27 @@ static const char *composite_of(struct arena *arena, const char *variable)
 	return arena_printf(arena, "%.*s.o", (int)(end - variable), variable);
 }
 
+/* The variable, such as "obj-$(CONFIG_X)", to which @line adds @object; or NULL. */
+static const char *variable_for(struct arena *arena, const char *line, const char *object)
+{
+	struct strv words =
+		strstr(line, object) ? str_split(arena, line, BLANKS ":+") : (struct strv){ 0 };
+
+	return strv_has(&words, object) && *words.at[0] != '#' ? words.at[0] : NULL;
+}
+
 static bool add_options(struct arena *arena, const struct strv *lines, const char *object,
 			unsigned int depth, struct strv *options)
 {
 	bool named = false;
 
 	vec_each(line, lines) {
-		struct strv words = strstr(*line, object) ? str_split(arena, *line, BLANKS ":+") :
-							    (struct strv){ 0 };
-		const char *option, *whole;
+		const char *variable = variable_for(arena, *line, object), *option, *whole;
 
-		if (!words.n || !strv_has(&words, object))
+		if (!variable)
 			continue;
-		option = strstr(words.at[0], "-$(CONFIG_");
-		whole = composite_of(arena, words.at[0]);
+		option = strstr(variable, "-$(CONFIG_");
+		whole = composite_of(arena, variable);
 		named = true;
 		if (option)
 			strv_push(arena, options,
@@ -90,6 +110,67 @@ struct strv makefile_options(struct arena *arena, const struct view *view, const
 
 	return add_options(arena, &lines, object_of(arena, file), 0, &options) ? options :
 										 (struct strv){ 0 };
+}
+
+static enum linkage kconfig_linkage(struct arena *arena, struct file_reader reader, const char *dir,
+				    const char *option)
+{
+	const char *text = reader.read(arena, reader.context, path_join(arena, dir, "Kconfig"));
+	const char *entry = text ? word_find(text, arena_printf(arena, "config %s", option)) : NULL;
+	struct strv words;
+
+	if (text && !entry)
+		entry = word_find(text, arena_printf(arena, "menuconfig %s", option));
+	words = str_split(arena, entry ? arena_strndup(arena, entry, strnlen(entry, 1000)) : "",
+			  " \t\r\n");
+	vec_each(word, &words) {
+		const char *type = str_starts(*word, "def_") ? *word + strlen("def_") : *word;
+
+		if (str_eq(type, "tristate") || str_eq(type, "bool"))
+			return *type == 't' ? LINKAGE_MODULAR : LINKAGE_BUILT_IN;
+	}
+	if (str_eq(dir, "init"))
+		return LINKAGE_UNKNOWN;
+	return kconfig_linkage(arena, reader, str_eq(dir, ".") ? "init" : path_dir(arena, dir),
+			       option);
+}
+
+static enum linkage object_linkage(struct arena *arena, struct file_reader reader, const char *dir,
+				   const char *object, unsigned int depth)
+{
+	struct strv lines = str_lines(arena, read_makefile(arena, reader, dir));
+
+	vec_each(line, &lines) {
+		const char *variable = variable_for(arena, *line, object);
+		const char *option = variable ? str_after(variable, "obj-$(CONFIG_") : NULL;
+		const char *whole = variable ? composite_of(arena, variable) : NULL;
+
+		if (option)
+			return kconfig_linkage(arena, reader, dir,
+					       arena_strndup(arena, option, word_length(option)));
+		if (variable && str_starts(variable, "obj-"))
+			return str_eq(variable, "obj-m") ? LINKAGE_MODULAR : LINKAGE_BUILT_IN;
+		if (whole && depth < MAX_NESTING && !str_eq(whole, object))
+			return object_linkage(arena, reader, dir, whole, depth + 1);
+	}
+	return LINKAGE_UNKNOWN;
+}
+
+enum linkage makefile_linkage(struct file_reader reader, const char *file)
+{
+	SCRATCH(scratch);
+	enum linkage linkage = LINKAGE_UNKNOWN;
+
+	for (const char *dir = file; !linkage && !str_eq(dir, ".");) {
+		const char *name;
+
+		dir = path_dir(scratch, dir);
+		name = str_eq(dir, ".") ? file : file + strlen(dir) + 1;
+		linkage = object_linkage(
+			scratch, reader, dir,
+			arena_printf(scratch, "%.*so", (int)strlen(name) - 1, name), 0);
+	}
+	return linkage;
 }
 
 /* NULL if the object is made of other objects, or of something that is not C or assembly. */

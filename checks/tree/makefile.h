@@ -1,12 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What the text of a Makefile or Kconfig file says in its plain, common forms. These are
- * hints that save calls of make, which has the last word (recipe.h).
+ * hints that save calls of make, which has the last word (kbuild/compile_cmd.h).
  */
 #ifndef PERFVET_TREE_MAKEFILE_H
 #define PERFVET_TREE_MAKEFILE_H
 
-#include "tree/view.h"
+#include "base/vec.h"
+
+struct view;
+
+/* Any tree's files. .read gives NULL for one that is absent. */
+struct file_reader {
+	const char *(*read)(struct arena *arena, const void *context, const char *path);
+	const void *context;
+};
+
+enum linkage { LINKAGE_UNKNOWN, LINKAGE_BUILT_IN, LINKAGE_MODULAR };
+
+/* Whether the C file @file can be built into a module. */
+enum linkage makefile_linkage(struct file_reader reader, const char *file);
 
 /* Whether a Makefile in the folder of @file, or above it, names its object. */
 bool makefile_names(const struct view *view, const char *file);

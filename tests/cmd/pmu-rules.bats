@@ -195,3 +195,43 @@ severities_are() {
 	json_holds 'any(.findings[]; .symbol == "member_map" and .via == "family_init" and
 		.severity == "error" and (.source | test("EOPNOTSUPP")))'
 }
+
+@test "each ordinary way to write a driver is read rightly, clean and faulty" {
+	"$ROOT/tests/lib/pmu_forms.py" "$PERFVET" "$BATS_TEST_TMPDIR/linux"
+}
+
+@test "a linked file or folder is read, a loop of links ends, and a dangling link is unchecked" {
+	local vendor=$BATS_TEST_TMPDIR/vendor
+
+	small_tree
+	mkdir "$vendor"
+	cp "$CASES/drivers/demo/untyped.c" "$vendor"
+	ln -s "$vendor/untyped.c" "$TREE/drivers/demo/linked.c"
+	ln -s "$vendor" "$TREE/drivers/vendor"
+	ln -s "$TREE/drivers" "$vendor/back"
+	ln -s .. "$TREE/drivers/up"
+	ln -s nowhere "$TREE/drivers/lost.c"
+	perfvet_exits 1 pmu --format json "$TREE"
+	json_holds '([.findings[].file] | unique) == ["drivers/demo/linked.c", "drivers/vendor/untyped.c"] and
+		[.unchecked[].what] == ["drivers/lost.c"]'
+}
+
+@test "a constant has the value that the tree's own header gives it" {
+	small_tree drivers/demo/clean.c
+	sed -i '0,/return -ENOENT;/s//return -ENOT_MINE;/' "$TREE/drivers/demo/clean.c"
+	perfvet_exits 1 pmu "$TREE"
+	echo '#define ENOT_MINE ENOENT' >"$TREE/include/linux/errno.h"
+	perfvet_exits 0 pmu "$TREE"
+}
+
+@test "--fix does not edit the use of a macro for what is in its body" {
+	small_tree
+	printf '%s\n' '#define REQUIRE(c) do { if (!(c)) return -ENOENT; } while (0)' \
+		'static int init(struct perf_event *e)' '{' 'REQUIRE(e->attr.type == e->pmu->type);' \
+		'REQUIRE(e->attr.config < 8);' 'return 0;' '}' 'static struct pmu p = { .event_init = init };' \
+		>"$TREE/drivers/demo/macro.c"
+	perfvet_exits 1 pmu --format json "$TREE"
+	json_holds '[.findings[] | select(.rule == "errno-owned").line] == [5]'
+	perfvet_exits 1 pmu --fix "$TREE"
+	[[ $output != *EINVAL* ]]
+}

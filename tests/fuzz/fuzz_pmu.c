@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Any source, a NUL, and any spans that spatch might print for it: every rule gets through. */
-#include <string.h>
-
-#include "spatch/rename_iterators.h"
+/* Any source: the preprocessor, the parser and every rule get through it. */
 #include "stages/pmu/audit.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -11,12 +8,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	SCRATCH(arena);
 	const char *text = arena_strndup(arena, (const char *)data, size);
-	const struct smpl_source parsed = { .text = text,
-					    .facts = text + strlen(text) + (strlen(text) < size) };
 	struct source header = {
 		.text = "struct pmu { int module; int parent; int read; int filter; int event_init; }; lockdep_assert_event_ctx"
 	};
-	struct source source = { .path = "fuzz.c", .text = text, .uses_perf = true, .seed = true };
+	struct source source = {
+		.path = "fuzz.c", .text = text, .uses_perf = true, .seed = true, .arena = arena
+	};
 	struct sources sources = { .arena = arena, .tree = "/dev/null" };
 	const struct strv scope = { 0 };
 	struct audit audit = { .arena = arena,
@@ -26,11 +23,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			       .result = result_new(arena) };
 	struct error err;
 
-	disguise_macros(arena, text);
 	map_put(arena, &sources.known, OFFER_HEADER, &header);
 	map_put(arena, &sources.known, source.path, &source);
 	offer_read(arena, &sources, &audit.offer, &err);
-	program_add(&audit.program, syntax_build(arena, source.path, &parsed));
+	offer_interface(&sources, &audit.program);
+	program_add(&audit.program, sources_parse(&sources, &source));
 	audit.drivers = drivers_find(&audit.program);
 	audit_coverage(&audit);
 	audit_run(&audit);

@@ -3,12 +3,16 @@
 #include "base/str.h"
 #include "csrc/walk/frame.h"
 
-#define MAX_DEPTH 12
+#define MAX_DEPTH 100
+/* The heights of the functions on the way, added up: the walk recurses as deeply. */
+#define MAX_NESTING 3000
 #define LARGE_CALLEE 250 /* nodes */
 #define ALLOCATES "kmalloc* kzalloc* kcalloc* kvmalloc* kvzalloc* vzalloc devm_kzalloc devm_kcalloc"
 #define SAME_VALUE                                                                         \
 	"likely unlikely READ_ONCE data_race WARN_ON WARN_ON_ONCE WARN WARN_ONCE ERR_PTR " \
-	"PTR_ERR ERR_CAST array_index_nospec context_unsafe"
+	"PTR_ERR ERR_CAST array_index_nospec IS_ENABLED IS_BUILTIN"
+#define TAKES_POINTER "no_free_ptr retain_and_null_ptr"
+#define NEVER_RETURNS "BUG unreachable __builtin_unreachable panic"
 
 struct walk *walk_new(struct arena *arena, struct program *program, const struct hooks *hooks,
 		      void *context)
@@ -40,6 +44,18 @@ static void read_call(struct walk *walk, const struct state *state, const struct
 					     absent;
 }
 
+static void error_or_zero(struct walk *walk, struct state state, const struct term *pointer)
+{
+	const struct term *zero = term_const(&walk->terms, 0, 0);
+	struct states errors = { 0 }, others = { 0 };
+
+	walk_split(walk, state, term_op(&walk->terms, "<", pointer, zero), &errors, &others);
+	vec_each(error, &errors)
+		walk_result(walk, *error, pointer);
+	vec_each(other, &others)
+		walk_result(walk, *other, zero);
+}
+
 /* An error pointer is its errno here, and every other pointer is positive. */
 static bool call_builtin(struct walk *walk, struct state *state, const struct call *call)
 {
@@ -47,7 +63,15 @@ static bool call_builtin(struct walk *walk, struct state *state, const struct ca
 	const struct term *first = call->arguments[0], *second = call->arguments[1],
 			  *value = second;
 
-	if (name_in(call->name, SAME_VALUE))
+	if (name_in(call->name, NEVER_RETURNS))
+		return true;
+	if (str_eq(call->name, "PTR_ERR_OR_ZERO")) {
+		error_or_zero(walk, *state, first);
+		return true;
+	}
+	if (name_in(call->name, TAKES_POINTER) && node_argument(call->node, 0))
+		walk_store(walk, state, node_argument(call->node, 0), term_const(terms, 0, 0));
+	if (name_in(call->name, SAME_VALUE " " TAKES_POINTER))
 		value = first;
 	else if (name_in(call->name, "IS_ERR IS_ERR_VALUE IS_ERR_OR_NULL"))
 		value = term_op(terms, str_ends(call->name, "NULL") ? "<=" : "<", first,
@@ -58,6 +82,9 @@ static bool call_builtin(struct walk *walk, struct state *state, const struct ca
 				term_op(terms, call->name, first, second);
 	else if (str_eq(call->name, "WRITE_ONCE") && node_argument(call->node, 1))
 		walk_store(walk, state, node_argument(call->node, 0), second);
+	else if (str_eq(call->name, "memcpy") && first->kind == TERM_ADDRESS && first->left->frame)
+		state_set(terms, state, first->left,
+			  walk_load(walk, state, term_deref(terms, second), call->node));
 	else if (!str_eq(call->name, "dev_err_probe"))
 		return false;
 	walk_result(walk, *state, value);
@@ -68,7 +95,7 @@ static uint8_t reads_of(const struct walk *walk, const struct term *argument)
 {
 	if (argument->reads || !walk->subject)
 		return argument->reads;
-	return term_root(argument) == walk->subject ? READS_OTHER : 0;
+	return term_root(argument) == walk->subject ? walk->subject_reads : 0;
 }
 
 /* A call that cannot be followed may write through the addresses of locals that it gets. */
@@ -84,22 +111,32 @@ static void call_unknown(struct walk *walk, struct state state, const struct cal
 		if (call->arguments[i]->kind == TERM_ADDRESS && call->arguments[i]->left->frame)
 			state_set(&walk->terms, &state, call->arguments[i]->left,
 				  term_fresh(&walk->terms, result.reads));
+	/* Macros such as rdmsrl() and readl_poll_timeout() assign to an argument. */
+	if (name_in(call->name, "rdmsr* get_user") || strstr(call->name, "poll_timeout"))
+		vec_each(kid, &call->node->kids)
+			if ((*kid)->local && (*kid)->local->parent->kind == NODE_DECLARATION)
+				state_set(&walk->terms, &state, walk_local(walk, (*kid)->local),
+					  NULL);
+	/* An errno may come out as it went in, as from min(ret, 0). */
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
+		if (term_is_error(call->arguments[i]) && call->arguments[i]->number < -1 &&
+		    (call->node->parent->kind == NODE_RETURN || name_in(call->name, "min min_t")))
+			walk_result(walk, state, call->arguments[i]);
 	result.node = call->node;
 	result.number = serial;
 	value = term_make(&walk->terms, result);
 	if (name_in(call->name, ALLOCATES))
-		state_narrow(&walk->terms, &state, value, (struct range){ 0, INT64_MAX, false });
+		state_narrow(&walk->terms, &state, value, (struct range){ .high = INT64_MAX });
 	walk_result(walk, state, value);
 }
 
+/* A recursive call has an unknown result: the outer call walks the same returns. */
 static bool may_enter(const struct walk *walk, const struct node *function)
 {
-	unsigned int depth = 0;
-
-	for (const struct frame *frame = walk->frame; frame; frame = frame->caller, depth++)
+	for (const struct frame *frame = walk->frame; frame; frame = frame->caller)
 		if (frame->function == function)
 			return false;
-	return depth < MAX_DEPTH;
+	return true;
 }
 
 static bool passes_guest(struct walk *walk, const struct node *node, const struct states *states)
@@ -129,11 +166,15 @@ static struct states run(struct walk *walk, const struct node *function,
 			 const struct arrival *arrivals, size_t count)
 {
 	struct frame frame = { .function = function, .caller = walk->frame, .depth = 1 };
-	const struct node *body = node_last(function);
-	struct states states = { 0 };
+	struct states states = { 0 }, other_configs = { 0 };
 
 	frame.depth += frame.caller ? frame.caller->depth : 0;
+	if (frame.depth > MAX_DEPTH || walk->nesting > MAX_NESTING) {
+		walk->gap = "its calls are nested too deeply to follow";
+		return states;
+	}
 	walk->frame = &frame;
+	walk->nesting += function->height;
 	for (size_t i = 0; i < count; i++) {
 		struct state state = arrivals[i].state;
 
@@ -144,9 +185,10 @@ static struct states run(struct walk *walk, const struct node *function,
 					  arrivals[i].call.arguments[p]);
 		vec_push(walk->terms.arena, &states, state);
 	}
-	if (!function->macro)
-		walk_statement(walk, body, &states);
-	walk_return(walk, body, function->macro ? body : NULL, &states);
+	if (frame.caller && program_definitions(walk->program, function->text)->n > 1)
+		walk_ifdef(walk, function->ifdef, &states, &other_configs);
+	walk_body(walk, &states);
+	walk->nesting -= function->height;
 	walk->frame = frame.caller;
 	return frame.returned;
 }
@@ -171,7 +213,7 @@ static struct nodes callees(struct walk *walk, const struct node *node, const st
 	const struct nodes *targets = program_targets(walk->program, node);
 	const struct node *pointer = node_bare(node_kid(node, 0));
 	struct nodes known = { 0 }, possible = { 0 };
-	bool exact = pointer->local;
+	bool exact = pointer->local || pointer->kind == NODE_MEMBER;
 
 	vec_each(target, targets)
 		if (may_enter(walk, *target) &&

@@ -12,8 +12,23 @@ void walk_store(struct walk *walk, struct state *state, const struct node *targe
 
 	if (walk->hooks->store)
 		walk->hooks->store(walk, state, place, target);
-	if (place->kind != TERM_CONST && place->kind != TERM_FRESH)
-		state_set(&walk->terms, state, place, value);
+	if (place->kind == TERM_CONST || place->kind == TERM_FRESH)
+		return;
+	state_clear_members(&walk->terms, state, place);
+	state_set(&walk->terms, state, place, value);
+}
+
+void walk_initialise(struct walk *walk, struct state *state, const struct term *place,
+		     const struct node *holder)
+{
+	const struct node *value = holder->braces ? holder : node_kid(holder, 0);
+
+	if (!value->braces)
+		state_set(&walk->terms, state, place, walk_value(walk, state, value));
+	vec_each(field, &value->kids)
+		if ((*field)->kind == NODE_FIELD && place->frame)
+			walk_initialise(walk, state,
+					term_member(&walk->terms, place, (*field)->text), *field);
 }
 
 static void assign(struct walk *walk, struct state *state, const struct node *node)
@@ -21,10 +36,17 @@ static void assign(struct walk *walk, struct state *state, const struct node *no
 	const struct node *target = node_kid(node, 0);
 	const struct term *value = walk_value(walk, state, node_last(node));
 
-	if (!str_eq(node->text, "="))
+	if (name_in(node->text, "|= &= <<= >>="))
+		value = term_op(
+			&walk->terms,
+			arena_strndup(walk->terms.arena, node->text, strlen(node->text) - 1),
+			walk_value(walk, state, target), value);
+	else if (!str_eq(node->text, "="))
 		value = term_fresh(&walk->terms,
 				   value->reads | walk_value(walk, state, target)->reads);
 	walk_store(walk, state, target, value);
+	if (node_last(node)->braces)
+		walk_initialise(walk, state, walk_place(walk, state, target), node_last(node));
 }
 
 static void decided(struct walk *walk, struct state state, const struct term *term, bool truth,
@@ -69,6 +91,8 @@ void walk_branch(struct walk *walk, const struct node *node, struct states *stat
 		walk_branch(walk, node_kid(node, 0), states, both ? &undecided : yes,
 			    both ? no : &undecided);
 		walk_branch(walk, node_kid(node, 1), &undecided, yes, no);
+	} else if (node_calls(node, "likely unlikely") && node->kids.n == 2) {
+		walk_branch(walk, node_last(node), states, yes, no);
 	} else if (node->kind == NODE_EMPTY) {
 		states_take(walk->terms.arena, yes, states);
 	} else {
@@ -111,10 +135,51 @@ static void choice(struct walk *walk, const struct node *node, struct states *st
 	states_merge(&walk->terms, states);
 }
 
+/* An entry of a const table, such as { 1, 2, -ENOENT }, may be each errno that the table has. */
+static void read_table(struct walk *walk, const struct node *node, struct states *states)
+{
+	const struct node *table = program_variable(walk->program, node_kid(node, 0));
+	size_t count = states->n;
+	int64_t number, last = -1;
+
+	for (size_t i = 0; table && table->constant && i < table->kids.n; i++) {
+		const struct node *entry = node_kid(table, i);
+
+		if (entry->kind != NODE_UNARY || !program_constant(walk->program, entry, &number) ||
+		    number >= -1 || number < -MAX_ERRNO || number == last)
+			continue;
+		last = number;
+		for (size_t j = 0; j < count; j++) {
+			struct state state = states->at[j];
+			const struct term *place = walk_place(walk, &state, node);
+
+			state_set(&walk->terms, &state, place,
+				  term_reading(&walk->terms, walk_error(walk, entry, (int)-number),
+					       place->reads));
+			vec_push(walk->terms.arena, states, state);
+		}
+	}
+}
+
+static void compound(struct walk *walk, const struct node *node, struct states *states)
+{
+	walk->frame->compounds++;
+	vec_each(kid, &node->kids)
+		walk_statement(walk, *kid, states);
+	walk->frame->compounds--;
+	vec_each(state, states)
+		state_set(&walk->terms, state, walk_temp(walk, node),
+			  walk_value(walk, state, node_last(node)));
+}
+
 void walk_effects(struct walk *walk, const struct node *node, struct states *states)
 {
 	if (!node->kids.n || !states->n)
 		return;
+	if (node->kind == NODE_COMPOUND) {
+		compound(walk, node, states);
+		return;
+	}
 	if (node->kind == NODE_CHOICE) {
 		choice(walk, node, states);
 		return;
@@ -127,6 +192,8 @@ void walk_effects(struct walk *walk, const struct node *node, struct states *sta
 		walk_effects(walk, *kid, states);
 	if (node->kind == NODE_CALL)
 		walk_call(walk, node, states);
+	else if (node->kind == NODE_INDEX)
+		read_table(walk, node, states);
 	else if (node->kind == NODE_ASSIGN || node->kind == NODE_STEP)
 		vec_each(state, states)
 			assign(walk, state, node);

@@ -6,12 +6,14 @@
 #define ROUNDS 2
 /* States times statements. The largest driver of Linux 6.12 needs a thirtieth of this. */
 #define MAX_STEPS 400000
-#define RUNS_ONCE "scoped_guard scoped_cond_guard"
+/* Rounds of the whole body, for backward gotos that lead to one another. */
+#define MAX_PASSES 16
 
 static void drop_temps(struct walk *walk, struct states *states)
 {
 	vec_each(state, states)
-		state_leave(&walk->terms, state, walk->frame->depth, false);
+		if (!walk->frame->compounds)
+			state_leave(&walk->terms, state, walk->frame->depth, false);
 }
 
 static void join(struct walk *walk, struct states *states, struct states *others)
@@ -49,79 +51,138 @@ static void condition(struct walk *walk, const struct node *node, struct states 
 }
 
 /* A constant that is returned depends on the tests that led to it. */
-static const struct term *stamp(struct walk *walk, const struct term *value, struct tested tested)
+static const struct term *stamp(struct walk *walk, const struct term *value, struct tested tested,
+				const struct node *expression)
 {
 	struct term error = { .kind = TERM_CONST, .number = value->number, .returned = true };
 
 	if (!term_is_error(value))
 		return term_reading(&walk->terms, value, tested.guard);
-	error.reads = tested.guard & READS_HERE;
-	if (walk->errors == ERRORS_ALL ||
-	    (walk->errors == ERRORS_EARLY &&
-	     (value->number == -WALK_ENOENT || !(tested.prior & READS_CONFIG)))) {
-		error.node = value->node;
+	error.reads = tested.guard & walk->terms.inputs.shallow;
+	if (walk->hooks->traces && walk->hooks->traces(walk, value->number, tested)) {
+		error.node = value->node ? value->node : expression;
 		error.reads = tested.guard;
 		error.tested = tested;
 	}
 	return term_make(&walk->terms, error);
 }
 
-void walk_return(struct walk *walk, const struct node *node, const struct node *expression,
-		 struct states *states)
+/* A variable with __free() is cleaned up when its function returns, whatever its block. */
+static void clean_up(struct walk *walk, struct states *states)
 {
+	for (size_t i = walk->frame->cleanups.n; i--;) {
+		const struct node *call = node_kid(walk->frame->cleanups.at[i], 0);
+		const struct term *variable = walk_local(walk, node_bare(node_last(call))->local);
+		struct states sides[2] = { 0 };
+
+		vec_each(state, states)
+			vec_push(walk->terms.arena, &sides[!state_get(state, variable)], *state);
+		walk_effects(walk, call, &sides[0]);
+		states_take(walk->terms.arena, &sides[0], &sides[1]);
+		*states = sides[0];
+	}
+}
+
+/* The members of a struct that is returned by value outlive the frame, as those of a new object. */
+static const struct term *carry_out(struct walk *walk, struct state *state,
+				    const struct term *local)
+{
+	const struct term *copy =
+		term_make(&walk->terms, (struct term){ TERM_FRESH, .node = local->node });
+	const struct entries places = state->places;
+
+	vec_each(entry, &places)
+		if (entry->key->kind == TERM_MEMBER && entry->key->left == local)
+			state_set(&walk->terms, state,
+				  term_member(&walk->terms, copy, entry->key->name), entry->value);
+	return copy;
+}
+
+/* Ends @states with the value of @expression, which may be NULL. */
+static void leave(struct walk *walk, const struct node *node, const struct node *expression,
+		  struct states *states)
+{
+	const struct term *result = walk_temp(walk, node);
+
 	if (expression)
 		walk_effects(walk, expression, states);
 	vec_each(state, states) {
 		state->value = expression ? walk_value(walk, state, expression) :
 					    term_const(&walk->terms, 0, 0);
 		if (state->value->kind == TERM_CONST && !state->value->returned)
-			state->value = stamp(walk, state->value, state->tested);
+			state->value = stamp(walk, state->value, state->tested, expression);
+		if (state->value->kind == TERM_LOCAL && state->value->frame == walk->frame->depth)
+			state->value = carry_out(walk, state, state->value);
+		if (walk->frame->cleanups.n)
+			state_set(&walk->terms, state, result, state->value);
+	}
+	clean_up(walk, states);
+	vec_each(state, states) {
+		state->value = walk->frame->cleanups.n ? state_get(state, result) : state->value;
 		state->exit = node;
 		state_leave(&walk->terms, state, walk->frame->depth, true);
 	}
 	states_take(walk->terms.arena, &walk->frame->returned, states);
 }
 
-static void declare(struct walk *walk, const struct node *variable, struct states *states)
+static void declare(struct walk *walk, const struct node *node, struct states *states)
 {
-	if (variable->kind != NODE_VARIABLE || !variable->kids.n || variable->internal)
+	if (node->kind == NODE_CLEANUP)
+		nodes_add(walk->terms.arena, &walk->frame->cleanups, node);
+	if (node->kind != NODE_VARIABLE || !node->kids.n || node->internal)
 		return;
-	walk_effects(walk, variable, states);
-	if (!variable->braces)
-		vec_each(state, states)
-			state_set(&walk->terms, state, walk_local(walk, variable),
-				  walk_value(walk, state, node_kid(variable, 0)));
+	walk_effects(walk, node, states);
+	vec_each(state, states)
+		walk_initialise(walk, state, walk_local(walk, node->local ? node->local : node),
+				node);
 	drop_temps(walk, states);
+}
+
+void walk_ifdef(struct walk *walk, const struct ifdef *ifdef, struct states *states,
+		struct states *others)
+{
+	for (; ifdef; ifdef = ifdef->outer) {
+		struct states kept = { 0 };
+
+		vec_each(state, states)
+			walk_split(walk, *state, term_name(&walk->terms, ifdef->test),
+				   ifdef->value ? &kept : others, ifdef->value ? others : &kept);
+		*states = kept;
+	}
 }
 
 static void if_else(struct walk *walk, const struct node *node, struct states *states)
 {
 	struct states otherwise = { 0 };
 
-	condition(walk, node_kid(node, 0), states, &otherwise);
+	/* An #if is no test of the program's: what follows still depends on the test before it. */
+	if (node_kid(node, 0)->kind == NODE_CONFIG)
+		walk_ifdef(walk, &(struct ifdef){ node_kid(node, 0)->text, .value = true }, states,
+			   &otherwise);
+	else
+		condition(walk, node_kid(node, 0), states, &otherwise);
 	walk_statement(walk, node_kid(node, 1), states);
 	if (node_kid(node, 2))
 		walk_statement(walk, node_kid(node, 2), &otherwise);
 	join(walk, states, &otherwise);
 }
 
-static void jump(struct walk *walk, const char *label, const struct node *to, struct states *states)
+/* @node is a goto, or the case that a switch goes to. */
+static void jump(struct walk *walk, const struct node *node, struct states *states)
 {
 	if (states->n)
 		vec_push(walk->terms.arena, &walk->frame->jumps,
-			 ((struct jump){ label, to, *states }));
+			 ((struct jump){ node, .states = *states }));
 	*states = (struct states){ 0 };
 }
 
 static void land(struct walk *walk, const struct node *node, struct states *states)
 {
 	vec_each(pending, &walk->frame->jumps)
-		if (pending->to == node ||
-		    (node->kind == NODE_LABEL && str_eq(pending->label, node->text)))
+		if (pending->from == node ||
+		    (node->kind == NODE_LABEL && node_is(pending->from, NODE_GOTO, node->text)))
 			states_take(walk->terms.arena, states, &pending->states);
 	states_merge(&walk->terms, states);
-	if (node->kids.n && node_last(node)->statement)
-		walk_statement(walk, node_last(node), states);
 }
 
 static bool is_case_of(const struct node *node, const struct node *choice)
@@ -140,8 +201,10 @@ static void try_case(struct walk *walk, const struct node *value, const struct n
 		     struct states *states)
 {
 	struct states yes = { 0 }, no = { 0 }, above = { 0 };
-	bool range = label->kids.n == 3;
+	bool range = label->kids.n == 2;
 
+	if (label->ifdef != value->ifdef)
+		walk_ifdef(walk, label->ifdef, states, &no);
 	vec_each(state, states)
 		walk_split(walk, *state,
 			   term_op(&walk->terms,
@@ -154,14 +217,15 @@ static void try_case(struct walk *walk, const struct node *value, const struct n
 				   walk_value(walk, state, node_kid(label, 1))),
 			   &yes, &no);
 	drop_temps(walk, &yes);
-	jump(walk, NULL, label, &yes);
+	jump(walk, label, &yes);
 	*states = no;
 }
 
 static void switch_on(struct walk *walk, const struct node *node, struct states *states)
 {
 	struct states *outer = walk->frame->breaks, after = { 0 };
-	const struct node *body = node_kid(node, 1), *fallback = NULL;
+	const struct node *body = node_kid(node, 1);
+	struct nodes defaults = { 0 };
 
 	begin_test(states);
 	walk_effects(walk, node_kid(node, 0), states);
@@ -169,13 +233,18 @@ static void switch_on(struct walk *walk, const struct node *node, struct states 
 		if (!is_case_of(label, node))
 			continue;
 		if (str_eq(label->text, "default"))
-			fallback = label;
+			nodes_add(walk->terms.arena, &defaults, label);
 		else
 			try_case(walk, node_kid(node, 0), label, states);
 	}
 	drop_temps(walk, states);
-	if (fallback)
-		jump(walk, NULL, fallback, states);
+	vec_each(label, &defaults) {
+		struct states others = { 0 };
+
+		walk_ifdef(walk, (*label)->ifdef, states, &others);
+		jump(walk, *label, states);
+		*states = others;
+	}
 	states_take(walk->terms.arena, &after, states);
 	walk->frame->breaks = &after;
 	walk_statement(walk, body, states);
@@ -202,12 +271,19 @@ static void forget_counters(struct walk *walk, const struct node *loop, struct s
 			forget(walk, node_kid(node, 0), states);
 }
 
+static bool runs_once(const struct node *loop)
+{
+	return loop->kind == NODE_DO && node_is_null(node_last(loop));
+}
+
 /* Leaves in @states those that run the body once more. */
 static void enter_round(struct walk *walk, const struct node *node, int round,
 			struct states *states, struct states *after)
 {
 	struct states entering = { 0 };
 
+	if (runs_once(node))
+		return;
 	if (node->kind == NODE_EACH && node->kids.n > 1 && node_kid(node, 0)->local)
 		forget(walk, node_kid(node, 0), states);
 	vec_each(state, states) {
@@ -231,11 +307,13 @@ static void loop(struct walk *walk, const struct node *node, struct states *stat
 	struct states after = { 0 }, again = { 0 };
 
 	if (node->kind == NODE_FOR)
-		expression(walk, node_kid(node, 0), states);
-	forget_counters(walk, node, states);
+		walk_statement(walk, node_kid(node, 0), states);
+	if (!runs_once(node))
+		forget_counters(walk, node, states);
 	frame->breaks = &after;
 	frame->continues = &again;
-	for (int round = 0; round <= ROUNDS && states->n; round++) {
+	/* With no state, the first round still serves the gotos that lead into the body. */
+	for (int round = 0; round <= ROUNDS && (states->n || !round); round++) {
 		enter_round(walk, node, round, states, &after);
 		if (round == ROUNDS)
 			break;
@@ -253,6 +331,43 @@ static void loop(struct walk *walk, const struct node *node, struct states *stat
 	states_merge(&walk->terms, states);
 }
 
+static bool has_jumps(const struct frame *frame)
+{
+	vec_each(pending, &frame->jumps)
+		if (pending->states.n)
+			return true;
+	return false;
+}
+
+/* Drops the states of each goto that has gone round often enough. */
+static void end_rounds(struct frame *frame)
+{
+	vec_each(pending, &frame->jumps) {
+		int rounds = 0;
+
+		for (const struct jump *other = frame->jumps.at; other < pending; other++)
+			rounds += other->from == pending->from && other->backward;
+		pending->backward |= pending->states.n > 0;
+		if (rounds >= ROUNDS)
+			pending->states.n = 0;
+	}
+}
+
+void walk_body(struct walk *walk, struct states *states)
+{
+	const struct node *body = node_last(walk->frame->function);
+
+	for (int pass = 0; !pass || has_jumps(walk->frame); pass++) {
+		if (pass == MAX_PASSES) {
+			walk->gap = walk->gap ? walk->gap : "one of its gotos cannot be followed";
+			return;
+		}
+		walk_statement(walk, body, states);
+		leave(walk, body, NULL, states);
+		end_rounds(walk->frame);
+	}
+}
+
 void walk_statement(struct walk *walk, const struct node *node, struct states *states)
 {
 	struct frame *frame = walk->frame;
@@ -261,7 +376,7 @@ void walk_statement(struct walk *walk, const struct node *node, struct states *s
 		return;
 	walk->steps += states->n;
 	if (walk->steps > MAX_STEPS) {
-		walk->exhausted = true;
+		walk->gap = "it has too many paths to follow: split it into simpler functions";
 		states->n = 0;
 		return;
 	}
@@ -283,17 +398,14 @@ void walk_statement(struct walk *walk, const struct node *node, struct states *s
 	case NODE_EACH:
 	case NODE_FOR:
 	case NODE_DO:
-		if (name_in(node->text, RUNS_ONCE))
-			walk_statement(walk, node_last(node), states);
-		else
-			loop(walk, node, states);
+		loop(walk, node, states);
 		break;
 	case NODE_CASE:
 	case NODE_LABEL:
 		land(walk, node, states);
 		break;
 	case NODE_GOTO:
-		jump(walk, node->text, NULL, states);
+		jump(walk, node, states);
 		break;
 	case NODE_BREAK:
 	case NODE_CONTINUE:
@@ -303,7 +415,7 @@ void walk_statement(struct walk *walk, const struct node *node, struct states *s
 				    states);
 		break;
 	case NODE_RETURN:
-		walk_return(walk, node, node_kid(node, 0), states);
+		leave(walk, node, node_kid(node, 0), states);
 		break;
 	default:
 		expression(walk, node, states);

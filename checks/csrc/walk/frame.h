@@ -9,8 +9,8 @@
 
 /* States on their way to a label or a case. */
 struct jump {
-	const char *label;
-	const struct node *to;
+	const struct node *from; /* the goto, or the case itself */
+	bool backward;
 	struct states states;
 };
 
@@ -21,11 +21,17 @@ struct frame {
 	struct states returned;
 	struct states *breaks, *continues;
 	VEC(struct jump) jumps;
+	struct nodes cleanups; /* each NODE_CLEANUP that was passed */
+	unsigned int compounds; /* within "({ })", the temporaries around it stay */
 };
 
 /* value.c: the temporary that holds the result of a call, "?:", "&&" or "||". */
 const struct term *walk_temp(struct walk *walk, const struct node *node);
 const struct term *walk_local(struct walk *walk, const struct node *variable);
+
+/* The first value of @place, or the latest that was written there. @node reads it. */
+const struct term *walk_load(struct walk *walk, const struct state *state, const struct term *place,
+			     const struct node *node);
 
 /* effect.c: runs the calls and assignments in @node, after which walk_value() can read it. */
 void walk_effects(struct walk *walk, const struct node *node, struct states *states);
@@ -33,14 +39,19 @@ void walk_branch(struct walk *walk, const struct node *node, struct states *stat
 		 struct states *yes, struct states *no);
 void walk_store(struct walk *walk, struct state *state, const struct node *target,
 		const struct term *value);
+/* Gives @place the value, or the fields in braces, of @holder. */
+void walk_initialise(struct walk *walk, struct state *state, const struct term *place,
+		     const struct node *holder);
 
 /* call.c */
 void walk_call(struct walk *walk, const struct node *node, struct states *states);
 
 /* flow.c */
 void walk_statement(struct walk *walk, const struct node *node, struct states *states);
-/* Ends @states with the value of @expression, which may be NULL. */
-void walk_return(struct walk *walk, const struct node *node, const struct node *expression,
-		 struct states *states);
+/* Walks the body of the frame's function, until each state has returned. */
+void walk_body(struct walk *walk, struct states *states);
+/* Keeps the states in which the tests of @ifdef can hold, and moves the rest to @others. */
+void walk_ifdef(struct walk *walk, const struct ifdef *ifdef, struct states *states,
+		struct states *others);
 
 #endif

@@ -20,15 +20,18 @@ static uint64_t value_key(const struct state *state, const struct term *value, e
 	return 0;
 }
 
-static uint64_t key_of(const struct state *state, enum grain grain)
+static uint64_t key_of(struct input_bits inputs, const struct state *state, enum grain grain)
 {
-	uint64_t key = hash_mix(state->marks, state->tested.seen & (READS_TYPE | READS_CONFIG));
+	uint64_t key = hash_mix(state->marks, state->tested.seen & inputs.each);
 
-	key = hash_mix(key, !(state->tested.seen & READS_REQUEST));
+	key = hash_mix(key, !(state->tested.seen & inputs.any));
 	if (state->value)
 		key = hash_mix(key, value_key(state, state->value, grain));
 	vec_each(entry, &state->places) {
-		uint64_t value = entry->key->frame ? value_key(state, entry->value, grain) : 0;
+		/* A member may hold the error to be returned. In one such as hw.idx, -1 is none. */
+		bool counts = entry->key->frame ||
+			      (term_is_error(entry->value) && entry->value->number < -1);
+		uint64_t value = counts ? value_key(state, entry->value, grain) : 0;
 
 		/* Flags and counters would double the paths at each test. */
 		if (grain == COARSE && entry->key->kind != TERM_TEMP &&
@@ -44,7 +47,8 @@ static struct range hull(struct range a, struct range b)
 {
 	return (struct range){ a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high,
 			       (a.nonzero || a.low > 0 || a.high < 0) &&
-				       (b.nonzero || b.low > 0 || b.high < 0) };
+				       (b.nonzero || b.low > 0 || b.high < 0),
+			       a.ones & b.ones, a.zeros & b.zeros };
 }
 
 struct join {
@@ -68,7 +72,8 @@ static void join_facts(struct join *join)
 		struct range *wider;
 
 		if (range.low == fact->range->low && range.high == fact->range->high &&
-		    range.nonzero >= fact->range->nonzero) {
+		    range.nonzero >= fact->range->nonzero && range.ones == fact->range->ones &&
+		    range.zeros == fact->range->zeros) {
 			kept[count++] = *fact;
 		} else if (fact->key->kind != TERM_OP &&
 			   (range.nonzero || range.low > INT64_MIN || range.high < INT64_MAX)) {
@@ -103,6 +108,20 @@ static const struct term *join_lone(struct join *join, const struct entry *entry
 	return term_fresh(join->terms, entry->value->reads);
 }
 
+static size_t count_keys(const struct entries *a, const struct entries *b)
+{
+	size_t count = a->n + b->n;
+
+	for (size_t i = 0, j = 0; i < a->n && j < b->n;) {
+		uint32_t left = a->at[i].key->id, right = b->at[j].key->id;
+
+		count -= left == right;
+		i += left <= right;
+		j += right <= left;
+	}
+	return count;
+}
+
 static void join_places(struct join *join)
 {
 	const struct entries *a = &join->left->places, *b = &join->right->places;
@@ -111,7 +130,7 @@ static void join_places(struct join *join)
 
 	if (a->at == b->at)
 		return;
-	joined = arena_array(join->terms->arena, a->n + b->n + 1, sizeof(*joined));
+	joined = arena_array(join->terms->arena, count_keys(a, b) + 1, sizeof(*joined));
 	for (; i < a->n || j < b->n; count++) {
 		if (i < a->n && j < b->n && a->at[i].key == b->at[j].key) {
 			joined[count].key = a->at[i].key;
@@ -147,7 +166,7 @@ static void merge_by(struct terms *terms, struct states *states, enum grain grai
 	size_t kept = 0;
 
 	for (size_t i = 0; i < states->n; i++) {
-		uint64_t key = key_of(&states->at[i], grain);
+		uint64_t key = key_of(terms->inputs, &states->at[i], grain);
 		size_t same = 0;
 
 		while (same < kept && keys[same] != key)
@@ -165,6 +184,7 @@ static void merge_by(struct terms *terms, struct states *states, enum grain grai
 void states_merge(struct terms *terms, struct states *states)
 {
 	for (enum grain grain = FINE; states->n > 1; grain++) {
+		terms->lost_errors |= grain == MARKS_ONLY;
 		merge_by(terms, states, grain);
 		if (states->n <= enough[grain])
 			return;

@@ -3,8 +3,11 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/param.h>
 
-static const struct range anything = { INT64_MIN, INT64_MAX, false };
+#include "csrc/words.h"
+
+static const struct range anything = { .low = INT64_MIN, .high = INT64_MAX };
 
 static size_t position(const struct entries *entries, const struct term *key)
 {
@@ -28,18 +31,19 @@ static const struct entry *get(const struct entries *entries, const struct term 
 	return at < entries->n && entries->at[at].key == key ? &entries->at[at] : NULL;
 }
 
+/* An entry with no value deletes its key. */
 static void put(struct arena *arena, struct entries *entries, struct entry entry)
 {
-	size_t at = position(entries, entry.key);
+	size_t at = position(entries, entry.key), added = entry.value != NULL;
 	size_t rest = at + (at < entries->n && entries->at[at].key == entry.key);
-	size_t count = at + 1 + entries->n - rest;
-	struct entry *copy = arena_array(arena, count, sizeof(*copy));
+	size_t count = at + added + entries->n - rest;
+	struct entry *copy = arena_array(arena, count + !added, sizeof(*copy));
 
+	copy[at] = entry;
 	if (entries->n) {
 		memcpy(copy, entries->at, at * sizeof(*copy));
-		memcpy(copy + at + 1, entries->at + rest, (entries->n - rest) * sizeof(*copy));
+		memcpy(copy + at + added, entries->at + rest, (entries->n - rest) * sizeof(*copy));
 	}
-	copy[at] = entry;
 	*entries = (struct entries){ copy, count };
 }
 
@@ -55,6 +59,17 @@ void state_set(struct terms *terms, struct state *state, const struct term *plac
 {
 	if (state_get(state, place) != value)
 		put(terms->arena, &state->places, (struct entry){ .key = place, .value = value });
+}
+
+void state_clear_members(struct terms *terms, struct state *state, const struct term *place)
+{
+	const struct entries old = state->places;
+
+	vec_each(entry, &old)
+		for (const struct term *part = entry->key; part->kind == TERM_MEMBER;)
+			if ((part = part->left) == place)
+				put(terms->arena, &state->places,
+				    (struct entry){ .key = entry->key });
 }
 
 static bool ends(const struct term *place, unsigned int frame, bool all)
@@ -103,6 +118,8 @@ static enum truth equal(const struct state *state, const struct term *left,
 	    errno_and_constant(left, right) || errno_and_constant(right, left) ||
 	    (is_static_address(left) && is_static_address(right)))
 		return TRUTH_NO;
+	if (a.ones & b.zeros || a.zeros & b.ones)
+		return TRUTH_NO;
 	return a.high < b.low || b.high < a.low ? TRUTH_NO : TRUTH_OPEN;
 }
 
@@ -110,14 +127,54 @@ static enum truth less(const struct state *state, const struct term *left, const
 {
 	struct range a = state_range(state, left), b = state_range(state, right);
 
+	/* The walk has no types, and a mask such as ~0UL is no small number. */
+	if (term_is_op(left, "~") || term_is_op(right, "~") || a.high < -MAX_ERRNO ||
+	    b.high < -MAX_ERRNO)
+		return TRUTH_OPEN;
 	if (left == right || a.low >= b.high)
 		return TRUTH_NO;
 	return a.high < b.low ? TRUTH_YES : TRUTH_OPEN;
 }
 
+/* Lets the bounds and the known bits tighten one another. */
+static struct range tightened(struct range range)
+{
+	if (range.low == range.high) {
+		range.ones = (uint64_t)range.low;
+		range.zeros = ~range.ones;
+	} else if ((range.ones | range.zeros) >> 63) {
+		range.low = MAX(range.low, (int64_t)range.ones);
+		range.high = MIN(range.high, (int64_t)~range.zeros);
+	}
+	range.nonzero |= !!range.ones;
+	return range;
+}
+
 static struct range range_of_truth(enum truth truth)
 {
-	return (struct range){ truth == TRUTH_YES, truth != TRUTH_NO, truth == TRUTH_YES };
+	return tightened((struct range){ truth == TRUTH_YES, .high = truth != TRUTH_NO });
+}
+
+static struct range range_of_bits(const struct state *state, const struct term *term)
+{
+	struct range a = state_range(state, term->left), range = anything;
+	struct range b = *term->name == '~' ? a : state_range(state, term->right);
+
+	if (*term->name == '~') {
+		range.ones = a.zeros;
+		range.zeros = a.ones;
+	} else if (*term->name == '&') {
+		range.ones = a.ones & b.ones;
+		range.zeros = a.zeros | b.zeros;
+	} else if (*term->name == '|') {
+		range.ones = a.ones | b.ones;
+		range.zeros = a.zeros & b.zeros;
+		range.nonzero = a.nonzero || b.nonzero || a.high < 0 || b.high < 0;
+	} else if (b.low == b.high && b.ones < 64) {
+		range.ones = *term->name == '<' ? a.ones << b.ones : a.ones >> b.ones;
+		range.zeros = *term->name == '<' ? ~(~a.zeros << b.ones) : a.zeros >> b.ones;
+	}
+	return tightened(range);
 }
 
 struct range state_range(const struct state *state, const struct term *term)
@@ -125,10 +182,10 @@ struct range state_range(const struct state *state, const struct term *term)
 	const struct entry *fact;
 
 	if (term->kind == TERM_CONST)
-		return (struct range){ term->number, term->number, term->number != 0 };
+		return tightened((struct range){ term->number, .high = term->number });
 	if (term->kind == TERM_ADDRESS || term->kind == TERM_FUNCTION ||
 	    term->kind == TERM_STRANGER || term_is_op(term, "container_of"))
-		return (struct range){ 1, INT64_MAX, true };
+		return (struct range){ 1, INT64_MAX, .nonzero = true };
 	fact = get(&state->facts, term);
 	if (fact)
 		return *fact->range;
@@ -143,9 +200,8 @@ struct range state_range(const struct state *state, const struct term *term)
 		return range_of_truth(equal(state, term->left, term->right));
 	if (term_is_op(term, "<"))
 		return range_of_truth(less(state, term->left, term->right));
-	if (term_is_op(term, "|") && (state_truth(state, term->left) == TRUTH_YES ||
-				      state_truth(state, term->right) == TRUTH_YES))
-		return (struct range){ INT64_MIN, INT64_MAX, true };
+	if (term->kind == TERM_OP && name_in(term->name, "& | ~ << >>"))
+		return range_of_bits(state, term);
 	return anything;
 }
 
@@ -168,8 +224,12 @@ void state_narrow(struct terms *terms, struct state *state, const struct term *t
 	range.nonzero |= old.nonzero;
 	range.low += range.nonzero && !range.low;
 	range.high -= range.nonzero && !range.high;
+	range.ones |= old.ones;
+	range.zeros |= old.zeros;
+	range = tightened(range);
 	if (term->kind == TERM_CONST ||
-	    (range.low == old.low && range.high == old.high && range.nonzero == old.nonzero))
+	    (range.low == old.low && range.high == old.high && range.nonzero == old.nonzero &&
+	     range.ones == old.ones && range.zeros == old.zeros))
 		return;
 	kept = arena_make(terms->arena, struct range);
 	*kept = range;
@@ -184,7 +244,7 @@ static void bound(struct terms *terms, struct state *state, const struct term *t
 	const struct term *unknown = on_right ? test->left : test->right;
 	struct range range = anything;
 
-	if (limit->kind != TERM_CONST || limit->number == INT64_MIN || limit->number == INT64_MAX)
+	if (limit->kind != TERM_CONST || limit->number < -MAX_ERRNO || limit->number == INT64_MAX)
 		return;
 	if (term_is_op(test, "==")) {
 		if (truth)
@@ -197,6 +257,21 @@ static void bound(struct terms *terms, struct state *state, const struct term *t
 	state_narrow(terms, state, unknown, range);
 }
 
+/* "flags & MASK" is false if all of those bits are clear, and true if its only bit is set. */
+static void assume_bits(struct terms *terms, struct state *state, const struct term *test,
+			bool truth)
+{
+	bool on_left = test->left->kind == TERM_CONST;
+	uint64_t mask = state_range(state, on_left ? test->left : test->right).ones;
+	struct range range = anything;
+
+	if (!truth)
+		range.zeros = mask;
+	else if ((on_left || test->right->kind == TERM_CONST) && !(mask & (mask - 1)))
+		range.ones = mask;
+	state_narrow(terms, state, on_left ? test->right : test->left, range);
+}
+
 void state_assume(struct terms *terms, struct state *state, const struct term *term, bool truth)
 {
 	if (term_is_op(term, "!")) {
@@ -204,7 +279,10 @@ void state_assume(struct terms *terms, struct state *state, const struct term *t
 		return;
 	}
 	state_narrow(terms, state, term,
-		     truth ? (struct range){ INT64_MIN, INT64_MAX, true } : (struct range){ 0 });
+		     truth ? (struct range){ INT64_MIN, INT64_MAX, .nonzero = true } :
+			     (struct range){ 0 });
+	if (term_is_op(term, "&"))
+		assume_bits(terms, state, term, truth);
 	if (term_is_op(term, "==") || term_is_op(term, "<"))
 		bound(terms, state, term, truth);
 }

@@ -11,12 +11,15 @@
 struct range {
 	int64_t low, high;
 	bool nonzero;
+	uint64_t ones, zeros; /* the bits that are known */
 };
 
 struct entry {
 	const struct term *key;
-	const struct term *value; /* in .places */
-	const struct range *range; /* in .facts */
+	union {
+		const struct term *value; /* in .places */
+		const struct range *range; /* in .facts */
+	};
 };
 
 /* Sorted by key, and never changed in place. */
@@ -44,6 +47,8 @@ enum truth { TRUTH_NO, TRUTH_YES, TRUTH_OPEN };
 const struct term *state_get(const struct state *state, const struct term *place);
 void state_set(struct terms *terms, struct state *state, const struct term *place,
 	       const struct term *value);
+/* Forgets what was written to the members of @place. */
+void state_clear_members(struct terms *terms, struct state *state, const struct term *place);
 /* Forgets the temporaries, or all places, of the call at @frame. */
 void state_leave(struct terms *terms, struct state *state, unsigned int frame, bool all);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "csrc/program.h"
 
 #define FIRST_TABLE 256
 /* "x = x | x", repeated, would double the cost of each test of x. */
@@ -98,10 +99,9 @@ const struct term *term_reading(struct terms *terms, const struct term *term, un
 	return copy.reads == term->reads ? term : term_make(terms, copy);
 }
 
-/* State that belongs to this CPU says nothing about which CPU this is. */
 const struct term *term_member(struct terms *terms, const struct term *object, const char *name)
 {
-	return term_make(terms, (struct term){ TERM_MEMBER, object->reads & ~READS_HERE,
+	return term_make(terms, (struct term){ TERM_MEMBER, object->reads & ~terms->inputs.shallow,
 					       object->frame, .name = name, .left = object });
 }
 
@@ -109,16 +109,16 @@ const struct term *term_deref(struct terms *terms, const struct term *pointer)
 {
 	if (pointer->kind == TERM_ADDRESS)
 		return pointer->left;
-	return term_make(
-		terms, (struct term){ TERM_DEREF, pointer->reads & ~READS_HERE, .left = pointer });
+	return term_make(terms, (struct term){ TERM_DEREF, pointer->reads & ~terms->inputs.shallow,
+					       .left = pointer });
 }
 
 const struct term *term_address(struct terms *terms, const struct term *place)
 {
 	if (place->kind == TERM_DEREF || place->kind == TERM_FUNCTION)
 		return place->left ? place->left : place;
-	return term_make(terms,
-			 (struct term){ TERM_ADDRESS, place->reads & ~READS_HERE, .left = place });
+	return term_make(terms, (struct term){ TERM_ADDRESS, place->reads & ~terms->inputs.shallow,
+					       .left = place });
 }
 
 const struct term *term_not(struct terms *terms, const struct term *term)
@@ -126,25 +126,6 @@ const struct term *term_not(struct terms *terms, const struct term *term)
 	if (term->kind == TERM_CONST)
 		return term_const(terms, !term->number, term->reads);
 	return term_make(terms, (struct term){ TERM_OP, term->reads, .name = "!", .left = term });
-}
-
-static bool fold(const char *op, uint64_t left, uint64_t right, uint64_t *result)
-{
-	if (str_eq(op, "=="))
-		*result = left == right;
-	else if (str_eq(op, "<"))
-		*result = (int64_t)left < (int64_t)right;
-	else if (str_eq(op, "+") || str_eq(op, "-"))
-		*result = *op == '+' ? left + right : left - right;
-	else if (str_eq(op, "&") || str_eq(op, "|"))
-		*result = *op == '&' ? left & right : left | right;
-	else if (str_eq(op, "*"))
-		*result = left * right;
-	else if (str_eq(op, "<<") && right < 63)
-		*result = left << right;
-	else
-		return false;
-	return true;
 }
 
 static bool is_zero(const struct term *term)
@@ -168,8 +149,11 @@ const struct term *term_op(struct terms *terms, const char *op, const struct ter
 		return term_not(terms, term_op(terms, "<", right, left));
 	if (str_eq(op, ">"))
 		return term_op(terms, "<", right, left);
+	/* "ret |= check();" keeps the error, and the place that made it. */
+	if (name_in(op, "| +") && (is_zero(left) || is_zero(right)))
+		return is_zero(left) ? right : left;
 	if (left->kind == TERM_CONST && right->kind == TERM_CONST &&
-	    fold(op, (uint64_t)left->number, (uint64_t)right->number, &result))
+	    constant_fold(op, (uint64_t)left->number, (uint64_t)right->number, &result))
 		return term_const(terms, (int64_t)result, reads);
 	if (str_eq(op, "&") && (is_zero(left) || is_zero(right)))
 		return term_const(terms, 0, reads);
@@ -195,5 +179,5 @@ bool term_is_op(const struct term *term, const char *op)
 
 bool term_is_error(const struct term *term)
 {
-	return term && term->kind == TERM_CONST && term->number < 0;
+	return term && term->kind == TERM_CONST && term->number < 0 && term->number >= -MAX_ERRNO;
 }

@@ -8,16 +8,14 @@
 
 #include "csrc/syntax.h"
 
-/* Which inputs a value was computed from. */
-enum {
-	READS_TYPE = 1 << 0,
-	READS_CONFIG = 1 << 1,
-	READS_CPU = 1 << 2, /* event->cpu */
-	READS_MODE = 1 << 3, /* sampling, and the exclude bits */
-	READS_OTHER = 1 << 4, /* anything else about the event */
-	READS_HERE = 1 << 5, /* the CPU that runs the code */
-	READS_GUEST = 1 << 6, /* the config or hw of a software event in the group */
-	READS_REQUEST = READS_CONFIG | READS_CPU | READS_MODE | READS_OTHER,
+/*
+ * A rule may give each of its inputs a bit. The .reads of a term then tells which inputs it was
+ * computed from.
+ */
+struct input_bits {
+	uint8_t shallow; /* these do not pass from a pointer to what it points at */
+	uint8_t each,
+		any; /* paths stay apart if only one has tested one of .each, or any of .any */
 };
 
 /* What the conditions on a path have read. */
@@ -26,6 +24,8 @@ struct tested {
 	uint8_t guard; /* the latest */
 	uint8_t prior; /* those before the latest */
 };
+
+#define MAX_ERRNO 4095
 
 enum term_kind {
 	TERM_CONST, /* .number; a negative one has the .node that made it */
@@ -63,6 +63,8 @@ struct terms {
 	size_t size;
 	uint32_t count;
 	int64_t serial;
+	struct input_bits inputs;
+	bool lost_errors; /* states_merge() had to join paths that hold different errors */
 };
 
 const struct term *term_make(struct terms *terms, struct term term);

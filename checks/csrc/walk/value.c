@@ -6,40 +6,6 @@
 #include "base/str.h"
 #include "csrc/walk/frame.h"
 
-#define MAX_EXPANSIONS 8
-
-bool walk_constant(const char *name, int64_t *value)
-{
-	static const struct {
-		const char *name;
-		int64_t value;
-	} constants[] = {
-		{ "NULL", 0 },
-		{ "false", 0 },
-		{ "true", 1 },
-		{ "ENOENT", WALK_ENOENT },
-		{ "PERF_TYPE_HARDWARE", TYPE_HARDWARE },
-		{ "PERF_TYPE_SOFTWARE", TYPE_SOFTWARE },
-		{ "PERF_TYPE_TRACEPOINT", TYPE_TRACEPOINT },
-		{ "PERF_TYPE_HW_CACHE", TYPE_HW_CACHE },
-		{ "PERF_TYPE_RAW", TYPE_RAW },
-		{ "PERF_TYPE_BREAKPOINT", TYPE_BREAKPOINT },
-		{ "PERF_TYPE_MAX", TYPE_MAX },
-		{ "PERF_ATTACH_TASK", ATTACH_TASK },
-		{ "perf_invalid_context", CONTEXT_INVALID },
-		{ "perf_hw_context", CONTEXT_HW },
-		{ "perf_sw_context", CONTEXT_SW },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(constants); i++) {
-		if (*name == *constants[i].name && str_eq(name, constants[i].name)) {
-			*value = constants[i].value;
-			return true;
-		}
-	}
-	return false;
-}
-
 const struct term *walk_error(struct walk *walk, const struct node *node, int number)
 {
 	return term_make(&walk->terms,
@@ -84,16 +50,16 @@ const struct term *walk_place(struct walk *walk, const struct state *state, cons
 	case NODE_NAME:
 		return node->local ? walk_local(walk, node->local) : global_place(walk, node);
 	case NODE_MEMBER:
-		base = token_is(kid->last + 1, "->") ?
-			       term_deref(terms, walk_value(walk, state, kid)) :
-			       walk_place(walk, state, kid);
+		base = node->arrow ? term_deref(terms, walk_value(walk, state, kid)) :
+				     walk_place(walk, state, kid);
 		return term_member(terms, base, node->text);
 	case NODE_INDEX:
 		base = walk_value(walk, state, kid);
 		index = walk_value(walk, state, node_kid(node, 1));
-		return term_make(terms, (struct term){ TERM_INDEX,
-						       (base->reads | index->reads) & ~READS_HERE,
-						       base->frame, .left = base, .right = index });
+		return term_make(
+			terms, (struct term){ TERM_INDEX,
+					      (base->reads | index->reads) & ~terms->inputs.shallow,
+					      base->frame, .left = base, .right = index });
 	default:
 		if (node_is(node, NODE_UNARY, "*"))
 			return term_deref(terms, walk_value(walk, state, kid));
@@ -101,40 +67,57 @@ const struct term *walk_place(struct walk *walk, const struct state *state, cons
 	}
 }
 
-static const struct term *load(struct walk *walk, const struct state *state,
-			       const struct node *node)
+/* After "copy = *object", a member of the copy is that of the object. */
+static const struct term *original(struct walk *walk, const struct state *state,
+				   const struct term *place)
 {
-	const struct term *place = walk_place(walk, state, node);
+	const struct term *whole;
+
+	if (place->kind != TERM_MEMBER || !place->frame)
+		return place;
+	whole = state_get(state, place->left);
+	if (!whole)
+		whole = original(walk, state, place->left);
+	/* Without the bits that a hook gave it. */
+	if (whole->kind == TERM_MEMBER)
+		whole = term_member(&walk->terms, whole->left, whole->name);
+	return term_member(&walk->terms, whole, place->name);
+}
+
+const struct term *walk_load(struct walk *walk, const struct state *state, const struct term *place,
+			     const struct node *node)
+{
 	const struct term *value = state_get(state, place);
 
+	if (!value && place->frame) {
+		place = original(walk, state, place);
+		value = state_get(state, place);
+	}
 	if (!value && walk->hooks->load)
 		value = walk->hooks->load(walk, place, node);
 	return value ? value : place;
 }
 
+static const struct term *load(struct walk *walk, const struct state *state,
+			       const struct node *node)
+{
+	return walk_load(walk, state, walk_place(walk, state, node), node);
+}
+
 static const struct term *name_value(struct walk *walk, const struct state *state,
 				     const struct node *node)
 {
-	const struct node *variable;
-	const struct term *value;
 	int64_t number;
 
-	if (node->local)
+	if ((node->local && !node->local->internal) ||
+	    !program_constant(walk->program, node, &number))
 		return load(walk, state, node);
-	if (walk_constant(node->text, &number))
-		return term_const(&walk->terms, number, 0);
-	variable = program_variable(walk->program, node);
-	if (!variable || !variable->macro || walk->expansions == MAX_EXPANSIONS)
-		return load(walk, state, node);
-	walk->expansions++;
-	value = walk_value(walk, state, node_last(variable));
-	walk->expansions--;
-	/* An error is made where the macro is used. */
-	return term_is_error(value) && value->number > INT32_MIN ?
-		       walk_error(walk, node, (int)-value->number) :
-		       value;
+	/* An error is made where its name is used. */
+	return number < -1 && number >= -MAX_ERRNO ? walk_error(walk, node, (int)-number) :
+						     term_const(&walk->terms, number, 0);
 }
 
+/* A tree need not have the header that gives an errno its number. */
 static bool is_errno(const struct term *term)
 {
 	return term->kind == TERM_NAME && term->name[0] == 'E' &&
@@ -154,8 +137,11 @@ static const struct term *unary_value(struct walk *walk, const struct state *sta
 	operand = walk_value(walk, state, node_kid(node, 0));
 	if (str_eq(node->text, "!"))
 		return term_not(terms, operand);
+	if (str_eq(node->text, "~"))
+		return term_op(terms, "~", operand, operand);
 	if (str_eq(node->text, "-") && is_errno(operand))
-		return walk_error(walk, node, WALK_OTHER_ERRNO);
+		return walk_error(walk, node,
+				  WALK_OTHER_ERRNO / 2 + (int)operand->id % (WALK_OTHER_ERRNO / 2));
 	if (str_eq(node->text, "-") && operand->kind == TERM_CONST && operand->number > 0 &&
 	    operand->number < WALK_OTHER_ERRNO)
 		return walk_error(walk, node, (int)operand->number);
@@ -189,7 +175,9 @@ const struct term *walk_value(struct walk *walk, const struct state *state, cons
 	case NODE_NAME:
 		return name_value(walk, state, node);
 	case NODE_NUMBER:
-		return term_const(&walk->terms, strtoll(node->text, NULL, 0), 0);
+		return term_const(&walk->terms, (int64_t)strtoull(node->text, NULL, 0), 0);
+	case NODE_CONFIG:
+		return term_name(&walk->terms, node->text);
 	case NODE_MEMBER:
 	case NODE_INDEX:
 		return load(walk, state, node);
@@ -199,6 +187,7 @@ const struct term *walk_value(struct walk *walk, const struct state *state, cons
 		return binary_value(walk, state, node);
 	case NODE_CALL:
 	case NODE_CHOICE:
+	case NODE_COMPOUND:
 		return temp_value(walk, state, node);
 	case NODE_CAST:
 	case NODE_ASSIGN:

@@ -4,8 +4,7 @@
  * A rule asks "what if": its hooks give the inputs their values, stand in for
  * kernel calls, and mark the paths; then it reads how each path returned.
  *
- * A loop runs at most twice and a backward goto ends its path. Both arms of an
- * #ifdef are taken, one after the other.
+ * Two rounds stand for any number, of a loop and of a backward goto. An #if is a branch.
  */
 #ifndef PERFVET_CSRC_WALK_WALK_H
 #define PERFVET_CSRC_WALK_WALK_H
@@ -13,23 +12,9 @@
 #include "csrc/program.h"
 #include "csrc/walk/state.h"
 
-#define WALK_MAX_ARGUMENTS 8
-/* A value of its own for each errno that a rule need not tell from the others. */
-#define WALK_ENOENT 2
+#define WALK_MAX_ARGUMENTS 10
+/* For a hook's call that fails with no errno in particular. */
 #define WALK_OTHER_ERRNO 4000
-
-/* Values of the core's constants. */
-enum {
-	TYPE_HARDWARE,
-	TYPE_SOFTWARE,
-	TYPE_TRACEPOINT,
-	TYPE_HW_CACHE,
-	TYPE_RAW,
-	TYPE_BREAKPOINT,
-	TYPE_MAX,
-};
-enum { CONTEXT_INVALID = -1, CONTEXT_HW, CONTEXT_SW };
-#define ATTACH_TASK 4
 
 struct walk;
 
@@ -54,6 +39,11 @@ struct hooks {
 			   int round);
 	/* A condition, without its negations, has been found to be @truth. */
 	void (*decide)(struct walk *walk, struct state *state, const struct term *term, bool truth);
+	/*
+	 * Whether the error @number, which is being returned, keeps its .node and .tested. Paths
+	 * that return errors which are told apart so cannot be joined.
+	 */
+	bool (*traces)(struct walk *walk, int64_t number, struct tested tested);
 };
 
 struct walk {
@@ -61,26 +51,22 @@ struct walk {
 	struct program *program;
 	const struct hooks *hooks;
 	void *context;
-	/* The event in question: what a call computes from it counts as READS_OTHER. */
+	/* What an unknown call computes from the object .subject has the bits .subject_reads. */
 	const struct term *subject;
+	uint8_t subject_reads;
 	/*
 	 * If set, the names that the hooks react to. A large callee that has none of
 	 * them, in all that it leads to, is taken for an unknown function.
 	 */
 	const char *interests;
-	const struct term *guest; /* but a callee that is given this object is entered */
-	/* Paths that return errors which are told apart cannot be joined. */
-	enum {
-		ERRORS_ALL,
-		ERRORS_EARLY, /* -ENOENT, and those that come before the second test of the config */
-		ERRORS_NONE,
-	} errors;
-	bool exhausted; /* there were too many paths, and some were dropped */
+	/* Always enter a callee that is passed this object, even if it has none of .interests. */
+	const struct term *guest;
+	const char *gap; /* why paths were dropped; NULL if none was */
 
 	struct frame *frame;
 	struct states *outcomes;
 	unsigned long steps;
-	unsigned int expansions;
+	unsigned int nesting;
 };
 
 /* Everything that the walk makes lives in @arena. */
@@ -101,7 +87,5 @@ const struct term *walk_error(struct walk *walk, const struct node *node, int nu
 /* Splits @state by the truth of @term. */
 void walk_split(struct walk *walk, struct state state, const struct term *term, struct states *yes,
 		struct states *no);
-/* The value of one of the core's constants. */
-bool walk_constant(const char *name, int64_t *value);
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "stages/pmu/rules/rules.h"
 
-/* These rules miss something, which may be in the very function that spatch skipped. */
+/* These rules miss something, which may be in the very function that was not read. */
 #define ABSENCES \
 	"cap-* pmu-* task-context event-cpu hotplug-missing hotplug-no-migrate hotplug-leak register-leak irq-affinity timer-leak"
 
@@ -17,15 +17,25 @@ bool audit_covers(const struct audit *audit, const char *path)
 	return !audit->scope->n;
 }
 
+/* By place, not by node: code with an #if in it is parsed once for each arm. */
 static const char *id_of(struct audit *audit, const struct fault *fault)
 {
-	return arena_printf(audit->arena, "%s %p %s", fault->rule, (const void *)fault->at,
-			    fault->key ? fault->key : "");
+	return arena_printf(audit->arena, "%s %s %u %s", fault->rule, fault->at->file->path,
+			    fault->at->first->offset, fault->key ? fault->key : "");
 }
 
 bool audit_reported(struct audit *audit, const struct fault *fault)
 {
 	return map_has(&audit->reported, id_of(audit, fault));
+}
+
+/* Text that a macro made cannot be edited where the macro is used. */
+static bool touches_macro(const struct fault *fault)
+{
+	vec_each(edit, &fault->fix)
+		if (syntax_expanded_at(edit->file, edit->start))
+			return true;
+	return fault->at->first->expanded || fault->at->last->expanded;
 }
 
 void audit_report(struct audit *audit, struct fault fault, const char *format, ...)
@@ -57,12 +67,12 @@ void audit_report(struct audit *audit, struct fault fault, const char *format, .
 	finding.message = arena_vprintf(audit->arena, format, args);
 	va_end(args);
 	result_add(audit->result, &finding);
-	if (!doubtful)
+	if (!doubtful && !touches_macro(&fault))
 		edits_accept(audit->arena, &audit->fixes, &fault.fix);
 }
 
-void audit_unchecked(struct audit *audit, const struct syntax *file, const char *name,
-		     const char *why)
+void audit_unchecked(struct audit *audit, enum cause cause, const struct syntax *file,
+		     const char *name, const char *why)
 {
 	const struct coverage entry = {
 		.stage = PMU_STAGE,
@@ -73,7 +83,7 @@ void audit_unchecked(struct audit *audit, const struct syntax *file, const char 
 
 	strv_push_unique(audit->arena, &audit->incomplete, file->path);
 	if (audit_covers(audit, file->path))
-		result_gap(audit->result, CAUSE_NOT_MODELLED, entry);
+		result_gap(audit->result, cause, entry);
 }
 
 static void list_driver(struct audit *audit, const struct driver *driver,
@@ -121,4 +131,5 @@ void audit_run(struct audit *audit)
 		check_unbind(audit, *file);
 		check_timers(audit, *file);
 	}
+	audit_account(audit);
 }

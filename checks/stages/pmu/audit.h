@@ -33,13 +33,16 @@ struct audit {
 	struct result *result;
 	struct map reported;
 	struct strv incomplete; /* files with PMU code that was not analysed */
+	struct nodes walked; /* the functions that a rule has followed along every path */
 	struct edits fixes;
 };
 
 /* Parses the PMU files and those that their callbacks lead into, and finds the PMUs. */
-bool audit_load(struct audit *audit, struct error *err);
-/* Lists the files that were analysed, and the PMU code that could not be. */
+void audit_load(struct audit *audit);
+/* Before the rules: lists the PMU code that was not parsed or found. */
 void audit_coverage(struct audit *audit);
+/* After them: lists the callbacks that no walk completed, and the files that have no gap. */
+void audit_account(struct audit *audit);
 void audit_run(struct audit *audit);
 
 bool audit_covers(const struct audit *audit, const char *path);
@@ -48,9 +51,9 @@ void audit_report(struct audit *audit, struct fault fault, const char *format, .
 	PRINTF_LIKE(3, 4);
 bool audit_reported(struct audit *audit, const struct fault *fault);
 /* @name, in @file, may be NULL. */
-void audit_unchecked(struct audit *audit, const struct syntax *file, const char *name,
-		     const char *why);
-/* Whether spatch skipped a function of this name that @from could call. */
+void audit_unchecked(struct audit *audit, enum cause cause, const struct syntax *file,
+		     const char *name, const char *why);
+/* Whether a function or variable of this name, which @from could use, does not parse. */
 bool audit_unparsed(const struct audit *audit, const struct syntax *from, const char *name);
 
 #endif

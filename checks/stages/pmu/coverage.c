@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* audit_coverage(): spatch says nothing of what it skips, so the tokens are held against the tree. */
+/* What was checked. A callback is unchecked until a rule has walked all of it. */
 #include "base/str.h"
 #include "stages/pmu/audit.h"
+#include "stages/pmu/scan.h"
 
-#define SKIPPED \
-	"spatch could not parse it: run spatch --parse-c on the file, and simplify that line"
+#define UNPARSED "perfvet cannot parse it: look for a computed goto, or a macro that is not plain C"
 /* What makes a function part of a PMU's set-up or teardown. */
 #define LIFETIME "perf_pmu_register perf_pmu_unregister perf_pmu_migrate_context cpuhp_*"
 
@@ -37,38 +37,49 @@ static struct nodes pmu_code(struct audit *audit)
 		vec_each(store, &driver->stores)
 			vec_push(audit->arena, &code, *store);
 		vec_each(function, &driver->code)
-			vec_push(audit->arena, &code, *function);
+			nodes_add(audit->arena, &code, *function);
 	}
 	return code;
 }
 
-static bool leads_to(struct audit *audit, const struct node *call, const char *name)
+static void report_unparsed(struct audit *audit, const struct node *name)
 {
-	struct nodes pointers = program_pointers(&audit->program, call);
+	const struct node *parsed = program_function(&audit->program, name);
 
-	vec_each(pointer, &pointers) {
-		vec_each(store, program_stores(&audit->program, (*pointer)->text))
-			if (node_is(node_bare(store_value(*store)), NODE_NAME, name))
-				return true;
-	}
-	return false;
+	/* Under an #if, the definition that parses may be the stub. */
+	vec_each(file, &audit->program.files)
+		if (strv_has(&(*file)->unparsed, name->text) &&
+		    path_links(name->file->path, (*file)->path) && (!parsed || parsed->ifdef))
+			audit_unchecked(audit, CAUSE_CANNOT_PARSE, *file, name->text, UNPARSED);
 }
 
-static bool uses(struct audit *audit, const struct nodes *code, const struct syntax *file,
-		 const char *name)
+/* Lists the functions and variables that @code uses, and that do not parse. */
+static void cover_unparsed(struct audit *audit, const struct nodes *code)
 {
-	vec_each(root, code) {
-		if (!path_links((*root)->file->path, file->path))
-			continue;
-		node_walk(node, *root) {
-			if (node_is(node, NODE_NAME, name) && !node->local &&
-			    !program_function(&audit->program, node))
-				return true;
-			if (node->kind == NODE_CALL && !*node->text && leads_to(audit, node, name))
-				return true;
-		}
+	struct map unparsed = { 0 };
+
+	vec_each(file, &audit->program.files) {
+		vec_each(name, &(*file)->unparsed)
+			map_put(audit->arena, &unparsed, *name, *file);
 	}
-	return false;
+	for (size_t i = 0; unparsed.entries.n && i < code->n; i++) {
+		struct nodes names = { 0 };
+
+		node_walk(node, code->at[i]) {
+			struct nodes more = { 0 };
+
+			if (node->kind == NODE_NAME && !node->local &&
+			    map_has(&unparsed, node->text) &&
+			    (node->parent->kind != NODE_ASSIGN || node->parent == code->at[i]))
+				nodes_add(audit->arena, &names, node);
+			if (node->kind == NODE_CALL && (!*node->text || node_kid(node, 0)->local))
+				more = program_undefined(&audit->program, node_kid(node, 0));
+			vec_each(name, &more)
+				nodes_add(audit->arena, &names, *name);
+		}
+		vec_each(name, &names)
+			report_unparsed(audit, *name);
+	}
 }
 
 /* The function or variable whose outermost braces hold @token. */
@@ -86,71 +97,62 @@ static const char *holder_name(const struct token_list *code, const struct token
 static bool in_tree(const struct syntax *file, const struct token *token)
 {
 	vec_each(top, &file->top)
-		if (!(*top)->macro && (*top)->first <= token && token <= (*top)->last)
+		if ((*top)->first <= token && token <= (*top)->last)
 			return true;
 	return false;
 }
 
 static bool stores_event_init(const struct token *token)
 {
-	return token_is(token, "event_init") && token_is(token + 1, "=") &&
+	return token->kind == TOKEN_WORD && token_is(token, "event_init") && token_is(token + 1, "=") &&
 	       (token_is(token - 1, ".") || token_is(token - 1, "->"));
 }
 
-static void cover_file(struct audit *audit, const struct nodes *code, const struct syntax *file)
+static void cover_file(struct audit *audit, const struct syntax *file)
 {
-	const struct coverage entry = { PMU_STAGE, file->path, .file = file->path };
 	bool seed = file != audit->program.core && sources_get(audit->sources, file->path)->seed;
 
-	if (file->failure) {
-		audit_unchecked(audit, file, NULL, file->failure);
-		return;
-	}
-	if (audit_covers(audit, file->path))
-		result_cover(audit->result, CHECKED, &entry);
-	vec_each(name, &file->unparsed)
-		if (uses(audit, code, file, *name))
-			audit_unchecked(audit, file, *name, SKIPPED);
-	vec_each(token, &file->tokens.code) {
+	if (file->failure)
+		audit_unchecked(audit, CAUSE_CANNOT_PARSE, file, NULL, file->failure);
+	vec_each(token, &file->code) {
 		bool matters = stores_event_init(token) ||
-			       (seed && token->brace && name_in(token->text, LIFETIME));
+			       (seed && token->kind == TOKEN_WORD && token->brace &&
+				name_in(token->text, LIFETIME));
 
 		if (matters && !in_tree(file, token))
-			audit_unchecked(audit, file, holder_name(&file->tokens.code, token),
-					SKIPPED);
+			audit_unchecked(audit, CAUSE_CANNOT_PARSE, file,
+					holder_name(&file->tokens.code, token), UNPARSED);
 	}
-	vec_each(token, &file->tokens.directives)
-		if (stores_event_init(token))
-			audit_unchecked(
-				audit, file, "event_init",
-				"it is stored by a macro, which spatch does not expand: store it in plain code");
 }
 
 static bool claimed(const struct audit *audit, const struct node *call)
 {
 	vec_each(driver, &audit->drivers)
-		if (nodes_has(&driver->registrations, call))
+		if (nodes_has(&driver->registrations, call) &&
+		    (driver->init || audit_unparsed(audit, call->file, store_value(driver->site)->text)))
 			return true;
 	return false;
 }
 
-static void cover_callbacks(struct audit *audit, const struct driver *driver)
+static void cover_callback(struct audit *audit, const struct driver *driver,
+			   const struct node *store)
 {
-	vec_each(store, &driver->stores) {
-		const struct node *value = node_bare(store_value(*store));
-		const char *member = store_member(*store);
+	const struct node *value = store_value(store);
+	struct nodes missing = program_undefined(&audit->program, value);
+	const char *member = store_member(store);
 
-		if (!name_in(member, "event_init add del start stop read filter filter_match") ||
-		    node_is_null(value) || driver_callbacks(&audit->program, driver, member).n ||
-		    audit_unparsed(audit, value->file, value->text))
-			continue;
-		audit_unchecked(
-			audit, value->file, node_spelling(audit->arena, value),
-			arena_printf(
-				audit->arena,
-				"no function was found for this %s callback: define it in plain code",
-				member));
-	}
+	if (!missing.n && !node_is_null(value) &&
+	    !driver_callbacks(&audit->program, driver, member).n)
+		nodes_add(audit->arena, &missing, value);
+	vec_each(name, &missing)
+		if (!audit_unparsed(audit, value->file, (*name)->text) &&
+		    (path_arch(value->file->path) ||
+		     !nodes_find(&driver->code, NODE_FUNCTION, (*name)->text)))
+			audit_unchecked(audit, CAUSE_NOT_MODELLED, value->file,
+					node_spelling(audit->arena, *name),
+					arena_printf(audit->arena,
+						     "no function was found for this %s callback",
+						     member));
 }
 
 void audit_coverage(struct audit *audit)
@@ -158,12 +160,45 @@ void audit_coverage(struct audit *audit)
 	struct nodes code = pmu_code(audit);
 
 	vec_each(file, &audit->program.files)
-		cover_file(audit, &code, *file);
-	vec_each(driver, &audit->drivers)
-		cover_callbacks(audit, driver);
+		cover_file(audit, *file);
+	cover_unparsed(audit, &code);
+	vec_each(driver, &audit->drivers) {
+		vec_each(store, &driver->stores)
+			if (name_in(store_member(*store),
+				    "event_init add del start stop read filter*"))
+				cover_callback(audit, driver, *store);
+	}
+	vec_each(path, &audit->sources->dangling)
+		audit_unchecked(
+			audit, CAUSE_CANNOT_PARSE, &(struct syntax){ .path = *path }, NULL,
+			"it is a symlink that leads nowhere, and may stand for a PMU driver");
 	vec_each(call, program_calls(&audit->program, "perf_pmu_register"))
 		if (!claimed(audit, *call))
 			audit_unchecked(
-				audit, (*call)->file, node_holder(*call)->text,
-				"it registers a PMU whose event_init was not found: store that in plain code");
+				audit, CAUSE_NOT_MODELLED, (*call)->file, node_holder(*call)->text,
+				"it registers a PMU whose event_init was not found");
+}
+
+void audit_account(struct audit *audit)
+{
+	struct map used = { 0 };
+
+	vec_each(driver, &audit->drivers) {
+		vec_each(callback, &driver->callbacks)
+			if (!nodes_has(&audit->walked, *callback) &&
+			    !strv_has(&audit->incomplete, (*callback)->file->path))
+				audit_unchecked(audit, CAUSE_NOT_RUN, (*callback)->file,
+						(*callback)->text, "no rule walked this callback");
+		vec_each(function, &driver->code)
+			map_put(audit->arena, &used, (*function)->file->path, audit);
+	}
+	vec_each(file, &audit->program.files) {
+		const char *path = (*file)->path, *text = (*file)->text;
+
+		if (audit_covers(audit, path) && !strv_has(&audit->incomplete, path) &&
+		    (map_has(&used, path) || scan_uses_perf(text, strlen(text)) ||
+		     strstr(text, "struct pmu")))
+			result_checked(audit->result,
+				       (struct coverage){ PMU_STAGE, path, .file = path });
+	}
 }

@@ -21,20 +21,25 @@ struct finder {
 	struct drivers drivers;
 };
 
+/* After "pmu = &unit->pmu", pmu is unit->pmu. */
+static const struct node *unaliased(struct program *program, const struct node *object)
+{
+	struct nodes values = { 0 };
+
+	object = node_bare(object);
+	if (node_is(object, NODE_NAME, NULL) && object->local)
+		values = local_values(program->arena, object->local);
+	return values.n == 1 ? node_bare(values.at[0]) : object;
+}
+
 static struct identity identify(struct program *program, const struct node *object)
 {
 	struct identity identity = { 0 };
 
-	object = node_bare(object);
-	if (node_is(object, NODE_NAME, NULL) && object->local) {
-		struct nodes values = local_values(program->arena, object->local);
-
-		if (values.n == 1)
-			object = node_bare(values.at[0]);
-	}
+	object = unaliased(program, object);
 	if (node_is(object, NODE_MEMBER, NULL))
 		identity.slot = program_slot(program, object);
-	while (node_is(object, NODE_MEMBER, NULL) && !token_is(object->kids.at[0]->last + 1, "->"))
+	while (node_is(object, NODE_MEMBER, NULL) && !object->arrow)
 		object = node_kid(object, 0);
 	if (node_is(object, NODE_NAME, NULL) && !object->local)
 		identity.global = program_variable(program, object);
@@ -67,7 +72,7 @@ static void add_store(struct finder *finder, const struct node *store)
 	if (owner && !str_eq(owner, "pmu"))
 		return;
 	key.object = store->kind == NODE_FIELD ?
-			     arena_printf(arena, "{%u", store->first->brace) :
+			     arena_printf(arena, "{%p", (void *)store->parent) :
 			     node_spelling(arena, node_kid(node_kid(store, 0), 0));
 	for (size_t i = finder->groups.n; i && finder->groups.at[i - 1].holder == key.holder; i--)
 		if (str_eq(finder->groups.at[i - 1].object, key.object))
@@ -100,7 +105,8 @@ static const struct node *arm_of(const struct node *node)
 	for (; node->parent; node = node->parent) {
 		const struct node *block = node->parent;
 
-		if (block->kind == NODE_IF && node->position)
+		if (block->kind == NODE_IF && node->position &&
+		    node_kid(block, 0)->kind != NODE_CONFIG)
 			return node;
 		if (!node_is(block->parent, NODE_SWITCH, NULL))
 			continue;
@@ -133,6 +139,7 @@ static void add_drivers(struct finder *finder, const struct group *group)
 	vec_each(site, &group->stores) {
 		struct driver driver = { .site = *site,
 					 .place = *site,
+					 .config = (*site)->ifdef,
 					 .identity = group->identity };
 
 		if (!sets(*site, "event_init"))
@@ -140,7 +147,8 @@ static void add_drivers(struct finder *finder, const struct group *group)
 		driver.name =
 			(group->identity.global ? group->identity.global : group->holder)->text;
 		vec_each(store, &group->stores)
-			if (!in_rival_arm(group, *site, *store))
+			if (!in_rival_arm(group, *site, *store) &&
+			    ifdef_agrees((*store)->ifdef, driver.config))
 				vec_push(arena, &driver.stores, *store);
 		vec_push(arena, &finder->drivers, driver);
 	}
@@ -244,6 +252,7 @@ static void gather_code(struct program *program, struct driver *driver)
 		vec_each(callback, &callbacks)
 			nodes_add(program->arena, &driver->code, *callback);
 	}
+	driver->callbacks = nodes_copy(program->arena, &driver->code);
 	entered = nodes_copy(program->arena, &driver->code);
 	program_close(program, &driver->code);
 	add_back_ends(program, &driver->code, &entered);
@@ -257,22 +266,117 @@ static void gather_code(struct program *program, struct driver *driver)
 	}
 }
 
-static void gather_groups(struct finder *finder)
+/* The struct pmu that @store writes to; NULL in the initialiser of a variable. */
+static const struct node *object_of(struct program *program, const struct node *store)
 {
-	vec_each(file, &finder->program->files) {
-		vec_each(top, &(*file)->top) {
-			node_walk(node, *top)
-				if (store_member(node) && name_in(store_member(node), MEMBERS))
-					add_store(finder, node);
-		}
+	const struct node *literal = store->parent;
+
+	if (store->kind == NODE_ASSIGN)
+		return unaliased(program, node_kid(node_kid(store, 0), 0));
+	return literal->kind == NODE_LITERAL && literal->parent->kind == NODE_ASSIGN ?
+		       unaliased(program, node_kid(literal->parent, 0)) :
+		       NULL;
+}
+
+/* Whether @later always runs after @store, before the PMU is registered, and replaces its value. */
+static bool overwrites(struct program *program, const struct driver *driver,
+		       const struct node *later, const struct node *store)
+{
+	const struct node *object = object_of(program, later), *old = object_of(program, store);
+	const struct node *function = node_holder(later), *block = later;
+	bool whole = later->kind == NODE_FIELD;
+
+	if (!object || later->parent == store->parent ||
+	    (!whole &&
+	     (!str_eq(later->text, "=") || !str_eq(store_member(later), store_member(store)) ||
+	      node_find(store_value(later), NODE_MEMBER, store_member(store)))))
+		return false;
+	vec_each(call, &driver->registrations)
+		if (node_holder(*call) == function && (*call)->first < later->first)
+			return false;
+	while (block->kind != NODE_STATEMENT && block->parent)
+		block = block->parent;
+	block = block->parent;
+	if (!old)
+		return block == node_last(function) &&
+		       node_find(function, NODE_NAME, node_holder(store)->text);
+	return store->first < later->first && node_within(store, block) &&
+	       !node_is(block->parent, NODE_SWITCH, NULL) &&
+	       str_eq(node_spelling(program->arena, object), node_spelling(program->arena, old));
+}
+
+static void drop_overwritten(struct program *program, struct driver *driver)
+{
+	struct nodes kept = { 0 };
+
+	vec_each(store, &driver->stores) {
+		bool live = true;
+
+		vec_each(later, &driver->stores)
+			live = live && (*store == driver->site ||
+					!overwrites(program, driver, *later, *store));
+		if (live)
+			vec_push(program->arena, &kept, *store);
+	}
+	driver->stores = kept;
+}
+
+/* Whether @function copies the variable @template, by assignment or by memcpy(). */
+static bool copies(const struct node *function, const struct node *template)
+{
+	const struct node *name = NULL;
+
+	if (template->kind == NODE_VARIABLE && template->file == function->file)
+		name = node_find(function, NODE_NAME, template->text);
+	return name && (node_is(name->parent, NODE_ASSIGN, "=") ||
+			node_calls(name->parent->parent, "memcpy kmemdup devm_kmemdup"));
+}
+
+/* Code may fill in a PMU, or copy one, and then replace event_init. The other members stay. */
+static void inherit(struct finder *finder, struct driver *driver)
+{
+	const struct identity *own = &driver->identity;
+
+	if (driver->site->kind != NODE_ASSIGN)
+		return;
+	vec_each(group, &finder->groups) {
+		bool same =
+			own->global == group->identity.global &&
+			own->slot == group->identity.slot &&
+			(own->global || (own->slot && group->holder->file == driver->site->file));
+
+		if (nodes_has(&group->stores, driver->site) ||
+		    (!same && !copies(node_holder(driver->site), group->holder)))
+			continue;
+		vec_each(store, &group->stores)
+			if (!last_store(&driver->stores, store_member(*store)) ||
+			    sets(*store, "capabilities"))
+				nodes_add(finder->program->arena, &driver->stores, *store);
+	}
+}
+
+/* Adds @driver once for each function that its event_init can be. */
+static void add_choices(struct program *program, struct drivers *drivers, struct driver driver)
+{
+	struct nodes inits = driver_callbacks(program, &driver, "event_init");
+
+	for (size_t i = 0; !i || i < inits.n; i++) {
+		struct driver *choice = vec_add(program->arena, drivers);
+
+		*choice = driver;
+		choice->init = inits.n ? inits.at[i] : NULL;
+		gather_code(program, choice);
 	}
 }
 
 struct drivers drivers_find(struct program *program)
 {
 	struct finder finder = { .program = program };
+	struct drivers drivers = { 0 };
 
-	gather_groups(&finder);
+	vec_each(store, &program->all_stores)
+		if (name_in(store_member(*store), MEMBERS))
+			add_store(&finder, *store);
 	/* An object of unknown type is a PMU if it has an add() too: private ops tables do not. */
 	vec_each(group, &finder.groups)
 		if (group->typed || last_store(&group->stores, "add"))
@@ -285,9 +389,12 @@ struct drivers drivers_find(struct program *program)
 		attach(&finder, identify(program, node_argument(*call, 0)), *call);
 	vec_each(call, program_calls(program, "perf_pmu_unregister"))
 		attach(&finder, identify(program, node_argument(*call, 0)), *call);
-	vec_each(driver, &finder.drivers)
-		gather_code(program, driver);
-	return finder.drivers;
+	vec_each(driver, &finder.drivers) {
+		inherit(&finder, driver);
+		drop_overwritten(program, driver);
+		add_choices(program, &drivers, *driver);
+	}
+	return drivers;
 }
 
 static struct nodes without_rivals(struct arena *arena, const struct driver *driver,
@@ -321,6 +428,19 @@ struct driver driver_variant(struct arena *arena, const struct driver *driver,
 	return variant;
 }
 
+struct driver driver_in_config(struct arena *arena, const struct driver *driver,
+			       const struct ifdef *config)
+{
+	struct driver variant = *driver;
+
+	variant.config = config;
+	variant.stores = (struct nodes){ 0 };
+	vec_each(store, &driver->stores)
+		if (ifdef_agrees((*store)->ifdef, config))
+			vec_push(arena, &variant.stores, *store);
+	return variant;
+}
+
 const struct node *driver_store(const struct driver *driver, const char *member)
 {
 	return last_store(&driver->stores, member);
@@ -332,11 +452,15 @@ struct nodes driver_callbacks(struct program *program, const struct driver *driv
 	const struct node *last = driver_store(driver, member);
 	struct nodes functions = { 0 };
 
+	if (driver->init && str_eq(member, "event_init")) {
+		nodes_add(program->arena, &functions, driver->init);
+		return functions;
+	}
 	/* What the PMU's own arm stores replaces the default before it. */
 	vec_each(store, &driver->stores)
-		if (sets(*store, member) &&
-		    (*store == last || arm_of(last) != arm_of(driver->site) ||
-		     node_holder(*store) != node_holder(last)))
+		if (sets(*store, member) && (*store == last || (*store)->ifdef != last->ifdef ||
+					     arm_of(last) != arm_of(driver->site) ||
+					     node_holder(*store) != node_holder(last)))
 			program_pointees(program, store_value(*store), &functions);
 	/* Generic code may leave a callback to each architecture. */
 	if (last && !functions.n && !path_arch(last->file->path))
@@ -346,11 +470,44 @@ struct nodes driver_callbacks(struct program *program, const struct driver *driv
 	return functions;
 }
 
-bool driver_mentions(const struct program *program, const struct driver *driver, const char *member,
-		     const char *list)
+static bool may_have(const struct program *program, const struct node *value, const char *flag)
 {
-	vec_each(store, &driver->stores)
-		if (sets(*store, member) && program_mentions(program, store_value(*store), list))
-			return true;
-	return false;
+	if (node_is(value, NODE_UNARY, "~"))
+		return !may_have(program, node_kid(value, 0), flag);
+	if (node_is(value, NODE_BINARY, "&"))
+		return may_have(program, node_kid(value, 0), flag) &&
+		       may_have(program, node_last(value), flag);
+	if (node_is(value, NODE_BINARY, "|"))
+		return may_have(program, node_kid(value, 0), flag) ||
+		       may_have(program, node_last(value), flag);
+	if (value->kind == NODE_CALL) {
+		const struct node *helper = program_function(program, node_kid(value, 0));
+
+		return helper && program_mentions(program, helper, flag);
+	}
+	/* As in "pmu->capabilities = info->caps". */
+	if (value->kind == NODE_MEMBER && !str_eq(value->text, "capabilities"))
+		vec_each(store, program_stores(program, value->text))
+			if ((*store)->file == value->file &&
+			    program_mentions(program, store_value(*store), flag))
+				return true;
+	return program_mentions(program, value, flag);
+}
+
+bool driver_has_capability(const struct program *program, const struct driver *driver,
+			   const char *list)
+{
+	bool has = false;
+
+	vec_each(store, &driver->stores) {
+		const struct node *value = store_value(*store);
+
+		if (!sets(*store, "capabilities"))
+			continue;
+		if (!node_is(*store, NODE_ASSIGN, "&="))
+			has |= may_have(program, value, list);
+		else if (!arm_of(*store) && node_holder(*store) == node_holder(driver->site))
+			has &= may_have(program, value, list);
+	}
+	return has;
 }

@@ -7,6 +7,7 @@
 #ifndef PERFVET_STAGES_PMU_DRIVER_H
 #define PERFVET_STAGES_PMU_DRIVER_H
 
+#include "base/error.h"
 #include "csrc/program.h"
 
 /* Which struct pmu an expression is, as far as the text shows. */
@@ -18,10 +19,13 @@ struct identity {
 struct driver {
 	const char *name; /* the variable, or the function that fills it in */
 	const struct node *site; /* the store to event_init */
+	const struct node *init; /* the function stored there: a choice of two makes two PMUs */
+	const struct ifdef *config; /* the #if tests that hold for it */
 	struct identity identity;
 	struct nodes stores; /* to its members, in the order of the source */
 	struct nodes registrations; /* calls of perf_pmu_register() */
 	struct nodes removals; /* calls of perf_pmu_unregister() */
+	struct nodes callbacks;
 	struct nodes code; /* its callbacks, and all that they call */
 	struct nodes kin; /* the functions and variables of each file that has a part in it */
 	const struct node *place; /* where a fault of the whole PMU is reported */
@@ -42,15 +46,18 @@ struct drivers drivers_find(struct program *program);
 /* A set-up helper may serve several drivers. This is the PMU of the one with @registration. */
 struct driver driver_variant(struct arena *arena, const struct driver *driver,
 			     const struct node *registration);
+/* The PMU as it is in a config in which @config holds. */
+struct driver driver_in_config(struct arena *arena, const struct driver *driver,
+			       const struct ifdef *config);
 
 /* The last store to @member that is not of NULL; NULL if there is none. */
 const struct node *driver_store(const struct driver *driver, const char *member);
 /* The functions in @member. */
 struct nodes driver_callbacks(struct program *program, const struct driver *driver,
 			      const char *member);
-/* Whether any store to @member can come from a name in @list. */
-bool driver_mentions(const struct program *program, const struct driver *driver, const char *member,
-		     const char *list);
+/* Whether its capabilities can have one of the flags in @list. */
+bool driver_has_capability(const struct program *program, const struct driver *driver,
+			   const char *list);
 /* Adds the functions and variables of @file to @nodes. */
 void file_members(struct arena *arena, const struct syntax *file, struct nodes *nodes);
 

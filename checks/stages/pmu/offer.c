@@ -5,11 +5,37 @@
 
 #include "base/fs.h"
 #include "base/str.h"
-#include "csrc/program.h"
+#include "base/word.h"
+#include "tree/makefile.h"
 
-/* An object may be part of a composite one, and that of another. */
-#define MAX_COMPOSITES 3
-#define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+/* What holds for a tree that lacks one of the headers, as a sparse checkout or a test does. */
+static const char fallback[] =
+	"enum { NULL, false = 0, true };\n"
+	"enum { EPERM = 1, ENOENT, EAGAIN = 11, EBUSY = 16, ENODEV = 19, EINVAL = 22, ENOSPC = 28 };\n"
+	"enum { PERF_TYPE_HARDWARE, PERF_TYPE_SOFTWARE, PERF_TYPE_TRACEPOINT, PERF_TYPE_HW_CACHE,\n"
+	"	PERF_TYPE_RAW, PERF_TYPE_BREAKPOINT, PERF_TYPE_MAX };\n"
+	"enum { PERF_ATTACH_TASK = 4 };\n"
+	"enum { perf_invalid_context = -1, perf_hw_context, perf_sw_context };\n"
+	"struct perf_event { struct perf_event *group_leader, *parent; struct pmu *pmu;\n"
+	"	struct perf_event_attr attr; };\n";
+
+void offer_interface(struct sources *sources, struct program *program)
+{
+	static const char *const headers[] = {
+		"include/uapi/asm-generic/errno-base.h",
+		"include/uapi/asm-generic/errno.h",
+		"include/linux/errno.h",
+		"include/linux/cpuhotplug.h",
+		"include/linux/sched.h",
+		"include/uapi/linux/perf_event.h",
+		OFFER_HEADER,
+	};
+
+	program_add_interface(program, fallback);
+	for (size_t i = 0; i < ARRAY_SIZE(headers); i++)
+		if (sources_get(sources, headers[i])->text)
+			program_add_interface(program, sources_get(sources, headers[i])->text);
+}
 
 static void read_members(struct arena *arena, const struct token_list *code, struct offer *offer)
 {
@@ -44,110 +70,24 @@ bool offer_read(struct arena *arena, struct sources *sources, struct offer *offe
 	vec_each(token, &tokens.directives)
 		if (str_starts(token->text, "PERF_PMU_CAP_"))
 			strv_push(arena, &offer->capabilities, token->text);
-	offer->sibling_walk_needs_context = text_word(text, text, "lockdep_assert_event_ctx");
-	offer->revokes = text_word(text, text, "PERF_EVENT_STATE_REVOKED");
-	offer->throttles_groups = core && text_word(core, core, "perf_event_throttle_group");
+	offer->sibling_walk_needs_context = word_find(text, "lockdep_assert_event_ctx");
+	offer->revokes = word_find(text, "PERF_EVENT_STATE_REVOKED");
+	offer->throttles_groups = core && word_find(core, "perf_event_throttle_group");
 	offer->contexts_in_pmu = strv_has(&offer->members, "pmu_cpu_context");
 	return true;
 }
 
-enum linkage { LINKAGE_UNKNOWN, LINKAGE_BUILT_IN, LINKAGE_MODULAR };
-
-static enum linkage option_in(struct arena *arena, const char *kconfig, const char *option)
+static const char *read_file(struct arena *arena, const void *sources, const char *path)
 {
-	const char *entry = text_word(kconfig, kconfig, arena_printf(arena, "config %s", option));
-	struct strv words;
-
-	if (!entry)
-		entry = text_word(kconfig, kconfig, arena_printf(arena, "menuconfig %s", option));
-	if (!entry)
-		return LINKAGE_UNKNOWN;
-	words = str_split(arena, arena_strndup(arena, entry, strnlen(entry, 1000)), " \t\r\n");
-	vec_each(word, &words)
-		if (name_in(*word, "tristate def_tristate bool def_bool"))
-			return strstr(*word, "tristate") ? LINKAGE_MODULAR : LINKAGE_BUILT_IN;
-	return LINKAGE_UNKNOWN;
-}
-
-static enum linkage option_linkage(struct arena *arena, struct sources *sources, const char *folder,
-				   const char *option)
-{
-	const char *text;
-
-	for (;; folder = path_dir(arena, folder)) {
-		const char *path = path_normal(arena, path_join(arena, folder, "Kconfig"));
-		enum linkage linkage;
-
-		text = sources_get(sources, path)->text;
-		linkage = text ? option_in(arena, text, option) : LINKAGE_UNKNOWN;
-
-		if (linkage)
-			return linkage;
-		if (str_eq(folder, "."))
-			break;
-	}
-	text = sources_get(sources, "init/Kconfig")->text;
-	return text ? option_in(arena, text, option) : LINKAGE_UNKNOWN;
-}
-
-/* The variable, such as "obj-$(CONFIG_X)", to which @makefile adds @object. */
-static const char *listed_in(struct arena *arena, const char *makefile, const char *object)
-{
-	for (const char *at = text_word(makefile, makefile, object); at;
-	     at = text_word(makefile, at + 1, object)) {
-		const char *line = at;
-
-		while (line > makefile &&
-		       (line[-1] != '\n' || (line > makefile + 1 && line[-2] == '\\')))
-			line--;
-		line += strspn(line, " \t");
-		if (at > line && *line != '#' && strchr(" \t=", at[-1]))
-			return arena_strndup(arena, line, strcspn(line, " \t:+="));
-	}
-	return NULL;
-}
-
-static enum linkage object_linkage(struct arena *arena, struct sources *sources, const char *folder,
-				   const char *object)
-{
-	const char *path = path_normal(arena, path_join(arena, folder, "Makefile"));
-	const char *makefile = sources_get(sources, path)->text;
-
-	for (int i = 0; makefile && i < MAX_COMPOSITES; i++) {
-		const char *variable = listed_in(arena, makefile, object);
-		const char *option = variable ? str_after(variable, "obj-$(CONFIG_") : NULL;
-		const char *dash = variable ? strrchr(variable, '-') : NULL;
-
-		if (option)
-			return option_linkage(
-				arena, sources, folder,
-				arena_strndup(arena, option, strspn(option, WORD_CHARACTERS)));
-		if (!dash)
-			break;
-		if (str_starts(variable, "obj-"))
-			return str_eq(dash, "-m") ? LINKAGE_MODULAR : LINKAGE_BUILT_IN;
-		object = arena_printf(arena, "%.*s.o", (int)(dash - variable), variable);
-	}
-	return LINKAGE_UNKNOWN;
+	return sources_get((struct sources *)sources, path_normal(arena, path))->text;
 }
 
 bool offer_modular(struct sources *sources, const char *path)
 {
-	SCRATCH(scratch);
+	enum linkage linkage = makefile_linkage((struct file_reader){ read_file, sources }, path);
 	const char *text = sources_get(sources, path)->text;
-	const char *folder = path_dir(scratch, path);
 
-	for (;; folder = path_dir(scratch, folder)) {
-		const char *name = str_eq(folder, ".") ? path : path + strlen(folder) + 1;
-		enum linkage linkage =
-			object_linkage(scratch, sources, folder,
-				       arena_printf(scratch, "%.*so", (int)strlen(name) - 1, name));
-
-		if (linkage)
-			return linkage == LINKAGE_MODULAR;
-		if (str_eq(folder, "."))
-			return text && text_word(text, text, "MODULE_LICENSE");
-	}
+	return linkage ? linkage == LINKAGE_MODULAR : text && word_find(text, "MODULE_LICENSE");
 }
 
 bool offer_realtime(struct sources *sources, const char *path)
@@ -160,5 +100,5 @@ bool offer_realtime(struct sources *sources, const char *path)
 	text = sources_get(sources,
 			   arena_printf(scratch, "%.*sKconfig", (int)path_arch(path), path))
 		       ->text;
-	return text && text_word(text, text, "ARCH_SUPPORTS_RT");
+	return text && word_find(text, "ARCH_SUPPORTS_RT");
 }

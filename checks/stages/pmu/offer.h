@@ -6,6 +6,7 @@
 #ifndef PERFVET_STAGES_PMU_OFFER_H
 #define PERFVET_STAGES_PMU_OFFER_H
 
+#include "csrc/program.h"
 #include "stages/pmu/sources.h"
 
 #define OFFER_HEADER "include/linux/perf_event.h"
@@ -22,6 +23,8 @@ struct offer {
 
 bool offer_read(struct arena *arena, struct sources *sources, struct offer *offer,
 		struct error *err);
+/* Gives @program the core's constants, and the types of its structs' members. */
+void offer_interface(struct sources *sources, struct program *program);
 /* Whether the C file @path can be built into a module. */
 bool offer_modular(struct sources *sources, const char *path);
 /* False if @path belongs to an architecture that has no PREEMPT_RT in this tree. */

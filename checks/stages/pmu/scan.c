@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/pmu/scan.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fs.h"
 #include "base/jobs.h"
 #include "base/str.h"
+#include "base/tree.h"
+#include "csrc/words.h"
 
 #define MAX_THREADS 8
 #define FIRST_BUFFER (1 << 20)
@@ -28,6 +28,8 @@ struct scan {
 	const char *tree;
 	int root;
 	VEC(struct candidate) files;
+	struct strv folders; /* the real paths of the tree, and of the linked folders outside it */
+	struct strv *dangling;
 	atomic_size_t next;
 };
 
@@ -42,53 +44,81 @@ bool scan_covers(const char *path)
 	return str_ends(path, ".c") && !left_out(path);
 }
 
-bool scan_uses_perf(const char *text)
+typedef unsigned char bytes16 __attribute__((vector_size(16), aligned(1), may_alias));
+
+/* Tests 16 places at once for "p..f_": strstr() is several times slower over a whole tree. */
+static bool may_start_perf(const char *at)
 {
-	for (const char *at = strstr(text, "perf_"); at; at = strstr(at + 1, "perf_"))
-		if (str_starts(at, "perf_event") || str_starts(at, "perf_pmu_") ||
-		    str_starts(at, "perf_invalid_context"))
+	const bytes16 hits =
+		(bytes16)((*(const bytes16 *)at == 'p') & (*(const bytes16 *)(at + 3) == 'f') &
+			  (*(const bytes16 *)(at + 4) == '_'));
+	uint64_t halves[2];
+
+	memcpy(halves, &hits, sizeof(halves));
+	return halves[0] | halves[1];
+}
+
+bool scan_uses_perf(const char *text, size_t length)
+{
+	for (const char *at = text, *end = text + length; at < end; at++) {
+		while (end - at > 20 && !may_start_perf(at))
+			at += 16;
+		if (*at == 'p' && (str_starts(at, "perf_event") || str_starts(at, "perf_pmu_") ||
+				   str_starts(at, "perf_invalid_context")))
 			return true;
+	}
 	return false;
 }
 
-static unsigned char type_of(DIR *dir, const struct dirent *entry)
+static bool skip(const char *path, bool folder)
 {
-	int fd = dirfd(dir);
-	struct stat status;
+	const char *suffix = strrchr(path_base(path), '.');
 
-	if (entry->d_type != DT_UNKNOWN || fd < 0 ||
-	    fstatat(fd, entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
-		return entry->d_type;
-	return IFTODT(status.st_mode);
+	if (folder)
+		return *path_base(path) == '.' || name_in(path, "tools scripts Documentation");
+	/* A name without a suffix may be a link to a folder. */
+	return suffix && !str_eq(suffix, ".c");
+}
+
+/* A link into what is listed anyway adds nothing, and one to a folder above that is a loop. */
+static bool is_listed(const struct scan *scan, const char *real)
+{
+	vec_each(folder, &scan->folders) {
+		const char *below = path_below(real, *folder);
+
+		if (str_eq(real, *folder) || str_eq(real, "/") || path_below(*folder, real) ||
+		    (below && !left_out(below)))
+			return true;
+	}
+	return false;
 }
 
 /* @prefix is empty, or ends with a slash. */
 static bool list(struct scan *scan, const char *prefix, struct error *err)
 {
-	const char *folder = path_join(scan->arena, scan->tree, prefix);
-	DIR *dir = opendir(folder);
-	const struct dirent *entry;
-	bool good = true;
+	const char *real = path_real(scan->arena, path_join(scan->arena, scan->tree, prefix), err);
+	struct tree_list found;
 
-	if (!dir)
-		return error_errno(err, "cannot look for PMUs in %s", folder);
-	while (good && (entry = readdir(dir))) {
-		unsigned char type = type_of(dir, entry);
-		const char *path;
+	if (!real || is_listed(scan, real))
+		return real;
+	strv_push(scan->arena, &scan->folders, real);
+	if (!tree_scan(scan->arena, real, skip, &found, err))
+		return false;
+	vec_each(file, &found.files) {
+		const char *path = arena_printf(scan->arena, "%s%s", prefix, file->path);
+		const char *link =
+			file->mode == MODE_LINK ? path_join(scan->arena, scan->tree, path) : NULL;
 
-		if (type != DT_DIR && (type != DT_REG || !str_ends(entry->d_name, ".c")))
-			continue;
-		path = arena_printf(scan->arena, "%s%s%s", prefix, entry->d_name,
-				    type == DT_DIR ? "/" : "");
-		if (left_out(path))
-			continue;
-		if (type == DT_DIR)
-			good = list(scan, path, err);
-		else
+		if (link && !fs_exists(path_join(scan->arena, link, ".")) && !fs_is_file(link)) {
+			strv_push(scan->arena, scan->dangling, path);
+		} else if (link && fs_is_dir(link)) {
+			if (!list(scan, arena_printf(scan->arena, "%s/", path), err))
+				return false;
+		} else if (file->mode && scan_covers(path)) {
 			vec_add(scan->arena, &scan->files)->path = path;
+		}
 	}
-	closedir(dir);
-	return good;
+	return true;
 }
 
 static void examine(const struct scan *scan, struct candidate *file, struct buf *buffer)
@@ -107,9 +137,7 @@ static void examine(const struct scan *scan, struct candidate *file, struct buf 
 	}
 	file->error = got < 0 ? errno : 0;
 	buffer->data[buffer->length] = '\0';
-	for (size_t at = 0; at < buffer->length && !file->uses_perf;
-	     at += strlen(buffer->data + at) + 1)
-		file->uses_perf = scan_uses_perf(buffer->data + at);
+	file->uses_perf = scan_uses_perf(buffer->data, buffer->length);
 	if (fd >= 0)
 		close(fd);
 }
@@ -125,9 +153,10 @@ static void *work(void *context)
 	return NULL;
 }
 
-bool scan_tree(struct arena *arena, const char *tree, struct strv *paths, struct error *err)
+bool scan_tree(struct arena *arena, const char *tree, struct strv *paths, struct strv *dangling,
+	       struct error *err)
 {
-	struct scan scan = { .arena = arena, .tree = tree };
+	struct scan scan = { .arena = arena, .tree = tree, .dangling = dangling };
 	pthread_t threads[MAX_THREADS];
 	size_t started = 0;
 

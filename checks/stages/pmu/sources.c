@@ -7,6 +7,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "base/word.h"
 #include "csrc/program.h"
 #include "stages/pmu/offer.h"
 #include "stages/pmu/scan.h"
@@ -23,9 +24,9 @@ static void release(void *object)
 
 static bool is_seed(const char *text)
 {
-	return text_stores(text, "event_init") || text_word(text, text, "perf_pmu_register") ||
-	       text_word(text, text, "perf_pmu_unregister") ||
-	       text_word(text, text, "perf_pmu_migrate_context");
+	return text_stores(text, "event_init") || word_find(text, "perf_pmu_register") ||
+	       word_find(text, "perf_pmu_unregister") ||
+	       word_find(text, "perf_pmu_migrate_context");
 }
 
 /* A line that starts in the margin, has "name(" and goes on to a body. */
@@ -36,8 +37,7 @@ static void list_exports(struct source *source)
 
 		if (isalpha((unsigned char)*line) || *line == '_')
 			open += strcspn(line, "(\n");
-		for (name = open;
-		     name > line && (isalnum((unsigned char)name[-1]) || name[-1] == '_');)
+		for (name = open; name > line && is_word_char(name[-1]);)
 			name--;
 		if (name < open && *open == '(' && !str_starts(line, "static") &&
 		    open[strcspn(open, ";{")] == '{')
@@ -45,6 +45,15 @@ static void list_exports(struct source *source)
 				arena_strndup(source->arena, name, (size_t)(open - name)), source);
 		line = strchrnul(line, '\n');
 	}
+}
+
+bool source_exports(struct source *source, const char *name)
+{
+	if (source->text && !source->exports.entries.n) {
+		map_put(source->arena, &source->exports, "", source);
+		list_exports(source);
+	}
+	return map_has(&source->exports, name);
 }
 
 /* A NUL is a blank to the compiler, and must not hide the rest of the file. */
@@ -67,17 +76,19 @@ static void read_source(const struct sources *sources, struct source *source)
 	release(source);
 	*source = (struct source){ .path = source->path, .arena = arena_new() };
 	path = path_join(source->arena, sources->tree, source->path);
-	if (!lstat(path, &status) && S_ISREG(status.st_mode))
+	source->linked = !lstat(path, &status) && S_ISLNK(status.st_mode);
+	if (fs_is_file(path))
 		source->text = read_text(source->arena, path);
 	if (!source->text) {
 		release(source);
 		source->arena = NULL;
 		return;
 	}
-	source->uses_perf = scan_covers(source->path) && scan_uses_perf(source->text);
+	source->uses_perf =
+		scan_covers(source->path) && scan_uses_perf(source->text, strlen(source->text));
 	source->seed = source->uses_perf && is_seed(source->text);
-	if (source->uses_perf)
-		list_exports(source);
+	source->names_pmu = str_ends(path, ".h") && word_find(source->text, "struct pmu");
+	source->stores_init = str_ends(path, ".h") && text_stores(source->text, "event_init");
 }
 
 struct source *sources_get(struct sources *sources, const char *path)
@@ -97,29 +108,73 @@ struct source *sources_get(struct sources *sources, const char *path)
 bool sources_scan(struct sources *sources, struct error *err)
 {
 	SCRATCH(scratch);
-	struct strv paths = { 0 };
+	struct strv paths = { 0 }, dangling = { 0 };
 
-	if (!scan_tree(scratch, sources->tree, &paths, err))
+	if (!scan_tree(scratch, sources->tree, &paths, &dangling, err))
 		return false;
+	vec_each(path, &dangling)
+		strv_push_unique(sources->arena, &sources->dangling,
+				 arena_strdup(sources->arena, *path));
 	vec_each(path, &paths)
 		sources_get(sources, *path);
 	return true;
 }
 
+/* Reads @source again, and with a header all that may have expanded its macros. */
+static void reread(struct sources *sources, struct source *source)
+{
+	bool included = source->included;
+
+	read_source(sources, source);
+	vec_each(entry, &sources->known.entries)
+		if (included && ((struct source *)entry->value)->syntax)
+			read_source(sources, entry->value);
+}
+
 bool sources_refresh(struct sources *sources, const char *path)
 {
+	SCRATCH(scratch);
 	struct source *source = map_get(&sources->known, path);
 	struct source trial = { .path = path };
+	struct error ignored;
+	bool linked = false;
 
+	vec_each(entry, &sources->known.entries) {
+		if (!((struct source *)entry->value)->linked)
+			continue;
+		reread(sources, entry->value);
+		linked = true;
+	}
 	if (source) {
-		read_source(sources, source);
+		reread(sources, source);
 		return true;
 	}
+	/* A new link to a folder. */
+	if (fs_is_dir(path_join(scratch, sources->tree, path)))
+		return sources_scan(sources, &ignored);
 	if (!scan_covers(path))
-		return false;
+		return linked;
 	read_source(sources, &trial);
 	release(&trial);
-	return trial.uses_perf && sources_get(sources, path);
+	if (trial.uses_perf || map_has(&sources->folders, path_dir(scratch, path)))
+		return sources_get(sources, path);
+	return linked;
+}
+
+struct source_list sources_in(struct arena *arena, struct sources *sources, const char *folder)
+{
+	struct source_list list = { 0 };
+	struct strv names = { 0 };
+	struct error ignored;
+
+	map_put(sources->arena, &sources->folders, folder, sources);
+	fs_list(arena, path_join(arena, sources->tree, folder), &names, &ignored);
+	vec_each(name, &names)
+		if (str_ends(*name, ".c"))
+			vec_push(arena, &list,
+				 sources_get(sources,
+					     path_normal(arena, path_join(arena, folder, *name))));
+	return list;
 }
 
 struct source_list sources_using_perf(struct arena *arena, const struct sources *sources)
@@ -160,49 +215,61 @@ static const char *included_path(struct arena *arena, const char *from, const ch
 				    str_starts(name, "asm/") ? (int)path_arch(from) : 0, from,
 				    name);
 	path = path_normal(arena, path);
-	return str_starts(path, "..") || !str_ends(path, ".h") || str_eq(path, OFFER_HEADER) ?
-		       NULL :
-		       path;
+	return str_starts(path, "..") || str_ends(path, "linux/perf_event.h") ? NULL : path;
 }
 
-void sources_headers(struct arena *arena, struct sources *sources, const struct source *source,
-		     struct source_list *headers)
+/*
+ * A header in angle brackets is the kernel's, whose macros are the rules' vocabulary, unless it
+ * is a PMU library, such as <linux/perf/arm_pmu.h>, or is named after the driver.
+ */
+static bool is_own_header(const struct source *header, const char *from)
 {
-	for (const char *at = strstr(source->text, "#include"); at; at = strstr(at, "#include")) {
-		const char *path;
-		struct source *header;
+	const char *name = path_base(header->path);
 
-		at += strlen("#include");
-		at += strspn(at, " \t");
-		path = *at == '"' || *at == '<' ? included_path(arena, source->path, at) : NULL;
-		header = path ? sources_get(sources, path) : NULL;
-		if (!header || !header->text || source_list_has(headers, header))
-			continue;
-		/* Half of the kernel's common headers mention an event in passing. */
-		if (!text_word(header->text, header->text, "struct pmu") &&
-		    (*at == '<' || !strstr(header->text, "struct perf_event *")))
-			continue;
-		vec_push(arena, headers, header);
-		sources_headers(arena, sources, header, headers);
-	}
+	return strstr(header->path, "/perf/") || strstr(name, "pmu") ||
+	       !strncmp(name, path_base(from), strcspn(name, ".") + 1) || header->names_pmu;
 }
 
-bool sources_parse(struct sources *sources, const struct source_list *list, struct error *err)
+static struct syntax *tokens_of(struct source *source)
+{
+	if (!source->syntax)
+		source->syntax = syntax_new(source->arena, source->path, source->text);
+	return source->syntax;
+}
+
+static const struct syntax *open_header(void *sources, const char *from, const char *operand)
 {
 	SCRATCH(scratch);
-	VEC(struct smpl_source) inputs = { 0 };
-	struct source_list fresh = { 0 };
+	const char *path =
+		*operand == '"' || *operand == '<' ? included_path(scratch, from, operand) : NULL;
+	struct source *header = path ? sources_get(sources, path) : NULL;
 
-	vec_each(source, list) {
-		if ((*source)->syntax)
-			continue;
-		vec_push(scratch, &fresh, *source);
-		vec_add(scratch, &inputs)->text = (*source)->text;
+	if (!header)
+		return NULL;
+	/* A patch may add the header, or make it the driver's own. */
+	header->included = true;
+	return header->text && (*operand == '"' || is_own_header(header, from)) ?
+		       tokens_of(header) :
+		       NULL;
+}
+
+bool sources_is_seed(struct sources *sources, struct source *source)
+{
+	SCRATCH(scratch);
+	static const char directive[] = "#include \"";
+
+	for (const char *at = source->text; !source->seed && (at = strstr(at, directive)); at++) {
+		const char *path = included_path(scratch, source->path, at + strlen(directive) - 1);
+
+		source->seed = path && sources_get(sources, path)->stores_init;
 	}
-	if (!smpl_run(scratch, sources->cache, &syntax_rule, inputs.at, inputs.n, err))
-		return false;
-	for (size_t i = 0; i < fresh.n; i++)
-		fresh.at[i]->syntax =
-			syntax_build(fresh.at[i]->arena, fresh.at[i]->path, &inputs.at[i]);
-	return true;
+	return source->seed;
+}
+
+const struct syntax *sources_parse(struct sources *sources, struct source *source)
+{
+	if (!tokens_of(source)->code.n)
+		syntax_parse(source->arena, source->syntax,
+			     &(struct includer){ open_header, sources });
+	return source->syntax;
 }

@@ -11,10 +11,26 @@
 	"cancel_delayed_work_sync cpus_read_lock clk_prepare* clk_disable_unprepare vmalloc "                \
 	"vzalloc vcalloc vmalloc_array vmalloc_node vzalloc_node vmalloc_user alloc_percpu "                 \
 	"__alloc_percpu devm_alloc_percpu pm_runtime_get_sync pm_runtime_resume_and_get readl_poll_timeout " \
-	"readq_poll_timeout readl_relaxed_poll_timeout request_irq free_irq"
-#define SLEEPS_ON_RT \
-	"spin_lock spin_lock_* read_lock read_lock_* write_lock write_lock_* local_lock local_lock_*"
+	"readq_poll_timeout readl_relaxed_poll_timeout request_irq free_irq read_poll_timeout "              \
+	"readx_poll_timeout regmap_read_poll_timeout flush_workqueue flush_delayed_work kthread_stop "       \
+	"synchronize_rcu_* clk_unprepare clk_bulk_prepare* pm_runtime_put_sync disable_irq ioremap* "        \
+	"percpu_down_* copy_from_user copy_to_user request_threaded_irq devm_request_*"
+#define SLEEPS_ON_RT                                                                              \
+	"spin_lock spin_lock_irq* spin_lock_bh spin_lock_nest* read_lock read_lock_* write_lock " \
+	"write_lock_* local_lock local_lock_irq* local_lock_nested_bh"
 #define BLOCKING_GFP "GFP_KERNEL GFP_KERNEL_ACCOUNT GFP_NOFS GFP_NOIO GFP_USER GFP_HIGHUSER*"
+#define SMALL_CALLEE 40 /* nodes: such a helper may compute a flag that is tested here */
+#define GUARDS "guard ACQUIRE scoped_guard scoped_cond_guard"
+/* The only input: allocation flags that allow sleeping. */
+#define READS_GFP 1
+
+struct atomic_check {
+	struct audit *audit;
+	const struct node *callback;
+	const char *member;
+	struct nodes suspects; /* the functions that lead to something that may sleep */
+	const struct node *flags; /* the latest name that gave READS_GFP */
+};
 
 /* Types among them, which are no nodes. */
 static size_t count_arguments(const struct node *call)
@@ -55,32 +71,131 @@ static bool is_blocking_gfp(const struct node *node)
 
 const char *guarded_lock(const struct node *node)
 {
-	if (node_calls(node, "guard ACQUIRE") && node_argument(node, 0))
-		return node_argument(node, 0)->text;
-	return node->kind == NODE_EACH && name_in(node->text, "scoped_guard scoped_cond_guard") ?
-		       node_kid(node, 0)->text :
-		       "";
+	return node_calls(node, GUARDS) && node_argument(node, 0) ? node_argument(node, 0)->text :
+								    "";
 }
 
-static void check_node(struct audit *audit, const struct node *node, const struct node *callback,
-		       const char *member)
+/* Also by a class of lock that the driver makes with DEFINE_GUARD(). */
+static bool calls(struct audit *audit, const struct node *node, const char *list, const char *locks)
 {
-	struct fault fault = { "atomic-sleep", node, callback->text, .key = node->text };
 	const char *lock = guarded_lock(node);
+	const struct nodes *classes = program_definitions(
+		&audit->program, *lock ? arena_printf(audit->arena, "__guard_%s", lock) : "");
 
-	if (node_calls(node, SLEEPS) ||
-	    name_in(lock, "mutex* rwsem* percpu_read percpu_write cpus_read_lock") ||
-	    is_blocking_gfp(node) || has_default_gfp(node)) {
-		audit_report(audit, fault, "%s can sleep, and %s runs with interrupts off",
-			     *lock ? lock : node->text, member);
-	} else if ((node_calls(node, SLEEPS_ON_RT) ||
-		    name_in(lock, "spinlock* read_lock* write_lock* local_lock*")) &&
-		   offer_realtime(audit->sources, node->file->path)) {
+	vec_each(function, classes)
+		if (((*function)->file == node->file ||
+		     strv_has(&node->file->headers, (*function)->file->path)) &&
+		    program_reaches(&audit->program, *function, list))
+			return true;
+	return node_calls(node, list) || name_in(lock, locks);
+}
+
+static bool sleeps(struct audit *audit, const struct node *node)
+{
+	return calls(audit, node, SLEEPS,
+		     "mutex* rwsem* percpu_read percpu_write cpus_read_lock") ||
+	       is_blocking_gfp(node) || has_default_gfp(node);
+}
+
+static bool sleeps_on_rt(struct audit *audit, const struct node *node)
+{
+	return calls(audit, node, SLEEPS_ON_RT,
+		     "spinlock spinlock_irq* spinlock_bh* spinlock_try read_lock* write_lock* local_lock*") &&
+	       offer_realtime(audit->sources, node->file->path);
+}
+
+static void check_node(const struct atomic_check *check, const struct node *node)
+{
+	struct fault fault = { "atomic-sleep", node, check->callback->text, .key = node->text };
+	const char *name = *guarded_lock(node) ? guarded_lock(node) : node->text;
+
+	if (sleeps(check->audit, node)) {
+		audit_report(check->audit, fault, "%s can sleep, and %s runs with interrupts off",
+			     name, check->member);
+	} else if (sleeps_on_rt(check->audit, node)) {
 		fault.cure = "Make the lock a raw_spinlock_t.";
-		audit_report(audit, fault,
-			     "%s sleeps on PREEMPT_RT, and %s runs with interrupts off",
-			     *lock ? lock : node->text, member);
+		audit_report(check->audit, fault,
+			     "%s sleeps on PREEMPT_RT, and %s runs with interrupts off", name,
+			     check->member);
 	}
+}
+
+static const struct term *load(struct walk *walk, const struct term *place, const struct node *node)
+{
+	struct atomic_check *check = walk->context;
+
+	if (!is_blocking_gfp(node))
+		return NULL;
+	check->flags = node;
+	return term_reading(&walk->terms, place, READS_GFP);
+}
+
+static bool call(struct walk *walk, struct state *state, const struct call *call)
+{
+	const struct atomic_check *check = walk->context;
+	const struct nodes *targets = program_targets(walk->program, call->node);
+	bool small = targets->n == 1 &&
+		     program_summary(walk->program, targets->at[0], GUARDS).nodes < SMALL_CALLEE;
+
+	if (name_in(call->name, "irqs_disabled in_atomic preemptible")) {
+		walk_result(walk, *state,
+			    term_const(&walk->terms, !str_eq(call->name, "preemptible"), 0));
+		return true;
+	}
+	check_node(check, call->node);
+	vec_each(target, targets)
+		if (small || nodes_has(&check->suspects, *target))
+			return false;
+	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
+		if (call->arguments[i]->reads & READS_GFP)
+			check_node(check, check->flags);
+	if (targets->n)
+		walk_result(walk, *state, term_fresh(&walk->terms, 0));
+	return targets->n;
+}
+
+static bool may_sleep(const struct atomic_check *check, const struct node *function)
+{
+	node_walk(node, function) {
+		if ((node->kind == NODE_CALL || *node->text == 'G') &&
+		    (sleeps(check->audit, node) || sleeps_on_rt(check->audit, node)))
+			return true;
+	}
+	return false;
+}
+
+static bool calls_suspect(const struct atomic_check *check, const struct node *function)
+{
+	const struct nodes *callees = program_callees(&check->audit->program, function);
+
+	vec_each(callee, callees)
+		if (nodes_has(&check->suspects, *callee))
+			return true;
+	return false;
+}
+
+static void check_callback(struct atomic_check check)
+{
+	static const struct hooks hooks = { .load = load, .call = call };
+	SCRATCH(scratch);
+	struct audit *audit = check.audit;
+	struct nodes code = program_reach(&audit->program, check.callback);
+
+	vec_each(function, &code)
+		if (may_sleep(&check, *function))
+			nodes_add(scratch, &check.suspects, *function);
+	for (size_t known = 0; known != check.suspects.n;) {
+		known = check.suspects.n;
+		vec_each(function, &code)
+			if (calls_suspect(&check, *function))
+				nodes_add(scratch, &check.suspects, *function);
+	}
+	/* With nothing that sleeps in all that it leads to, every path is clean. */
+	if (check.suspects.n)
+		audit_walk(audit, walk_new(scratch, &audit->program, &hooks, &check),
+			   check.callback, (struct state){ 0 }, NULL);
+	else
+		nodes_add(audit->arena, &audit->walked, check.callback);
 }
 
 void check_callbacks(struct audit *audit, const struct driver *driver)
@@ -89,12 +204,10 @@ void check_callbacks(struct audit *audit, const struct driver *driver)
 					       "read", "pmu_enable", "pmu_disable" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
-		struct nodes code = driver_callbacks(&audit->program, driver, members[i]);
+		struct nodes callbacks = driver_callbacks(&audit->program, driver, members[i]);
 
-		program_close(&audit->program, &code);
-		vec_each(function, &code) {
-			node_walk(node, *function)
-				check_node(audit, node, code.at[0], members[i]);
-		}
+		vec_each(callback, &callbacks)
+			check_callback(
+				(struct atomic_check){ audit, *callback, .member = members[i] });
 	}
 }

@@ -11,21 +11,25 @@ struct states audit_walk(struct audit *audit, struct walk *walk, const struct no
 {
 	struct states ends = walk_function(walk, function, start, arguments);
 
-	if (walk->exhausted)
-		audit_unchecked(audit, function->file, function->text,
-				"it has too many paths to follow: split it into simpler functions");
+	if (walk->terms.lost_errors && walk->hooks->traces && !walk->gap)
+		walk->gap = "it has too many ways to fail to tell them apart: split it";
+	if (walk->gap)
+		audit_unchecked(audit, CAUSE_NOT_MODELLED, function->file, function->text,
+				walk->gap);
+	else
+		nodes_add(audit->arena, &audit->walked, function);
 	return ends;
 }
 
 /* The first fixed type among its registrations, else a dynamic one. */
-static int registered_type(const struct driver *driver)
+static int registered_type(const struct audit *audit, const struct driver *driver)
 {
 	vec_each(call, &driver->registrations) {
 		const struct node *type = node_argument(*call, 2);
 		const struct node *name = type ? node_find(type, NODE_NAME, "PERF_TYPE_*") : NULL;
 		int64_t value;
 
-		if (name && walk_constant(name->text, &value) && value < TYPE_MAX)
+		if (program_constant(&audit->program, name, &value) && (uint64_t)value < TYPE_MAX)
 			return (int)value;
 	}
 	return TYPE_DYNAMIC;
@@ -45,7 +49,7 @@ static int context_of(struct audit *audit, const struct driver *driver)
 /* Tools read the sysfs file "cpumask" to learn which CPUs serve a system PMU. */
 static bool shows_cpumask(const struct syntax *file)
 {
-	vec_each(token, &file->tokens.code)
+	vec_each(token, &file->code)
 		if (token_is(token, "\"cpumask\"") ||
 		    (token_is(token, "cpumask") && token_is(token - 1, "(") &&
 		     strstr(token[-2].text, "ATTR")))
@@ -98,7 +102,7 @@ static bool runs_out(struct audit *audit, const struct driver *driver)
 			  "find_first_zero_bit find_next_zero_bit test_and_set_bit");
 }
 
-static unsigned int named_types(const struct nodes *code)
+static unsigned int named_types(const struct program *program, const struct nodes *code)
 {
 	unsigned int types = 0;
 	int64_t value;
@@ -106,27 +110,45 @@ static unsigned int named_types(const struct nodes *code)
 	vec_each(function, code) {
 		node_walk(node, *function)
 			if (node->kind == NODE_NAME && str_starts(node->text, "PERF_TYPE_") &&
-			    walk_constant(node->text, &value) && value < TYPE_MAX)
+			    program_constant(program, node, &value) && (uint64_t)value < TYPE_MAX)
 				types |= 1U << value;
 	}
 	return types;
 }
 
+static struct nodes type_copies(struct audit *audit, const struct driver *driver)
+{
+	struct nodes copies = { 0 };
+
+	vec_each(call, &driver->registrations) {
+		const struct node *function = node_holder(*call);
+
+		node_walk(node, function)
+			if (node_is(node, NODE_ASSIGN, "=") && !node_kid(node, 0)->local &&
+			    node_is(node_last(node), NODE_MEMBER, "type") &&
+			    str_eq(program_owner(&audit->program, node_last(node)), "pmu"))
+				nodes_add(audit->arena, &copies, node_kid(node, 0));
+	}
+	return copies;
+}
+
 struct conduct *conduct_observe(struct audit *audit, const struct driver *driver)
 {
 	struct conduct *conduct = arena_make(audit->arena, struct conduct);
-	struct nodes inits = driver_callbacks(&audit->program, driver, "event_init"), code;
+	struct nodes code;
 	struct driver self = *driver;
 	unsigned int types;
 
-	if (!inits.n)
+	if (!driver->init)
 		return conduct;
 	self.conduct = conduct;
-	conduct->init = inits.at[0];
-	conduct->usual = conduct->registered = registered_type(driver);
+	conduct->init = driver->init;
+	conduct->type_copies = type_copies(audit, driver);
+	conduct->usual = conduct->registered = registered_type(audit, driver);
 	conduct->context = context_of(audit, driver);
 	code = program_reach(&audit->program, conduct->init);
-	types = named_types(&code) | 1U << conduct->registered | 1U << TYPE_FOREIGN;
+	types = named_types(&audit->program, &code) | 1U << conduct->registered |
+		1U << TYPE_FOREIGN;
 	for (int type = 0; type < TYPES; type++)
 		if (types & 1U << type)
 			conduct->answers[type] =

@@ -9,8 +9,31 @@
 #include "csrc/walk/walk.h"
 #include "stages/pmu/audit.h"
 
-/* Besides the fixed types: the one that the core hands this PMU, and some other PMU's. */
-enum { TYPE_DYNAMIC = TYPE_MAX, TYPE_FOREIGN, TYPES };
+/* The fixed types, which are ABI; the one that the core hands this PMU; and some other PMU's. */
+enum {
+	TYPE_HARDWARE,
+	TYPE_SOFTWARE,
+	TYPE_TRACEPOINT,
+	TYPE_HW_CACHE,
+	TYPE_RAW,
+	TYPE_BREAKPOINT,
+	TYPE_MAX,
+	TYPE_DYNAMIC = TYPE_MAX,
+	TYPE_FOREIGN,
+	TYPES
+};
+enum { CONTEXT_INVALID, CONTEXT_HW, CONTEXT_SW };
+
+/* Which inputs a value was computed from. */
+enum {
+	READS_TYPE = 1 << 0,
+	READS_CONFIG = 1 << 1,
+	READS_CPU = 1 << 2, /* event->cpu */
+	READS_MODE = 1 << 3, /* sampling, and the exclude bits */
+	READS_OTHER = 1 << 4, /* anything else about the event */
+	READS_GUEST = 1 << 5, /* the config or hw of a software event in the group */
+	READS_REQUEST = READS_CONFIG | READS_CPU | READS_MODE | READS_OTHER,
+};
 
 /* Whatever a question leaves at zero is unknown. */
 struct question {
@@ -36,7 +59,8 @@ struct refusal {
 
 struct answer {
 	bool accepts;
-	bool blind; /* its verdict may come from code that could not be followed */
+	const struct node
+		*unread; /* a call that may give the verdict, to code that was not found */
 	bool binds; /* an accepted event may get another event->cpu */
 	bool vets_cpu; /* it may compare event->cpu with a CPU or mask of its own */
 	bool leaves_cpu; /* it may accept an event on a CPU that is not the owner */
@@ -52,6 +76,7 @@ struct conduct {
 	int registered; /* the type that it has */
 	int usual; /* a type that it accepts */
 	int context;
+	struct nodes type_copies; /* where the driver saves pmu->type */
 	struct answer answers[TYPES];
 	struct answer for_cpu;
 	bool takes_tasks;
@@ -63,7 +88,7 @@ struct conduct {
 struct conduct *conduct_observe(struct audit *audit, const struct driver *driver);
 struct answer conduct_ask(struct audit *audit, const struct driver *driver,
 			  struct question question);
-/* Walks @function, and lists it as unchecked if it has too many paths. */
+/* Walks @function, and lists it as unchecked if a path is dropped. */
 struct states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
 			 struct state start, const struct term *const *arguments);
 

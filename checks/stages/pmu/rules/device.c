@@ -8,14 +8,17 @@ static const struct node *function_in(struct audit *audit, const struct node *va
 				      const char *members)
 {
 	const struct node *field = node_find(variable, NODE_FIELD, members);
+	struct nodes functions = { 0 };
 
-	return field ? program_function(&audit->program, node_bare(store_value(field))) : NULL;
+	if (field)
+		program_pointees(&audit->program, store_value(field), &functions);
+	return functions.n ? functions.at[0] : NULL;
 }
 
 /* The function in "macro(function)" at file scope. */
 static const struct node *named_by(const struct syntax *file, const char *macros)
 {
-	vec_each(token, &file->tokens.code) {
+	vec_each(token, &file->code) {
 		if (token->brace || !name_in(token->text, macros) || !token_is(token + 1, "("))
 			continue;
 		vec_each(top, &file->top)
@@ -37,8 +40,7 @@ struct entrances entrances_of(struct audit *audit, const struct syntax *file)
 	vec_each(variable, &members) {
 		struct binding binding = { .variable = *variable };
 
-		if ((*variable)->kind != NODE_VARIABLE || !(*variable)->tag ||
-		    !str_ends((*variable)->tag, "driver"))
+		if ((*variable)->kind != NODE_VARIABLE || !(*variable)->tag)
 			continue;
 		binding.probe = function_in(audit, *variable, "probe");
 		binding.remove = function_in(audit, *variable, "remove remove_new");
@@ -50,7 +52,7 @@ struct entrances entrances_of(struct audit *audit, const struct syntax *file)
 
 bool is_entrance(struct program *program, const struct node *function)
 {
-	if (function->kind != NODE_FUNCTION || function->macro)
+	if (function->kind != NODE_FUNCTION)
 		return false;
 	vec_each(caller, program_calls(program, function->text))
 		if ((*caller)->file == function->file)
@@ -67,7 +69,7 @@ static bool suppresses_unbind(struct audit *audit, const struct node *variable)
 		      node_find(*store, NODE_NAME, variable->text))))
 			return true;
 	/* platform_driver_probe() sets the flag itself. */
-	vec_each(token, &variable->file->tokens.code)
+	vec_each(token, &variable->file->code)
 		if (str_ends(token->text, "platform_driver_probe"))
 			return true;
 	return false;

@@ -8,6 +8,9 @@
 #define ABOUT_CPU \
 	"cpumask_test_cpu test_bit BIT* cpu_* topology_* node_isset is_* likely unlikely WARN* READ_ONCE"
 
+/* The only input: the CPU that runs the code. Its per-CPU data does not tell which that is. */
+#define READS_HERE 1
+
 /* How the latest test of the CPU came out. */
 enum { TEST_PASSED = 1 << 0, TEST_FAILED = 1 << 1, TESTED = TEST_PASSED | TEST_FAILED };
 
@@ -67,7 +70,7 @@ static struct walk *begin(struct arena *arena, struct audit *audit, struct probe
 	struct walk *walk = walk_new(arena, &audit->program, &hooks, probe);
 
 	walk->subject = term_name(&walk->terms, "$event");
-	walk->errors = ERRORS_NONE;
+	walk->terms.inputs.shallow = READS_HERE;
 	walk->interests = THIS_CPU " cpumask_test_cpu";
 	probe->cpu = term_fresh(&walk->terms, READS_HERE);
 	return walk;
@@ -85,23 +88,20 @@ static unsigned int check_add(struct audit *audit, const struct node *add)
 
 	vec_each(end, &ends) {
 		const struct term *value = end->value;
+		const struct node *name = node_kid(end->exit, 0);
 
 		if (value->kind != TERM_CONST || !value->number)
 			continue;
 		if (value->reads & READS_HERE)
 			refused |= end->marks;
 		if (value->number > 0)
-			audit_report(audit, (struct fault){ .rule = "add-return", .at = end->exit },
-				     "add fails with %lld, not with a negative errno",
-				     (long long)value->number);
+			audit_report(
+				audit, (struct fault){ .rule = "add-return", .at = end->exit },
+				"add fails with %s, not with a negative errno",
+				node_is(name, NODE_NAME, NULL) && !name->local ?
+					name->text :
+					arena_printf(scratch, "%lld", (long long)value->number));
 	}
-	/* An errno without its minus sign. */
-	node_walk(node, add)
-		if (node->kind == NODE_RETURN && node_is(node_kid(node, 0), NODE_NAME, NULL) &&
-		    name_in(node_kid(node, 0)->text, "EAGAIN EBUSY EINVAL ENODEV ENOSPC"))
-			audit_report(audit, (struct fault){ .rule = "add-return", .at = node },
-				     "add fails with %s, not with a negative errno",
-				     node_kid(node, 0)->text);
 	return refused;
 }
 
@@ -136,7 +136,7 @@ static bool check_polarity(struct audit *audit, const struct node *filter, const
 			     "%s is true for \"%s\", but here it is true where the PMU %s count",
 			     member, true_skips ? "skip this CPU" : "run here",
 			     true_skips ? "can" : "cannot");
-	return skips->n || walk->exhausted;
+	return skips->n || walk->gap;
 }
 
 /* Why the PMU needs a filter, or, as "exempt", why not. */
@@ -157,7 +157,7 @@ static struct filtering need_of(struct audit *audit, const struct driver *driver
 	if (!conduct->takes_tasks)
 		return (struct filtering){ "exempt", "it takes only events that stay on one CPU" };
 	if (conduct->for_cpu.vets_cpu ||
-	    driver_mentions(&audit->program, driver, "capabilities", SEVERAL_CPU_PMUS))
+	    driver_has_capability(&audit->program, driver, SEVERAL_CPU_PMUS))
 		return (struct filtering){ "missing",
 					   "it takes task events but serves only some CPUs" };
 	return (struct filtering){ "exempt", "its events can run on any CPU" };
@@ -175,14 +175,12 @@ struct filtering check_filter(struct audit *audit, const struct driver *driver)
 		refused |= check_add(audit, *add);
 	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
 		struct nodes filters = driver_callbacks(&audit->program, driver, members[i]);
+		bool refuses = !filters.n;
 
-		if (!driver_store(driver, members[i]) ||
-		    !strv_has(&audit->offer.members, members[i]))
-			continue;
-		if (filters.n && !check_polarity(audit, filters.at[0], members[i], refused))
-			idle = members[i];
-		else
-			present = members[i];
+		vec_each(filter, &filters)
+			refuses |= check_polarity(audit, *filter, members[i], refused);
+		if (driver_store(driver, members[i]) && strv_has(&audit->offer.members, members[i]))
+			*(refuses ? &present : &idle) = members[i];
 	}
 	if (present)
 		return (struct filtering){ "filtered",

@@ -29,7 +29,7 @@ static bool is_dead(const struct node *function)
 
 	if (function->kind != NODE_FUNCTION || !function->internal)
 		return false;
-	vec_each(token, &function->file->tokens.code)
+	vec_each(token, &function->file->code)
 		uses += token_is(token, function->text);
 	return uses == 1;
 }
@@ -43,8 +43,15 @@ struct nodes hotplug_scope(struct audit *audit, const struct driver *driver,
 	if (driver->site->file != registration->file)
 		file_members(audit->arena, driver->site->file, &members);
 	vec_each(member, &members)
-		if (!node_find(*member, NODE_CALL, "cpuhp_*") || !is_dead(*member))
+		if ((*member)->kind == NODE_FUNCTION &&
+		    (!node_find(*member, NODE_CALL, "cpuhp_*") || !is_dead(*member)))
 			vec_push(audit->arena, &scope, *member);
+	/* The hotplug state may be set up by a helper in another file. */
+	members = nodes_copy(audit->arena, &scope);
+	program_close(&audit->program, &members);
+	vec_each(function, &members)
+		if (node_find(*function, NODE_CALL, "cpuhp_*"))
+			nodes_add(audit->arena, &scope, *function);
 	return scope;
 }
 
@@ -265,17 +272,31 @@ static bool call(struct walk *walk, struct state *state, const struct call *raw)
 	return value;
 }
 
+/* A search of the online CPUs may stop at any, and else leaves nr_cpu_ids in its cursor. */
+static enum truth loop(struct walk *walk, struct state *state, const struct node *node, int round)
+{
+	const struct choice *choice = walk->context;
+	struct term found = { TERM_RESULT, .name = "pick", .node = node,
+			      .number = PICK_FOUND | (choice->still_online ? 0 : PICK_ANOTHER) };
+
+	if (!node_is(node, NODE_EACH, "for_each_online_cpu") &&
+	    !(node_is(node, NODE_EACH, "for_each_cpu") && node_is(node_kid(node, 1), NODE_NAME, "cpu_online_mask")))
+		return TRUTH_OPEN;
+	state_set(&walk->terms, state, walk_place(walk, state, node_kid(node, 0)),
+		  round ? term_name(&walk->terms, "nr_cpu_ids") : term_make(&walk->terms, found));
+	return round ? TRUTH_NO : TRUTH_YES;
+}
+
 static void check_teardown(struct audit *audit, const struct node *teardown, bool still_online)
 {
-	static const struct hooks hooks = { .call = call };
+	static const struct hooks hooks = { .call = call, .loop = loop };
 	SCRATCH(scratch);
 	struct choice choice = { audit, teardown, NULL, still_online };
 	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &choice);
 	const struct term *arguments[] = { term_name(&walk->terms, "$dying"), NULL };
 
 	choice.dying = arguments[0];
-	walk->errors = ERRORS_NONE;
-	walk->interests = MIGRATE " cpumask_*";
+	walk->interests = MIGRATE " cpumask_* for_each_online_cpu";
 	audit_walk(audit, walk, teardown, (struct state){ 0 }, arguments);
 }
 
@@ -285,11 +306,16 @@ static bool runs_before_death(struct audit *audit, const struct nodes *scope,
 {
 	vec_each(function, scope) {
 		node_walk(node, *function) {
+			int64_t number, bringup;
 			const char *state;
 
 			if (!node_calls(node, SETUP_STATE) || !node_argument(node, 3) ||
 			    !node_find(node_argument(node, 3), NODE_NAME, teardown->text))
 				continue;
+			if (program_constant(&audit->program, node_argument(node, 0), &number) &&
+			    interface_constant(&audit->program, "CPUHP_BRINGUP_CPU", &bringup))
+				return number > bringup;
+			/* The tree has no cpuhotplug.h. */
 			state = node_spelling(audit->arena, node_argument(node, 0));
 			return !strstr(state, "PREPARE") && !strstr(state, "DEAD");
 		}

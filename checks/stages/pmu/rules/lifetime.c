@@ -11,6 +11,9 @@
 
 /* A mark beside the HELD_ bits: the PMU is registered, whoever is to unregister it. */
 #define LIVE (1U << HELD_KINDS)
+/* In remove: the path depends on something other than what probe left in the driver data. */
+#define UNSURE (LIVE << 1)
+#define DRIVER_DATA "$drvdata"
 
 struct inquiry {
 	struct ledger ledger;
@@ -23,6 +26,7 @@ struct inquiry {
 	 * it is trusted to give back whatever it can; for the order it is walked.
 	 */
 	bool ordering;
+	const struct node *probe; /* set while remove is walked, from where this has succeeded */
 };
 
 /* "if (!state) state = ..." in built-in code sets the state up once, for all devices and for good. */
@@ -117,6 +121,11 @@ static void defer(struct walk *walk, struct state state, const struct call *call
 	walk_result(walk, state, term_const(&walk->terms, 0, 0));
 }
 
+static const struct term *driver_data(struct walk *walk, const struct state *state)
+{
+	return state_get(state, term_name(&walk->terms, DRIVER_DATA));
+}
+
 static bool call(struct walk *walk, struct state *state, const struct call *call)
 {
 	struct inquiry *inquiry = walk->context;
@@ -124,6 +133,13 @@ static bool call(struct walk *walk, struct state *state, const struct call *call
 	struct usage usage = usage_of_call(&inquiry->ledger, call->node);
 	bool local = true;
 
+	if (str_ends(call->name, "_set_drvdata"))
+		state_set(&walk->terms, state, term_name(&walk->terms, DRIVER_DATA),
+			  call->arguments[1]);
+	if (str_ends(call->name, "_get_drvdata") && driver_data(walk, state)) {
+		walk_result(walk, *state, driver_data(walk, state));
+		return true;
+	}
 	if (usage.takes) {
 		take(walk, *state, call, usage.takes);
 		return true;
@@ -137,10 +153,11 @@ static bool call(struct walk *walk, struct state *state, const struct call *call
 	vec_each(target, targets) {
 		struct usage inner = usage_within(&inquiry->ledger, *target);
 
-		if (inner.takes || (inner.gives && inquiry->ordering))
+		if (inner.takes || (inner.gives && (inquiry->ordering ||
+						    call->node->parent->kind == NODE_CLEANUP)))
 			return false;
 		usage.gives |= inner.gives;
-		local &= (*target)->file == inquiry->file || (*target)->macro;
+		local &= (*target)->file == inquiry->file;
 	}
 	if (!targets->n || (local && !usage.gives))
 		return false;
@@ -160,6 +177,32 @@ static enum truth loop(struct walk *walk, struct state *state, const struct node
 	if (!usage.takes && usage.gives & HELD_PMU && inquiry->ordering && round)
 		state->marks |= LIVE;
 	return TRUTH_OPEN;
+}
+
+/* Whether the walk of probe has seen all that can give @term its value. */
+static bool is_from_probe(struct walk *walk, const struct state *state, const struct term *term)
+{
+	const struct inquiry *inquiry = walk->context;
+	const struct term *data = driver_data(walk, state);
+
+	if (term->kind == TERM_OP)
+		return is_from_probe(walk, state, term->left) &&
+		       (!term->right || is_from_probe(walk, state, term->right));
+	if (term->kind == TERM_RESULT)
+		return node_holder(term->node) == inquiry->probe;
+	if (term->kind != TERM_MEMBER || !data || term->left != term_deref(&walk->terms, data))
+		return term->kind == TERM_CONST ||
+		       (term->kind == TERM_NAME && str_starts(term->name, "CONFIG_"));
+	return !program_stores(walk->program, term->name)->n;
+}
+
+static void decide(struct walk *walk, struct state *state, const struct term *term, bool truth)
+{
+	const struct inquiry *inquiry = walk->context;
+
+	(void)truth;
+	if (inquiry->probe && !is_from_probe(walk, state, term))
+		state->marks |= UNSURE;
 }
 
 static bool may_fail(const struct state *end)
@@ -195,33 +238,53 @@ static const struct binding *binding_of(const struct inquiry *inquiry, const str
 	return NULL;
 }
 
-static struct states run(struct arena *arena, struct inquiry *inquiry, const struct node *function,
-			 uint32_t marks)
+static struct walk *begin(struct arena *arena, struct inquiry *inquiry)
 {
-	static const struct hooks hooks = { .call = call, .loop = loop };
-	struct audit *audit = inquiry->ledger.audit;
-	struct walk *walk = walk_new(arena, &audit->program, &hooks, inquiry);
+	static const struct hooks hooks = { .call = call, .loop = loop, .decide = decide };
+	struct walk *walk = walk_new(arena, &inquiry->ledger.audit->program, &hooks, inquiry);
 
-	walk->errors = ERRORS_NONE;
 	walk->interests = "perf_pmu_* cpuhp_* " DEFERS;
-	return audit_walk(audit, walk, function, (struct state){ .marks = marks }, NULL);
+	return walk;
+}
+
+/* A remove that can release everything may still have a path that does not. */
+static void check_early_return(struct walk *walk, const struct binding *binding, struct state bound)
+{
+	struct inquiry *inquiry = walk->context;
+	uint32_t gives = usage_within(&inquiry->ledger, binding->remove).gives & ~HELD_STATES;
+	struct states ends;
+
+	if (!(bound.marks & gives))
+		return;
+	inquiry->probe = binding->probe;
+	bound.value = NULL;
+	ends = audit_walk(inquiry->ledger.audit, walk, binding->remove, bound, NULL);
+	inquiry->probe = NULL;
+	vec_each(end, &ends)
+		if (!(end->marks & UNSURE))
+			report_held(inquiry, binding->remove, end->marks & gives,
+				    "after the device is removed");
 }
 
 /* Returns what the function holds when it succeeds. */
 static uint32_t check_failures(struct inquiry *inquiry, const struct node *function)
 {
 	SCRATCH(scratch);
-	bool builtin = !inquiry->modular && !binding_of(inquiry, function);
+	const struct binding *binding = binding_of(inquiry, function);
+	bool builtin = !inquiry->modular && !binding;
+	struct walk *walk = begin(scratch, inquiry);
 	struct states ends;
 	uint32_t kept = 0;
 
 	inquiry->ordering = false;
-	ends = run(scratch, inquiry, function, 0);
+	ends = audit_walk(inquiry->ledger.audit, walk, function, (struct state){ 0 }, NULL);
 	vec_each(end, &ends) {
 		uint32_t held = end->marks & HELD_ANY;
 
 		if (state_range(end, end->value).high >= 0)
 			kept |= held;
+		if (binding && state_truth(end, end->value) == TRUTH_NO)
+			check_early_return(walk, binding, *end);
 		/* Built-in code stays, so a PMU that it did register goes on working. */
 		if (builtin && held & HELD_PMU)
 			continue;
@@ -316,6 +379,8 @@ void check_lifetime(struct audit *audit, const struct syntax *file)
 		inquiry.ordering = true;
 		if (audit->offer.contexts_in_pmu && (usage.takes | usage.gives) & HELD_PMU &&
 		    nodes_find(&code, NODE_CALL, RUNS_TEARDOWN))
-			run(scratch, &inquiry, *function, usage.takes & HELD_PMU ? 0 : LIVE);
+			audit_walk(audit, begin(scratch, &inquiry), *function,
+				   (struct state){ .marks = usage.takes & HELD_PMU ? 0 : LIVE },
+				   NULL);
 	}
 }

@@ -100,12 +100,8 @@ static void check_foreign(struct audit *audit, const struct driver *driver)
 	const struct conduct *conduct = driver->conduct;
 	const struct answer *answer = &conduct->answers[TYPE_FOREIGN];
 
-	if (answer->blind) {
-		audit_unchecked(
-			audit, conduct->init->file, conduct->init->text,
-			"it hands the event to code that was not found or parsed, before any type test");
+	if (answer->unread)
 		return;
-	}
 	/* Every error and write then follows from this one fault. */
 	if (answer->accepts) {
 		audit_report(
@@ -138,8 +134,8 @@ static void check_fixed_type(struct audit *audit, const struct driver *driver, i
 	const struct answer *answer = &driver->conduct->answers[type];
 	bool generic = type == TYPE_HARDWARE || type == TYPE_HW_CACHE;
 	bool shared = !generic && is_shared(audit, driver, type);
-	bool one_of_several = generic && driver_mentions(&audit->program, driver, "capabilities",
-							 SEVERAL_CPU_PMUS);
+	bool one_of_several =
+		generic && driver_has_capability(&audit->program, driver, SEVERAL_CPU_PMUS);
 
 	vec_each(refusal, &answer->refusals) {
 		if (!answer->accepts && type != driver->conduct->registered &&
@@ -173,20 +169,24 @@ static bool may_pass_on(const struct audit *audit, const struct driver *driver, 
 	bool mode = tested.guard & READS_MODE && !(tested.guard & READS_CONFIG);
 
 	/* "Not my type" and "no such hardware" come before the request is looked at. */
-	if (!(tested.seen & READS_TYPE) || !(tested.seen & READS_REQUEST) ||
-	    tested.guard == READS_TYPE || refusal->forwarded ||
-	    refuses_at(&conduct->answers[TYPE_FOREIGN], refusal->at))
+	if (!(tested.seen & READS_REQUEST) || tested.guard == READS_TYPE || refusal->forwarded ||
+	    (!(tested.seen & READS_TYPE) && !(tested.guard & READS_REQUEST)))
 		return true;
 	for (int fixed = 0; fixed < TYPE_MAX; fixed++) {
 		const struct answer *answer = &conduct->answers[fixed];
 
+		/* A generic or raw event that it cannot map, as in armpmu_map_hw_event(). */
 		if (answer->accepts && refuses_at(answer, refusal->at) &&
 		    (!mode || is_shared(audit, driver, fixed)))
 			return true;
-		/* Its own type then stands for the shared one. */
+		/*
+		 * If it also accepts a fixed type that another PMU shares, -ENOENT for its dynamic
+		 * type is legal too: s390 has one PMU for counting and one for sampling.
+		 */
 		if (answer->accepts && type == TYPE_DYNAMIC && is_shared(audit, driver, fixed))
 			return true;
 	}
+	/* As with AMD's IBS, to which the core PMU forwards precise events. */
 	return tested.guard & READS_CONFIG && gets_forwarded(audit, driver);
 }
 
@@ -216,6 +216,17 @@ void check_ownership(struct audit *audit, const struct driver *driver)
 {
 	if (!driver->conduct->init)
 		return;
+	for (int type = 0; type < TYPES; type++)
+		if (driver->conduct->answers[type].unread)
+			audit_unchecked(
+				audit, CAUSE_NOT_MODELLED, driver->init->file, driver->init->text,
+				arena_printf(
+					audit->arena,
+					"its verdict may come from %s, which was not found or parsed",
+					node_spelling(
+						audit->arena,
+						node_kid(driver->conduct->answers[type].unread,
+							 0))));
 	check_foreign(audit, driver);
 	if (driver->conduct->answers[TYPE_FOREIGN].accepts)
 		return;

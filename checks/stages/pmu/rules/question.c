@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* conduct_ask(): plays the core's part towards one event_init. */
 #include "base/str.h"
+#include "base/word.h"
 #include "stages/pmu/rules/rules.h"
 
 /* The number of a dynamic type is far from every fixed one. */
 #define NUMBER_OF(type) ((int)(type) < TYPE_MAX ? (type) : 1000 + (type))
 #define SAMPLING "sample_period sample_freq"
 #define CORE_PREDICATES "is_software_event in_software_context"
+/* A call that only reads through the address that it is given. */
+#define ONLY_READS "pr_* dev_* printk trace_* WARN* lockdep_* prefetch* ATTR_CFG_*"
+#define WRITES_AND_RETURNS "test_and_* __test_and_* xchg* cmpxchg* local64_xchg local64_cmpxchg"
 
 enum { WROTE_CPU = 1 << 0, WROTE_TYPE = 1 << 1, VETTED_CPU = 1 << 2, ON_OWNER = 1 << 3 };
 
@@ -15,11 +19,20 @@ struct trial {
 	const struct driver *driver;
 	struct question question;
 	struct answer answer;
+	enum { TRACE_NONE, TRACE_EARLY, TRACE_ALL } errors; /* which of them the case asks about */
 	struct nodes unseen; /* calls that take the event, and cannot be followed */
 	const struct node *guest_read; /* the latest expression that gave READS_GUEST */
 	/* Places, but for the three pointers to PMUs. */
 	const struct term *event, *leader, *sibling, *pmu, *other_pmu, *software_pmu;
 };
+
+static int64_t constant(const struct trial *trial, const char *name)
+{
+	int64_t value = 0;
+
+	interface_constant(&trial->audit->program, name, &value);
+	return value;
+}
 
 static bool is_foreign(const struct trial *trial, const struct term *object)
 {
@@ -28,7 +41,7 @@ static bool is_foreign(const struct trial *trial, const struct term *object)
 	return trial->question.group >= GROUP_FOREIGN_LEADER && object == trial->sibling;
 }
 
-/* The core has kept hardware PMUs apart so far: a foreign sibling has no leader of ours. */
+/* The core rejects groups that span hardware PMUs, so a foreign sibling has a software leader. */
 static bool is_software(const struct trial *trial, const struct term *object)
 {
 	if (trial->question.group == GROUP_SOFTWARE)
@@ -66,7 +79,7 @@ static void note_trust(struct trial *trial, const struct term *place, const stru
 		    root->left->left == trial->other_pmu;
 	bool private = is_foreign(trial, root) && is_opaque(place);
 
-	if ((cast || private) && !node_holder(node)->macro)
+	if (cast || private)
 		nodes_add(trial->audit->arena, &trial->answer.trusts, node);
 }
 
@@ -101,7 +114,10 @@ static const struct term *event_member(struct walk *walk, const struct term *pla
 	if (str_eq(place->name, "sample_period"))
 		return attribute(walk, place);
 	if (name_in(place->name, "attach_state target") && question->target)
-		return term_const(terms, question->target == ON_TASK ? ATTACH_TASK : 0, READS_CPU);
+		return term_const(
+			terms,
+			question->target == ON_TASK ? constant(trial, "PERF_ATTACH_TASK") : 0,
+			READS_CPU);
 	return term_reading(terms, place, READS_OTHER);
 }
 
@@ -133,6 +149,8 @@ static const struct term *group_member(struct walk *walk, const struct term *pla
 static const struct term *pmu_member(struct walk *walk, const struct term *place,
 				     const struct node *node)
 {
+	static const char *const contexts[] = { "perf_invalid_context", "perf_hw_context",
+						"perf_sw_context" };
 	const struct trial *trial = walk->context;
 	const struct conduct *conduct = trial->driver->conduct;
 	const struct term *root = term_root(place), *own = term_root(trial->pmu);
@@ -144,7 +162,9 @@ static const struct term *pmu_member(struct walk *walk, const struct term *place
 					  node_is(node_kid(node, 0), NODE_MEMBER, "pmu")))
 		return NULL;
 	if (str_eq(place->name, "task_ctx_nr"))
-		return term_const(&walk->terms, foreign ? CONTEXT_INVALID : conduct->context, 0);
+		return term_const(
+			&walk->terms,
+			constant(trial, contexts[foreign ? CONTEXT_INVALID : conduct->context]), 0);
 	if (foreign)
 		return term_const(&walk->terms, NUMBER_OF(TYPE_FOREIGN), 0);
 	/* Another static PMU of the same driver. */
@@ -170,17 +190,38 @@ static const struct term *other_pmu_member(struct walk *walk, const struct term 
 	return NULL;
 }
 
+/* Whether @node reads a copy of pmu->type that the driver keeps, as in "attr.type != unit->type". */
+static bool is_saved_type(const struct trial *trial, const struct term *place, const struct node *node)
+{
+	const struct program *program = &trial->audit->program;
+	const struct term *root = term_root(place);
+	const struct node *other = NULL;
+
+	if (place->frame || is_member(trial, root) || root->left == trial->other_pmu)
+		return false;
+	vec_each(copy, &trial->driver->conduct->type_copies)
+		if (node_is(node, (*copy)->kind, (*copy)->text))
+			return true;
+	if (node->parent->kind == NODE_BINARY && name_in(node->parent->text, "== !="))
+		other = node_kid(node->parent, !node->position);
+	return node_is(node, NODE_MEMBER, "type") && node_is(other, NODE_MEMBER, "type") &&
+	       str_eq(program_owner(program, other), "perf_event_attr") &&
+	       trial->driver->identity.slot &&
+	       str_eq(program_owner(program, node), trial->driver->identity.slot->owner);
+}
+
 static const struct term *load(struct walk *walk, const struct term *place, const struct node *node)
 {
 	struct trial *trial = walk->context;
 
+	if (is_saved_type(trial, place, node))
+		return term_const(&walk->terms, NUMBER_OF(trial->driver->conduct->registered), 0);
 	if (place->kind != TERM_MEMBER)
 		return NULL;
 	note_trust(trial, place, node);
 	if (trial->question.group == GROUP_SOFTWARE && is_software(trial, term_root(place)) &&
 	    is_opaque(place)) {
-		if (!node_holder(node)->macro)
-			trial->guest_read = node;
+		trial->guest_read = node;
 		return term_reading(&walk->terms, place, READS_GUEST);
 	}
 	if (is_member(trial, term_root(place)))
@@ -236,8 +277,27 @@ static bool is_private(const struct trial *trial, const struct call *call,
 	const char *header = sources_get(trial->audit->sources, OFFER_HEADER)->text;
 
 	if (targets->n)
-		return !*call->name || targets->at[0]->macro;
-	return !text_word(header, header, call->name);
+		return !*call->name;
+	return !word_find(header, call->name);
+}
+
+/* Whether the kernel function of @call writes through its argument @index, a part of the event. */
+static bool writes_through(const struct call *call, size_t index)
+{
+	if (name_in(call->name, "mem* str* bitmap_* cpumask_copy") && index)
+		return false;
+	return name_in(call->name, WRITES_AND_RETURNS) ||
+	       (call->node->parent->kind == NODE_STATEMENT && !name_in(call->name, ONLY_READS));
+}
+
+/* Whether @call goes to the driver's own code, and that was not found or does not parse. */
+static bool is_unread(const struct trial *trial, const struct node *call)
+{
+	struct program *program = &trial->audit->program;
+
+	return !program_targets(program, call)->n &&
+	       (program_prototype(program, node_kid(call, 0)) ||
+		audit_unparsed(trial->audit, call->file, call->text));
 }
 
 static bool call(struct walk *walk, struct state *state, const struct call *call)
@@ -260,16 +320,16 @@ static bool call(struct walk *walk, struct state *state, const struct call *call
 		const struct term *object =
 			argument->kind == TERM_ADDRESS ? term_root(argument) : NULL;
 
-		if (object && is_foreign(trial, object) && is_private(trial, call, targets) &&
-		    !node_holder(call->node)->macro)
+		if (object && is_foreign(trial, object) && is_private(trial, call, targets))
 			nodes_add(trial->audit->arena, &trial->answer.trusts, call->node);
-		if (object == trial->event && !targets->n &&
-		    call->node->parent->kind != NODE_STATEMENT &&
-		    (!direct || audit_unparsed(trial->audit, call->node->file, call->name)))
+		if (targets->n || (object != trial->event && !(argument->reads & READS_TYPE)))
+			continue;
+		if (call->node->parent->kind != NODE_STATEMENT &&
+		    (!direct || is_unread(trial, call->node)))
 			nodes_add(trial->audit->arena, &trial->unseen, call->node);
+		if (object && argument->left != object && writes_through(call, i))
+			store(walk, state, argument->left, call->node);
 	}
-	if (name_in(call->name, "memset memcpy local64_set") && first->kind == TERM_ADDRESS)
-		store(walk, state, first->left, call->node);
 	return false;
 }
 
@@ -330,7 +390,17 @@ static void decide(struct walk *walk, struct state *state, const struct term *te
 			VETTED_CPU | (!mask || lists_owners(trial, term->node) ? ON_OWNER : 0);
 }
 
-static const struct hooks hooks = { load, store, call, loop, decide };
+/* The early errors are -ENOENT, and those that come before the second test of the config. */
+static bool traces(struct walk *walk, int64_t number, struct tested tested)
+{
+	const struct trial *trial = walk->context;
+
+	if (trial->errors != TRACE_EARLY)
+		return trial->errors == TRACE_ALL;
+	return number == -constant(trial, "ENOENT") || !(tested.prior & READS_CONFIG);
+}
+
+static const struct hooks hooks = { load, store, call, loop, decide, traces };
 
 /* A static PMU has an address that the driver can compare; any other is just some pointer. */
 static const struct term *own_pmu(struct walk *walk, const struct identity *identity)
@@ -350,12 +420,16 @@ static void read_end(struct trial *trial, const struct state *end)
 {
 	struct answer *answer = &trial->answer;
 	const struct term *value = end->value;
-	struct refusal refusal = { value->node, value->number == -WALK_ENOENT,
-				   end->marks & WROTE_TYPE,
-				   value->returned ? value->tested : end->tested };
+	struct refusal refusal = {
+		value->node, term_is_error(value) && value->number == -constant(trial, "ENOENT"),
+		end->marks & WROTE_TYPE, value->returned ? value->tested : end->tested
+	};
 
-	answer->blind |=
-		nodes_has(&trial->unseen, value->node) || (refusal.enoent && trial->unseen.n);
+	if (trial->question.type == TYPE_FOREIGN && trial->unseen.n &&
+	    (nodes_has(&trial->unseen, value->node) || refusal.enoent))
+		answer->unread = trial->unseen.at[0];
+	else if (value->kind == TERM_RESULT && is_unread(trial, value->node))
+		answer->unread = value->node;
 	answer->vets_cpu |= !!(end->marks & VETTED_CPU);
 	if (state_truth(end, value) != TRUTH_YES) {
 		answer->accepts = true;
@@ -367,11 +441,14 @@ static void read_end(struct trial *trial, const struct state *end)
 }
 
 /* Leaves out of the walk what cannot change the answer. */
-static void focus(struct walk *walk, struct question *question)
+static void focus(struct walk *walk, struct trial *trial)
 {
-	if (question->type == TYPE_FOREIGN)
+	struct question *question = &trial->question;
+
+	if (question->type == TYPE_FOREIGN) {
+		trial->errors = TRACE_ALL;
 		return;
-	walk->errors = ERRORS_NONE;
+	}
 	if (question->group) {
 		walk->interests =
 			question->group >= GROUP_SOFTWARE ?
@@ -387,9 +464,9 @@ static void focus(struct walk *walk, struct question *question)
 		walk->interests = "exclude_* event_has_any_exclude_flag";
 	} else {
 		walk->interests = "ENOENT PERF_TYPE_*";
-		walk->errors = ERRORS_EARLY;
+		trial->errors = TRACE_EARLY;
 	}
-	if (walk->errors == ERRORS_NONE || question->type != TYPE_DYNAMIC)
+	if (trial->errors == TRACE_NONE || question->type != TYPE_DYNAMIC)
 		question->group = GROUP_NEW;
 }
 
@@ -404,7 +481,12 @@ struct answer conduct_ask(struct audit *audit, const struct driver *driver,
 	const struct term *arguments[2] = { 0 };
 	struct states ends;
 
-	focus(walk, &trial.question);
+	focus(walk, &trial);
+	terms->inputs =
+		(struct input_bits){ .each = READS_TYPE | READS_CONFIG, .any = READS_REQUEST };
+	walk->subject_reads = READS_OTHER;
+	for (const struct ifdef *ifdef = driver->config; ifdef; ifdef = ifdef->outer)
+		state_assume(terms, &start, term_name(terms, ifdef->test), ifdef->value);
 	walk->subject = trial.event = term_name(terms, "$event");
 	trial.leader =
 		trial.question.group == GROUP_NEW ? trial.event : term_name(terms, "$leader");
@@ -417,7 +499,7 @@ struct answer conduct_ask(struct audit *audit, const struct driver *driver,
 	if (question.target == ON_CPU)
 		state_narrow(terms, &start,
 			     event_member(walk, term_member(terms, trial.event, "cpu")),
-			     (struct range){ 0, INT32_MAX, false });
+			     (struct range){ .high = INT32_MAX });
 	arguments[0] = term_address(terms, trial.event);
 	ends = audit_walk(audit, walk, driver->conduct->init, start, arguments);
 	vec_each(end, &ends)

@@ -34,7 +34,7 @@ static void report(struct audit *audit, const struct driver *driver, const char 
 static bool declares(struct audit *audit, const struct driver *driver, const char *capability)
 {
 	return !strv_has(&audit->offer.capabilities, capability) ||
-	       driver_mentions(&audit->program, driver, "capabilities", capability);
+	       driver_has_capability(&audit->program, driver, capability);
 }
 
 static struct edits add_capability(struct audit *audit, const struct driver *driver,
@@ -70,7 +70,8 @@ static bool delegates(struct audit *audit, const struct driver *driver)
 	vec_each(function, &driver->code) {
 		node_walk(node, *function)
 			if (node_is(node, NODE_CALL, "") &&
-			    program_passes_event(&audit->program, node) &&
+			    program_passes(&audit->program, node,
+					   "perf_event perf_event_attr pmu") &&
 			    !program_targets(&audit->program, node)->n)
 				return true;
 	}
@@ -167,6 +168,9 @@ static bool add_takes_lock(struct audit *audit, const struct driver *driver)
 
 	program_close(&audit->program, &code);
 	vec_each(function, &code) {
+		/* A lock further away guards something else, as in the Intel IOMMU's ecmd_submit_sync(). */
+		if (!strstr((*function)->file->text, "perf_event"))
+			continue;
 		node_walk(node, *function)
 			if (node_calls(node, LOCKS) ||
 			    name_in(guarded_lock(node), "raw_spinlock* spinlock*"))
@@ -280,13 +284,39 @@ static void check_required(struct audit *audit, const struct driver *driver)
 				required[i]);
 }
 
-void check_setup(struct audit *audit, const struct driver *driver)
+static void check_declared(struct audit *audit, const struct driver *driver)
 {
 	check_members(audit, driver);
 	check_required(audit, driver);
+	if (driver->init && !served_by_core(audit, driver))
+		check_capabilities(audit, driver);
+}
+
+/* A store under @test is missing from some config. Without MODULE, .module is not needed. */
+static void check_configs(struct audit *audit, const struct driver *driver,
+			  const struct ifdef *test)
+{
+	for (int value = 0; test && !strstr(test->test, "MODULE") && value < 2; value++) {
+		struct driver variant = driver_in_config(
+			audit->arena, driver,
+			ifdef_new(audit->arena, driver->config, test->test, value));
+
+		check_declared(audit, &variant);
+		if (!driver->init || served_by_core(audit, driver) ||
+		    driver_store(&variant, "task_ctx_nr") == driver_store(driver, "task_ctx_nr"))
+			continue;
+		variant.conduct = conduct_observe(audit, &variant);
+		check_context(audit, &variant);
+	}
+}
+
+void check_setup(struct audit *audit, const struct driver *driver)
+{
+	check_declared(audit, driver);
+	vec_each(store, &driver->stores)
+		check_configs(audit, driver, ifdef_open((*store)->ifdef, driver->config));
 	if (!driver->conduct->init || served_by_core(audit, driver))
 		return;
-	check_capabilities(audit, driver);
 	check_context(audit, driver);
 	check_binding(audit, driver);
 	vec_each(call, &driver->registrations) {

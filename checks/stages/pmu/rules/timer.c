@@ -82,7 +82,7 @@ static bool reaches_timer(const struct nodes *members, const char *name)
 
 static bool is_time(const struct nodes *members, const struct node *number)
 {
-	for (const struct node *node = number->parent; node && !node->statement;
+	for (const struct node *node = number->parent; node && node->kind < NODE_DECLARATION;
 	     node = node->parent) {
 		const char *name = node->kind == NODE_ASSIGN ? node_kid(node, 0)->text : node->text;
 

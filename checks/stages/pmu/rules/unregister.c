@@ -202,6 +202,8 @@ static const struct node *origin_of(const struct node *loop)
 
 	if (loop->kind == NODE_EACH)
 		return node_kid(loop, 1 + name_in(loop->text, TWO_CURSORS));
+	if (start->kind == NODE_DECLARATION)
+		return node_last(node_kid(start, 0));
 	return node_is(start, NODE_ASSIGN, "=") ? node_last(start) : start;
 }
 
@@ -306,7 +308,6 @@ static void check_entrance(struct audit *audit, const struct entrances *entrance
 	}
 	if (!teardown.removals.n)
 		return;
-	walk->errors = ERRORS_NONE;
 	ends = audit_walk(audit, walk, function,
 			  (struct state){ .marks = sets_up ? 0 : REGISTERED }, NULL);
 	vec_each(end, &ends)
