@@ -27,7 +27,7 @@ bool constant_fold(const char *op, uint64_t left, uint64_t right, uint64_t *resu
 	return true;
 }
 
-static bool evaluate(const struct program *program, const struct node *node, uint64_t *value,
+static bool evaluate(const struct c_program *program, const struct node *node, uint64_t *value,
 		     int *steps)
 {
 	const struct node *first = node_kid(node, 0), *base = node;
@@ -66,19 +66,19 @@ static bool evaluate(const struct program *program, const struct node *node, uin
 	}
 }
 
-bool program_constant(const struct program *program, const struct node *node, int64_t *value)
+bool program_constant(const struct c_program *program, const struct node *node, int64_t *value)
 {
 	int steps = MAX_STEPS;
 
 	return evaluate(program, node, (uint64_t *)value, &steps);
 }
 
-bool interface_constant(const struct program *program, const char *name, int64_t *value)
+bool interface_constant(const struct c_program *program, const char *name, int64_t *value)
 {
 	return program_constant(program, map_get(&program->interface, name), value);
 }
 
-static void index_interface(struct program *program, const char *text)
+static void index_interface(struct c_program *program, const char *text)
 {
 	struct syntax *file = syntax_new(program->arena, "", text);
 
@@ -98,7 +98,7 @@ static void index_interface(struct program *program, const char *text)
 	}
 }
 
-void program_add_interface(struct program *program, const char *text)
+void program_add_interface(struct c_program *program, const char *text)
 {
 	SCRATCH(scratch);
 	struct buf enums = { .arena = program->arena };

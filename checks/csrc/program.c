@@ -16,7 +16,7 @@ static void join(char key[MAX_KEY], const char *left, char between, const char *
 	*(char *)mempcpy(key, right, strnlen(right, MAX_KEY / 3)) = '\0';
 }
 
-static void list_under(struct program *program, struct map *map, const char *key,
+static void list_under(struct c_program *program, struct map *map, const char *key,
 		       const struct node *node)
 {
 	struct nodes *nodes = map_get(map, key);
@@ -50,7 +50,7 @@ const struct node *store_value(const struct node *store)
 	return store->braces ? store : node_last(store);
 }
 
-static void index_node(struct program *program, const struct node *node)
+static void index_node(struct c_program *program, const struct node *node)
 {
 	if (node->kind == NODE_CALL && *node->text)
 		list_under(program, &program->calls, node->text, node);
@@ -70,7 +70,7 @@ static void index_node(struct program *program, const struct node *node)
 		vec_push(program->arena, &program->all_stores, node);
 }
 
-void program_add(struct program *program, const struct syntax *file)
+void program_add(struct c_program *program, const struct syntax *file)
 {
 	vec_push(program->arena, &program->files, file);
 	program->targets = program->callees = program->summaries = (struct map){ 0 };
@@ -97,7 +97,7 @@ bool path_links(const char *from, const char *path)
 }
 
 /* How well code in @from sees @node: 0 for not at all. */
-static size_t visibility(const struct program *program, const struct syntax *from,
+static size_t visibility(const struct c_program *program, const struct syntax *from,
 			 const struct node *node)
 {
 	const char *path = node->file->path;
@@ -120,7 +120,7 @@ static size_t visibility(const struct program *program, const struct syntax *fro
 	return path_links(from->path, path) ? shared + 1 : 0;
 }
 
-static const struct node *look_up(const struct program *program, const struct map *map,
+static const struct node *look_up(const struct c_program *program, const struct map *map,
 				  const char *key, const struct syntax *from)
 {
 	const struct node *best = NULL;
@@ -140,14 +140,14 @@ static const struct node *look_up(const struct program *program, const struct ma
 	return best;
 }
 
-const struct node *program_function(const struct program *program, const struct node *name)
+const struct node *program_function(const struct c_program *program, const struct node *name)
 {
 	if (!node_is(name, NODE_NAME, NULL) || name->local)
 		return NULL;
 	return look_up(program, &program->functions, name->text, name->file);
 }
 
-void program_functions(const struct program *program, const struct node *name,
+void program_functions(const struct c_program *program, const struct node *name,
 		       struct nodes *functions)
 {
 	const struct node *best = program_function(program, name);
@@ -163,14 +163,14 @@ void program_functions(const struct program *program, const struct node *name,
 			nodes_add(program->arena, functions, *other);
 }
 
-const struct node *program_prototype(const struct program *program, const struct node *name)
+const struct node *program_prototype(const struct c_program *program, const struct node *name)
 {
 	if (!node_is(name, NODE_NAME, NULL) || name->local)
 		return NULL;
 	return look_up(program, &program->prototypes, name->text, name->file);
 }
 
-const struct node *program_variable(const struct program *program, const struct node *name)
+const struct node *program_variable(const struct c_program *program, const struct node *name)
 {
 	if (!node_is(name, NODE_NAME, NULL))
 		return NULL;
@@ -178,17 +178,17 @@ const struct node *program_variable(const struct program *program, const struct 
 			     look_up(program, &program->variables, name->text, name->file);
 }
 
-const struct nodes *program_definitions(const struct program *program, const char *name)
+const struct nodes *program_definitions(const struct c_program *program, const char *name)
 {
 	return listed(&program->functions, name);
 }
 
-const struct nodes *program_calls(const struct program *program, const char *name)
+const struct nodes *program_calls(const struct c_program *program, const char *name)
 {
 	return listed(&program->calls, name);
 }
 
-const struct nodes *program_stores(const struct program *program, const char *member)
+const struct nodes *program_stores(const struct c_program *program, const char *member)
 {
 	return listed(&program->stores, member);
 }
@@ -206,17 +206,17 @@ struct nodes local_values(struct arena *arena, const struct node *variable)
 	return values;
 }
 
-static const char *tag_of(const struct program *program, const struct node *node, int hops);
+static const char *tag_of(const struct c_program *program, const struct node *node, int hops);
 
 /* A field takes its tag from its parent, so the parent must not take its own from the field. */
-static const char *operand_tag(const struct program *program, const struct node *node, int hops)
+static const char *operand_tag(const struct c_program *program, const struct node *node, int hops)
 {
 	const struct node *operand = node_kid(node, 0);
 
 	return node_is(operand, NODE_FIELD, NULL) ? NULL : tag_of(program, operand, hops);
 }
 
-static const char *owner_of(const struct program *program, const struct node *node, int hops)
+static const char *owner_of(const struct c_program *program, const struct node *node, int hops)
 {
 	if (node->kind == NODE_ASSIGN)
 		node = node_kid(node, 0);
@@ -224,7 +224,7 @@ static const char *owner_of(const struct program *program, const struct node *no
 					  operand_tag(program, node, hops);
 }
 
-static const struct node *slot_of(const struct program *program, const char *owner,
+static const struct node *slot_of(const struct c_program *program, const char *owner,
 				  const struct node *node)
 {
 	char key[MAX_KEY];
@@ -235,7 +235,7 @@ static const struct node *slot_of(const struct program *program, const char *own
 	return look_up(program, &program->slots, key, node->file);
 }
 
-static const char *member_tag(const struct program *program, const struct node *node, int hops)
+static const char *member_tag(const struct c_program *program, const struct node *node, int hops)
 {
 	const char *owner = owner_of(program, node, hops);
 	const struct node *slot = slot_of(program, owner, node);
@@ -248,7 +248,7 @@ static const char *member_tag(const struct program *program, const struct node *
 	return slot ? slot->tag : NULL;
 }
 
-bool interface_has_struct(const struct program *program, const char *tag)
+bool interface_has_struct(const struct c_program *program, const char *tag)
 {
 	char key[MAX_KEY];
 
@@ -257,7 +257,7 @@ bool interface_has_struct(const struct program *program, const char *tag)
 }
 
 /* A variable that is declared with typeof() or __auto_type has the tag of its first value. */
-static const char *declared_tag(const struct program *program, const struct node *declared,
+static const char *declared_tag(const struct c_program *program, const struct node *declared,
 				int hops)
 {
 	if (!declared || declared->tag || declared->kind != NODE_VARIABLE || declared->braces)
@@ -265,7 +265,7 @@ static const char *declared_tag(const struct program *program, const struct node
 	return hops ? tag_of(program, node_last(declared), hops - 1) : NULL;
 }
 
-static const char *tag_of(const struct program *program, const struct node *node, int hops)
+static const char *tag_of(const struct c_program *program, const struct node *node, int hops)
 {
 	if (!node || node->tag)
 		return node ? node->tag : NULL;
@@ -293,22 +293,22 @@ static const char *tag_of(const struct program *program, const struct node *node
 	}
 }
 
-const char *program_tag(const struct program *program, const struct node *node)
+const char *program_tag(const struct c_program *program, const struct node *node)
 {
 	return tag_of(program, node, MAX_HOPS);
 }
 
-const char *program_owner(const struct program *program, const struct node *node)
+const char *program_owner(const struct c_program *program, const struct node *node)
 {
 	return owner_of(program, node, MAX_HOPS);
 }
 
-const struct node *program_slot(const struct program *program, const struct node *node)
+const struct node *program_slot(const struct c_program *program, const struct node *node)
 {
 	return slot_of(program, program_owner(program, node), node);
 }
 
-bool program_passes(const struct program *program, const struct node *call, const char *tags)
+bool program_passes(const struct c_program *program, const struct node *call, const char *tags)
 {
 	for (size_t i = 0; node_argument(call, i); i++) {
 		const char *tag = program_tag(program, node_argument(call, i));
@@ -319,7 +319,7 @@ bool program_passes(const struct program *program, const struct node *call, cons
 	return false;
 }
 
-static bool mentions(const struct program *program, const struct node *value, const char *list,
+static bool mentions(const struct c_program *program, const struct node *value, const char *list,
 		     struct nodes *followed)
 {
 	node_walk(node, value) {
@@ -340,7 +340,7 @@ static bool mentions(const struct program *program, const struct node *value, co
 	return false;
 }
 
-bool program_mentions(const struct program *program, const struct node *value, const char *list)
+bool program_mentions(const struct c_program *program, const struct node *value, const char *list)
 {
 	struct nodes followed = { 0 };
 

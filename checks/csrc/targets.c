@@ -5,14 +5,14 @@
 
 #define STATIC_CALLS "static_call static_call_cond"
 
-struct search {
-	struct program *program;
+struct pointee_search {
+	struct c_program *program;
 	struct nodes visited, members, functions, undefined;
 };
 
-static void follow(struct search *search, const struct node *value);
+static void follow(struct pointee_search *search, const struct node *value);
 
-static bool same_member(const struct program *program, const struct node *use, const char *used,
+static bool same_member(const struct c_program *program, const struct node *use, const char *used,
 			const struct node *store)
 {
 	const char *stored;
@@ -26,7 +26,7 @@ static bool same_member(const struct program *program, const struct node *use, c
 	       (use->file == store->file || !interface_has_struct(program, used));
 }
 
-static void follow_member(struct search *search, const struct node *member)
+static void follow_member(struct pointee_search *search, const struct node *member)
 {
 	const char *owner = program_owner(search->program, member);
 
@@ -37,7 +37,7 @@ static void follow_member(struct search *search, const struct node *member)
 			follow(search, store_value(*store));
 }
 
-static void follow_parameter(struct search *search, const struct node *parameter)
+static void follow_parameter(struct pointee_search *search, const struct node *parameter)
 {
 	const struct node *function = parameter->parent;
 
@@ -47,7 +47,7 @@ static void follow_parameter(struct search *search, const struct node *parameter
 }
 
 /* A helper may choose the function, and return it. */
-static void follow_result(struct search *search, const struct node *call)
+static void follow_result(struct pointee_search *search, const struct node *call)
 {
 	const struct node *function = program_function(search->program, node_kid(call, 0));
 
@@ -56,9 +56,9 @@ static void follow_result(struct search *search, const struct node *call)
 			follow(search, node_kid(node, 0));
 }
 
-static void follow_name(struct search *search, const struct node *name)
+static void follow_name(struct pointee_search *search, const struct node *name)
 {
-	struct program *program = search->program;
+	struct c_program *program = search->program;
 	const struct node *function = program_function(program, name);
 	const struct node *variable = function ? NULL : program_variable(program, name);
 	struct nodes values;
@@ -75,14 +75,14 @@ static void follow_name(struct search *search, const struct node *name)
 		follow(search, *value);
 }
 
-static void follow_static_call(struct search *search, const struct node *key)
+static void follow_static_call(struct pointee_search *search, const struct node *key)
 {
 	vec_each(update, program_calls(search->program, "static_call_update"))
 		if (key && node_is(node_argument(*update, 0), NODE_NAME, key->text))
 			follow(search, node_argument(*update, 1));
 }
 
-static void follow(struct search *search, const struct node *value)
+static void follow(struct pointee_search *search, const struct node *value)
 {
 	value = node_bare(value);
 	if (!value || nodes_has(&search->visited, value))
@@ -106,31 +106,31 @@ static void follow(struct search *search, const struct node *value)
 		follow_result(search, value);
 }
 
-void program_pointees(struct program *program, const struct node *value, struct nodes *functions)
+void program_pointees(struct c_program *program, const struct node *value, struct nodes *functions)
 {
-	struct search search = { .program = program, .functions = *functions };
+	struct pointee_search search = { .program = program, .functions = *functions };
 
 	follow(&search, value);
 	*functions = search.functions;
 }
 
-struct nodes program_undefined(struct program *program, const struct node *value)
+struct nodes program_undefined(struct c_program *program, const struct node *value)
 {
-	struct search search = { .program = program };
+	struct pointee_search search = { .program = program };
 
 	follow(&search, value);
 	return search.undefined;
 }
 
-struct nodes program_pointers(struct program *program, const struct node *call)
+struct nodes program_pointers(struct c_program *program, const struct node *call)
 {
-	struct search search = { .program = program };
+	struct pointee_search search = { .program = program };
 
 	follow(&search, node_kid(call, 0));
 	return search.members;
 }
 
-const struct nodes *program_targets(struct program *program, const struct node *call)
+const struct nodes *program_targets(struct c_program *program, const struct node *call)
 {
 	struct nodes *targets, found = { 0 };
 	const struct address_key key = address_key(call);
@@ -147,7 +147,7 @@ const struct nodes *program_targets(struct program *program, const struct node *
 	return targets;
 }
 
-const struct nodes *program_callees(struct program *program, const struct node *root)
+const struct nodes *program_callees(struct c_program *program, const struct node *root)
 {
 	const struct address_key key = address_key(root);
 	struct nodes *callees = map_get(&program->callees, key.text);
@@ -168,7 +168,7 @@ const struct nodes *program_callees(struct program *program, const struct node *
 	return callees;
 }
 
-void program_close(struct program *program, struct nodes *code)
+void program_close(struct c_program *program, struct nodes *code)
 {
 	for (size_t i = 0; i < code->n; i++) {
 		const struct nodes *callees = program_callees(program, code->at[i]);
@@ -178,7 +178,7 @@ void program_close(struct program *program, struct nodes *code)
 	}
 }
 
-struct nodes program_reach(struct program *program, const struct node *root)
+struct nodes program_reach(struct c_program *program, const struct node *root)
 {
 	struct nodes code = { 0 };
 
@@ -187,7 +187,7 @@ struct nodes program_reach(struct program *program, const struct node *root)
 	return code;
 }
 
-struct nodes program_reach_handed(struct program *program, const struct node *root)
+struct nodes program_reach_handed(struct c_program *program, const struct node *root)
 {
 	struct nodes code = program_reach(program, root);
 
@@ -201,7 +201,7 @@ struct nodes program_reach_handed(struct program *program, const struct node *ro
 	return code;
 }
 
-const struct node *program_reaches(struct program *program, const struct node *root,
+const struct node *program_reaches(struct c_program *program, const struct node *root,
 				   const char *list)
 {
 	struct nodes code = program_reach(program, root);
@@ -209,7 +209,7 @@ const struct node *program_reaches(struct program *program, const struct node *r
 	return nodes_find(&code, NODE_CALL, list);
 }
 
-static struct summary *own_summary(struct program *program, const struct node *function,
+static struct summary *own_summary(struct c_program *program, const struct node *function,
 				   const char *list, const char *key)
 {
 	struct summary *summary = arena_make(program->arena, struct summary);
@@ -224,7 +224,7 @@ static struct summary *own_summary(struct program *program, const struct node *f
 }
 
 /* A function that two others call counts twice, as it would be walked twice. */
-struct summary program_summary(struct program *program, const struct node *function,
+struct summary program_summary(struct c_program *program, const struct node *function,
 			       const char *list)
 {
 	struct summary *summary;

@@ -185,7 +185,7 @@ TEST(endless_nesting_and_expansion_are_refused)
 TEST(a_header_gives_its_constants_and_overrides_an_earlier_one)
 {
 	SCRATCH(arena);
-	struct program program = { .arena = arena };
+	struct c_program program = { .arena = arena };
 	int64_t value;
 
 	program_add_interface(&program, "enum { A = 9 };");

@@ -14,7 +14,7 @@
 #define TAKES_POINTER "no_free_ptr retain_and_null_ptr"
 #define NEVER_RETURNS "BUG unreachable __builtin_unreachable panic"
 
-struct walk *walk_new(struct arena *arena, struct program *program, const struct hooks *hooks,
+struct walk *walk_new(struct arena *arena, struct c_program *program, const struct hooks *hooks,
 		      void *context)
 {
 	struct walk *walk = arena_make(arena, struct walk);
@@ -25,13 +25,13 @@ struct walk *walk_new(struct arena *arena, struct program *program, const struct
 	return walk;
 }
 
-void walk_result(struct walk *walk, struct state state, const struct term *value)
+void walk_result(struct walk *walk, struct path_state state, const struct term *value)
 {
 	state.value = value;
 	vec_push(walk->terms.arena, walk->outcomes, state);
 }
 
-static void read_call(struct walk *walk, const struct state *state, const struct node *node,
+static void read_call(struct walk *walk, const struct path_state *state, const struct node *node,
 		      struct call *call)
 {
 	const struct term *absent = term_name(&walk->terms, "");
@@ -44,10 +44,10 @@ static void read_call(struct walk *walk, const struct state *state, const struct
 					     absent;
 }
 
-static void error_or_zero(struct walk *walk, struct state state, const struct term *pointer)
+static void error_or_zero(struct walk *walk, struct path_state state, const struct term *pointer)
 {
 	const struct term *zero = term_const(&walk->terms, 0, 0);
-	struct states errors = { 0 }, others = { 0 };
+	struct path_states errors = { 0 }, others = { 0 };
 
 	walk_split(walk, state, term_op(&walk->terms, "<", pointer, zero), &errors, &others);
 	vec_each(error, &errors)
@@ -57,7 +57,7 @@ static void error_or_zero(struct walk *walk, struct state state, const struct te
 }
 
 /* An error pointer is its errno here, and every other pointer is positive. */
-static bool call_builtin(struct walk *walk, struct state *state, const struct call *call)
+static bool call_builtin(struct walk *walk, struct path_state *state, const struct call *call)
 {
 	struct terms *terms = &walk->terms;
 	const struct term *first = call->arguments[0], *second = call->arguments[1],
@@ -99,7 +99,7 @@ static uint8_t reads_of(const struct walk *walk, const struct term *argument)
 }
 
 /* A call that cannot be followed may write through the addresses of locals that it gets. */
-static void call_unknown(struct walk *walk, struct state state, const struct call *call,
+static void call_unknown(struct walk *walk, struct path_state state, const struct call *call,
 			 int64_t serial)
 {
 	struct term result = { .kind = TERM_RESULT, .name = call->name };
@@ -126,7 +126,7 @@ static void call_unknown(struct walk *walk, struct state state, const struct cal
 	result.number = serial;
 	value = term_make(&walk->terms, result);
 	if (name_in(call->name, ALLOCATES))
-		state_narrow(&walk->terms, &state, value, (struct range){ .high = INT64_MAX });
+		state_narrow(&walk->terms, &state, value, (struct value_range){ .high = INT64_MAX });
 	walk_result(walk, state, value);
 }
 
@@ -139,7 +139,7 @@ static bool may_enter(const struct walk *walk, const struct node *function)
 	return true;
 }
 
-static bool passes_guest(struct walk *walk, const struct node *node, const struct states *states)
+static bool passes_guest(struct walk *walk, const struct node *node, const struct path_states *states)
 {
 	for (size_t i = 0; walk->guest && states->n && node_argument(node, i); i++)
 		if (term_root(walk_value(walk, states->at, node_argument(node, i))) == walk->guest)
@@ -158,15 +158,15 @@ static bool is_dull(const struct walk *walk, const struct node *function)
 }
 
 struct arrival {
-	struct state state;
+	struct path_state state;
 	struct call call;
 };
 
-static struct states run(struct walk *walk, const struct node *function,
+static struct path_states run(struct walk *walk, const struct node *function,
 			 const struct arrival *arrivals, size_t count)
 {
 	struct frame frame = { .function = function, .caller = walk->frame, .depth = 1 };
-	struct states states = { 0 }, other_configs = { 0 };
+	struct path_states states = { 0 }, other_configs = { 0 };
 
 	frame.depth += frame.caller ? frame.caller->depth : 0;
 	if (frame.depth > MAX_DEPTH || walk->nesting > MAX_NESTING) {
@@ -176,7 +176,7 @@ static struct states run(struct walk *walk, const struct node *function,
 	walk->frame = &frame;
 	walk->nesting += function->height;
 	for (size_t i = 0; i < count; i++) {
-		struct state state = arrivals[i].state;
+		struct path_state state = arrivals[i].state;
 
 		for (size_t p = 0; p + 1 < function->kids.n && p < WALK_MAX_ARGUMENTS; p++)
 			if (arrivals[i].call.arguments[p])
@@ -193,7 +193,7 @@ static struct states run(struct walk *walk, const struct node *function,
 	return frame.returned;
 }
 
-struct states walk_function(struct walk *walk, const struct node *function, struct state start,
+struct path_states walk_function(struct walk *walk, const struct node *function, struct path_state start,
 			    const struct term *const *arguments)
 {
 	struct arrival arrival = { .state = start };
@@ -207,7 +207,7 @@ struct states walk_function(struct walk *walk, const struct node *function, stru
  * The callee, if every path agrees on the pointer's value; else all that it can be.
  * Sets @others if the call may also go to a function that is not to be entered.
  */
-static struct nodes callees(struct walk *walk, const struct node *node, const struct states *states,
+static struct nodes callees(struct walk *walk, const struct node *node, const struct path_states *states,
 			    bool *others)
 {
 	const struct nodes *targets = program_targets(walk->program, node);
@@ -230,13 +230,13 @@ static struct nodes callees(struct walk *walk, const struct node *node, const st
 	return exact ? known : possible;
 }
 
-void walk_call(struct walk *walk, const struct node *node, struct states *states)
+void walk_call(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	struct arena *arena = walk->terms.arena;
 	bool others;
 	struct nodes functions = callees(walk, node, states, &others);
 	bool used = node->parent->kind != NODE_STATEMENT;
-	struct states outcomes = { 0 };
+	struct path_states outcomes = { 0 };
 	VEC(struct arrival) arrivals = { 0 };
 	int64_t serial = ++walk->terms.serial;
 
@@ -255,7 +255,7 @@ void walk_call(struct walk *walk, const struct node *node, struct states *states
 			vec_push(arena, &arrivals, ((struct arrival){ *state, call }));
 	}
 	for (size_t i = 0; arrivals.n && i < functions.n; i++) {
-		struct states returned = run(walk, functions.at[i], arrivals.at, arrivals.n);
+		struct path_states returned = run(walk, functions.at[i], arrivals.at, arrivals.n);
 
 		states_take(arena, &outcomes, &returned);
 	}

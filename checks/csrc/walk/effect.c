@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "csrc/walk/frame.h"
 
-void walk_store(struct walk *walk, struct state *state, const struct node *target,
+void walk_store(struct walk *walk, struct path_state *state, const struct node *target,
 		const struct term *value)
 {
 	const struct term *place = walk_place(walk, state, target);
@@ -18,7 +18,7 @@ void walk_store(struct walk *walk, struct state *state, const struct node *targe
 	state_set(&walk->terms, state, place, value);
 }
 
-void walk_initialise(struct walk *walk, struct state *state, const struct term *place,
+void walk_initialise(struct walk *walk, struct path_state *state, const struct term *place,
 		     const struct node *holder)
 {
 	const struct node *value = holder->braces ? holder : node_kid(holder, 0);
@@ -31,7 +31,7 @@ void walk_initialise(struct walk *walk, struct state *state, const struct term *
 					term_member(&walk->terms, place, (*field)->text), *field);
 }
 
-static void assign(struct walk *walk, struct state *state, const struct node *node)
+static void assign(struct walk *walk, struct path_state *state, const struct node *node)
 {
 	const struct node *target = node_kid(node, 0);
 	const struct term *value = walk_value(walk, state, node_last(node));
@@ -49,8 +49,8 @@ static void assign(struct walk *walk, struct state *state, const struct node *no
 		walk_initialise(walk, state, walk_place(walk, state, target), node_last(node));
 }
 
-static void decided(struct walk *walk, struct state state, const struct term *term, bool truth,
-		    struct states *side)
+static void decided(struct walk *walk, struct path_state state, const struct term *term, bool truth,
+		    struct path_states *side)
 {
 	for (; term_is_op(term, "!"); term = term->left)
 		truth = !truth;
@@ -59,16 +59,16 @@ static void decided(struct walk *walk, struct state state, const struct term *te
 	vec_push(walk->terms.arena, side, state);
 }
 
-void walk_split(struct walk *walk, struct state state, const struct term *term, struct states *yes,
-		struct states *no)
+void walk_split(struct walk *walk, struct path_state state, const struct term *term, struct path_states *yes,
+		struct path_states *no)
 {
-	enum truth truth = state_truth(&state, term);
-	struct state other;
+	enum known_truth truth = state_truth(&state, term);
+	struct path_state other;
 
 	state.tested.seen |= term->reads;
 	state.tested.guard |= term->reads;
-	if (truth != TRUTH_OPEN) {
-		decided(walk, state, term, truth == TRUTH_YES, truth == TRUTH_YES ? yes : no);
+	if (truth != NOT_KNOWN) {
+		decided(walk, state, term, truth == KNOWN_TRUE, truth == KNOWN_TRUE ? yes : no);
 		return;
 	}
 	other = state;
@@ -78,10 +78,10 @@ void walk_split(struct walk *walk, struct state state, const struct term *term, 
 	decided(walk, other, term, false, no);
 }
 
-void walk_branch(struct walk *walk, const struct node *node, struct states *states,
-		 struct states *yes, struct states *no)
+void walk_branch(struct walk *walk, const struct node *node, struct path_states *states,
+		 struct path_states *yes, struct path_states *no)
 {
-	struct states undecided = { 0 };
+	struct path_states undecided = { 0 };
 
 	if (node_is(node, NODE_UNARY, "!")) {
 		walk_branch(walk, node_kid(node, 0), states, no, yes);
@@ -99,13 +99,13 @@ void walk_branch(struct walk *walk, const struct node *node, struct states *stat
 		walk_effects(walk, node, states);
 		vec_each(state, states)
 			walk_split(walk, *state, walk_value(walk, state, node), yes, no);
-		*states = (struct states){ 0 };
+		*states = (struct path_states){ 0 };
 	}
 }
 
-static void logical(struct walk *walk, const struct node *node, struct states *states)
+static void logical(struct walk *walk, const struct node *node, struct path_states *states)
 {
-	struct states sides[2] = { 0 };
+	struct path_states sides[2] = { 0 };
 
 	walk_branch(walk, node, states, &sides[1], &sides[0]);
 	for (int truth = 0; truth < 2; truth++) {
@@ -117,9 +117,9 @@ static void logical(struct walk *walk, const struct node *node, struct states *s
 	states_merge(&walk->terms, states);
 }
 
-static void choice(struct walk *walk, const struct node *node, struct states *states)
+static void choice(struct walk *walk, const struct node *node, struct path_states *states)
 {
-	struct states sides[2] = { 0 };
+	struct path_states sides[2] = { 0 };
 
 	walk_branch(walk, node_kid(node, 0), states, &sides[0], &sides[1]);
 	for (size_t i = 0; i < 2; i++) {
@@ -136,7 +136,7 @@ static void choice(struct walk *walk, const struct node *node, struct states *st
 }
 
 /* An entry of a const table, such as { 1, 2, -ENOENT }, may be each errno that the table has. */
-static void read_table(struct walk *walk, const struct node *node, struct states *states)
+static void read_table(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	const struct node *table = program_variable(walk->program, node_kid(node, 0));
 	size_t count = states->n;
@@ -150,7 +150,7 @@ static void read_table(struct walk *walk, const struct node *node, struct states
 			continue;
 		last = number;
 		for (size_t j = 0; j < count; j++) {
-			struct state state = states->at[j];
+			struct path_state state = states->at[j];
 			const struct term *place = walk_place(walk, &state, node);
 
 			state_set(&walk->terms, &state, place,
@@ -161,7 +161,7 @@ static void read_table(struct walk *walk, const struct node *node, struct states
 	}
 }
 
-static void compound(struct walk *walk, const struct node *node, struct states *states)
+static void compound(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	walk->frame->compounds++;
 	vec_each(kid, &node->kids)
@@ -172,7 +172,7 @@ static void compound(struct walk *walk, const struct node *node, struct states *
 			  walk_value(walk, state, node_last(node)));
 }
 
-void walk_effects(struct walk *walk, const struct node *node, struct states *states)
+void walk_effects(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	if (!node->kids.n || !states->n)
 		return;

@@ -9,26 +9,26 @@
 /* Rounds of the whole body, for backward gotos that lead to one another. */
 #define MAX_PASSES 16
 
-static void drop_temps(struct walk *walk, struct states *states)
+static void drop_temps(struct walk *walk, struct path_states *states)
 {
 	vec_each(state, states)
 		if (!walk->frame->compounds)
 			state_leave(&walk->terms, state, walk->frame->depth, false);
 }
 
-static void join(struct walk *walk, struct states *states, struct states *others)
+static void join(struct walk *walk, struct path_states *states, struct path_states *others)
 {
 	states_take(walk->terms.arena, states, others);
 	states_merge(&walk->terms, states);
 }
 
-static void expression(struct walk *walk, const struct node *node, struct states *states)
+static void expression(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	walk_effects(walk, node, states);
 	drop_temps(walk, states);
 }
 
-static void begin_test(struct states *states)
+static void begin_test(struct path_states *states)
 {
 	vec_each(state, states) {
 		state->tested.prior = state->tested.seen;
@@ -37,10 +37,10 @@ static void begin_test(struct states *states)
 }
 
 /* Leaves the states for which @node holds in @states, and adds the others to @no. */
-static void condition(struct walk *walk, const struct node *node, struct states *states,
-		      struct states *no)
+static void condition(struct walk *walk, const struct node *node, struct path_states *states,
+		      struct path_states *no)
 {
-	struct states yes = { 0 };
+	struct path_states yes = { 0 };
 
 	begin_test(states);
 	walk_branch(walk, node, states, &yes, no);
@@ -68,12 +68,12 @@ static const struct term *stamp(struct walk *walk, const struct term *value, str
 }
 
 /* A variable with __free() is cleaned up when its function returns, whatever its block. */
-static void clean_up(struct walk *walk, struct states *states)
+static void clean_up(struct walk *walk, struct path_states *states)
 {
 	for (size_t i = walk->frame->cleanups.n; i--;) {
 		const struct node *call = node_kid(walk->frame->cleanups.at[i], 0);
 		const struct term *variable = walk_local(walk, node_bare(node_last(call))->local);
-		struct states sides[2] = { 0 };
+		struct path_states sides[2] = { 0 };
 
 		vec_each(state, states)
 			vec_push(walk->terms.arena, &sides[!state_get(state, variable)], *state);
@@ -84,7 +84,7 @@ static void clean_up(struct walk *walk, struct states *states)
 }
 
 /* The members of a struct that is returned by value outlive the frame, as those of a new object. */
-static const struct term *carry_out(struct walk *walk, struct state *state,
+static const struct term *carry_out(struct walk *walk, struct path_state *state,
 				    const struct term *local)
 {
 	const struct term *copy =
@@ -100,7 +100,7 @@ static const struct term *carry_out(struct walk *walk, struct state *state,
 
 /* Ends @states with the value of @expression, which may be NULL. */
 static void leave(struct walk *walk, const struct node *node, const struct node *expression,
-		  struct states *states)
+		  struct path_states *states)
 {
 	const struct term *result = walk_temp(walk, node);
 
@@ -125,7 +125,7 @@ static void leave(struct walk *walk, const struct node *node, const struct node 
 	states_take(walk->terms.arena, &walk->frame->returned, states);
 }
 
-static void declare(struct walk *walk, const struct node *node, struct states *states)
+static void declare(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	if (node->kind == NODE_CLEANUP)
 		nodes_add(walk->terms.arena, &walk->frame->cleanups, node);
@@ -138,11 +138,11 @@ static void declare(struct walk *walk, const struct node *node, struct states *s
 	drop_temps(walk, states);
 }
 
-void walk_ifdef(struct walk *walk, const struct ifdef *ifdef, struct states *states,
-		struct states *others)
+void walk_ifdef(struct walk *walk, const struct ifdef *ifdef, struct path_states *states,
+		struct path_states *others)
 {
 	for (; ifdef; ifdef = ifdef->outer) {
-		struct states kept = { 0 };
+		struct path_states kept = { 0 };
 
 		vec_each(state, states)
 			walk_split(walk, *state, term_name(&walk->terms, ifdef->test),
@@ -151,9 +151,9 @@ void walk_ifdef(struct walk *walk, const struct ifdef *ifdef, struct states *sta
 	}
 }
 
-static void if_else(struct walk *walk, const struct node *node, struct states *states)
+static void if_else(struct walk *walk, const struct node *node, struct path_states *states)
 {
-	struct states otherwise = { 0 };
+	struct path_states otherwise = { 0 };
 
 	/* An #if is no test of the program's: what follows still depends on the test before it. */
 	if (node_kid(node, 0)->kind == NODE_CONFIG)
@@ -168,15 +168,15 @@ static void if_else(struct walk *walk, const struct node *node, struct states *s
 }
 
 /* @node is a goto, or the case that a switch goes to. */
-static void jump(struct walk *walk, const struct node *node, struct states *states)
+static void jump(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	if (states->n)
 		vec_push(walk->terms.arena, &walk->frame->jumps,
 			 ((struct jump){ node, .states = *states }));
-	*states = (struct states){ 0 };
+	*states = (struct path_states){ 0 };
 }
 
-static void land(struct walk *walk, const struct node *node, struct states *states)
+static void land(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	vec_each(pending, &walk->frame->jumps)
 		if (pending->from == node ||
@@ -198,9 +198,9 @@ static bool is_case_of(const struct node *node, const struct node *choice)
 
 /* Sends the states that match @label to it, and leaves the others. */
 static void try_case(struct walk *walk, const struct node *value, const struct node *label,
-		     struct states *states)
+		     struct path_states *states)
 {
-	struct states yes = { 0 }, no = { 0 }, above = { 0 };
+	struct path_states yes = { 0 }, no = { 0 }, above = { 0 };
 	bool range = label->kids.n == 2;
 
 	if (label->ifdef != value->ifdef)
@@ -221,9 +221,9 @@ static void try_case(struct walk *walk, const struct node *value, const struct n
 	*states = no;
 }
 
-static void switch_on(struct walk *walk, const struct node *node, struct states *states)
+static void switch_on(struct walk *walk, const struct node *node, struct path_states *states)
 {
-	struct states *outer = walk->frame->breaks, after = { 0 };
+	struct path_states *outer = walk->frame->breaks, after = { 0 };
 	const struct node *body = node_kid(node, 1);
 	struct nodes defaults = { 0 };
 
@@ -239,7 +239,7 @@ static void switch_on(struct walk *walk, const struct node *node, struct states 
 	}
 	drop_temps(walk, states);
 	vec_each(label, &defaults) {
-		struct states others = { 0 };
+		struct path_states others = { 0 };
 
 		walk_ifdef(walk, (*label)->ifdef, states, &others);
 		jump(walk, *label, states);
@@ -252,7 +252,7 @@ static void switch_on(struct walk *walk, const struct node *node, struct states 
 	join(walk, states, &after);
 }
 
-static void forget(struct walk *walk, const struct node *name, struct states *states)
+static void forget(struct walk *walk, const struct node *name, struct path_states *states)
 {
 	const struct term *fresh = term_fresh(&walk->terms, 0);
 
@@ -264,7 +264,7 @@ static void forget(struct walk *walk, const struct node *name, struct states *st
 }
 
 /* Two rounds stand for any number, so whatever counts the rounds is unknown. */
-static void forget_counters(struct walk *walk, const struct node *loop, struct states *states)
+static void forget_counters(struct walk *walk, const struct node *loop, struct path_states *states)
 {
 	node_walk(node, loop)
 		if (node->kind == NODE_STEP || (node->kind == NODE_ASSIGN && node->text[1]))
@@ -278,21 +278,21 @@ static bool runs_once(const struct node *loop)
 
 /* Leaves in @states those that run the body once more. */
 static void enter_round(struct walk *walk, const struct node *node, int round,
-			struct states *states, struct states *after)
+			struct path_states *states, struct path_states *after)
 {
-	struct states entering = { 0 };
+	struct path_states entering = { 0 };
 
 	if (runs_once(node))
 		return;
 	if (node->kind == NODE_EACH && node->kids.n > 1 && node_kid(node, 0)->local)
 		forget(walk, node_kid(node, 0), states);
 	vec_each(state, states) {
-		enum truth runs = walk->hooks->loop ? walk->hooks->loop(walk, state, node, round) :
-						      TRUTH_OPEN;
+		enum known_truth runs = walk->hooks->loop ? walk->hooks->loop(walk, state, node, round) :
+						      NOT_KNOWN;
 
-		if (runs != TRUTH_NO)
+		if (runs != KNOWN_FALSE)
 			vec_push(walk->terms.arena, &entering, *state);
-		if (runs == TRUTH_NO || (runs == TRUTH_OPEN && node->kind == NODE_EACH))
+		if (runs == KNOWN_FALSE || (runs == NOT_KNOWN && node->kind == NODE_EACH))
 			vec_push(walk->terms.arena, after, *state);
 	}
 	*states = entering;
@@ -300,11 +300,11 @@ static void enter_round(struct walk *walk, const struct node *node, int round,
 		condition(walk, node_kid(node, 1), states, after);
 }
 
-static void loop(struct walk *walk, const struct node *node, struct states *states)
+static void loop(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	struct frame *frame = walk->frame;
-	struct states *breaks = frame->breaks, *continues = frame->continues;
-	struct states after = { 0 }, again = { 0 };
+	struct path_states *breaks = frame->breaks, *continues = frame->continues;
+	struct path_states after = { 0 }, again = { 0 };
 
 	if (node->kind == NODE_FOR)
 		walk_statement(walk, node_kid(node, 0), states);
@@ -353,7 +353,7 @@ static void end_rounds(struct frame *frame)
 	}
 }
 
-void walk_body(struct walk *walk, struct states *states)
+void walk_body(struct walk *walk, struct path_states *states)
 {
 	const struct node *body = node_last(walk->frame->function);
 
@@ -368,7 +368,7 @@ void walk_body(struct walk *walk, struct states *states)
 	}
 }
 
-void walk_statement(struct walk *walk, const struct node *node, struct states *states)
+void walk_statement(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	struct frame *frame = walk->frame;
 

@@ -7,7 +7,7 @@ enum grain { FINE, COARSE, MARKS_ONLY };
 /* With more states than this, the next coarser grain is tried. */
 static const size_t enough[] = { [FINE] = 12, [COARSE] = 600, [MARKS_ONLY] = SIZE_MAX };
 
-static uint64_t value_key(const struct state *state, const struct term *value, enum grain grain)
+static uint64_t value_key(const struct path_state *state, const struct term *value, enum grain grain)
 {
 	if (grain == FINE && value->kind == TERM_CONST && value->number >= 0)
 		return 1 + (uint64_t)value->number;
@@ -20,7 +20,7 @@ static uint64_t value_key(const struct state *state, const struct term *value, e
 	return 0;
 }
 
-static uint64_t key_of(struct input_bits inputs, const struct state *state, enum grain grain)
+static uint64_t key_of(struct input_bits inputs, const struct path_state *state, enum grain grain)
 {
 	uint64_t key = hash_mix(state->marks, state->tested.seen & inputs.each);
 
@@ -43,9 +43,9 @@ static uint64_t key_of(struct input_bits inputs, const struct state *state, enum
 	return key;
 }
 
-static struct range hull(struct range a, struct range b)
+static struct value_range hull(struct value_range a, struct value_range b)
 {
-	return (struct range){ a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high,
+	return (struct value_range){ a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high,
 			       (a.nonzero || a.low > 0 || a.high < 0) &&
 				       (b.nonzero || b.low > 0 || b.high < 0),
 			       a.ones & b.ones, a.zeros & b.zeros };
@@ -53,8 +53,8 @@ static struct range hull(struct range a, struct range b)
 
 struct join {
 	struct terms *terms;
-	const struct state *left, *right;
-	struct state result;
+	const struct path_state *left, *right;
+	struct path_state result;
 };
 
 static void join_facts(struct join *join)
@@ -68,8 +68,8 @@ static void join_facts(struct join *join)
 		return;
 	kept = arena_array(arena, facts->n + 1, sizeof(*kept));
 	vec_each(fact, facts) {
-		struct range range = hull(*fact->range, state_range(join->right, fact->key));
-		struct range *wider;
+		struct value_range range = hull(*fact->range, state_range(join->right, fact->key));
+		struct value_range *wider;
 
 		if (range.low == fact->range->low && range.high == fact->range->high &&
 		    range.nonzero >= fact->range->nonzero && range.ones == fact->range->ones &&
@@ -77,7 +77,7 @@ static void join_facts(struct join *join)
 			kept[count++] = *fact;
 		} else if (fact->key->kind != TERM_OP &&
 			   (range.nonzero || range.low > INT64_MIN || range.high < INT64_MAX)) {
-			wider = arena_make(arena, struct range);
+			wider = arena_make(arena, struct value_range);
 			*wider = range;
 			kept[count++] = (struct entry){ .key = fact->key, .range = wider };
 		}
@@ -146,7 +146,7 @@ static void join_places(struct join *join)
 	join->result.places = (struct entries){ joined, count };
 }
 
-static void join_into(struct terms *terms, struct state *into, const struct state *other)
+static void join_into(struct terms *terms, struct path_state *into, const struct path_state *other)
 {
 	struct join join = { terms, into, other, *into };
 
@@ -160,7 +160,7 @@ static void join_into(struct terms *terms, struct state *into, const struct stat
 	*into = join.result;
 }
 
-static void merge_by(struct terms *terms, struct states *states, enum grain grain)
+static void merge_by(struct terms *terms, struct path_states *states, enum grain grain)
 {
 	uint64_t *keys = arena_array(terms->arena, states->n, sizeof(*keys));
 	size_t kept = 0;
@@ -181,7 +181,7 @@ static void merge_by(struct terms *terms, struct states *states, enum grain grai
 	states->n = kept;
 }
 
-void states_merge(struct terms *terms, struct states *states)
+void states_merge(struct terms *terms, struct path_states *states)
 {
 	for (enum grain grain = FINE; states->n > 1; grain++) {
 		terms->lost_errors |= grain == MARKS_ONLY;

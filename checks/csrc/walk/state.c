@@ -7,7 +7,7 @@
 
 #include "csrc/words.h"
 
-static const struct range anything = { .low = INT64_MIN, .high = INT64_MAX };
+static const struct value_range anything = { .low = INT64_MIN, .high = INT64_MAX };
 
 static size_t position(const struct entries *entries, const struct term *key)
 {
@@ -47,21 +47,21 @@ static void put(struct arena *arena, struct entries *entries, struct entry entry
 	*entries = (struct entries){ copy, count };
 }
 
-const struct term *state_get(const struct state *state, const struct term *place)
+const struct term *state_get(const struct path_state *state, const struct term *place)
 {
 	const struct entry *entry = get(&state->places, place);
 
 	return entry ? entry->value : NULL;
 }
 
-void state_set(struct terms *terms, struct state *state, const struct term *place,
+void state_set(struct terms *terms, struct path_state *state, const struct term *place,
 	       const struct term *value)
 {
 	if (state_get(state, place) != value)
 		put(terms->arena, &state->places, (struct entry){ .key = place, .value = value });
 }
 
-void state_clear_members(struct terms *terms, struct state *state, const struct term *place)
+void state_clear_members(struct terms *terms, struct path_state *state, const struct term *place)
 {
 	const struct entries old = state->places;
 
@@ -77,7 +77,7 @@ static bool ends(const struct term *place, unsigned int frame, bool all)
 	return place->frame == frame && (all || place->kind == TERM_TEMP);
 }
 
-void state_leave(struct terms *terms, struct state *state, unsigned int frame, bool all)
+void state_leave(struct terms *terms, struct path_state *state, unsigned int frame, bool all)
 {
 	struct entry *copy;
 	size_t kept = 0;
@@ -107,37 +107,37 @@ static bool errno_and_constant(const struct term *left, const struct term *right
 	       isupper((unsigned char)*right->name);
 }
 
-static enum truth equal(const struct state *state, const struct term *left,
+static enum known_truth equal(const struct path_state *state, const struct term *left,
 			const struct term *right)
 {
-	struct range a = state_range(state, left), b = state_range(state, right);
+	struct value_range a = state_range(state, left), b = state_range(state, right);
 
 	if (left == right || (a.low == a.high && b.low == b.high && a.low == b.low))
-		return TRUTH_YES;
+		return KNOWN_TRUE;
 	if (left->kind == TERM_STRANGER || right->kind == TERM_STRANGER ||
 	    errno_and_constant(left, right) || errno_and_constant(right, left) ||
 	    (is_static_address(left) && is_static_address(right)))
-		return TRUTH_NO;
+		return KNOWN_FALSE;
 	if (a.ones & b.zeros || a.zeros & b.ones)
-		return TRUTH_NO;
-	return a.high < b.low || b.high < a.low ? TRUTH_NO : TRUTH_OPEN;
+		return KNOWN_FALSE;
+	return a.high < b.low || b.high < a.low ? KNOWN_FALSE : NOT_KNOWN;
 }
 
-static enum truth less(const struct state *state, const struct term *left, const struct term *right)
+static enum known_truth less(const struct path_state *state, const struct term *left, const struct term *right)
 {
-	struct range a = state_range(state, left), b = state_range(state, right);
+	struct value_range a = state_range(state, left), b = state_range(state, right);
 
 	/* The walk has no types, and a mask such as ~0UL is no small number. */
 	if (term_is_op(left, "~") || term_is_op(right, "~") || a.high < -MAX_ERRNO ||
 	    b.high < -MAX_ERRNO)
-		return TRUTH_OPEN;
+		return NOT_KNOWN;
 	if (left == right || a.low >= b.high)
-		return TRUTH_NO;
-	return a.high < b.low ? TRUTH_YES : TRUTH_OPEN;
+		return KNOWN_FALSE;
+	return a.high < b.low ? KNOWN_TRUE : NOT_KNOWN;
 }
 
 /* Lets the bounds and the known bits tighten one another. */
-static struct range tightened(struct range range)
+static struct value_range tightened(struct value_range range)
 {
 	if (range.low == range.high) {
 		range.ones = (uint64_t)range.low;
@@ -150,15 +150,15 @@ static struct range tightened(struct range range)
 	return range;
 }
 
-static struct range range_of_truth(enum truth truth)
+static struct value_range range_of_truth(enum known_truth truth)
 {
-	return tightened((struct range){ truth == TRUTH_YES, .high = truth != TRUTH_NO });
+	return tightened((struct value_range){ truth == KNOWN_TRUE, .high = truth != KNOWN_FALSE });
 }
 
-static struct range range_of_bits(const struct state *state, const struct term *term)
+static struct value_range range_of_bits(const struct path_state *state, const struct term *term)
 {
-	struct range a = state_range(state, term->left), range = anything;
-	struct range b = *term->name == '~' ? a : state_range(state, term->right);
+	struct value_range a = state_range(state, term->left), range = anything;
+	struct value_range b = *term->name == '~' ? a : state_range(state, term->right);
 
 	if (*term->name == '~') {
 		range.ones = a.zeros;
@@ -177,24 +177,24 @@ static struct range range_of_bits(const struct state *state, const struct term *
 	return tightened(range);
 }
 
-struct range state_range(const struct state *state, const struct term *term)
+struct value_range state_range(const struct path_state *state, const struct term *term)
 {
 	const struct entry *fact;
 
 	if (term->kind == TERM_CONST)
-		return tightened((struct range){ term->number, .high = term->number });
+		return tightened((struct value_range){ term->number, .high = term->number });
 	if (term->kind == TERM_ADDRESS || term->kind == TERM_FUNCTION ||
 	    term->kind == TERM_STRANGER || term_is_op(term, "container_of"))
-		return (struct range){ 1, INT64_MAX, .nonzero = true };
+		return (struct value_range){ 1, INT64_MAX, .nonzero = true };
 	fact = get(&state->facts, term);
 	if (fact)
 		return *fact->range;
 	if (term_is_op(term, "!")) {
-		enum truth inner = state_truth(state, term->left);
+		enum known_truth inner = state_truth(state, term->left);
 
-		return range_of_truth(inner == TRUTH_OPEN ? inner :
-				      inner == TRUTH_NO	  ? TRUTH_YES :
-							    TRUTH_NO);
+		return range_of_truth(inner == NOT_KNOWN ? inner :
+				      inner == KNOWN_FALSE	  ? KNOWN_TRUE :
+							    KNOWN_FALSE);
 	}
 	if (term_is_op(term, "=="))
 		return range_of_truth(equal(state, term->left, term->right));
@@ -205,19 +205,19 @@ struct range state_range(const struct state *state, const struct term *term)
 	return anything;
 }
 
-enum truth state_truth(const struct state *state, const struct term *term)
+enum known_truth state_truth(const struct path_state *state, const struct term *term)
 {
-	struct range range = state_range(state, term);
+	struct value_range range = state_range(state, term);
 
 	if (range.nonzero || range.low > 0 || range.high < 0)
-		return TRUTH_YES;
-	return range.low == range.high ? TRUTH_NO : TRUTH_OPEN;
+		return KNOWN_TRUE;
+	return range.low == range.high ? KNOWN_FALSE : NOT_KNOWN;
 }
 
-void state_narrow(struct terms *terms, struct state *state, const struct term *term,
-		  struct range range)
+void state_narrow(struct terms *terms, struct path_state *state, const struct term *term,
+		  struct value_range range)
 {
-	struct range old = state_range(state, term), *kept;
+	struct value_range old = state_range(state, term), *kept;
 
 	range.low = old.low > range.low ? old.low : range.low;
 	range.high = old.high < range.high ? old.high : range.high;
@@ -231,18 +231,18 @@ void state_narrow(struct terms *terms, struct state *state, const struct term *t
 	    (range.low == old.low && range.high == old.high && range.nonzero == old.nonzero &&
 	     range.ones == old.ones && range.zeros == old.zeros))
 		return;
-	kept = arena_make(terms->arena, struct range);
+	kept = arena_make(terms->arena, struct value_range);
 	*kept = range;
 	put(terms->arena, &state->facts, (struct entry){ .key = term, .range = kept });
 }
 
 /* Only a constant bounds the other side: two unknowns may be of different signedness. */
-static void bound(struct terms *terms, struct state *state, const struct term *test, bool truth)
+static void bound(struct terms *terms, struct path_state *state, const struct term *test, bool truth)
 {
 	bool on_right = test->right->kind == TERM_CONST;
 	const struct term *limit = on_right ? test->right : test->left;
 	const struct term *unknown = on_right ? test->left : test->right;
-	struct range range = anything;
+	struct value_range range = anything;
 
 	if (limit->kind != TERM_CONST || limit->number < -MAX_ERRNO || limit->number == INT64_MAX)
 		return;
@@ -258,12 +258,12 @@ static void bound(struct terms *terms, struct state *state, const struct term *t
 }
 
 /* "flags & MASK" is false if all of those bits are clear, and true if its only bit is set. */
-static void assume_bits(struct terms *terms, struct state *state, const struct term *test,
+static void assume_bits(struct terms *terms, struct path_state *state, const struct term *test,
 			bool truth)
 {
 	bool on_left = test->left->kind == TERM_CONST;
 	uint64_t mask = state_range(state, on_left ? test->left : test->right).ones;
-	struct range range = anything;
+	struct value_range range = anything;
 
 	if (!truth)
 		range.zeros = mask;
@@ -272,27 +272,27 @@ static void assume_bits(struct terms *terms, struct state *state, const struct t
 	state_narrow(terms, state, on_left ? test->right : test->left, range);
 }
 
-void state_assume(struct terms *terms, struct state *state, const struct term *term, bool truth)
+void state_assume(struct terms *terms, struct path_state *state, const struct term *term, bool truth)
 {
 	if (term_is_op(term, "!")) {
 		state_assume(terms, state, term->left, !truth);
 		return;
 	}
 	state_narrow(terms, state, term,
-		     truth ? (struct range){ INT64_MIN, INT64_MAX, .nonzero = true } :
-			     (struct range){ 0 });
+		     truth ? (struct value_range){ INT64_MIN, INT64_MAX, .nonzero = true } :
+			     (struct value_range){ 0 });
 	if (term_is_op(term, "&"))
 		assume_bits(terms, state, term, truth);
 	if (term_is_op(term, "==") || term_is_op(term, "<"))
 		bound(terms, state, term, truth);
 }
 
-void states_take(struct arena *arena, struct states *to, struct states *from)
+void states_take(struct arena *arena, struct path_states *to, struct path_states *from)
 {
 	if (!to->n)
 		*to = *from;
 	else
 		vec_each(state, from)
 			vec_push(arena, to, *state);
-	*from = (struct states){ 0 };
+	*from = (struct path_states){ 0 };
 }

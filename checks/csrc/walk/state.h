@@ -8,7 +8,7 @@
 
 #include "csrc/walk/term.h"
 
-struct range {
+struct value_range {
 	int64_t low, high;
 	bool nonzero;
 	uint64_t ones, zeros; /* the bits that are known */
@@ -18,7 +18,7 @@ struct entry {
 	const struct term *key;
 	union {
 		const struct term *value; /* in .places */
-		const struct range *range; /* in .facts */
+		const struct value_range *range; /* in .facts */
 	};
 };
 
@@ -28,7 +28,7 @@ struct entries {
 	size_t n;
 };
 
-struct state {
+struct path_state {
 	struct entries places, facts;
 	uint32_t marks; /* a rule's own record of the path; paths that differ here stay apart */
 	struct tested tested;
@@ -36,34 +36,34 @@ struct state {
 	const struct node *exit; /* the latest return statement */
 };
 
-struct states {
-	struct state *at;
+struct path_states {
+	struct path_state *at;
 	size_t n, cap;
 };
 
-enum truth { TRUTH_NO, TRUTH_YES, TRUTH_OPEN };
+enum known_truth { KNOWN_FALSE, KNOWN_TRUE, NOT_KNOWN };
 
 /* NULL if nothing was written there. */
-const struct term *state_get(const struct state *state, const struct term *place);
-void state_set(struct terms *terms, struct state *state, const struct term *place,
+const struct term *state_get(const struct path_state *state, const struct term *place);
+void state_set(struct terms *terms, struct path_state *state, const struct term *place,
 	       const struct term *value);
 /* Forgets what was written to the members of @place. */
-void state_clear_members(struct terms *terms, struct state *state, const struct term *place);
+void state_clear_members(struct terms *terms, struct path_state *state, const struct term *place);
 /* Forgets the temporaries, or all places, of the call at @frame. */
-void state_leave(struct terms *terms, struct state *state, unsigned int frame, bool all);
+void state_leave(struct terms *terms, struct path_state *state, unsigned int frame, bool all);
 
-struct range state_range(const struct state *state, const struct term *term);
-enum truth state_truth(const struct state *state, const struct term *term);
-void state_narrow(struct terms *terms, struct state *state, const struct term *term,
-		  struct range range);
-void state_assume(struct terms *terms, struct state *state, const struct term *term, bool truth);
+struct value_range state_range(const struct path_state *state, const struct term *term);
+enum known_truth state_truth(const struct path_state *state, const struct term *term);
+void state_narrow(struct terms *terms, struct path_state *state, const struct term *term,
+		  struct value_range range);
+void state_assume(struct terms *terms, struct path_state *state, const struct term *term, bool truth);
 
 /* Moves @from to the end of @to. */
-void states_take(struct arena *arena, struct states *to, struct states *from);
+void states_take(struct arena *arena, struct path_states *to, struct path_states *from);
 /*
  * Joins the states that agree on their local variables. If many are left, it joins
  * those that agree on the errors that they hold, which keeps the count polynomial.
  */
-void states_merge(struct terms *terms, struct states *states);
+void states_merge(struct terms *terms, struct path_states *states);
 
 #endif

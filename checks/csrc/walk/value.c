@@ -40,7 +40,7 @@ static const struct term *global_place(struct walk *walk, const struct node *nam
 	return term_make(&walk->terms, (struct term){ .kind = TERM_FUNCTION, .node = function });
 }
 
-const struct term *walk_place(struct walk *walk, const struct state *state, const struct node *node)
+const struct term *walk_place(struct walk *walk, const struct path_state *state, const struct node *node)
 {
 	struct terms *terms = &walk->terms;
 	const struct node *kid = node_kid(node, 0);
@@ -68,7 +68,7 @@ const struct term *walk_place(struct walk *walk, const struct state *state, cons
 }
 
 /* After "copy = *object", a member of the copy is that of the object. */
-static const struct term *original(struct walk *walk, const struct state *state,
+static const struct term *original(struct walk *walk, const struct path_state *state,
 				   const struct term *place)
 {
 	const struct term *whole;
@@ -84,7 +84,7 @@ static const struct term *original(struct walk *walk, const struct state *state,
 	return term_member(&walk->terms, whole, place->name);
 }
 
-const struct term *walk_load(struct walk *walk, const struct state *state, const struct term *place,
+const struct term *walk_load(struct walk *walk, const struct path_state *state, const struct term *place,
 			     const struct node *node)
 {
 	const struct term *value = state_get(state, place);
@@ -98,13 +98,13 @@ const struct term *walk_load(struct walk *walk, const struct state *state, const
 	return value ? value : place;
 }
 
-static const struct term *load(struct walk *walk, const struct state *state,
+static const struct term *load(struct walk *walk, const struct path_state *state,
 			       const struct node *node)
 {
 	return walk_load(walk, state, walk_place(walk, state, node), node);
 }
 
-static const struct term *name_value(struct walk *walk, const struct state *state,
+static const struct term *name_value(struct walk *walk, const struct path_state *state,
 				     const struct node *node)
 {
 	int64_t number;
@@ -124,7 +124,7 @@ static bool is_errno(const struct term *term)
 	       !term->name[strspn(term->name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ2")];
 }
 
-static const struct term *unary_value(struct walk *walk, const struct state *state,
+static const struct term *unary_value(struct walk *walk, const struct path_state *state,
 				      const struct node *node)
 {
 	struct terms *terms = &walk->terms;
@@ -148,7 +148,7 @@ static const struct term *unary_value(struct walk *walk, const struct state *sta
 	return term_op(terms, node->text, term_const(terms, 0, 0), operand);
 }
 
-static const struct term *temp_value(struct walk *walk, const struct state *state,
+static const struct term *temp_value(struct walk *walk, const struct path_state *state,
 				     const struct node *node)
 {
 	const struct term *value = state_get(state, walk_temp(walk, node));
@@ -156,7 +156,7 @@ static const struct term *temp_value(struct walk *walk, const struct state *stat
 	return value ? value : unknown(walk, node);
 }
 
-static const struct term *binary_value(struct walk *walk, const struct state *state,
+static const struct term *binary_value(struct walk *walk, const struct path_state *state,
 				       const struct node *node)
 {
 	const struct term *left;
@@ -169,7 +169,7 @@ static const struct term *binary_value(struct walk *walk, const struct state *st
 	return term_op(&walk->terms, node->text, left, walk_value(walk, state, node_kid(node, 1)));
 }
 
-const struct term *walk_value(struct walk *walk, const struct state *state, const struct node *node)
+const struct term *walk_value(struct walk *walk, const struct path_state *state, const struct node *node)
 {
 	switch (node->kind) {
 	case NODE_NAME:

@@ -30,15 +30,15 @@ struct hooks {
 	/* The first value of @place, which the expression @node reads; NULL for unknown. */
 	const struct term *(*load)(struct walk *walk, const struct term *place,
 				   const struct node *node);
-	void (*store)(struct walk *walk, struct state *state, const struct term *place,
+	void (*store)(struct walk *walk, struct path_state *state, const struct term *place,
 		      const struct node *node);
 	/* True if it stood in for the call, by walk_result() for each outcome. */
-	bool (*call)(struct walk *walk, struct state *state, const struct call *call);
+	bool (*call)(struct walk *walk, struct path_state *state, const struct call *call);
 	/* Before each round of a loop, from 0. Says whether the body runs. */
-	enum truth (*loop)(struct walk *walk, struct state *state, const struct node *node,
+	enum known_truth (*loop)(struct walk *walk, struct path_state *state, const struct node *node,
 			   int round);
 	/* A condition, without its negations, has been found to be @truth. */
-	void (*decide)(struct walk *walk, struct state *state, const struct term *term, bool truth);
+	void (*decide)(struct walk *walk, struct path_state *state, const struct term *term, bool truth);
 	/*
 	 * Whether the error @number, which is being returned, keeps its .node and .tested. Paths
 	 * that return errors which are told apart so cannot be joined.
@@ -48,7 +48,7 @@ struct hooks {
 
 struct walk {
 	struct terms terms;
-	struct program *program;
+	struct c_program *program;
 	const struct hooks *hooks;
 	void *context;
 	/* What an unknown call computes from the object .subject has the bits .subject_reads. */
@@ -64,28 +64,28 @@ struct walk {
 	const char *gap; /* why paths were dropped; NULL if none was */
 
 	struct frame *frame;
-	struct states *outcomes;
+	struct path_states *outcomes;
 	unsigned long steps;
 	unsigned int nesting;
 };
 
 /* Everything that the walk makes lives in @arena. */
-struct walk *walk_new(struct arena *arena, struct program *program, const struct hooks *hooks,
+struct walk *walk_new(struct arena *arena, struct c_program *program, const struct hooks *hooks,
 		      void *context);
 /* The state at each return, with its .value and .exit. @arguments ends with NULL. */
-struct states walk_function(struct walk *walk, const struct node *function, struct state start,
+struct path_states walk_function(struct walk *walk, const struct node *function, struct path_state start,
 			    const struct term *const *arguments);
 
 /* For hooks. */
-void walk_result(struct walk *walk, struct state state, const struct term *value);
-const struct term *walk_value(struct walk *walk, const struct state *state,
+void walk_result(struct walk *walk, struct path_state state, const struct term *value);
+const struct term *walk_value(struct walk *walk, const struct path_state *state,
 			      const struct node *node);
-const struct term *walk_place(struct walk *walk, const struct state *state,
+const struct term *walk_place(struct walk *walk, const struct path_state *state,
 			      const struct node *node);
 /* An error made at @node. */
 const struct term *walk_error(struct walk *walk, const struct node *node, int number);
 /* Splits @state by the truth of @term. */
-void walk_split(struct walk *walk, struct state state, const struct term *term, struct states *yes,
-		struct states *no);
+void walk_split(struct walk *walk, struct path_state state, const struct term *term, struct path_states *yes,
+		struct path_states *no);
 
 #endif

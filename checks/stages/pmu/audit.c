@@ -18,19 +18,19 @@ bool audit_covers(const struct audit *audit, const char *path)
 }
 
 /* By place, not by node: code with an #if in it is parsed once for each arm. */
-static const char *id_of(struct audit *audit, const struct fault *fault)
+static const char *id_of(struct audit *audit, const struct pmu_report *fault)
 {
 	return arena_printf(audit->arena, "%s %s %u %s", fault->rule, fault->at->file->path,
 			    fault->at->first->offset, fault->key ? fault->key : "");
 }
 
-bool audit_reported(struct audit *audit, const struct fault *fault)
+bool audit_reported(struct audit *audit, const struct pmu_report *fault)
 {
 	return map_has(&audit->reported, id_of(audit, fault));
 }
 
 /* Text that a macro made cannot be edited where the macro is used. */
-static bool touches_macro(const struct fault *fault)
+static bool touches_macro(const struct pmu_report *fault)
 {
 	vec_each(edit, &fault->fix)
 		if (syntax_expanded_at(edit->file, edit->start))
@@ -38,15 +38,15 @@ static bool touches_macro(const struct fault *fault)
 	return fault->at->first->expanded || fault->at->last->expanded;
 }
 
-void audit_report(struct audit *audit, struct fault fault, const char *format, ...)
+void audit_report(struct audit *audit, struct pmu_report fault, const char *format, ...)
 {
 	const struct syntax *file = fault.at->file;
 	const struct token *token = fault.at->first;
-	bool doubtful = fault.doubtful ||
+	bool as_note = fault.as_note ||
 			(name_in(fault.rule, ABSENCES) && strv_has(&audit->incomplete, file->path));
 	struct finding finding = {
 		.rule = fault.rule,
-		.severity = doubtful ? SEVERITY_NOTE : rule_find(fault.rule)->severity,
+		.severity = as_note ? SEVERITY_NOTE : rule_find(fault.rule)->severity,
 		.file = file->path,
 		.line = token->line,
 		.column = (unsigned int)(token->offset - syntax_line_start(file, token) + 1),
@@ -67,7 +67,7 @@ void audit_report(struct audit *audit, struct fault fault, const char *format, .
 	finding.message = arena_vprintf(audit->arena, format, args);
 	va_end(args);
 	result_add(audit->result, &finding);
-	if (!doubtful && !touches_macro(&fault))
+	if (!as_note && !touches_macro(&fault))
 		edits_accept(audit->arena, &audit->fixes, &fault.fix);
 }
 
@@ -112,7 +112,7 @@ void audit_run(struct audit *audit)
 {
 	/* Whether a type is shared depends on the other PMUs, so all are tried first. */
 	vec_each(driver, &audit->drivers)
-		driver->conduct = conduct_observe(audit, driver);
+		driver->behaviour = init_observe(audit, driver);
 	vec_each(driver, &audit->drivers) {
 		check_ownership(audit, driver);
 		list_driver(audit, driver, check_filter(audit, driver));

@@ -12,14 +12,14 @@
 
 #define PMU_STAGE "pmu"
 
-struct fault {
+struct pmu_report {
 	const char *rule;
 	const struct node *at;
 	const char *via; /* the callback that leads there */
 	/* Tells the faults of one rule in one function apart. It holds no name of the driver's. */
 	const char *key;
 	const char *cure; /* if more exact than the rule's */
-	bool doubtful; /* only a note, whatever the rule's severity */
+	bool as_note; /* only a note, whatever the rule's severity */
 	struct edits fix;
 };
 
@@ -28,7 +28,7 @@ struct audit {
 	struct sources *sources;
 	const struct strv *scope; /* paths to report on; empty for the whole tree */
 	struct offer offer;
-	struct program program;
+	struct c_program program;
 	struct drivers drivers;
 	struct result *result;
 	struct map reported;
@@ -47,9 +47,9 @@ void audit_run(struct audit *audit);
 
 bool audit_covers(const struct audit *audit, const char *path);
 /* A fault that several PMUs share is reported once. */
-void audit_report(struct audit *audit, struct fault fault, const char *format, ...)
+void audit_report(struct audit *audit, struct pmu_report fault, const char *format, ...)
 	PRINTF_LIKE(3, 4);
-bool audit_reported(struct audit *audit, const struct fault *fault);
+bool audit_reported(struct audit *audit, const struct pmu_report *fault);
 /* @name, in @file, may be NULL. */
 void audit_unchecked(struct audit *audit, enum cause cause, const struct syntax *file,
 		     const char *name, const char *why);

@@ -16,13 +16,13 @@ struct group {
 };
 
 struct finder {
-	struct program *program;
+	struct c_program *program;
 	VEC(struct group) groups;
 	struct drivers drivers;
 };
 
 /* After "pmu = &unit->pmu", pmu is unit->pmu. */
-static const struct node *unaliased(struct program *program, const struct node *object)
+static const struct node *unaliased(struct c_program *program, const struct node *object)
 {
 	struct nodes values = { 0 };
 
@@ -32,7 +32,7 @@ static const struct node *unaliased(struct program *program, const struct node *
 	return values.n == 1 ? node_bare(values.at[0]) : object;
 }
 
-static struct identity identify(struct program *program, const struct node *object)
+static struct identity identify(struct c_program *program, const struct node *object)
 {
 	struct identity identity = { 0 };
 
@@ -46,7 +46,7 @@ static struct identity identify(struct program *program, const struct node *obje
 	return identity;
 }
 
-static struct identity identify_store(struct program *program, const struct node *store)
+static struct identity identify_store(struct c_program *program, const struct node *store)
 {
 	const struct node *list = store->parent, *holder = node_holder(store);
 	struct identity identity = { 0 };
@@ -157,7 +157,7 @@ static void add_drivers(struct finder *finder, const struct group *group)
 /* The surest evidence comes first, and any match of one kind rules out the later kinds. */
 enum bond { SAME_PLACE, SAME_OBJECT, SAME_FILE, BY_CALL, BONDS };
 
-static bool calls_into(struct program *program, const struct syntax *file,
+static bool calls_into(struct c_program *program, const struct syntax *file,
 		       const struct node *holder)
 {
 	vec_each(call, program_calls(program, holder->text))
@@ -166,7 +166,7 @@ static bool calls_into(struct program *program, const struct syntax *file,
 	return false;
 }
 
-static bool bonded(struct program *program, const struct driver *driver, struct identity identity,
+static bool bonded(struct c_program *program, const struct driver *driver, struct identity identity,
 		   const struct node *node, enum bond bond)
 {
 	const struct identity *own = &driver->identity;
@@ -223,7 +223,7 @@ void file_members(struct arena *arena, const struct syntax *file, struct nodes *
 }
 
 /* A file that is only called by name is a library; one that fills in the ops has a part in the PMU. */
-static void add_back_ends(struct program *program, const struct nodes *code,
+static void add_back_ends(struct c_program *program, const struct nodes *code,
 			  struct nodes *back_ends)
 {
 	vec_each(function, code) {
@@ -239,7 +239,7 @@ static void add_back_ends(struct program *program, const struct nodes *code,
 	}
 }
 
-static void gather_code(struct program *program, struct driver *driver)
+static void gather_code(struct c_program *program, struct driver *driver)
 {
 	struct strv members = str_split(program->arena, DRIVER_CALLBACKS, " ");
 	struct nodes entered;
@@ -267,7 +267,7 @@ static void gather_code(struct program *program, struct driver *driver)
 }
 
 /* The struct pmu that @store writes to; NULL in the initialiser of a variable. */
-static const struct node *object_of(struct program *program, const struct node *store)
+static const struct node *object_of(struct c_program *program, const struct node *store)
 {
 	const struct node *literal = store->parent;
 
@@ -279,7 +279,7 @@ static const struct node *object_of(struct program *program, const struct node *
 }
 
 /* Whether @later always runs after @store, before the PMU is registered, and replaces its value. */
-static bool overwrites(struct program *program, const struct driver *driver,
+static bool overwrites(struct c_program *program, const struct driver *driver,
 		       const struct node *later, const struct node *store)
 {
 	const struct node *object = object_of(program, later), *old = object_of(program, store);
@@ -305,7 +305,7 @@ static bool overwrites(struct program *program, const struct driver *driver,
 	       str_eq(node_spelling(program->arena, object), node_spelling(program->arena, old));
 }
 
-static void drop_overwritten(struct program *program, struct driver *driver)
+static void drop_overwritten(struct c_program *program, struct driver *driver)
 {
 	struct nodes kept = { 0 };
 
@@ -356,7 +356,7 @@ static void inherit(struct finder *finder, struct driver *driver)
 }
 
 /* Adds @driver once for each function that its event_init can be. */
-static void add_choices(struct program *program, struct drivers *drivers, struct driver driver)
+static void add_choices(struct c_program *program, struct drivers *drivers, struct driver driver)
 {
 	struct nodes inits = driver_callbacks(program, &driver, "event_init");
 
@@ -369,7 +369,7 @@ static void add_choices(struct program *program, struct drivers *drivers, struct
 	}
 }
 
-struct drivers drivers_find(struct program *program)
+struct drivers drivers_find(struct c_program *program)
 {
 	struct finder finder = { .program = program };
 	struct drivers drivers = { 0 };
@@ -446,7 +446,7 @@ const struct node *driver_store(const struct driver *driver, const char *member)
 	return last_store(&driver->stores, member);
 }
 
-struct nodes driver_callbacks(struct program *program, const struct driver *driver,
+struct nodes driver_callbacks(struct c_program *program, const struct driver *driver,
 			      const char *member)
 {
 	const struct node *last = driver_store(driver, member);
@@ -470,7 +470,7 @@ struct nodes driver_callbacks(struct program *program, const struct driver *driv
 	return functions;
 }
 
-static bool may_have(const struct program *program, const struct node *value, const char *flag)
+static bool may_have(const struct c_program *program, const struct node *value, const char *flag)
 {
 	if (node_is(value, NODE_UNARY, "~"))
 		return !may_have(program, node_kid(value, 0), flag);
@@ -494,7 +494,7 @@ static bool may_have(const struct program *program, const struct node *value, co
 	return program_mentions(program, value, flag);
 }
 
-bool driver_has_capability(const struct program *program, const struct driver *driver,
+bool driver_has_capability(const struct c_program *program, const struct driver *driver,
 			   const char *list)
 {
 	bool has = false;

@@ -29,7 +29,7 @@ struct driver {
 	struct nodes code; /* its callbacks, and all that they call */
 	struct nodes kin; /* the functions and variables of each file that has a part in it */
 	const struct node *place; /* where a fault of the whole PMU is reported */
-	struct conduct *conduct;
+	struct init_behaviour *behaviour;
 };
 
 struct drivers {
@@ -41,7 +41,7 @@ struct drivers {
 #define DRIVER_CALLBACKS \
 	"event_init add del start stop read pmu_enable pmu_disable filter filter_match"
 
-struct drivers drivers_find(struct program *program);
+struct drivers drivers_find(struct c_program *program);
 
 /* A set-up helper may serve several drivers. This is the PMU of the one with @registration. */
 struct driver driver_variant(struct arena *arena, const struct driver *driver,
@@ -53,10 +53,10 @@ struct driver driver_in_config(struct arena *arena, const struct driver *driver,
 /* The last store to @member that is not of NULL; NULL if there is none. */
 const struct node *driver_store(const struct driver *driver, const char *member);
 /* The functions in @member. */
-struct nodes driver_callbacks(struct program *program, const struct driver *driver,
+struct nodes driver_callbacks(struct c_program *program, const struct driver *driver,
 			      const char *member);
 /* Whether its capabilities can have one of the flags in @list. */
-bool driver_has_capability(const struct program *program, const struct driver *driver,
+bool driver_has_capability(const struct c_program *program, const struct driver *driver,
 			   const char *list);
 /* Adds the functions and variables of @file to @nodes. */
 void file_members(struct arena *arena, const struct syntax *file, struct nodes *nodes);

@@ -28,7 +28,7 @@ static void want(struct loader *loader, struct source *source)
 		want(loader, sources_get(audit->sources, *header));
 }
 
-static bool is_new_question(struct loader *loader, const char *key)
+static bool is_first_request(struct loader *loader, const char *key)
 {
 	bool asked = map_has(&loader->asked, key);
 
@@ -79,7 +79,7 @@ static void ask_for_function(struct loader *loader, const struct node *name, boo
 
 	/* A stub under #else, or a namesake in another driver, is not the last word. */
 	if (name->local || (known && !(prototype && (known->ifdef || known->file != name->file))) ||
-	    !is_new_question(loader, arena_printf(audit->arena, "%s %s %d %d", name->file->path,
+	    !is_first_request(loader, arena_printf(audit->arena, "%s %s %d %d", name->file->path,
 						  name->text, anywhere, !filter)))
 		return;
 	if (anywhere || prototype)
@@ -98,7 +98,7 @@ static void ask_for_stores(struct loader *loader, const struct node *member)
 	const struct source_list *lists[2] = { &loader->candidates };
 
 	if (!owner || interface_has_struct(&audit->program, owner) ||
-	    !is_new_question(loader,
+	    !is_first_request(loader,
 			     arena_printf(audit->arena, "%s %s.%s", path_dir(audit->arena, from),
 					  owner, member->text)))
 		return;
@@ -125,7 +125,7 @@ static bool is_far(struct loader *loader, const struct syntax *file)
 
 static void ask_for_call(struct loader *loader, const struct node *call)
 {
-	struct program *program = &loader->audit->program;
+	struct c_program *program = &loader->audit->program;
 	bool passes_event = program_passes(program, call, "perf_event perf_event_attr pmu");
 	struct nodes pointers, names;
 
@@ -156,7 +156,7 @@ static void ask_for_driver(struct loader *loader, const struct driver *driver)
 	}
 	vec_each(function, &driver->code) {
 		/* More files can only change where a call through a pointer leads. */
-		bool again = !is_new_question(loader, address_key(*function).text);
+		bool again = !is_first_request(loader, address_key(*function).text);
 
 		node_walk(node, *function)
 			if (node->kind == NODE_CALL && !(again && *node->text))
@@ -215,7 +215,7 @@ static void want_seeds(struct loader *loader)
 void audit_load(struct audit *audit)
 {
 	struct loader loader = { .audit = audit };
-	struct program *program = &audit->program;
+	struct c_program *program = &audit->program;
 
 	offer_interface(audit->sources, program);
 	loader.candidates = sources_using_perf(audit->arena, audit->sources);

@@ -19,7 +19,7 @@ static const char fallback[] =
 	"struct perf_event { struct perf_event *group_leader, *parent; struct pmu *pmu;\n"
 	"	struct perf_event_attr attr; };\n";
 
-void offer_interface(struct sources *sources, struct program *program)
+void offer_interface(struct sources *sources, struct c_program *program)
 {
 	static const char *const headers[] = {
 		"include/uapi/asm-generic/errno-base.h",

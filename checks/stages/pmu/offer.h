@@ -24,7 +24,7 @@ struct offer {
 bool offer_read(struct arena *arena, struct sources *sources, struct offer *offer,
 		struct error *err);
 /* Gives @program the core's constants, and the types of its structs' members. */
-void offer_interface(struct sources *sources, struct program *program);
+void offer_interface(struct sources *sources, struct c_program *program);
 /* Whether the C file @path can be built into a module. */
 bool offer_modular(struct sources *sources, const char *path);
 /* False if @path belongs to an architecture that has no PREEMPT_RT in this tree. */

@@ -23,7 +23,7 @@ struct candidate {
 	int error;
 };
 
-struct scan {
+struct perf_scan {
 	struct arena *arena;
 	const char *tree;
 	int root;
@@ -81,7 +81,7 @@ static bool skip(const char *path, bool folder)
 }
 
 /* A link into what is listed anyway adds nothing, and one to a folder above that is a loop. */
-static bool is_listed(const struct scan *scan, const char *real)
+static bool is_listed(const struct perf_scan *scan, const char *real)
 {
 	vec_each(folder, &scan->folders) {
 		const char *below = path_below(real, *folder);
@@ -94,7 +94,7 @@ static bool is_listed(const struct scan *scan, const char *real)
 }
 
 /* @prefix is empty, or ends with a slash. */
-static bool list(struct scan *scan, const char *prefix, struct error *err)
+static bool list(struct perf_scan *scan, const char *prefix, struct error *err)
 {
 	const char *real = path_real(scan->arena, path_join(scan->arena, scan->tree, prefix), err);
 	struct tree_list found;
@@ -121,7 +121,7 @@ static bool list(struct scan *scan, const char *prefix, struct error *err)
 	return true;
 }
 
-static void examine(const struct scan *scan, struct candidate *file, struct buf *buffer)
+static void examine(const struct perf_scan *scan, struct candidate *file, struct buf *buffer)
 {
 	int fd = openat(scan->root, file->path, O_RDONLY | O_CLOEXEC);
 	ssize_t got = fd < 0 ? -1 : 1;
@@ -146,7 +146,7 @@ static void *work(void *context)
 {
 	SCRATCH(scratch);
 	struct buf buffer = { scratch, arena_alloc(scratch, FIRST_BUFFER), 0, FIRST_BUFFER };
-	struct scan *scan = context;
+	struct perf_scan *scan = context;
 
 	for (size_t i = scan->next++; i < scan->files.n; i = scan->next++)
 		examine(scan, &scan->files.at[i], &buffer);
@@ -156,7 +156,7 @@ static void *work(void *context)
 bool scan_tree(struct arena *arena, const char *tree, struct strv *paths, struct strv *dangling,
 	       struct error *err)
 {
-	struct scan scan = { .arena = arena, .tree = tree, .dangling = dangling };
+	struct perf_scan scan = { .arena = arena, .tree = tree, .dangling = dangling };
 	pthread_t threads[MAX_THREADS];
 	size_t started = 0;
 

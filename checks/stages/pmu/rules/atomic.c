@@ -106,7 +106,7 @@ static bool sleeps_on_rt(struct audit *audit, const struct node *node)
 
 static void check_node(const struct atomic_check *check, const struct node *node)
 {
-	struct fault fault = { "atomic-sleep", node, check->callback->text, .key = node->text };
+	struct pmu_report fault = { "atomic-sleep", node, check->callback->text, .key = node->text };
 	const char *name = *guarded_lock(node) ? guarded_lock(node) : node->text;
 
 	if (sleeps(check->audit, node)) {
@@ -130,7 +130,7 @@ static const struct term *load(struct walk *walk, const struct term *place, cons
 	return term_reading(&walk->terms, place, READS_GFP);
 }
 
-static bool call(struct walk *walk, struct state *state, const struct call *call)
+static bool call(struct walk *walk, struct path_state *state, const struct call *call)
 {
 	const struct atomic_check *check = walk->context;
 	const struct nodes *targets = program_targets(walk->program, call->node);
@@ -193,7 +193,7 @@ static void check_callback(struct atomic_check check)
 	/* With nothing that sleeps in all that it leads to, every path is clean. */
 	if (check.suspects.n)
 		audit_walk(audit, walk_new(scratch, &audit->program, &hooks, &check),
-			   check.callback, (struct state){ 0 }, NULL);
+			   check.callback, (struct path_state){ 0 }, NULL);
 	else
 		nodes_add(audit->arena, &audit->walked, check.callback);
 }

@@ -28,9 +28,9 @@ static const struct node *named_by(const struct syntax *file, const char *macros
 	return NULL;
 }
 
-struct entrances entrances_of(struct audit *audit, const struct syntax *file)
+struct entry_points entry_points_of(struct audit *audit, const struct syntax *file)
 {
-	struct entrances entrances = {
+	struct entry_points entries = {
 		.init = named_by(file, "module_init device_initcall subsys_initcall late_initcall"),
 		.exit = named_by(file, "module_exit"),
 	};
@@ -45,12 +45,12 @@ struct entrances entrances_of(struct audit *audit, const struct syntax *file)
 		binding.probe = function_in(audit, *variable, "probe");
 		binding.remove = function_in(audit, *variable, "remove remove_new");
 		if (binding.probe)
-			vec_push(audit->arena, &entrances.bindings, binding);
+			vec_push(audit->arena, &entries.bindings, binding);
 	}
-	return entrances;
+	return entries;
 }
 
-bool is_entrance(struct program *program, const struct node *function)
+bool is_entry_point(struct c_program *program, const struct node *function)
 {
 	if (function->kind != NODE_FUNCTION)
 		return false;
@@ -89,19 +89,19 @@ static struct edits suppress(struct audit *audit, const struct node *variable)
 
 void check_unbind(struct audit *audit, const struct syntax *file)
 {
-	struct entrances entrances = entrances_of(audit, file);
+	struct entry_points entries = entry_points_of(audit, file);
 
 	if (audit->offer.revokes)
 		return;
-	vec_each(binding, &entrances.bindings) {
-		struct fault fault = { .rule = "pmu-unbind", .at = binding->variable };
+	vec_each(binding, &entries.bindings) {
+		struct pmu_report fault = { .rule = "pmu-unbind", .at = binding->variable };
 		struct nodes code = program_reach_handed(&audit->program, binding->probe);
 
 		if (!nodes_find(&code, NODE_CALL, "perf_pmu_register") ||
 		    suppresses_unbind(audit, binding->variable))
 			continue;
 		/* With no remove and nothing managed, unbinding frees nothing. */
-		fault.doubtful = !binding->remove && !nodes_find(&code, NODE_CALL, "devm_* pcim_*");
+		fault.as_note = !binding->remove && !nodes_find(&code, NODE_CALL, "devm_* pcim_*");
 		if (name_in(binding->variable->tag, "platform_driver pci_driver amba_driver"))
 			fault.fix = suppress(audit, binding->variable);
 		audit_report(

@@ -14,13 +14,13 @@ struct binding {
 	const struct node *probe, *remove; /* .remove may be NULL */
 };
 
-struct entrances {
+struct entry_points {
 	VEC(struct binding) bindings;
 	const struct node *init, *exit; /* of the module; may be NULL */
 };
 
-struct entrances entrances_of(struct audit *audit, const struct syntax *file);
+struct entry_points entry_points_of(struct audit *audit, const struct syntax *file);
 /* Whether @function is one that no code of its own file calls. */
-bool is_entrance(struct program *program, const struct node *function);
+bool is_entry_point(struct c_program *program, const struct node *function);
 
 #endif

@@ -14,19 +14,19 @@
 /* How the latest test of the CPU came out. */
 enum { TEST_PASSED = 1 << 0, TEST_FAILED = 1 << 1, TESTED = TEST_PASSED | TEST_FAILED };
 
-struct probe {
+struct cpu_test {
 	const struct term *cpu;
 	const struct node *mask_test;
 };
 
 static const struct term *load(struct walk *walk, const struct term *place, const struct node *node)
 {
-	const struct probe *probe = walk->context;
+	const struct cpu_test *test = walk->context;
 
 	(void)node;
 	if (place->kind == TERM_MEMBER && place->left == walk->subject &&
 	    name_in(place->name, "cpu oncpu"))
-		return probe->cpu;
+		return test->cpu;
 	return NULL;
 }
 
@@ -38,12 +38,12 @@ static bool takes_cpu(const struct call *call)
 	return false;
 }
 
-static bool call(struct walk *walk, struct state *state, const struct call *call)
+static bool call(struct walk *walk, struct path_state *state, const struct call *call)
 {
-	const struct probe *probe = walk->context;
+	const struct cpu_test *test = walk->context;
 
 	if (name_in(call->name, THIS_CPU))
-		walk_result(walk, *state, probe->cpu);
+		walk_result(walk, *state, test->cpu);
 	else if (!program_targets(walk->program, call->node)->n &&
 		 !name_in(call->name, ABOUT_CPU) && takes_cpu(call))
 		walk_result(walk, *state, term_fresh(&walk->terms, 0));
@@ -52,27 +52,27 @@ static bool call(struct walk *walk, struct state *state, const struct call *call
 	return true;
 }
 
-static void decide(struct walk *walk, struct state *state, const struct term *term, bool truth)
+static void decide(struct walk *walk, struct path_state *state, const struct term *term, bool truth)
 {
-	struct probe *probe = walk->context;
+	struct cpu_test *test = walk->context;
 
 	if (!(term->reads & READS_HERE) || term->kind == TERM_CONST)
 		return;
 	state->marks = truth ? TEST_PASSED : TEST_FAILED;
 	if (term->kind == TERM_RESULT && str_eq(term->name, "cpumask_test_cpu"))
-		probe->mask_test = term->node;
+		test->mask_test = term->node;
 }
 
 static const struct hooks hooks = { .load = load, .call = call, .decide = decide };
 
-static struct walk *begin(struct arena *arena, struct audit *audit, struct probe *probe)
+static struct walk *begin(struct arena *arena, struct audit *audit, struct cpu_test *test)
 {
-	struct walk *walk = walk_new(arena, &audit->program, &hooks, probe);
+	struct walk *walk = walk_new(arena, &audit->program, &hooks, test);
 
 	walk->subject = term_name(&walk->terms, "$event");
 	walk->terms.inputs.shallow = READS_HERE;
 	walk->interests = THIS_CPU " cpumask_test_cpu";
-	probe->cpu = term_fresh(&walk->terms, READS_HERE);
+	test->cpu = term_fresh(&walk->terms, READS_HERE);
 	return walk;
 }
 
@@ -80,10 +80,10 @@ static struct walk *begin(struct arena *arena, struct audit *audit, struct probe
 static unsigned int check_add(struct audit *audit, const struct node *add)
 {
 	SCRATCH(scratch);
-	struct probe probe = { 0 };
-	struct walk *walk = begin(scratch, audit, &probe);
+	struct cpu_test test = { 0 };
+	struct walk *walk = begin(scratch, audit, &test);
 	const struct term *arguments[] = { term_address(&walk->terms, walk->subject), NULL };
-	struct states ends = audit_walk(audit, walk, add, (struct state){ 0 }, arguments);
+	struct path_states ends = audit_walk(audit, walk, add, (struct path_state){ 0 }, arguments);
 	unsigned int refused = 0;
 
 	vec_each(end, &ends) {
@@ -96,7 +96,7 @@ static unsigned int check_add(struct audit *audit, const struct node *add)
 			refused |= end->marks;
 		if (value->number > 0)
 			audit_report(
-				audit, (struct fault){ .rule = "add-return", .at = end->exit },
+				audit, (struct pmu_report){ .rule = "add-return", .at = end->exit },
 				"add fails with %s, not with a negative errno",
 				node_is(name, NODE_NAME, NULL) && !name->local ?
 					name->text :
@@ -111,12 +111,12 @@ static bool check_polarity(struct audit *audit, const struct node *filter, const
 {
 	SCRATCH(scratch);
 	bool true_skips = str_eq(member, "filter");
-	struct probe probe = { 0 };
-	struct walk *walk = begin(scratch, audit, &probe);
-	const struct term *arguments[] = { term_address(&walk->terms, walk->subject), probe.cpu,
+	struct cpu_test test = { 0 };
+	struct walk *walk = begin(scratch, audit, &test);
+	const struct term *arguments[] = { term_address(&walk->terms, walk->subject), test.cpu,
 					   NULL };
-	struct states ends = audit_walk(audit, walk, filter, (struct state){ 0 }, arguments);
-	struct states sides[2] = { 0 }, *skips = &sides[true_skips], *runs = &sides[!true_skips];
+	struct path_states ends = audit_walk(audit, walk, filter, (struct path_state){ 0 }, arguments);
+	struct path_states sides[2] = { 0 }, *skips = &sides[true_skips], *runs = &sides[!true_skips];
 	unsigned int skipped = 0, run = 0;
 
 	vec_each(end, &ends)
@@ -127,11 +127,11 @@ static bool check_polarity(struct audit *audit, const struct node *filter, const
 		run |= state->marks;
 	/* Without add() to go by, a mask lists the CPUs that the PMU supports. */
 	if (!refused || refused == TESTED)
-		refused = probe.mask_test ? TEST_FAILED : 0;
+		refused = test.mask_test ? TEST_FAILED : 0;
 	if (run & refused && skipped && !(skipped & refused))
 		audit_report(audit,
-			     (struct fault){ "filter-polarity",
-					     probe.mask_test ? probe.mask_test : filter,
+			     (struct pmu_report){ "filter-polarity",
+					     test.mask_test ? test.mask_test : filter,
 					     filter->text, .key = member },
 			     "%s is true for \"%s\", but here it is true where the PMU %s count",
 			     member, true_skips ? "skip this CPU" : "run here",
@@ -143,20 +143,20 @@ static bool check_polarity(struct audit *audit, const struct node *filter, const
 static struct filtering need_of(struct audit *audit, const struct driver *driver,
 				unsigned int refused)
 {
-	const struct conduct *conduct = driver->conduct;
+	const struct init_behaviour *behaviour = driver->behaviour;
 
 	if (!strv_has(&audit->offer.members, "filter") &&
 	    !strv_has(&audit->offer.members, "filter_match"))
 		return (struct filtering){ "exempt", "this kernel has no filter callback" };
-	if (!conduct->init)
+	if (!behaviour->init)
 		return (struct filtering){ "exempt", "its event_init was not analysed" };
-	if (conduct->for_cpu.binds || driver_store(driver, "scope"))
+	if (behaviour->for_cpu.binds || driver_store(driver, "scope"))
 		return (struct filtering){ "exempt", "it binds its events to one CPU" };
-	if (refused && (conduct->takes_tasks || !conduct->for_cpu.vets_cpu))
+	if (refused && (behaviour->takes_tasks || !behaviour->for_cpu.vets_cpu))
 		return (struct filtering){ "missing", "its add refuses events by CPU" };
-	if (!conduct->takes_tasks)
+	if (!behaviour->takes_tasks)
 		return (struct filtering){ "exempt", "it takes only events that stay on one CPU" };
-	if (conduct->for_cpu.vets_cpu ||
+	if (behaviour->for_cpu.vets_cpu ||
 	    driver_has_capability(&audit->program, driver, SEVERAL_CPU_PMUS))
 		return (struct filtering){ "missing",
 					   "it takes task events but serves only some CPUs" };
@@ -187,7 +187,7 @@ struct filtering check_filter(struct audit *audit, const struct driver *driver)
 					   arena_printf(audit->arena, "it has a %s", present) };
 	filtering = need_of(audit, driver, refused);
 	if (str_eq(filtering.status, "missing"))
-		audit_report(audit, (struct fault){ .rule = "filter-missing", .at = driver->site },
+		audit_report(audit, (struct pmu_report){ .rule = "filter-missing", .at = driver->site },
 			     "this PMU needs a CPU filter, as %s, and %s", filtering.reason,
 			     idle ? "its own never refuses one" : "has none");
 	return filtering;

@@ -6,10 +6,10 @@
 #define TAKES_ROOM \
 	"set_bit __set_bit test_and_set_bit __test_and_set_bit bitmap_* find_* hweight* atomic_*"
 
-static struct answer ask(struct audit *audit, const struct driver *driver, int group)
+static struct init_outcome ask(struct audit *audit, const struct driver *driver, int group)
 {
-	return conduct_ask(audit, driver,
-			   (struct question){ driver->conduct->usual, .group = group });
+	return init_run_case(audit, driver,
+			   (struct init_case){ driver->behaviour->usual, .group = group });
 }
 
 static bool is_stepped(const struct node *loop, const struct node *variable)
@@ -65,8 +65,8 @@ static void check_overrun(struct audit *audit, const struct driver *driver, cons
 		}
 		if (appends && !is_bounded(loop, node))
 			audit_report(audit,
-				     (struct fault){ "group-size", node,
-						     driver->conduct->init->text,
+				     (struct pmu_report){ "group-size", node,
+						     driver->behaviour->init->text,
 						     .key = "overrun" },
 				     "each sibling is stored in %s with no test that it has room",
 				     node_spelling(audit->arena, node_kid(target, 0)));
@@ -94,7 +94,7 @@ static bool is_wasted(const struct node *call)
 }
 
 /* Whether @call goes to code in sight that changes nothing, and so can only compare. */
-static bool only_compares(struct program *program, const struct node *call)
+static bool only_compares(struct c_program *program, const struct node *call)
 {
 	struct nodes code = program_reach(program, call);
 
@@ -112,7 +112,7 @@ static bool only_compares(struct program *program, const struct node *call)
 	return program_targets(program, call)->n;
 }
 
-static bool counts(struct program *program, const struct node *loop)
+static bool counts(struct c_program *program, const struct node *loop)
 {
 	node_walk(node, node_last(loop)) {
 		if (node->kind == NODE_CALL && !is_wasted(node) && !only_compares(program, node) &&
@@ -127,19 +127,19 @@ static bool counts(struct program *program, const struct node *loop)
 
 static void check_size(struct audit *audit, const struct driver *driver)
 {
-	struct answer answer = ask(audit, driver, GROUP_OWN);
+	struct init_outcome outcome = ask(audit, driver, GROUP_OWN);
 	bool counted = false;
 
-	vec_each(loop, &answer.walks) {
+	vec_each(loop, &outcome.walks) {
 		check_overrun(audit, driver, *loop);
 		counted |= counts(&audit->program, *loop);
 	}
 	/* Such a group only fails to be scheduled, and some drivers choose to let it. */
-	if (answer.accepts && !counted && driver->conduct->scarce)
+	if (outcome.accepts && !counted && driver->behaviour->scarce)
 		audit_report(
 			audit,
-			(struct fault){ "group-size", driver->conduct->init, .key = "unchecked",
-					.doubtful = true },
+			(struct pmu_report){ "group-size", driver->behaviour->init, .key = "unchecked",
+					.as_note = true },
 			"event_init accepts a group of any size, but add can run out of counters");
 }
 
@@ -147,19 +147,19 @@ static void check_size(struct audit *audit, const struct driver *driver)
  * The leader and the siblings each need a test. One that is missing leads to many uses, so only
  * the first in each file is reported. Returns whether there was any.
  */
-static bool report_misuse(struct audit *audit, const struct node *init, const struct answer *answer,
+static bool report_misuse(struct audit *audit, const struct node *init, const struct init_outcome *outcome,
 			  const char *role)
 {
 	struct strv files = { 0 };
 
-	vec_each(trust, &answer->trusts) {
+	vec_each(trust, &outcome->trusts) {
 		/* To look at a member's config, and then refuse the group anyway, does no harm. */
-		if ((!answer->accepts && name_in((*trust)->text, "config*")) ||
+		if ((!outcome->accepts && name_in((*trust)->text, "config*")) ||
 		    strv_has(&files, (*trust)->file->path))
 			continue;
 		strv_push(audit->arena, &files, (*trust)->file->path);
 		audit_report(audit,
-			     (struct fault){ "group-foreign", *trust, init->text, .key = role },
+			     (struct pmu_report){ "group-foreign", *trust, init->text, .key = role },
 			     "a %s of another hardware PMU gets here, and is treated as this PMU's",
 			     role);
 	}
@@ -169,23 +169,23 @@ static bool report_misuse(struct audit *audit, const struct node *init, const st
 /* At worst a valid group is refused, so this is a note. */
 static void check_software(struct audit *audit, const struct driver *driver)
 {
-	struct answer answer = ask(audit, driver, GROUP_SOFTWARE);
+	struct init_outcome outcome = ask(audit, driver, GROUP_SOFTWARE);
 
-	if (answer.trusts.n)
+	if (outcome.trusts.n)
 		audit_report(
 			audit,
-			(struct fault){
-				"group-foreign", answer.trusts.at[0], driver->conduct->init->text,
-				.key = "software", .doubtful = true,
+			(struct pmu_report){
+				"group-foreign", outcome.trusts.at[0], driver->behaviour->init->text,
+				.key = "software", .as_note = true,
 				.cure = "Skip each member for which is_software_event() is true." },
 			"a software event of the group gets here, and is read as one of this PMU's");
 }
 
 static void check_foreign(struct audit *audit, const struct driver *driver)
 {
-	const struct node *init = driver->conduct->init;
-	struct answer leader = ask(audit, driver, GROUP_FOREIGN_LEADER);
-	struct answer sibling = ask(audit, driver, GROUP_FOREIGN_SIBLING);
+	const struct node *init = driver->behaviour->init;
+	struct init_outcome leader = ask(audit, driver, GROUP_FOREIGN_LEADER);
+	struct init_outcome sibling = ask(audit, driver, GROUP_FOREIGN_SIBLING);
 	bool misused = report_misuse(audit, init, &leader, "group leader");
 
 	misused |= report_misuse(audit, init, &sibling, "sibling");
@@ -196,28 +196,28 @@ static void check_foreign(struct audit *audit, const struct driver *driver)
 	    counts(&audit->program, sibling.walks.at[0]))
 		audit_report(
 			audit,
-			(struct fault){ "group-foreign", sibling.walks.at[0], init->text,
-					.key = "counted", .doubtful = true },
+			(struct pmu_report){ "group-foreign", sibling.walks.at[0], init->text,
+					.key = "counted", .as_note = true },
 			"a sibling of another hardware PMU is counted as if it used this PMU's counters");
 }
 
 void check_groups(struct audit *audit, const struct driver *driver)
 {
-	const struct node *init = driver->conduct->init;
-	struct answer answer;
+	const struct node *init = driver->behaviour->init;
+	struct init_outcome outcome;
 
-	if (!init || driver->conduct->context == CONTEXT_SW)
+	if (!init || driver->behaviour->context == CONTEXT_SW)
 		return;
 	check_size(audit, driver);
 	if (!nodes_find(&driver->code, NODE_MEMBER, "group_leader") &&
 	    !nodes_find(&driver->code, NODE_EACH, "for_each_sibling_event"))
 		return;
-	answer = ask(audit, driver, GROUP_NEW);
+	outcome = ask(audit, driver, GROUP_NEW);
 	if (audit->offer.sibling_walk_needs_context)
-		vec_each(loop, &answer.walks)
+		vec_each(loop, &outcome.walks)
 			audit_report(
 				audit,
-				(struct fault){ .rule = "group-leader-walk",
+				(struct pmu_report){ .rule = "group-leader-walk",
 						.at = *loop,
 						.via = init->text },
 				"the siblings of a new leader are walked before it has a context to lock");

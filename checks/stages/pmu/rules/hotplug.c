@@ -68,7 +68,7 @@ struct nodes hotplug_teardowns(struct audit *audit, const struct nodes *scope)
 	return teardowns;
 }
 
-struct choice {
+struct offline_check {
 	struct audit *audit;
 	const struct node *teardown;
 	const struct term *dying;
@@ -81,26 +81,26 @@ static const struct term *spared(struct walk *walk, const struct term *mask)
 	return term_op(&walk->terms, "spared", mask, mask);
 }
 
-static bool lacks_dying(struct walk *walk, const struct state *state, const struct term *mask)
+static bool lacks_dying(struct walk *walk, const struct path_state *state, const struct term *mask)
 {
-	const struct choice *choice = walk->context;
+	const struct offline_check *check = walk->context;
 
-	return state_get(state, spared(walk, mask)) == choice->dying ||
+	return state_get(state, spared(walk, mask)) == check->dying ||
 	       mask == term_name(&walk->terms, "cpu_active_mask") ||
-	       (!choice->still_online && mask == term_name(&walk->terms, "cpu_online_mask"));
+	       (!check->still_online && mask == term_name(&walk->terms, "cpu_online_mask"));
 }
 
 /* Whether @mask is known to hold the dying CPU. */
 static bool has_dying(struct walk *walk, const struct term *mask)
 {
-	const struct choice *choice = walk->context;
+	const struct offline_check *check = walk->context;
 
-	return mask == term_op(&walk->terms, "cpumask_of", choice->dying, choice->dying) ||
+	return mask == term_op(&walk->terms, "cpumask_of", check->dying, check->dying) ||
 	       mask == term_name(&walk->terms, "cpu_dying_mask");
 }
 
 /* Its truth tells whether @mask holds any CPU. */
-static const struct term *weight(struct walk *walk, const struct state *state,
+static const struct term *weight(struct walk *walk, const struct path_state *state,
 				 const struct term *mask)
 {
 	const struct term *place = term_op(&walk->terms, "weight", mask, mask);
@@ -116,23 +116,23 @@ static bool holds_another(const struct term *mask)
 }
 
 /* Whether the helper passes over the dying CPU, even if its masks hold that. */
-static bool skips_dying(const struct choice *choice, const struct call *call, size_t count)
+static bool skips_dying(const struct offline_check *check, const struct call *call, size_t count)
 {
 	const struct term *const *given = call->arguments;
 
 	if (str_ends(call->name, "_but"))
-		return given[count - 1] == choice->dying;
-	if (!str_starts(call->name, "cpumask_next") || given[0] != choice->dying)
+		return given[count - 1] == check->dying;
+	if (!str_starts(call->name, "cpumask_next") || given[0] != check->dying)
 		return false;
 	/*
 	 * A search that wraps comes back to its start if there is no other CPU. Only the older
 	 * cpumask_next_wrap(n, mask, start, wrap) stops before it.
 	 */
-	return !str_ends(call->name, "_wrap") || given[2] == choice->dying ||
+	return !str_ends(call->name, "_wrap") || given[2] == check->dying ||
 	       (count == 2 && holds_another(given[1]));
 }
 
-static const struct term *pick(struct walk *walk, const struct state *state,
+static const struct term *pick(struct walk *walk, const struct path_state *state,
 			       const struct call *call)
 {
 	size_t count = MIN(call->node->kids.n - 1, WALK_MAX_ARGUMENTS);
@@ -144,7 +144,7 @@ static const struct term *pick(struct walk *walk, const struct state *state,
 		       holds_another(call->arguments[str_ends(call->name, "_wrap")]);
 	bool found = str_eq(call->name, "cpumask_local_spread") ||
 		     (name_in(call->name, PICKS_FROM_ONE) &&
-		      state_truth(state, weight(walk, state, call->arguments[0])) == TRUTH_YES);
+		      state_truth(state, weight(walk, state, call->arguments[0])) == KNOWN_TRUE);
 
 	for (size_t i = 0; i < count; i++)
 		another |= negates && i + 1 == masks_end ?
@@ -158,13 +158,13 @@ static const struct term *pick(struct walk *walk, const struct state *state,
 					.node = call->node });
 }
 
-static bool holds(struct walk *walk, const struct state *state, const struct term *left,
+static bool holds(struct walk *walk, const struct path_state *state, const struct term *left,
 		  const char *op, const struct term *right)
 {
-	return state_truth(state, term_op(&walk->terms, op, left, right)) == TRUTH_YES;
+	return state_truth(state, term_op(&walk->terms, op, left, right)) == KNOWN_TRUE;
 }
 
-static bool is_a_cpu(struct walk *walk, const struct state *state, const struct term *target)
+static bool is_a_cpu(struct walk *walk, const struct path_state *state, const struct term *target)
 {
 	static const char *const limits[] = { "nr_cpu_ids", "nr_cpumask_bits", "NR_CPUS" };
 
@@ -178,43 +178,43 @@ static bool is_a_cpu(struct walk *walk, const struct state *state, const struct 
 	return holds(walk, state, target, "cpu_online", target);
 }
 
-static void check_target(struct walk *walk, const struct state *state, const struct call *call)
+static void check_target(struct walk *walk, const struct path_state *state, const struct call *call)
 {
-	const struct choice *choice = walk->context;
+	const struct offline_check *check = walk->context;
 	const struct term *target = call->arguments[2];
-	struct fault fault = { "hotplug-target", target->node, choice->teardown->text,
+	struct pmu_report fault = { "hotplug-target", target->node, check->teardown->text,
 			       .key = "dying" };
 	bool picked = target->kind == TERM_RESULT && str_eq(target->name, "pick");
 
-	if (target == choice->dying || (picked && !(target->number & PICK_ANOTHER) &&
-					!holds(walk, state, target, "!=", choice->dying))) {
+	if (target == check->dying || (picked && !(target->number & PICK_ANOTHER) &&
+					!holds(walk, state, target, "!=", check->dying))) {
 		fault.at = picked ? fault.at : call->node;
-		audit_report(choice->audit, fault,
+		audit_report(check->audit, fault,
 			     "the events may be migrated to the CPU that is going offline");
 	}
-	if (call->arguments[1] == target && target != choice->dying)
-		audit_report(choice->audit,
-			     (struct fault){
-				     "hotplug-target", call->node, choice->teardown->text,
+	if (call->arguments[1] == target && target != check->dying)
+		audit_report(check->audit,
+			     (struct pmu_report){
+				     "hotplug-target", call->node, check->teardown->text,
 				     .key = "source",
 				     .cure = "Pass the CPU that is going offline as the source." },
 			     "the events are migrated from the new CPU to itself, and stay behind");
 	fault.key = "none";
-	fault.doubtful = picked && target->number & PICK_BOUNDED;
+	fault.as_note = picked && target->number & PICK_BOUNDED;
 	if (picked && !(target->number & PICK_FOUND) && !is_a_cpu(walk, state, target))
-		audit_report(choice->audit, fault,
+		audit_report(check->audit, fault,
 			     "the events are migrated without a test that a CPU was found");
 }
 
 /* The mask that it writes is its first argument. */
-static bool makes_mask_without_dying(struct walk *walk, const struct state *state,
+static bool makes_mask_without_dying(struct walk *walk, const struct path_state *state,
 				     const struct call *call)
 {
-	const struct choice *choice = walk->context;
+	const struct offline_check *check = walk->context;
 	const struct term *const *given = call->arguments;
 
 	if (str_eq(call->name, "cpumask_clear_cpus"))
-		return given[1] == choice->dying || lacks_dying(walk, state, given[0]);
+		return given[1] == check->dying || lacks_dying(walk, state, given[0]);
 	if (str_eq(call->name, "cpumask_andnot"))
 		return lacks_dying(walk, state, given[1]) || has_dying(walk, given[2]);
 	if (str_ends(call->name, "_or"))
@@ -224,37 +224,37 @@ static bool makes_mask_without_dying(struct walk *walk, const struct state *stat
 }
 
 /* After "if (cpu != demo->cpu) return 0;", demo->cpu is the dying CPU too. */
-static struct call with_dying(struct walk *walk, const struct state *state, struct call call)
+static struct call with_dying(struct walk *walk, const struct path_state *state, struct call call)
 {
-	const struct choice *choice = walk->context;
+	const struct offline_check *check = walk->context;
 
 	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
-		if (holds(walk, state, call.arguments[i], "==", choice->dying))
-			call.arguments[i] = choice->dying;
+		if (holds(walk, state, call.arguments[i], "==", check->dying))
+			call.arguments[i] = check->dying;
 	return call;
 }
 
 /* Starts anew what is known of @mask. */
-static void write_mask(struct walk *walk, struct state *state, const struct term *mask,
+static void write_mask(struct walk *walk, struct path_state *state, const struct term *mask,
 		       bool without_dying)
 {
-	const struct choice *choice = walk->context;
+	const struct offline_check *check = walk->context;
 
 	state_set(&walk->terms, state, spared(walk, mask),
-		  without_dying ? choice->dying : term_const(&walk->terms, 0, 0));
+		  without_dying ? check->dying : term_const(&walk->terms, 0, 0));
 	state_set(&walk->terms, state, term_op(&walk->terms, "weight", mask, mask),
 		  term_fresh(&walk->terms, 0));
 }
 
-static bool call(struct walk *walk, struct state *state, const struct call *raw)
+static bool call(struct walk *walk, struct path_state *state, const struct call *raw)
 {
-	const struct choice *choice = walk->context;
+	const struct offline_check *check = walk->context;
 	const struct call known = with_dying(walk, state, *raw), *call = &known;
 	const struct term *const *given = call->arguments, *value = NULL;
 
 	if (name_in(call->name, CLEARS_CPU))
 		write_mask(walk, state, given[1],
-			   given[0] == choice->dying || lacks_dying(walk, state, given[1]));
+			   given[0] == check->dying || lacks_dying(walk, state, given[1]));
 	else if (name_in(call->name, WRITES_MASK))
 		write_mask(walk, state, given[0], makes_mask_without_dying(walk, state, call));
 	if (name_in(call->name, "cpumask_weight cpumask_and cpumask_andnot cpumask_weighted_or"))
@@ -273,31 +273,31 @@ static bool call(struct walk *walk, struct state *state, const struct call *raw)
 }
 
 /* A search of the online CPUs may stop at any, and else leaves nr_cpu_ids in its cursor. */
-static enum truth loop(struct walk *walk, struct state *state, const struct node *node, int round)
+static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node, int round)
 {
-	const struct choice *choice = walk->context;
+	const struct offline_check *check = walk->context;
 	struct term found = { TERM_RESULT, .name = "pick", .node = node,
-			      .number = PICK_FOUND | (choice->still_online ? 0 : PICK_ANOTHER) };
+			      .number = PICK_FOUND | (check->still_online ? 0 : PICK_ANOTHER) };
 
 	if (!node_is(node, NODE_EACH, "for_each_online_cpu") &&
 	    !(node_is(node, NODE_EACH, "for_each_cpu") && node_is(node_kid(node, 1), NODE_NAME, "cpu_online_mask")))
-		return TRUTH_OPEN;
+		return NOT_KNOWN;
 	state_set(&walk->terms, state, walk_place(walk, state, node_kid(node, 0)),
 		  round ? term_name(&walk->terms, "nr_cpu_ids") : term_make(&walk->terms, found));
-	return round ? TRUTH_NO : TRUTH_YES;
+	return round ? KNOWN_FALSE : KNOWN_TRUE;
 }
 
 static void check_teardown(struct audit *audit, const struct node *teardown, bool still_online)
 {
 	static const struct hooks hooks = { .call = call, .loop = loop };
 	SCRATCH(scratch);
-	struct choice choice = { audit, teardown, NULL, still_online };
-	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &choice);
+	struct offline_check check = { audit, teardown, NULL, still_online };
+	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &check);
 	const struct term *arguments[] = { term_name(&walk->terms, "$dying"), NULL };
 
-	choice.dying = arguments[0];
+	check.dying = arguments[0];
 	walk->interests = MIGRATE " cpumask_* for_each_online_cpu";
-	audit_walk(audit, walk, teardown, (struct state){ 0 }, arguments);
+	audit_walk(audit, walk, teardown, (struct path_state){ 0 }, arguments);
 }
 
 /* The states before CPUHP_BRINGUP_CPU are torn down after the CPU has died. */
@@ -326,7 +326,7 @@ static bool runs_before_death(struct audit *audit, const struct nodes *scope,
 /* The member or global that event_init takes the owning CPU from, if it plainly does. */
 static const struct node *owner_record(const struct driver *driver)
 {
-	vec_each(write, &driver->conduct->for_cpu.writes) {
+	vec_each(write, &driver->behaviour->for_cpu.writes) {
 		const struct node *value = node_last((*write)->parent);
 
 		if (!node_is(*write, NODE_MEMBER, "cpu"))
@@ -340,7 +340,7 @@ static const struct node *owner_record(const struct driver *driver)
 	return NULL;
 }
 
-static bool updates(struct program *program, const struct nodes *code, const struct node *record)
+static bool updates(struct c_program *program, const struct nodes *code, const struct node *record)
 {
 	const char *owner = record->kind == NODE_MEMBER ? program_owner(program, record) : NULL;
 
@@ -372,8 +372,8 @@ static void check_owner(struct audit *audit, const struct driver *driver,
 	if (record && !updates(&audit->program, &code, record))
 		audit_report(
 			audit,
-			(struct fault){
-				"event-cpu", record, driver->conduct->init->text, .key = "stale",
+			(struct pmu_report){
+				"event-cpu", record, driver->behaviour->init->text, .key = "stale",
 				.cure = "Store the new CPU there when the events are migrated." },
 			"new events are bound to %s, which hotplug does not update",
 			node_spelling(audit->arena, record));
@@ -390,7 +390,7 @@ static void check_registration(struct audit *audit, const struct driver *driver,
 	if (!teardowns.n || (nodes_find(&scope, NODE_CALL, "cpuhp_setup_state_multi") &&
 			     !nodes_find(&scope, NODE_CALL, "cpuhp_state_add_instance*"))) {
 		audit_report(
-			audit, (struct fault){ .rule = "hotplug-missing", .at = registration },
+			audit, (struct pmu_report){ .rule = "hotplug-missing", .at = registration },
 			"one CPU serves this PMU, and nothing moves it when that CPU goes offline");
 		return;
 	}
@@ -408,7 +408,7 @@ static void check_registration(struct audit *audit, const struct driver *driver,
 	if (chooser || !migrates)
 		audit_report(
 			audit,
-			(struct fault){ .rule = "hotplug-no-migrate",
+			(struct pmu_report){ .rule = "hotplug-no-migrate",
 					.at = chooser ? chooser : teardowns.at[0] },
 			"the offline callback leaves the open events on the CPU that is going");
 }
@@ -418,13 +418,13 @@ static void check_ownerless(struct audit *audit, const struct driver *driver,
 			    const struct node *registration)
 {
 	struct nodes scope = hotplug_scope(audit, driver, registration);
-	const struct conduct *conduct = driver->conduct;
-	const struct question for_task = { conduct->usual, .target = ON_TASK };
+	const struct init_behaviour *behaviour = driver->behaviour;
+	const struct init_case for_task = { behaviour->usual, .target = ON_TASK };
 
-	if (conduct->context == CONTEXT_INVALID && conduct->for_cpu.accepts && !conduct->per_cpu &&
-	    !hotplug_teardowns(audit, &scope).n && !conduct_ask(audit, driver, for_task).accepts)
+	if (behaviour->context == CONTEXT_INVALID && behaviour->for_cpu.accepts && !behaviour->per_cpu &&
+	    !hotplug_teardowns(audit, &scope).n && !init_run_case(audit, driver, for_task).accepts)
 		audit_report(audit,
-			     (struct fault){ "hotplug-missing", registration, .key = "ownerless" },
+			     (struct pmu_report){ "hotplug-missing", registration, .key = "ownerless" },
 			     "this system PMU has no scope, cpumask or hotplug callback, so its "
 			     "events end when the CPU that they were opened on goes offline");
 }
@@ -434,9 +434,9 @@ void check_hotplug(struct audit *audit, const struct driver *driver)
 	if (driver_store(driver, "scope"))
 		return;
 	vec_each(registration, &driver->registrations) {
-		if (driver->conduct->system)
+		if (driver->behaviour->system)
 			check_registration(audit, driver, *registration);
-		else if (driver->conduct->init)
+		else if (driver->behaviour->init)
 			check_ownerless(audit, driver, *registration);
 	}
 }

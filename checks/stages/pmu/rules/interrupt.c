@@ -49,11 +49,11 @@ static void check_request(struct audit *audit, const struct nodes *scope,
 			  const struct node *request)
 {
 	struct nodes teardowns = hotplug_teardowns(audit, scope);
-	struct fault fault = { "irq-affinity", request, .key = "unpinned",
-			       .doubtful = !handles_events(audit, request) };
+	struct pmu_report fault = { "irq-affinity", request, .key = "unpinned",
+			       .as_note = !handles_events(audit, request) };
 
 	/* Any other handler is the PMU's only if the driver takes care to pin an interrupt. */
-	if (fault.doubtful && !nodes_find(scope, NODE_CALL, PINS))
+	if (fault.as_note && !nodes_find(scope, NODE_CALL, PINS))
 		return;
 	if (!pinned_at_first(audit, scope, &teardowns)) {
 		/* To lose the last pin is a further fault. */
@@ -83,7 +83,7 @@ static void check_request(struct audit *audit, const struct nodes *scope,
 
 void check_interrupts(struct audit *audit, const struct driver *driver)
 {
-	if (!driver->conduct->system)
+	if (!driver->behaviour->system)
 		return;
 	vec_each(registration, &driver->registrations) {
 		struct nodes scope = hotplug_scope(audit, driver, *registration);

@@ -15,10 +15,10 @@
 #define UNSURE (LIVE << 1)
 #define DRIVER_DATA "$drvdata"
 
-struct inquiry {
-	struct ledger ledger;
+struct lifetime_check {
+	struct held_resources resources;
 	const struct syntax *file;
-	struct entrances entrances;
+	struct entry_points entries;
 	bool modular;
 
 	/*
@@ -30,9 +30,9 @@ struct inquiry {
 };
 
 /* "if (!state) state = ..." in built-in code sets the state up once, for all devices and for good. */
-static bool is_permanent(const struct inquiry *inquiry, const struct node *call)
+static bool is_permanent(const struct lifetime_check *check, const struct node *call)
 {
-	for (const struct node *node = call; node->parent && !inquiry->modular;
+	for (const struct node *node = call; node->parent && !check->modular;
 	     node = node->parent) {
 		const struct node *test = node_kid(node->parent, 0);
 
@@ -44,7 +44,7 @@ static bool is_permanent(const struct inquiry *inquiry, const struct node *call)
 	return false;
 }
 
-static void take(struct walk *walk, struct state state, const struct call *call, uint32_t bit)
+static void take(struct walk *walk, struct path_state state, const struct call *call, uint32_t bit)
 {
 	bool numbered = bit == HELD_DYNAMIC_STATE && node_find(call->node, NODE_NAME, "CPUHP_*");
 
@@ -55,19 +55,19 @@ static void take(struct walk *walk, struct state state, const struct call *call,
 }
 
 /* The offline callback that the removal @call runs, and what that calls. */
-static struct nodes teardown_of(struct inquiry *inquiry, const struct node *call)
+static struct nodes teardown_of(struct lifetime_check *check, const struct node *call)
 {
-	struct program *program = &inquiry->ledger.audit->program;
+	struct c_program *program = &check->resources.audit->program;
 	bool instance = str_ends(call->text, "instance");
-	uint32_t state = resource_state(&inquiry->ledger, call);
+	uint32_t state = resource_state(&check->resources, call);
 	struct nodes code = { 0 };
 
-	vec_each(top, &inquiry->file->top) {
+	vec_each(top, &check->file->top) {
 		node_walk(node, *top)
 			if (node_calls(node, SETUP_STATE) &&
 			    str_ends(node->text, "multi") == instance &&
 			    (state == HELD_DYNAMIC_STATE ||
-			     state == resource_state(&inquiry->ledger, node)))
+			     state == resource_state(&check->resources, node)))
 				program_pointees(program, node_argument(node, 3), &code);
 	}
 	program_close(program, &code);
@@ -75,7 +75,7 @@ static struct nodes teardown_of(struct inquiry *inquiry, const struct node *call
 }
 
 /* Skipping the callback is a safe cure only if it has no other work, such as stopping the hardware. */
-static bool only_migrates(struct program *program, const struct nodes *code)
+static bool only_migrates(struct c_program *program, const struct nodes *code)
 {
 	vec_each(function, code) {
 		node_walk(node, *function)
@@ -86,15 +86,15 @@ static bool only_migrates(struct program *program, const struct nodes *code)
 	return true;
 }
 
-static void check_order(struct inquiry *inquiry, const struct state *state, const struct node *call)
+static void check_order(struct lifetime_check *check, const struct path_state *state, const struct node *call)
 {
-	struct audit *audit = inquiry->ledger.audit;
-	struct fault fault = { .rule = "hotplug-order", .at = call };
+	struct audit *audit = check->resources.audit;
+	struct pmu_report fault = { .rule = "hotplug-order", .at = call };
 	struct nodes teardown;
 
-	if (!inquiry->ordering || !node_calls(call, RUNS_TEARDOWN) || state->marks & LIVE)
+	if (!check->ordering || !node_calls(call, RUNS_TEARDOWN) || state->marks & LIVE)
 		return;
-	teardown = teardown_of(inquiry, call);
+	teardown = teardown_of(check, call);
 	if (!nodes_find(&teardown, NODE_CALL, MIGRATE))
 		return;
 	if (only_migrates(&audit->program, &teardown))
@@ -106,31 +106,31 @@ static void check_order(struct inquiry *inquiry, const struct state *state, cons
 }
 
 /* A managed action runs on failure and on removal, after those that are added later. */
-static void defer(struct walk *walk, struct state state, const struct call *call)
+static void defer(struct walk *walk, struct path_state state, const struct call *call)
 {
-	struct inquiry *inquiry = walk->context;
+	struct lifetime_check *check = walk->context;
 	const struct term *action = call->arguments[1];
 	const struct node *function = action->kind == TERM_FUNCTION ? action->node : NULL;
 	const struct term *error = walk_error(walk, call->node, WALK_OTHER_ERRNO);
 
-	check_order(inquiry, &state, program_reaches(walk->program, function, RUNS_TEARDOWN));
+	check_order(check, &state, program_reaches(walk->program, function, RUNS_TEARDOWN));
 	if (!str_ends(call->name, "_or_reset"))
 		walk_result(walk, state, error);
-	state.marks &= ~usage_within(&inquiry->ledger, function).gives;
+	state.marks &= ~usage_within(&check->resources, function).gives;
 	walk_result(walk, state, error);
 	walk_result(walk, state, term_const(&walk->terms, 0, 0));
 }
 
-static const struct term *driver_data(struct walk *walk, const struct state *state)
+static const struct term *driver_data(struct walk *walk, const struct path_state *state)
 {
 	return state_get(state, term_name(&walk->terms, DRIVER_DATA));
 }
 
-static bool call(struct walk *walk, struct state *state, const struct call *call)
+static bool call(struct walk *walk, struct path_state *state, const struct call *call)
 {
-	struct inquiry *inquiry = walk->context;
+	struct lifetime_check *check = walk->context;
 	const struct nodes *targets = program_targets(walk->program, call->node);
-	struct usage usage = usage_of_call(&inquiry->ledger, call->node);
+	struct usage usage = usage_of_call(&check->resources, call->node);
 	bool local = true;
 
 	if (str_ends(call->name, "_set_drvdata"))
@@ -148,16 +148,16 @@ static bool call(struct walk *walk, struct state *state, const struct call *call
 		defer(walk, *state, call);
 		return true;
 	}
-	check_order(inquiry, state, call->node);
+	check_order(check, state, call->node);
 	state->marks &= ~(usage.gives | (usage.gives == HELD_PMU ? LIVE : 0));
 	vec_each(target, targets) {
-		struct usage inner = usage_within(&inquiry->ledger, *target);
+		struct usage inner = usage_within(&check->resources, *target);
 
-		if (inner.takes || (inner.gives && (inquiry->ordering ||
+		if (inner.takes || (inner.gives && (check->ordering ||
 						    call->node->parent->kind == NODE_CLEANUP)))
 			return false;
 		usage.gives |= inner.gives;
-		local &= (*target)->file == inquiry->file;
+		local &= (*target)->file == check->file;
 	}
 	if (!targets->n || (local && !usage.gives))
 		return false;
@@ -166,49 +166,49 @@ static bool call(struct walk *walk, struct state *state, const struct call *call
 	return true;
 }
 
-static enum truth loop(struct walk *walk, struct state *state, const struct node *node, int round)
+static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node, int round)
 {
-	struct inquiry *inquiry = walk->context;
-	struct usage usage = usage_within(&inquiry->ledger, node);
+	struct lifetime_check *check = walk->context;
+	struct usage usage = usage_within(&check->resources, node);
 
-	if (!usage.takes && !inquiry->ordering)
+	if (!usage.takes && !check->ordering)
 		state->marks &= ~usage.gives;
 	/* Each round has a PMU of its own. */
-	if (!usage.takes && usage.gives & HELD_PMU && inquiry->ordering && round)
+	if (!usage.takes && usage.gives & HELD_PMU && check->ordering && round)
 		state->marks |= LIVE;
-	return TRUTH_OPEN;
+	return NOT_KNOWN;
 }
 
 /* Whether the walk of probe has seen all that can give @term its value. */
-static bool is_from_probe(struct walk *walk, const struct state *state, const struct term *term)
+static bool is_from_probe(struct walk *walk, const struct path_state *state, const struct term *term)
 {
-	const struct inquiry *inquiry = walk->context;
+	const struct lifetime_check *check = walk->context;
 	const struct term *data = driver_data(walk, state);
 
 	if (term->kind == TERM_OP)
 		return is_from_probe(walk, state, term->left) &&
 		       (!term->right || is_from_probe(walk, state, term->right));
 	if (term->kind == TERM_RESULT)
-		return node_holder(term->node) == inquiry->probe;
+		return node_holder(term->node) == check->probe;
 	if (term->kind != TERM_MEMBER || !data || term->left != term_deref(&walk->terms, data))
 		return term->kind == TERM_CONST ||
 		       (term->kind == TERM_NAME && str_starts(term->name, "CONFIG_"));
 	return !program_stores(walk->program, term->name)->n;
 }
 
-static void decide(struct walk *walk, struct state *state, const struct term *term, bool truth)
+static void decide(struct walk *walk, struct path_state *state, const struct term *term, bool truth)
 {
-	const struct inquiry *inquiry = walk->context;
+	const struct lifetime_check *check = walk->context;
 
 	(void)truth;
-	if (inquiry->probe && !is_from_probe(walk, state, term))
+	if (check->probe && !is_from_probe(walk, state, term))
 		state->marks |= UNSURE;
 }
 
-static bool may_fail(const struct state *end)
+static bool may_fail(const struct path_state *end)
 {
 	const struct term *value = end->value;
-	struct range range = state_range(end, value);
+	struct value_range range = state_range(end, value);
 
 	/* AE_ERROR, and the like. */
 	if (value->kind == TERM_NAME && str_ends(value->name, "_ERROR"))
@@ -217,105 +217,105 @@ static bool may_fail(const struct state *end)
 	       (value->kind == TERM_RESULT && range.low < 0 && !node_holder(end->exit)->tag);
 }
 
-static void report_held(struct inquiry *inquiry, const struct node *at, uint32_t held,
+static void report_held(struct lifetime_check *check, const struct node *at, uint32_t held,
 			const char *when)
 {
-	struct audit *audit = inquiry->ledger.audit;
+	struct audit *audit = check->resources.audit;
 
 	for (uint32_t bit = 1; bit & HELD_ANY; bit <<= 1)
 		if (held & bit)
 			audit_report(
 				audit,
-				(struct fault){ resource_rule(bit), at, .key = resource_name(bit) },
+				(struct pmu_report){ resource_rule(bit), at, .key = resource_name(bit) },
 				"%s stays registered %s", resource_name(bit), when);
 }
 
-static const struct binding *binding_of(const struct inquiry *inquiry, const struct node *probe)
+static const struct binding *binding_of(const struct lifetime_check *check, const struct node *probe)
 {
-	vec_each(binding, &inquiry->entrances.bindings)
+	vec_each(binding, &check->entries.bindings)
 		if (binding->probe == probe)
 			return binding;
 	return NULL;
 }
 
-static struct walk *begin(struct arena *arena, struct inquiry *inquiry)
+static struct walk *begin(struct arena *arena, struct lifetime_check *check)
 {
 	static const struct hooks hooks = { .call = call, .loop = loop, .decide = decide };
-	struct walk *walk = walk_new(arena, &inquiry->ledger.audit->program, &hooks, inquiry);
+	struct walk *walk = walk_new(arena, &check->resources.audit->program, &hooks, check);
 
 	walk->interests = "perf_pmu_* cpuhp_* " DEFERS;
 	return walk;
 }
 
 /* A remove that can release everything may still have a path that does not. */
-static void check_early_return(struct walk *walk, const struct binding *binding, struct state bound)
+static void check_early_return(struct walk *walk, const struct binding *binding, struct path_state bound)
 {
-	struct inquiry *inquiry = walk->context;
-	uint32_t gives = usage_within(&inquiry->ledger, binding->remove).gives & ~HELD_STATES;
-	struct states ends;
+	struct lifetime_check *check = walk->context;
+	uint32_t gives = usage_within(&check->resources, binding->remove).gives & ~HELD_STATES;
+	struct path_states ends;
 
 	if (!(bound.marks & gives))
 		return;
-	inquiry->probe = binding->probe;
+	check->probe = binding->probe;
 	bound.value = NULL;
-	ends = audit_walk(inquiry->ledger.audit, walk, binding->remove, bound, NULL);
-	inquiry->probe = NULL;
+	ends = audit_walk(check->resources.audit, walk, binding->remove, bound, NULL);
+	check->probe = NULL;
 	vec_each(end, &ends)
 		if (!(end->marks & UNSURE))
-			report_held(inquiry, binding->remove, end->marks & gives,
+			report_held(check, binding->remove, end->marks & gives,
 				    "after the device is removed");
 }
 
 /* Returns what the function holds when it succeeds. */
-static uint32_t check_failures(struct inquiry *inquiry, const struct node *function)
+static uint32_t check_failures(struct lifetime_check *check, const struct node *function)
 {
 	SCRATCH(scratch);
-	const struct binding *binding = binding_of(inquiry, function);
-	bool builtin = !inquiry->modular && !binding;
-	struct walk *walk = begin(scratch, inquiry);
-	struct states ends;
+	const struct binding *binding = binding_of(check, function);
+	bool builtin = !check->modular && !binding;
+	struct walk *walk = begin(scratch, check);
+	struct path_states ends;
 	uint32_t kept = 0;
 
-	inquiry->ordering = false;
-	ends = audit_walk(inquiry->ledger.audit, walk, function, (struct state){ 0 }, NULL);
+	check->ordering = false;
+	ends = audit_walk(check->resources.audit, walk, function, (struct path_state){ 0 }, NULL);
 	vec_each(end, &ends) {
 		uint32_t held = end->marks & HELD_ANY;
 
 		if (state_range(end, end->value).high >= 0)
 			kept |= held;
-		if (binding && state_truth(end, end->value) == TRUTH_NO)
+		if (binding && state_truth(end, end->value) == KNOWN_FALSE)
 			check_early_return(walk, binding, *end);
 		/* Built-in code stays, so a PMU that it did register goes on working. */
 		if (builtin && held & HELD_PMU)
 			continue;
 		/* A state that the first device sets up is there for the others. */
-		if (function != inquiry->entrances.init)
-			held &= ~(usage_within(&inquiry->ledger, inquiry->entrances.exit).gives &
+		if (function != check->entries.init)
+			held &= ~(usage_within(&check->resources, check->entries.exit).gives &
 				  HELD_STATES);
 		if (may_fail(end))
-			report_held(inquiry, end->exit, held, "when this returns an error");
+			report_held(check, end->exit, held, "when this returns an error");
 	}
 	return kept;
 }
 
-static void check_removal(struct inquiry *inquiry, const struct node *function, uint32_t kept,
+static void check_removal(struct lifetime_check *check, const struct node *function, uint32_t kept,
 			  uint32_t given_elsewhere)
 {
-	const struct entrances *entrances = &inquiry->entrances;
-	const struct binding *binding = binding_of(inquiry, function);
-	uint32_t at_exit = usage_within(&inquiry->ledger, entrances->exit).gives;
+	const struct entry_points *entries = &check->entries;
+	const struct binding *binding = binding_of(check, function);
+	uint32_t at_exit = usage_within(&check->resources, entries->exit).gives;
 
-	if (binding && (binding->remove || inquiry->modular)) {
-		kept &= ~(usage_within(&inquiry->ledger, binding->remove).gives |
+	if (binding && (binding->remove || check->modular)) {
+		kept &= ~(usage_within(&check->resources, binding->remove).gives |
 			  (at_exit & HELD_STATES));
-		report_held(inquiry, binding->remove ? binding->remove : binding->variable, kept,
+		report_held(check, binding->remove ? binding->remove : binding->variable, kept,
 			    "after the device is removed");
-	} else if (function == entrances->init && entrances->exit) {
-		report_held(inquiry, entrances->exit, kept & ~at_exit,
+	} else if (function == entries->init && entries->exit) {
+		report_held(check, entries->exit, kept & ~at_exit,
 			    "after the module is unloaded");
-	} else if (!binding && function != entrances->init &&
-		   (given_elsewhere || inquiry->modular)) {
-		report_held(inquiry, function, kept & ~given_elsewhere,
+	} else if (!binding && function != entries->init &&
+		   (given_elsewhere || check->modular)) {
+		report_held(check, function, kept & ~given_elsewhere,
 			    "for good: no function of this file removes it");
 	}
 }
@@ -328,59 +328,59 @@ static const struct node *static_pmu(const struct node *call)
 }
 
 /* One bit stands for all of a driver's PMUs. Those that have a name can be told apart by it. */
-static void check_named_pmus(struct inquiry *inquiry)
+static void check_named_pmus(struct lifetime_check *check)
 {
-	struct audit *audit = inquiry->ledger.audit;
+	struct audit *audit = check->resources.audit;
 	struct strv removed = { 0 };
 
 	vec_each(call, program_calls(&audit->program, "perf_pmu_unregister")) {
-		if ((*call)->file != inquiry->file)
+		if ((*call)->file != check->file)
 			continue;
 		if (!static_pmu(*call))
 			return;
 		strv_push(audit->arena, &removed, static_pmu(*call)->text);
 	}
 	vec_each(call, program_calls(&audit->program, "perf_pmu_register"))
-		if ((*call)->file == inquiry->file && removed.n && static_pmu(*call) &&
+		if ((*call)->file == check->file && removed.n && static_pmu(*call) &&
 		    !strv_has(&removed, static_pmu(*call)->text))
-			report_held(inquiry, *call, HELD_PMU, "after the module is unloaded");
+			report_held(check, *call, HELD_PMU, "after the module is unloaded");
 }
 
 void check_lifetime(struct audit *audit, const struct syntax *file)
 {
-	struct inquiry inquiry = { .ledger.audit = audit, .file = file };
+	struct lifetime_check check = { .resources.audit = audit, .file = file };
 	struct nodes members = { 0 }, starts = { 0 };
 	uint32_t given = 0;
 
 	file_members(audit->arena, file, &members);
-	inquiry.entrances = entrances_of(audit, file);
-	inquiry.modular = offer_modular(audit->sources, file->path);
-	if (inquiry.modular && inquiry.entrances.exit)
-		check_named_pmus(&inquiry);
+	check.entries = entry_points_of(audit, file);
+	check.modular = offer_modular(audit->sources, file->path);
+	if (check.modular && check.entries.exit)
+		check_named_pmus(&check);
 	vec_each(function, &members) {
-		bool entrance = is_entrance(&audit->program, *function);
+		bool entry_point = is_entry_point(&audit->program, *function);
 		struct usage usage;
 
-		if (!entrance && ((*function)->kind != NODE_FUNCTION || (*function)->internal))
+		if (!entry_point && ((*function)->kind != NODE_FUNCTION || (*function)->internal))
 			continue;
-		usage = usage_within(&inquiry.ledger, *function);
+		usage = usage_within(&check.resources, *function);
 		given |= usage.takes ? 0 : usage.gives;
-		if (entrance && (usage.takes || usage.gives))
+		if (entry_point && (usage.takes || usage.gives))
 			nodes_add(audit->arena, &starts, *function);
 	}
 	vec_each(function, &starts) {
 		SCRATCH(scratch);
-		struct usage usage = usage_within(&inquiry.ledger, *function);
+		struct usage usage = usage_within(&check.resources, *function);
 		struct nodes code = program_reach_handed(&audit->program, *function);
 
 		if (usage.takes)
-			check_removal(&inquiry, *function, check_failures(&inquiry, *function),
+			check_removal(&check, *function, check_failures(&check, *function),
 				      given);
-		inquiry.ordering = true;
+		check.ordering = true;
 		if (audit->offer.contexts_in_pmu && (usage.takes | usage.gives) & HELD_PMU &&
 		    nodes_find(&code, NODE_CALL, RUNS_TEARDOWN))
-			audit_walk(audit, begin(scratch, &inquiry), *function,
-				   (struct state){ .marks = usage.takes & HELD_PMU ? 0 : LIVE },
+			audit_walk(audit, begin(scratch, &check), *function,
+				   (struct path_state){ .marks = usage.takes & HELD_PMU ? 0 : LIVE },
 				   NULL);
 	}
 }

@@ -3,19 +3,19 @@
 #include "base/str.h"
 #include "stages/pmu/rules/rules.h"
 
-static bool refuses_at(const struct answer *answer, const struct node *at)
+static bool refuses_at(const struct init_outcome *outcome, const struct node *at)
 {
-	vec_each(refusal, &answer->refusals)
+	vec_each(refusal, &outcome->refusals)
 		if (refusal->at == at)
 			return true;
 	return false;
 }
 
-static bool claims_by_config(const struct answer *answer)
+static bool claims_by_config(const struct init_outcome *outcome)
 {
-	vec_each(refusal, &answer->refusals)
+	vec_each(refusal, &outcome->refusals)
 		if (refusal->enoent && refusal->tested.guard & READS_CONFIG)
-			return answer->accepts;
+			return outcome->accepts;
 	return false;
 }
 
@@ -25,17 +25,17 @@ static bool is_shared(const struct audit *audit, const struct driver *driver, in
 	const struct syntax *file = driver->site->file;
 
 	vec_each(other, &audit->drivers) {
-		const struct conduct *rival = other->conduct;
+		const struct init_behaviour *rival = other->behaviour;
 		const char *path = other->site->file->path;
 
 		/* Two PMUs that register the same fixed type never meet. */
-		if (rival->init == driver->conduct->init ||
-		    (rival->registered == driver->conduct->registered &&
+		if (rival->init == driver->behaviour->init ||
+		    (rival->registered == driver->behaviour->registered &&
 		     rival->registered != TYPE_DYNAMIC))
 			continue;
 		if ((other->site->file == file ||
 		     (path_arch(path) && path_links(file->path, path))) &&
-		    claims_by_config(&rival->answers[type]))
+		    claims_by_config(&rival->outcomes[type]))
 			return true;
 	}
 	return false;
@@ -82,8 +82,8 @@ static const char *errno_of(struct audit *audit, const struct node *at)
 static void report_foreign(struct audit *audit, const struct driver *driver,
 			   const struct refusal *refusal, const char *event)
 {
-	const struct node *init = driver->conduct->init;
-	struct fault fault = { "errno-foreign", refusal->at, init->text,
+	const struct node *init = driver->behaviour->init;
+	struct pmu_report fault = { "errno-foreign", refusal->at, init->text,
 			       .key = errno_of(audit, refusal->at) };
 
 	if (refusal->enoent || refusal->forwarded)
@@ -97,24 +97,24 @@ static void report_foreign(struct audit *audit, const struct driver *driver,
 
 static void check_foreign(struct audit *audit, const struct driver *driver)
 {
-	const struct conduct *conduct = driver->conduct;
-	const struct answer *answer = &conduct->answers[TYPE_FOREIGN];
+	const struct init_behaviour *behaviour = driver->behaviour;
+	const struct init_outcome *outcome = &behaviour->outcomes[TYPE_FOREIGN];
 
-	if (answer->unread)
+	if (outcome->unread)
 		return;
 	/* Every error and write then follows from this one fault. */
-	if (answer->accepts) {
+	if (outcome->accepts) {
 		audit_report(
-			audit, (struct fault){ .rule = "init-no-type-test", .at = conduct->init },
+			audit, (struct pmu_report){ .rule = "init-no-type-test", .at = behaviour->init },
 			"event_init can accept an event of any type, and so take it from its PMU");
 		return;
 	}
-	vec_each(refusal, &answer->refusals)
+	vec_each(refusal, &outcome->refusals)
 		report_foreign(audit, driver, refusal, "an event of another type");
-	vec_each(write, &answer->writes) {
-		struct fault fault = { "init-early-write", *write, conduct->init->text,
+	vec_each(write, &outcome->writes) {
+		struct pmu_report fault = { "init-early-write", *write, behaviour->init->text,
 				       (*write)->text,
-				       .fix = hoist_type_test(audit, conduct->init) };
+				       .fix = hoist_type_test(audit, behaviour->init) };
 
 		audit_report(audit, fault,
 			     "%s is written before the event is known to be this PMU's",
@@ -131,15 +131,15 @@ static bool before_claim(struct tested tested)
 
 static void check_fixed_type(struct audit *audit, const struct driver *driver, int type)
 {
-	const struct answer *answer = &driver->conduct->answers[type];
+	const struct init_outcome *outcome = &driver->behaviour->outcomes[type];
 	bool generic = type == TYPE_HARDWARE || type == TYPE_HW_CACHE;
 	bool shared = !generic && is_shared(audit, driver, type);
 	bool one_of_several =
 		generic && driver_has_capability(&audit->program, driver, SEVERAL_CPU_PMUS);
 
-	vec_each(refusal, &answer->refusals) {
-		if (!answer->accepts && type != driver->conduct->registered &&
-		    driver->conduct->registered != TYPE_RAW)
+	vec_each(refusal, &outcome->refusals) {
+		if (!outcome->accepts && type != driver->behaviour->registered &&
+		    driver->behaviour->registered != TYPE_RAW)
 			report_foreign(audit, driver, refusal, "a type that it never accepts");
 		else if (shared && before_claim(refusal->tested))
 			report_foreign(audit, driver, refusal,
@@ -164,7 +164,7 @@ static bool gets_forwarded(const struct audit *audit, const struct driver *drive
 static bool may_pass_on(const struct audit *audit, const struct driver *driver, int type,
 			const struct refusal *refusal)
 {
-	const struct conduct *conduct = driver->conduct;
+	const struct init_behaviour *behaviour = driver->behaviour;
 	struct tested tested = refusal->tested;
 	bool mode = tested.guard & READS_MODE && !(tested.guard & READS_CONFIG);
 
@@ -173,17 +173,17 @@ static bool may_pass_on(const struct audit *audit, const struct driver *driver, 
 	    (!(tested.seen & READS_TYPE) && !(tested.guard & READS_REQUEST)))
 		return true;
 	for (int fixed = 0; fixed < TYPE_MAX; fixed++) {
-		const struct answer *answer = &conduct->answers[fixed];
+		const struct init_outcome *outcome = &behaviour->outcomes[fixed];
 
 		/* A generic or raw event that it cannot map, as in armpmu_map_hw_event(). */
-		if (answer->accepts && refuses_at(answer, refusal->at) &&
+		if (outcome->accepts && refuses_at(outcome, refusal->at) &&
 		    (!mode || is_shared(audit, driver, fixed)))
 			return true;
 		/*
 		 * If it also accepts a fixed type that another PMU shares, -ENOENT for its dynamic
 		 * type is legal too: s390 has one PMU for counting and one for sampling.
 		 */
-		if (answer->accepts && type == TYPE_DYNAMIC && is_shared(audit, driver, fixed))
+		if (outcome->accepts && type == TYPE_DYNAMIC && is_shared(audit, driver, fixed))
 			return true;
 	}
 	/* As with AMD's IBS, to which the core PMU forwards precise events. */
@@ -192,13 +192,13 @@ static bool may_pass_on(const struct audit *audit, const struct driver *driver, 
 
 static void check_owned(struct audit *audit, const struct driver *driver, int type)
 {
-	const struct answer *answer = &driver->conduct->answers[type];
+	const struct init_outcome *outcome = &driver->behaviour->outcomes[type];
 
-	vec_each(refusal, &answer->refusals) {
-		struct fault fault = { "errno-owned", refusal->at,
-				       .via = driver->conduct->init->text };
+	vec_each(refusal, &outcome->refusals) {
+		struct pmu_report fault = { "errno-owned", refusal->at,
+				       .via = driver->behaviour->init->text };
 
-		if (!refusal->enoent || (!answer->accepts && type != driver->conduct->registered) ||
+		if (!refusal->enoent || (!outcome->accepts && type != driver->behaviour->registered) ||
 		    may_pass_on(audit, driver, type, refusal))
 			continue;
 		/* An error kept in a variable, or made by a helper, may serve other callers too. */
@@ -214,10 +214,10 @@ static void check_owned(struct audit *audit, const struct driver *driver, int ty
 
 void check_ownership(struct audit *audit, const struct driver *driver)
 {
-	if (!driver->conduct->init)
+	if (!driver->behaviour->init)
 		return;
 	for (int type = 0; type < TYPES; type++)
-		if (driver->conduct->answers[type].unread)
+		if (driver->behaviour->outcomes[type].unread)
 			audit_unchecked(
 				audit, CAUSE_NOT_MODELLED, driver->init->file, driver->init->text,
 				arena_printf(
@@ -225,10 +225,10 @@ void check_ownership(struct audit *audit, const struct driver *driver)
 					"its verdict may come from %s, which was not found or parsed",
 					node_spelling(
 						audit->arena,
-						node_kid(driver->conduct->answers[type].unread,
+						node_kid(driver->behaviour->outcomes[type].unread,
 							 0))));
 	check_foreign(audit, driver);
-	if (driver->conduct->answers[TYPE_FOREIGN].accepts)
+	if (driver->behaviour->outcomes[TYPE_FOREIGN].accepts)
 		return;
 	for (int type = 0; type < TYPE_MAX; type++)
 		check_fixed_type(audit, driver, type);

@@ -61,7 +61,7 @@ static const struct term *holder_of(const struct term *what)
 	return what->kind == TERM_MEMBER || what->kind == TERM_NAME ? what : NULL;
 }
 
-const struct term *place_of(const struct state *state, const struct term *value)
+const struct term *place_of(const struct path_state *state, const struct term *value)
 {
 	if (holder_of(value) || value->kind == TERM_CONST)
 		return value;
@@ -132,7 +132,7 @@ static bool is_copied(const struct driver *driver, const struct term *holder)
 	return false;
 }
 
-bool removal_needs(struct walk *walk, const struct state *state, const struct removal *removal,
+bool removal_needs(struct walk *walk, const struct path_state *state, const struct removal *removal,
 		   const struct term *pmu, const struct release *release)
 {
 	const struct term *holder = holder_of(release->place),
@@ -154,11 +154,11 @@ bool removal_needs(struct walk *walk, const struct state *state, const struct re
 	if (beside && !frees &&
 	    (!node_calls(release->call, UNMAPS) || is_copied(removal->driver, holder)))
 		return true;
-	return is_used(&removal->code, holder, now && state_truth(state, now) == TRUTH_NO);
+	return is_used(&removal->code, holder, now && state_truth(state, now) == KNOWN_FALSE);
 }
 
 /* Whether the struct pmu that @removal names may lie in a struct @tag. */
-static bool may_lie_in(const struct program *program, const struct removal *removal,
+static bool may_lie_in(const struct c_program *program, const struct removal *removal,
 		       const char *tag)
 {
 	const struct node *slot = removal->driver->identity.slot;
@@ -169,7 +169,7 @@ static bool may_lie_in(const struct program *program, const struct removal *remo
 	return slot && str_eq(tag, slot->owner);
 }
 
-bool removal_may_need(const struct program *program, const struct removal *removal,
+bool removal_may_need(const struct c_program *program, const struct removal *removal,
 		      const struct release *release)
 {
 	const char *tag = program_tag(program, release->argument);

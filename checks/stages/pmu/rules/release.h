@@ -32,15 +32,15 @@ size_t released_argument(const struct node *call);
 /* Whether @place is reached from @origin, as a->b[1].c is from *a. */
 bool stems_from(const struct term *place, const struct term *origin);
 /* Where @value is kept. What probe itself has stored is known by its value, not by its place. */
-const struct term *place_of(const struct state *state, const struct term *value);
+const struct term *place_of(const struct path_state *state, const struct term *value);
 /*
  * Whether the PMU at @pmu still needs what @release gave up. A managed action is given its PMU
  * in probe, so @pmu is NULL for one, and only the types tell.
  */
-bool removal_needs(struct walk *walk, const struct state *state, const struct removal *removal,
+bool removal_needs(struct walk *walk, const struct path_state *state, const struct removal *removal,
 		   const struct term *pmu, const struct release *release);
 /* A cheap test, which keeps the paths few: removal_needs() decides. */
-bool removal_may_need(const struct program *program, const struct removal *removal,
+bool removal_may_need(const struct c_program *program, const struct removal *removal,
 		      const struct release *release);
 
 #endif

@@ -6,7 +6,7 @@
 
 #define FIRST_NAMED_STATE 3
 
-uint32_t resource_state(struct ledger *ledger, const struct node *call)
+uint32_t resource_state(struct held_resources *resources, const struct node *call)
 {
 	const struct node *state = node_argument(call, 0);
 	size_t index = 0;
@@ -14,14 +14,14 @@ uint32_t resource_state(struct ledger *ledger, const struct node *call)
 	if (!node_is(state, NODE_NAME, NULL) || !str_starts(state->text, "CPUHP_") ||
 	    str_ends(state->text, "_DYN"))
 		return HELD_DYNAMIC_STATE;
-	strv_push_unique(ledger->audit->arena, &ledger->states, state->text);
-	while (!str_eq(ledger->states.at[index], state->text))
+	strv_push_unique(resources->audit->arena, &resources->states, state->text);
+	while (!str_eq(resources->states.at[index], state->text))
 		index++;
 	index += FIRST_NAMED_STATE;
 	return index < HELD_KINDS ? 1U << index : HELD_DYNAMIC_STATE;
 }
 
-struct usage usage_of_call(struct ledger *ledger, const struct node *call)
+struct usage usage_of_call(struct held_resources *resources, const struct node *call)
 {
 	if (node_calls(call, "perf_pmu_register"))
 		return (struct usage){ .takes = HELD_PMU };
@@ -32,9 +32,9 @@ struct usage usage_of_call(struct ledger *ledger, const struct node *call)
 	if (node_calls(call, "cpuhp_state_remove_instance*"))
 		return (struct usage){ .gives = HELD_INSTANCE };
 	if (node_calls(call, SETUP_STATE))
-		return (struct usage){ .takes = resource_state(ledger, call) };
+		return (struct usage){ .takes = resource_state(resources, call) };
 	if (node_calls(call, "cpuhp_remove_state* cpuhp_remove_multi_state")) {
-		uint32_t bit = resource_state(ledger, call);
+		uint32_t bit = resource_state(resources, call);
 
 		/* A variable may hold any state. */
 		return (struct usage){ .gives = bit == HELD_DYNAMIC_STATE ? HELD_STATES : bit };
@@ -42,26 +42,26 @@ struct usage usage_of_call(struct ledger *ledger, const struct node *call)
 	return (struct usage){ 0 };
 }
 
-struct usage usage_within(struct ledger *ledger, const struct node *node)
+struct usage usage_within(struct held_resources *resources, const struct node *node)
 {
-	struct arena *arena = ledger->audit->arena;
+	struct arena *arena = resources->audit->arena;
 	const char *key = arena_printf(arena, "%p", (const void *)node);
-	struct usage *total = map_get(&ledger->known, key);
+	struct usage *total = map_get(&resources->known, key);
 	struct nodes code;
 
 	if (total)
 		return *total;
 	total = arena_make(arena, struct usage);
-	code = program_reach(&ledger->audit->program, node);
+	code = program_reach(&resources->audit->program, node);
 	vec_each(root, &code) {
 		node_walk(part, *root) {
-			struct usage usage = usage_of_call(ledger, part);
+			struct usage usage = usage_of_call(resources, part);
 
 			total->takes |= usage.takes;
 			total->gives |= usage.gives;
 		}
 	}
-	map_put(arena, &ledger->known, key, total);
+	map_put(arena, &resources->known, key, total);
 	return *total;
 }
 

@@ -19,18 +19,18 @@ struct usage {
 	uint32_t takes, gives;
 };
 
-struct ledger {
+struct held_resources {
 	struct audit *audit;
 	struct strv states;
 	struct map known;
 };
 
 /* The bit of the state that a call of cpuhp_*() names. */
-uint32_t resource_state(struct ledger *ledger, const struct node *call);
+uint32_t resource_state(struct held_resources *resources, const struct node *call);
 /* Of one call of the kernel's. */
-struct usage usage_of_call(struct ledger *ledger, const struct node *call);
+struct usage usage_of_call(struct held_resources *resources, const struct node *call);
 /* Of all that @node, a function or any part of one, can run. @node may be NULL. */
-struct usage usage_within(struct ledger *ledger, const struct node *node);
+struct usage usage_within(struct held_resources *resources, const struct node *node);
 /* For one bit: "the hotplug state", and the rule that its leak breaks. */
 const char *resource_name(uint32_t bit);
 const char *resource_rule(uint32_t bit);

@@ -5,7 +5,7 @@
 #ifndef PERFVET_STAGES_PMU_RULES_RULES_H
 #define PERFVET_STAGES_PMU_RULES_RULES_H
 
-#include "stages/pmu/rules/conduct.h"
+#include "stages/pmu/rules/init_behaviour.h"
 
 #define SEVERAL_CPU_PMUS "PERF_PMU_CAP_EXTENDED_HW_TYPE PERF_PMU_CAP_HETEROGENEOUS_CPUS"
 #define MIGRATE "perf_pmu_migrate_context"

@@ -10,7 +10,7 @@
 #define LOCKS "raw_spin_lock* raw_spin_trylock* spin_lock* spin_trylock*"
 #define DEVICES "device platform_device pci_dev amba_device acpi_device auxiliary_device"
 
-static void report_fault(struct audit *audit, const struct driver *driver, struct fault fault,
+static void report_fault(struct audit *audit, const struct driver *driver, struct pmu_report fault,
 			 const char *message)
 {
 	fault.at = driver->site;
@@ -27,7 +27,7 @@ static void report_fault(struct audit *audit, const struct driver *driver, struc
 static void report(struct audit *audit, const struct driver *driver, const char *rule,
 		   struct edits fix, const char *message)
 {
-	report_fault(audit, driver, (struct fault){ .rule = rule, .fix = fix }, message);
+	report_fault(audit, driver, (struct pmu_report){ .rule = rule, .fix = fix }, message);
 }
 
 /* True too if this kernel has no such capability: nothing can be demanded then. */
@@ -58,7 +58,7 @@ static struct edits add_capability(struct audit *audit, const struct driver *dri
 /* The core itself delivers the samples of these types. */
 static bool served_by_core(const struct audit *audit, const struct driver *driver)
 {
-	int type = driver->conduct->registered;
+	int type = driver->behaviour->registered;
 
 	return driver->site->file == audit->program.core || type == TYPE_SOFTWARE ||
 	       type == TYPE_TRACEPOINT || type == TYPE_BREAKPOINT;
@@ -82,7 +82,7 @@ static bool honours_exclude(struct audit *audit, const struct driver *driver)
 {
 	/* A software PMU filters when the event fires, outside its callbacks. */
 	const struct nodes *code =
-		driver->conduct->context == CONTEXT_SW ? &driver->kin : &driver->code;
+		driver->behaviour->context == CONTEXT_SW ? &driver->kin : &driver->code;
 
 	return nodes_find(code, NODE_MEMBER, "exclude_user exclude_kernel") ||
 	       (code == &driver->kin && delegates(audit, driver));
@@ -106,15 +106,15 @@ static bool delivers_samples(const struct audit *audit, const struct driver *dri
 
 static void check_capabilities(struct audit *audit, const struct driver *driver)
 {
-	const struct conduct *conduct = driver->conduct;
-	struct question excluding = { conduct->usual, .excluding = true };
-	struct question sampling = { conduct->usual, .sampling = true };
+	const struct init_behaviour *behaviour = driver->behaviour;
+	struct init_case excluding = { behaviour->usual, .excluding = true };
+	struct init_case sampling = { behaviour->usual, .sampling = true };
 	bool exclude = !declares(audit, driver, "PERF_PMU_CAP_NO_EXCLUDE") &&
 		       !honours_exclude(audit, driver) &&
-		       conduct_ask(audit, driver, excluding).accepts;
+		       init_run_case(audit, driver, excluding).accepts;
 	bool sample = !declares(audit, driver, "PERF_PMU_CAP_NO_INTERRUPT") &&
 		      !delivers_samples(audit, driver) &&
-		      conduct_ask(audit, driver, sampling).accepts;
+		      init_run_case(audit, driver, sampling).accepts;
 	/* One edit for both, or the member would be added twice. */
 	const char *wanted = !sample  ? "PERF_PMU_CAP_NO_EXCLUDE" :
 			     !exclude ? "PERF_PMU_CAP_NO_INTERRUPT" :
@@ -126,8 +126,8 @@ static void check_capabilities(struct audit *audit, const struct driver *driver)
 	if (sample)
 		report(audit, driver, "cap-sampling", add_capability(audit, driver, wanted),
 		       "this PMU accepts sampling events, but never delivers a sample");
-	if (conduct->answers[TYPE_HARDWARE].accepts && conduct->takes_tasks &&
-	    conduct->for_cpu.vets_cpu && !declares(audit, driver, "PERF_PMU_CAP_EXTENDED_HW_TYPE"))
+	if (behaviour->outcomes[TYPE_HARDWARE].accepts && behaviour->takes_tasks &&
+	    behaviour->for_cpu.vets_cpu && !declares(audit, driver, "PERF_PMU_CAP_EXTENDED_HW_TYPE"))
 		report(audit, driver, "cap-extended-type",
 		       add_capability(audit, driver, "PERF_PMU_CAP_EXTENDED_HW_TYPE"),
 		       "this PMU serves only some CPUs, but a generic event cannot name it");
@@ -136,28 +136,28 @@ static void check_capabilities(struct audit *audit, const struct driver *driver)
 /* The CPU's own PMU serves generic events, or at least has state or registers in each CPU. */
 static bool counts_elsewhere(struct audit *audit, const struct driver *driver)
 {
-	const struct answer *answers = driver->conduct->answers;
+	const struct init_outcome *outcomes = driver->behaviour->outcomes;
 
-	return !answers[TYPE_HARDWARE].accepts && !answers[TYPE_RAW].accepts &&
-	       !driver->conduct->per_cpu && !delegates(audit, driver) &&
+	return !outcomes[TYPE_HARDWARE].accepts && !outcomes[TYPE_RAW].accepts &&
+	       !driver->behaviour->per_cpu && !delegates(audit, driver) &&
 	       !nodes_find(&driver->code, NODE_CALL, READS_CPU);
 }
 
 static void check_context(struct audit *audit, const struct driver *driver)
 {
-	const struct conduct *conduct = driver->conduct;
+	const struct init_behaviour *behaviour = driver->behaviour;
 	const struct node *store = driver_store(driver, "task_ctx_nr");
-	bool hardware = conduct->context == CONTEXT_HW;
+	bool hardware = behaviour->context == CONTEXT_HW;
 
-	if ((conduct->system && conduct->takes_tasks) ||
-	    (hardware && conduct->for_cpu.accepts &&
-	     (conduct->system || !conduct->takes_tasks || counts_elsewhere(audit, driver))))
+	if ((behaviour->system && behaviour->takes_tasks) ||
+	    (hardware && behaviour->for_cpu.accepts &&
+	     (behaviour->system || !behaviour->takes_tasks || counts_elsewhere(audit, driver))))
 		report(audit, driver, "task-context",
 		       store ? edit_replace(audit->arena, store_value(store),
 					    "perf_invalid_context") :
 			       edit_add_member(audit->arena, driver->site, "task_ctx_nr",
 					       "perf_invalid_context"),
-		       conduct->system && conduct->takes_tasks ?
+		       behaviour->system && behaviour->takes_tasks ?
 			       "this PMU is served by one CPU, but accepts events that follow a task" :
 			       "this system PMU is in the hardware context, which is for the CPU's own PMU");
 }
@@ -181,11 +181,11 @@ static bool add_takes_lock(struct audit *audit, const struct driver *driver)
 
 static void check_binding(struct audit *audit, const struct driver *driver)
 {
-	const struct conduct *conduct = driver->conduct;
-	struct fault fault = { "event-cpu", conduct->init, .doubtful = !conduct->scarce };
+	const struct init_behaviour *behaviour = driver->behaviour;
+	struct pmu_report fault = { "event-cpu", behaviour->init, .as_note = !behaviour->scarce };
 
 	/* A trace goes to the buffer of whichever CPU started it. */
-	if (!conduct->system || !conduct->for_cpu.leaves_cpu || driver_store(driver, "setup_aux"))
+	if (!behaviour->system || !behaviour->for_cpu.leaves_cpu || driver_store(driver, "setup_aux"))
 		return;
 	if (!driver_store(driver, "scope")) {
 		audit_report(audit, fault,
@@ -193,9 +193,9 @@ static void check_binding(struct audit *audit, const struct driver *driver)
 		return;
 	}
 	/* .scope never rewrites event->cpu: it is enough only for counters that are just read. */
-	if (!conduct->scarce || add_takes_lock(audit, driver))
+	if (!behaviour->scarce || add_takes_lock(audit, driver))
 		return;
-	fault.doubtful = conduct->per_cpu;
+	fault.as_note = behaviour->per_cpu;
 	fault.cure = "Set event->cpu to one CPU of the scope in event_init, or hand out and "
 		     "program the counters under a raw_spinlock_t.";
 	audit_report(
@@ -239,12 +239,12 @@ static bool lacks(const struct audit *audit, const struct driver *driver, const 
  */
 static bool is_restarted(struct audit *audit, const struct driver *driver)
 {
-	const struct question sampling = { driver->conduct->usual, .sampling = true };
+	const struct init_case sampling = { driver->behaviour->usual, .sampling = true };
 
-	return audit->offer.throttles_groups || !driver->conduct->init ||
+	return audit->offer.throttles_groups || !driver->behaviour->init ||
 	       driver_store(driver, "setup_aux") ||
 	       (!declares(audit, driver, "PERF_PMU_CAP_NO_INTERRUPT") &&
-		conduct_ask(audit, driver, sampling).accepts);
+		init_run_case(audit, driver, sampling).accepts);
 }
 
 /* An AUX buffer keeps free_aux after its event is revoked, and event_unmapped forbids revoking. */
@@ -259,8 +259,8 @@ static void check_members(struct audit *audit, const struct driver *driver)
 	if (lacks(audit, driver, "module") &&
 	    offer_modular(audit->sources, driver->site->file->path))
 		report_fault(audit, driver,
-			     (struct fault){ "pmu-module",
-					     .doubtful = unloading_revokes(audit, driver),
+			     (struct pmu_report){ "pmu-module",
+					     .as_note = unloading_revokes(audit, driver),
 					     .fix = edit_add_member(audit->arena, driver->site,
 								    "module", "THIS_MODULE") },
 			     "this PMU can be in a module, but has no .module to keep it loaded");
@@ -277,8 +277,8 @@ static void check_required(struct audit *audit, const struct driver *driver)
 		if (lacks(audit, driver, required[i]))
 			audit_report(
 				audit,
-				(struct fault){ "pmu-callback", driver->site, .key = required[i],
-						.doubtful = name_in(required[i], "start stop") &&
+				(struct pmu_report){ "pmu-callback", driver->site, .key = required[i],
+						.as_note = name_in(required[i], "start stop") &&
 							    !is_restarted(audit, driver) },
 				"this PMU has no %s, which the core calls without a test",
 				required[i]);
@@ -305,7 +305,7 @@ static void check_configs(struct audit *audit, const struct driver *driver,
 		if (!driver->init || served_by_core(audit, driver) ||
 		    driver_store(&variant, "task_ctx_nr") == driver_store(driver, "task_ctx_nr"))
 			continue;
-		variant.conduct = conduct_observe(audit, &variant);
+		variant.behaviour = init_observe(audit, &variant);
 		check_context(audit, &variant);
 	}
 }
@@ -315,7 +315,7 @@ void check_setup(struct audit *audit, const struct driver *driver)
 	check_declared(audit, driver);
 	vec_each(store, &driver->stores)
 		check_configs(audit, driver, ifdef_open((*store)->ifdef, driver->config));
-	if (!driver->conduct->init || served_by_core(audit, driver))
+	if (!driver->behaviour->init || served_by_core(audit, driver))
 		return;
 	check_context(audit, driver);
 	check_binding(audit, driver);

@@ -38,7 +38,7 @@ static bool cancels(struct audit *audit, const struct node *function, const stru
 
 static void check_leak(struct audit *audit, const struct syntax *file, const struct nodes *members)
 {
-	struct entrances entrances = entrances_of(audit, file);
+	struct entry_points entries = entry_points_of(audit, file);
 	bool events_cancel = events_call(audit, file, CANCELS " hrtimer_try_to_cancel");
 
 	/* To revoke the open events, perf_pmu_unregister() calls del for each. */
@@ -57,12 +57,12 @@ static void check_leak(struct audit *audit, const struct syntax *file, const str
 		if (!unregister || cancels(audit, *function, members))
 			continue;
 		/* A module is unloaded only when its last event has gone. */
-		if (*function == entrances.exit && events_cancel)
+		if (*function == entries.exit && events_cancel)
 			continue;
 		audit_report(audit,
-			     (struct fault){ "timer-leak", unregister, (*function)->text,
+			     (struct pmu_report){ "timer-leak", unregister, (*function)->text,
 					     .key = events_cancel ? "at removal" : "ever",
-					     .doubtful = events_cancel },
+					     .as_note = events_cancel },
 			     "the PMU is unregistered, but its poll timer is not cancelled");
 	}
 }
@@ -100,7 +100,7 @@ static void check_literal(struct audit *audit, const struct nodes *members,
 			  const struct node *number)
 {
 	unsigned long long value = strtoull(number->text, NULL, 10);
-	struct fault fault = { "timer-literal", number, .key = number->text };
+	struct pmu_report fault = { "timer-literal", number, .key = number->text };
 
 	if (!value || value % NANOSECONDS || !is_time(members, number))
 		return;

@@ -26,7 +26,7 @@
 
 struct teardown {
 	struct audit *audit;
-	const struct node *entrance;
+	const struct node *entry_point;
 	VEC(struct removal) removals;
 	VEC(struct release) releases;
 	const struct removal *refused;
@@ -34,7 +34,7 @@ struct teardown {
 };
 
 /* @call may be about several PMUs, as in a driver with a callback for each kind of unit. */
-static bool all_need(struct walk *walk, const struct state *state, const struct node *call,
+static bool all_need(struct walk *walk, const struct path_state *state, const struct node *call,
 		     const struct term *pmu, const struct release *release)
 {
 	const struct teardown *teardown = walk->context;
@@ -46,13 +46,13 @@ static bool all_need(struct walk *walk, const struct state *state, const struct 
 }
 
 /* The release that this path follows, or NULL. */
-static const struct release *followed(const struct teardown *teardown, const struct state *state)
+static const struct release *followed(const struct teardown *teardown, const struct path_state *state)
 {
 	return state->marks & FOLLOWED ? &teardown->releases.at[(state->marks & FOLLOWED) - 1] :
 					 NULL;
 }
 
-static void check_release(struct walk *walk, const struct state *state,
+static void check_release(struct walk *walk, const struct path_state *state,
 			  const struct removal *removal, const struct term *pmu)
 {
 	const struct teardown *teardown = walk->context;
@@ -60,8 +60,8 @@ static void check_release(struct walk *walk, const struct state *state,
 
 	if (release && all_need(walk, state, removal->call, pmu, release))
 		audit_report(teardown->audit,
-			     (struct fault){ "unregister-order", release->call,
-					     teardown->entrance->text, .key = release->call->text },
+			     (struct pmu_report){ "unregister-order", release->call,
+					     teardown->entry_point->text, .key = release->call->text },
 			     "%s releases %s, which the PMU needs until %s has returned",
 			     release->call->text,
 			     node_spelling(teardown->audit->arena, release->argument),
@@ -71,16 +71,16 @@ static void check_release(struct walk *walk, const struct state *state,
 static void report_busy(const struct teardown *teardown, const struct node *call, const char *how)
 {
 	audit_report(teardown->audit,
-		     (struct fault){ "unregister-busy", call, .via = teardown->entrance->text },
+		     (struct pmu_report){ "unregister-busy", call, .via = teardown->entry_point->text },
 		     "this PMU has event_unmapped, so this fails while it has events, %s", how);
 }
 
-static void unregister(struct walk *walk, struct state state, const struct call *call)
+static void unregister(struct walk *walk, struct path_state state, const struct call *call)
 {
 	struct teardown *teardown = walk->context;
 	const struct term *pmu = term_deref(&walk->terms, call->arguments[0]);
 	const struct node *user = call->node->parent;
-	struct state refused = state;
+	struct path_state refused = state;
 
 	user = user->kind == NODE_CAST ? user->parent : user;
 	vec_each(removal, &teardown->removals) {
@@ -110,7 +110,7 @@ static bool may_matter(const struct teardown *teardown, const struct release *re
 	return false;
 }
 
-static void note_release(struct walk *walk, struct state state, const struct call *call)
+static void note_release(struct walk *walk, struct path_state state, const struct call *call)
 {
 	struct teardown *teardown = walk->context;
 	size_t at = released_argument(call->node);
@@ -161,7 +161,7 @@ static bool defers_unregister(struct walk *walk, const struct call *call)
 	return nodes_find(&actions, NODE_CALL, UNREGISTER);
 }
 
-static bool call(struct walk *walk, struct state *state, const struct call *call)
+static bool call(struct walk *walk, struct path_state *state, const struct call *call)
 {
 	bool forks = state->marks & REGISTERED && !(state->marks & FOLLOWED);
 
@@ -208,7 +208,7 @@ static const struct node *origin_of(const struct node *loop)
 }
 
 /* Loops with one origin begin at the same unit, so one can free what a later one unregisters. */
-static enum truth loop(struct walk *walk, struct state *state, const struct node *node, int round)
+static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node, int round)
 {
 	const struct node *origin = origin_of(node), *cursor = node_kid(node, 0);
 	const struct term *first;
@@ -218,19 +218,19 @@ static enum truth loop(struct walk *walk, struct state *state, const struct node
 				 node_kid(node_kid(node, 2), 0) :
 				 NULL;
 	if (round || !origin || origin->kind == NODE_EMPTY || !node_is(cursor, NODE_NAME, NULL))
-		return TRUTH_OPEN;
+		return NOT_KNOWN;
 	/* A loop that registers may fail at any unit, and a later one undoes those before it. */
 	if (program_reaches(walk->program, node, REGISTER))
-		return TRUTH_OPEN;
+		return NOT_KNOWN;
 	/* A unit that is taken off its list is not met again. */
 	if (node_find(node, NODE_CALL, "list_del* list_move* hlist_del*") &&
 	    !program_reaches(walk->program, node, UNREGISTER))
-		return TRUTH_OPEN;
+		return NOT_KNOWN;
 	first = origin == node_last(node) ? term_name(&walk->terms, node->text) :
 					    walk_value(walk, state, origin);
 	state_set(&walk->terms, state, walk_place(walk, state, cursor),
 		  term_op(&walk->terms, "first", first, first));
-	return TRUTH_OPEN;
+	return NOT_KNOWN;
 }
 
 /* Adds the calls of perf_pmu_unregister() in @code. */
@@ -267,7 +267,7 @@ static struct nodes managed_actions(struct audit *audit, const struct node *prob
 }
 
 /* Whether a path through probe has released a part of the unit that its managed action is given. */
-static bool releases_managed(struct walk *walk, const struct state *end)
+static bool releases_managed(struct walk *walk, const struct path_state *end)
 {
 	const struct term *unit = state_get(end, term_name(&walk->terms, MANAGED));
 	const struct release *release = followed(walk->context, end);
@@ -277,28 +277,28 @@ static bool releases_managed(struct walk *walk, const struct state *end)
 		term_deref(&walk->terms, release->what) == unit);
 }
 
-static void check_entrance(struct audit *audit, const struct entrances *entrances,
+static void check_entry_point(struct audit *audit, const struct entry_points *entries,
 			   const struct node *function)
 {
 	static const struct hooks hooks = { .call = call, .loop = loop };
 	SCRATCH(scratch);
-	struct teardown teardown = { audit, .entrance = function };
+	struct teardown teardown = { audit, .entry_point = function };
 	struct nodes code = program_reach(&audit->program, function);
 	bool sets_up = nodes_find(&code, NODE_CALL, REGISTER);
 	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &teardown);
 	/* Built-in code that undoes its own set-up does so before any user can open an event. */
 	bool at_boot = sets_up && !offer_modular(audit->sources, function->file->path);
-	struct states ends;
+	struct path_states ends;
 	size_t direct;
 
-	add_removals(&teardown, &code, function == entrances->exit, at_boot);
+	add_removals(&teardown, &code, function == entries->exit, at_boot);
 	direct = teardown.removals.n;
 	if (sets_up && !nodes_find(&code, NODE_CALL, RUNS_ACTIONS)) {
 		struct nodes actions = managed_actions(audit, function);
 
 		add_removals(&teardown, &actions, false, at_boot);
 	}
-	vec_each(binding, &entrances->bindings) {
+	vec_each(binding, &entries->bindings) {
 		struct nodes actions;
 
 		if (binding->remove != function || nodes_find(&code, NODE_CALL, RUNS_ACTIONS))
@@ -309,7 +309,7 @@ static void check_entrance(struct audit *audit, const struct entrances *entrance
 	if (!teardown.removals.n)
 		return;
 	ends = audit_walk(audit, walk, function,
-			  (struct state){ .marks = sets_up ? 0 : REGISTERED }, NULL);
+			  (struct path_state){ .marks = sets_up ? 0 : REGISTERED }, NULL);
 	vec_each(end, &ends)
 		for (size_t i = direct; i < teardown.removals.n; i++)
 			if (!sets_up || releases_managed(walk, end))
@@ -318,11 +318,11 @@ static void check_entrance(struct audit *audit, const struct entrances *entrance
 
 void check_unregister(struct audit *audit, const struct syntax *file)
 {
-	struct entrances entrances = entrances_of(audit, file);
+	struct entry_points entries = entry_points_of(audit, file);
 
 	vec_each(function, &file->top)
-		if (is_entrance(&audit->program, *function) ||
+		if (is_entry_point(&audit->program, *function) ||
 		    ((*function)->kind == NODE_FUNCTION &&
 		     program_reaches(&audit->program, *function, REGISTER)))
-			check_entrance(audit, &entrances, *function);
+			check_entry_point(audit, &entries, *function);
 }

@@ -3,8 +3,8 @@
  * How a PMU behaves, learnt by offering its event_init events of a known kind and
  * walking every path that each can take.
  */
-#ifndef PERFVET_STAGES_PMU_RULES_CONDUCT_H
-#define PERFVET_STAGES_PMU_RULES_CONDUCT_H
+#ifndef PERFVET_STAGES_PMU_RULES_INIT_BEHAVIOUR_H
+#define PERFVET_STAGES_PMU_RULES_INIT_BEHAVIOUR_H
 
 #include "csrc/walk/walk.h"
 #include "stages/pmu/audit.h"
@@ -35,8 +35,8 @@ enum {
 	READS_REQUEST = READS_CONFIG | READS_CPU | READS_MODE | READS_OTHER,
 };
 
-/* Whatever a question leaves at zero is unknown. */
-struct question {
+/* Whatever a case leaves at zero is unknown. */
+struct init_case {
 	int type;
 	bool sampling, excluding;
 	enum { ON_ANY, ON_TASK, ON_CPU } target;
@@ -57,7 +57,7 @@ struct refusal {
 	struct tested tested;
 };
 
-struct answer {
+struct init_outcome {
 	bool accepts;
 	const struct node
 		*unread; /* a call that may give the verdict, to code that was not found */
@@ -71,25 +71,25 @@ struct answer {
 	struct nodes trusts; /* uses of another PMU's event as if it were its own */
 };
 
-struct conduct {
+struct init_behaviour {
 	const struct node *init; /* NULL if event_init was not parsed: nothing else is known then */
 	int registered; /* the type that it has */
 	int usual; /* a type that it accepts */
 	int context;
 	struct nodes type_copies; /* where the driver saves pmu->type */
-	struct answer answers[TYPES];
-	struct answer for_cpu;
+	struct init_outcome outcomes[TYPES];
+	struct init_outcome for_cpu;
 	bool takes_tasks;
 	bool per_cpu; /* its callbacks use per-CPU variables */
 	bool scarce; /* add hands out counters, and can run out of them */
 	bool system; /* one CPU serves it: it binds events, migrates them or shows a cpumask */
 };
 
-struct conduct *conduct_observe(struct audit *audit, const struct driver *driver);
-struct answer conduct_ask(struct audit *audit, const struct driver *driver,
-			  struct question question);
+struct init_behaviour *init_observe(struct audit *audit, const struct driver *driver);
+struct init_outcome init_run_case(struct audit *audit, const struct driver *driver,
+			  struct init_case init_case);
 /* Walks @function, and lists it as unchecked if a path is dropped. */
-struct states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
-			 struct state start, const struct term *const *arguments);
+struct path_states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
+			 struct path_state start, const struct term *const *arguments);
 
 #endif

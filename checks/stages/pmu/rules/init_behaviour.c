@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/pmu/rules/conduct.h"
+#include "stages/pmu/rules/init_behaviour.h"
 
 #include <string.h>
 
 #include "base/str.h"
 #include "stages/pmu/rules/rules.h"
 
-struct states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
-			 struct state start, const struct term *const *arguments)
+struct path_states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
+			 struct path_state start, const struct term *const *arguments)
 {
-	struct states ends = walk_function(walk, function, start, arguments);
+	struct path_states ends = walk_function(walk, function, start, arguments);
 
 	if (walk->terms.lost_errors && walk->hooks->traces && !walk->gap)
 		walk->gap = "it has too many ways to fail to tell them apart: split it";
@@ -77,14 +77,14 @@ static bool is_alone(const struct audit *audit, const struct driver *driver)
 static bool marks_system(const struct audit *audit, const struct driver *driver,
 			 const struct syntax *file)
 {
-	if (driver->conduct->takes_tasks)
+	if (driver->behaviour->takes_tasks)
 		return migrates(audit, file) && is_alone(audit, driver);
 	return migrates(audit, file) || shows_cpumask(file);
 }
 
 static bool is_system(const struct audit *audit, const struct driver *driver)
 {
-	if (driver->conduct->for_cpu.binds || driver_store(driver, "scope"))
+	if (driver->behaviour->for_cpu.binds || driver_store(driver, "scope"))
 		return true;
 	vec_each(call, &driver->registrations)
 		if (marks_system(audit, driver, (*call)->file))
@@ -102,7 +102,7 @@ static bool runs_out(struct audit *audit, const struct driver *driver)
 			  "find_first_zero_bit find_next_zero_bit test_and_set_bit");
 }
 
-static unsigned int named_types(const struct program *program, const struct nodes *code)
+static unsigned int named_types(const struct c_program *program, const struct nodes *code)
 {
 	unsigned int types = 0;
 	int64_t value;
@@ -132,40 +132,40 @@ static struct nodes type_copies(struct audit *audit, const struct driver *driver
 	return copies;
 }
 
-struct conduct *conduct_observe(struct audit *audit, const struct driver *driver)
+struct init_behaviour *init_observe(struct audit *audit, const struct driver *driver)
 {
-	struct conduct *conduct = arena_make(audit->arena, struct conduct);
+	struct init_behaviour *behaviour = arena_make(audit->arena, struct init_behaviour);
 	struct nodes code;
 	struct driver self = *driver;
 	unsigned int types;
 
 	if (!driver->init)
-		return conduct;
-	self.conduct = conduct;
-	conduct->init = driver->init;
-	conduct->type_copies = type_copies(audit, driver);
-	conduct->usual = conduct->registered = registered_type(audit, driver);
-	conduct->context = context_of(audit, driver);
-	code = program_reach(&audit->program, conduct->init);
-	types = named_types(&audit->program, &code) | 1U << conduct->registered |
+		return behaviour;
+	self.behaviour = behaviour;
+	behaviour->init = driver->init;
+	behaviour->type_copies = type_copies(audit, driver);
+	behaviour->usual = behaviour->registered = registered_type(audit, driver);
+	behaviour->context = context_of(audit, driver);
+	code = program_reach(&audit->program, behaviour->init);
+	types = named_types(&audit->program, &code) | 1U << behaviour->registered |
 		1U << TYPE_FOREIGN;
 	for (int type = 0; type < TYPES; type++)
 		if (types & 1U << type)
-			conduct->answers[type] =
-				conduct_ask(audit, &self, (struct question){ .type = type });
-	for (int type = 0; type < TYPE_MAX && !conduct->answers[conduct->usual].accepts; type++)
-		if (conduct->answers[type].accepts)
-			conduct->usual = type;
-	conduct->for_cpu =
-		conduct_ask(audit, &self, (struct question){ conduct->usual, .target = ON_CPU });
-	conduct->takes_tasks =
-		conduct->context != CONTEXT_INVALID &&
-		conduct_ask(audit, &self, (struct question){ conduct->usual, .target = ON_TASK })
+			behaviour->outcomes[type] =
+				init_run_case(audit, &self, (struct init_case){ .type = type });
+	for (int type = 0; type < TYPE_MAX && !behaviour->outcomes[behaviour->usual].accepts; type++)
+		if (behaviour->outcomes[type].accepts)
+			behaviour->usual = type;
+	behaviour->for_cpu =
+		init_run_case(audit, &self, (struct init_case){ behaviour->usual, .target = ON_CPU });
+	behaviour->takes_tasks =
+		behaviour->context != CONTEXT_INVALID &&
+		init_run_case(audit, &self, (struct init_case){ behaviour->usual, .target = ON_TASK })
 			.accepts;
-	conduct->per_cpu =
+	behaviour->per_cpu =
 		nodes_find(&driver->code, NODE_CALL,
 			   "this_cpu_* __this_cpu_* raw_cpu_* per_cpu* get_cpu* smp_processor_id");
-	conduct->scarce = runs_out(audit, driver);
-	conduct->system = is_system(audit, &self);
-	return conduct;
+	behaviour->scarce = runs_out(audit, driver);
+	behaviour->system = is_system(audit, &self);
+	return behaviour;
 }

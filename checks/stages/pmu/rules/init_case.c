@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* conduct_ask(): plays the core's part towards one event_init. */
+/* init_run_case(): plays the core's part towards one event_init. */
 #include "base/str.h"
 #include "base/word.h"
 #include "stages/pmu/rules/rules.h"
@@ -14,11 +14,11 @@
 
 enum { WROTE_CPU = 1 << 0, WROTE_TYPE = 1 << 1, VETTED_CPU = 1 << 2, ON_OWNER = 1 << 3 };
 
-struct trial {
+struct init_run {
 	struct audit *audit;
 	const struct driver *driver;
-	struct question question;
-	struct answer answer;
+	struct init_case init_case;
+	struct init_outcome outcome;
 	enum { TRACE_NONE, TRACE_EARLY, TRACE_ALL } errors; /* which of them the case asks about */
 	struct nodes unseen; /* calls that take the event, and cannot be followed */
 	const struct node *guest_read; /* the latest expression that gave READS_GUEST */
@@ -26,33 +26,33 @@ struct trial {
 	const struct term *event, *leader, *sibling, *pmu, *other_pmu, *software_pmu;
 };
 
-static int64_t constant(const struct trial *trial, const char *name)
+static int64_t constant(const struct init_run *run, const char *name)
 {
 	int64_t value = 0;
 
-	interface_constant(&trial->audit->program, name, &value);
+	interface_constant(&run->audit->program, name, &value);
 	return value;
 }
 
-static bool is_foreign(const struct trial *trial, const struct term *object)
+static bool is_foreign(const struct init_run *run, const struct term *object)
 {
-	if (trial->question.group == GROUP_FOREIGN_LEADER && object == trial->leader)
+	if (run->init_case.group == GROUP_FOREIGN_LEADER && object == run->leader)
 		return true;
-	return trial->question.group >= GROUP_FOREIGN_LEADER && object == trial->sibling;
+	return run->init_case.group >= GROUP_FOREIGN_LEADER && object == run->sibling;
 }
 
 /* The core rejects groups that span hardware PMUs, so a foreign sibling has a software leader. */
-static bool is_software(const struct trial *trial, const struct term *object)
+static bool is_software(const struct init_run *run, const struct term *object)
 {
-	if (trial->question.group == GROUP_SOFTWARE)
-		return object == trial->leader || object == trial->sibling;
-	return trial->question.group == GROUP_FOREIGN_SIBLING && object == trial->leader;
+	if (run->init_case.group == GROUP_SOFTWARE)
+		return object == run->leader || object == run->sibling;
+	return run->init_case.group == GROUP_FOREIGN_SIBLING && object == run->leader;
 }
 
-static bool is_member(const struct trial *trial, const struct term *object)
+static bool is_member(const struct init_run *run, const struct term *object)
 {
-	return object == trial->event ||
-	       (trial->question.group && (object == trial->leader || object == trial->sibling));
+	return object == run->event ||
+	       (run->init_case.group && (object == run->leader || object == run->sibling));
 }
 
 /* The member of the event that @place lies in: "hw" for event->hw.idx. */
@@ -72,26 +72,26 @@ static bool is_opaque(const struct term *place)
 	       (name_in(part_of(place), "hw pmu_private") || name_in(place->name, "config*"));
 }
 
-static void note_trust(struct trial *trial, const struct term *place, const struct node *node)
+static void note_trust(struct init_run *run, const struct term *place, const struct node *node)
 {
 	const struct term *root = term_root(place);
 	bool cast = root->kind == TERM_DEREF && term_is_op(root->left, "container_of") &&
-		    root->left->left == trial->other_pmu;
-	bool private = is_foreign(trial, root) && is_opaque(place);
+		    root->left->left == run->other_pmu;
+	bool private = is_foreign(run, root) && is_opaque(place);
 
 	if (cast || private)
-		nodes_add(trial->audit->arena, &trial->answer.trusts, node);
+		nodes_add(run->audit->arena, &run->outcome.trusts, node);
 }
 
 static const struct term *attribute(struct walk *walk, const struct term *place)
 {
-	const struct question *question = &((struct trial *)walk->context)->question;
+	const struct init_case *init_case = &((struct init_run *)walk->context)->init_case;
 	bool sampling = name_in(place->name, SAMPLING),
 	     excluding = str_starts(place->name, "exclude_");
 
 	if (str_eq(place->name, "type"))
-		return term_const(&walk->terms, NUMBER_OF(question->type), READS_TYPE);
-	if ((sampling && question->sampling) || (excluding && question->excluding))
+		return term_const(&walk->terms, NUMBER_OF(init_case->type), READS_TYPE);
+	if ((sampling && init_case->sampling) || (excluding && init_case->excluding))
 		return term_const(&walk->terms, 1, READS_MODE);
 	if (sampling || excluding || name_in(place->name, "freq branch_sample_type"))
 		return term_reading(&walk->terms, place, READS_MODE);
@@ -101,47 +101,47 @@ static const struct term *attribute(struct walk *walk, const struct term *place)
 
 static const struct term *event_member(struct walk *walk, const struct term *place)
 {
-	const struct trial *trial = walk->context;
-	const struct question *question = &trial->question;
+	const struct init_run *run = walk->context;
+	const struct init_case *init_case = &run->init_case;
 	struct terms *terms = &walk->terms;
 
-	if (str_eq(part_of(place), "attr") && place->left != trial->event)
+	if (str_eq(part_of(place), "attr") && place->left != run->event)
 		return attribute(walk, place);
-	if (str_eq(place->name, "cpu") && place->left == trial->event)
-		return question->target == ON_TASK ? term_const(terms, -1, READS_CPU) :
+	if (str_eq(place->name, "cpu") && place->left == run->event)
+		return init_case->target == ON_TASK ? term_const(terms, -1, READS_CPU) :
 						     term_reading(terms, place, READS_CPU);
 	/* The core has copied the period there. */
 	if (str_eq(place->name, "sample_period"))
 		return attribute(walk, place);
-	if (name_in(place->name, "attach_state target") && question->target)
+	if (name_in(place->name, "attach_state target") && init_case->target)
 		return term_const(
 			terms,
-			question->target == ON_TASK ? constant(trial, "PERF_ATTACH_TASK") : 0,
+			init_case->target == ON_TASK ? constant(run, "PERF_ATTACH_TASK") : 0,
 			READS_CPU);
 	return term_reading(terms, place, READS_OTHER);
 }
 
 static const struct term *group_member(struct walk *walk, const struct term *place)
 {
-	struct trial *trial = walk->context;
+	struct init_run *run = walk->context;
 	const struct term *object = term_root(place);
 
-	trial->answer.identifies |= is_foreign(trial, object) && name_in(place->name, "pmu type");
+	run->outcome.identifies |= is_foreign(run, object) && name_in(place->name, "pmu type");
 	if (str_eq(place->name, "pmu") && place->left == object)
-		return is_foreign(trial, object)  ? trial->other_pmu :
-		       is_software(trial, object) ? trial->software_pmu :
-						    trial->pmu;
-	if (str_eq(place->name, "group_leader") && trial->question.group)
-		return term_address(&walk->terms, trial->leader);
-	if (str_eq(place->name, "nr_siblings") && trial->question.group == GROUP_NEW)
+		return is_foreign(run, object)  ? run->other_pmu :
+		       is_software(run, object) ? run->software_pmu :
+						    run->pmu;
+	if (str_eq(place->name, "group_leader") && run->init_case.group)
+		return term_address(&walk->terms, run->leader);
+	if (str_eq(place->name, "nr_siblings") && run->init_case.group == GROUP_NEW)
 		return term_const(&walk->terms, 0, 0);
-	if (object == trial->event)
+	if (object == run->event)
 		return event_member(walk, place);
 	if (str_eq(place->name, "type") && str_eq(part_of(place), "attr"))
 		return term_const(&walk->terms,
-				  NUMBER_OF(is_foreign(trial, object)  ? TYPE_FOREIGN :
-					    is_software(trial, object) ? TYPE_SOFTWARE :
-									 trial->question.type),
+				  NUMBER_OF(is_foreign(run, object)  ? TYPE_FOREIGN :
+					    is_software(run, object) ? TYPE_SOFTWARE :
+									 run->init_case.type),
 				  0);
 	return NULL;
 }
@@ -151,36 +151,36 @@ static const struct term *pmu_member(struct walk *walk, const struct term *place
 {
 	static const char *const contexts[] = { "perf_invalid_context", "perf_hw_context",
 						"perf_sw_context" };
-	const struct trial *trial = walk->context;
-	const struct conduct *conduct = trial->driver->conduct;
-	const struct term *root = term_root(place), *own = term_root(trial->pmu);
+	const struct init_run *run = walk->context;
+	const struct init_behaviour *behaviour = run->driver->behaviour;
+	const struct term *root = term_root(place), *own = term_root(run->pmu);
 	const char *owner = program_owner(walk->program, node);
-	bool foreign = root->kind == TERM_DEREF && root->left == trial->other_pmu;
+	bool foreign = root->kind == TERM_DEREF && root->left == run->other_pmu;
 
 	if (!foreign && !(owner ? str_eq(owner, "pmu") :
-				  place->left == term_deref(&walk->terms, trial->pmu) ||
+				  place->left == term_deref(&walk->terms, run->pmu) ||
 					  node_is(node_kid(node, 0), NODE_MEMBER, "pmu")))
 		return NULL;
 	if (str_eq(place->name, "task_ctx_nr"))
 		return term_const(
 			&walk->terms,
-			constant(trial, contexts[foreign ? CONTEXT_INVALID : conduct->context]), 0);
+			constant(run, contexts[foreign ? CONTEXT_INVALID : behaviour->context]), 0);
 	if (foreign)
 		return term_const(&walk->terms, NUMBER_OF(TYPE_FOREIGN), 0);
 	/* Another static PMU of the same driver. */
-	if (trial->pmu->kind == TERM_ADDRESS && root->kind == TERM_NAME && root != own)
+	if (run->pmu->kind == TERM_ADDRESS && root->kind == TERM_NAME && root != own)
 		return term_const(&walk->terms, NUMBER_OF(TYPES), 0);
-	return term_const(&walk->terms, NUMBER_OF(conduct->registered), 0);
+	return term_const(&walk->terms, NUMBER_OF(behaviour->registered), 0);
 }
 
 /* A driver may know its own PMUs by a callback, or by a capability that only a CPU's PMU has. */
 static const struct term *other_pmu_member(struct walk *walk, const struct term *place,
 					   const struct node *node)
 {
-	const struct trial *trial = walk->context;
+	const struct init_run *run = walk->context;
 
-	if (place->left != term_deref(&walk->terms, trial->other_pmu) &&
-	    place->left != term_deref(&walk->terms, trial->software_pmu))
+	if (place->left != term_deref(&walk->terms, run->other_pmu) &&
+	    place->left != term_deref(&walk->terms, run->software_pmu))
 		return NULL;
 	if (name_in(place->name, DRIVER_CALLBACKS))
 		return place->left->left;
@@ -191,56 +191,56 @@ static const struct term *other_pmu_member(struct walk *walk, const struct term 
 }
 
 /* Whether @node reads a copy of pmu->type that the driver keeps, as in "attr.type != unit->type". */
-static bool is_saved_type(const struct trial *trial, const struct term *place, const struct node *node)
+static bool is_saved_type(const struct init_run *run, const struct term *place, const struct node *node)
 {
-	const struct program *program = &trial->audit->program;
+	const struct c_program *program = &run->audit->program;
 	const struct term *root = term_root(place);
 	const struct node *other = NULL;
 
-	if (place->frame || is_member(trial, root) || root->left == trial->other_pmu)
+	if (place->frame || is_member(run, root) || root->left == run->other_pmu)
 		return false;
-	vec_each(copy, &trial->driver->conduct->type_copies)
+	vec_each(copy, &run->driver->behaviour->type_copies)
 		if (node_is(node, (*copy)->kind, (*copy)->text))
 			return true;
 	if (node->parent->kind == NODE_BINARY && name_in(node->parent->text, "== !="))
 		other = node_kid(node->parent, !node->position);
 	return node_is(node, NODE_MEMBER, "type") && node_is(other, NODE_MEMBER, "type") &&
 	       str_eq(program_owner(program, other), "perf_event_attr") &&
-	       trial->driver->identity.slot &&
-	       str_eq(program_owner(program, node), trial->driver->identity.slot->owner);
+	       run->driver->identity.slot &&
+	       str_eq(program_owner(program, node), run->driver->identity.slot->owner);
 }
 
 static const struct term *load(struct walk *walk, const struct term *place, const struct node *node)
 {
-	struct trial *trial = walk->context;
+	struct init_run *run = walk->context;
 
-	if (is_saved_type(trial, place, node))
-		return term_const(&walk->terms, NUMBER_OF(trial->driver->conduct->registered), 0);
+	if (is_saved_type(run, place, node))
+		return term_const(&walk->terms, NUMBER_OF(run->driver->behaviour->registered), 0);
 	if (place->kind != TERM_MEMBER)
 		return NULL;
-	note_trust(trial, place, node);
-	if (trial->question.group == GROUP_SOFTWARE && is_software(trial, term_root(place)) &&
+	note_trust(run, place, node);
+	if (run->init_case.group == GROUP_SOFTWARE && is_software(run, term_root(place)) &&
 	    is_opaque(place)) {
-		trial->guest_read = node;
+		run->guest_read = node;
 		return term_reading(&walk->terms, place, READS_GUEST);
 	}
-	if (is_member(trial, term_root(place)))
+	if (is_member(run, term_root(place)))
 		return group_member(walk, place);
 	if (node->kind == NODE_MEMBER && name_in(place->name, "type task_ctx_nr"))
 		return pmu_member(walk, place, node);
 	return other_pmu_member(walk, place, node);
 }
 
-static void store(struct walk *walk, struct state *state, const struct term *place,
+static void store(struct walk *walk, struct path_state *state, const struct term *place,
 		  const struct node *node)
 {
-	struct trial *trial = walk->context;
+	struct init_run *run = walk->context;
 
-	note_trust(trial, place, node);
-	if (term_root(place) != trial->event)
+	note_trust(run, place, node);
+	if (term_root(place) != run->event)
 		return;
-	nodes_add(trial->audit->arena, &trial->answer.writes, node);
-	if (place->left == trial->event && str_eq(place->name, "cpu"))
+	nodes_add(run->audit->arena, &run->outcome.writes, node);
+	if (place->left == run->event && str_eq(place->name, "cpu"))
 		state->marks |= WROTE_CPU;
 	if (str_eq(place->name, "type") && str_eq(part_of(place), "attr"))
 		state->marks |= WROTE_TYPE;
@@ -249,17 +249,17 @@ static void store(struct walk *walk, struct state *state, const struct term *pla
 /* The core's inline helpers, for an event at @object. */
 static const struct term *predicate(struct walk *walk, const char *name, const struct term *object)
 {
-	const struct trial *trial = walk->context;
+	const struct init_run *run = walk->context;
 	struct terms *terms = &walk->terms;
 	const struct term *attr = term_member(terms, object, "attr");
 
-	if (name_in(name, CORE_PREDICATES) && is_member(trial, object))
+	if (name_in(name, CORE_PREDICATES) && is_member(run, object))
 		return term_const(terms,
-				  is_software(trial, object) ||
-					  (!is_foreign(trial, object) &&
-					   trial->driver->conduct->context == CONTEXT_SW),
+				  is_software(run, object) ||
+					  (!is_foreign(run, object) &&
+					   run->driver->behaviour->context == CONTEXT_SW),
 				  0);
-	if (object != trial->event)
+	if (object != run->event)
 		return NULL;
 	if (str_eq(name, "is_sampling_event"))
 		return attribute(walk, term_member(terms, attr, "sample_period"));
@@ -271,10 +271,10 @@ static const struct term *predicate(struct walk *walk, const char *name, const s
 }
 
 /* Whether @call is driver code that the walk cannot see into. The core's helpers suit any event. */
-static bool is_private(const struct trial *trial, const struct call *call,
+static bool is_private(const struct init_run *run, const struct call *call,
 		       const struct nodes *targets)
 {
-	const char *header = sources_get(trial->audit->sources, OFFER_HEADER)->text;
+	const char *header = sources_get(run->audit->sources, OFFER_HEADER)->text;
 
 	if (targets->n)
 		return !*call->name;
@@ -291,25 +291,25 @@ static bool writes_through(const struct call *call, size_t index)
 }
 
 /* Whether @call goes to the driver's own code, and that was not found or does not parse. */
-static bool is_unread(const struct trial *trial, const struct node *call)
+static bool is_unread(const struct init_run *run, const struct node *call)
 {
-	struct program *program = &trial->audit->program;
+	struct c_program *program = &run->audit->program;
 
 	return !program_targets(program, call)->n &&
 	       (program_prototype(program, node_kid(call, 0)) ||
-		audit_unparsed(trial->audit, call->file, call->text));
+		audit_unparsed(run->audit, call->file, call->text));
 }
 
-static bool call(struct walk *walk, struct state *state, const struct call *call)
+static bool call(struct walk *walk, struct path_state *state, const struct call *call)
 {
-	struct trial *trial = walk->context;
+	struct init_run *run = walk->context;
 	const struct term *first = call->arguments[0];
 	const struct term *value =
 		first->kind == TERM_ADDRESS ? predicate(walk, call->name, first->left) : NULL;
 	const struct nodes *targets = program_targets(walk->program, call->node);
 	bool direct = *call->name;
 
-	if (!value && first == trial->other_pmu && !targets->n)
+	if (!value && first == run->other_pmu && !targets->n)
 		value = term_op(&walk->terms, "container_of", first, first);
 	if (value) {
 		walk_result(walk, *state, value);
@@ -320,45 +320,45 @@ static bool call(struct walk *walk, struct state *state, const struct call *call
 		const struct term *object =
 			argument->kind == TERM_ADDRESS ? term_root(argument) : NULL;
 
-		if (object && is_foreign(trial, object) && is_private(trial, call, targets))
-			nodes_add(trial->audit->arena, &trial->answer.trusts, call->node);
-		if (targets->n || (object != trial->event && !(argument->reads & READS_TYPE)))
+		if (object && is_foreign(run, object) && is_private(run, call, targets))
+			nodes_add(run->audit->arena, &run->outcome.trusts, call->node);
+		if (targets->n || (object != run->event && !(argument->reads & READS_TYPE)))
 			continue;
 		if (call->node->parent->kind != NODE_STATEMENT &&
-		    (!direct || is_unread(trial, call->node)))
-			nodes_add(trial->audit->arena, &trial->unseen, call->node);
+		    (!direct || is_unread(run, call->node)))
+			nodes_add(run->audit->arena, &run->unseen, call->node);
 		if (object && argument->left != object && writes_through(call, i))
 			store(walk, state, argument->left, call->node);
 	}
 	return false;
 }
 
-static enum truth loop(struct walk *walk, struct state *state, const struct node *node, int round)
+static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node, int round)
 {
-	struct trial *trial = walk->context;
+	struct init_run *run = walk->context;
 	const struct node *list = node_kid(node, 1);
 
-	if (node->kind != NODE_EACH || !trial->question.group || node->kids.n < 3 ||
+	if (node->kind != NODE_EACH || !run->init_case.group || node->kids.n < 3 ||
 	    (!str_eq(node->text, "for_each_sibling_event") &&
 	     !node_is(node_bare(list), NODE_MEMBER, "sibling_list")))
-		return TRUTH_OPEN;
-	if (trial->question.group != GROUP_NEW ||
-	    walk_value(walk, state, list) == term_address(&walk->terms, trial->event))
-		nodes_add(trial->audit->arena, &trial->answer.walks, node);
+		return NOT_KNOWN;
+	if (run->init_case.group != GROUP_NEW ||
+	    walk_value(walk, state, list) == term_address(&walk->terms, run->event))
+		nodes_add(run->audit->arena, &run->outcome.walks, node);
 	state_set(&walk->terms, state, walk_place(walk, state, node_kid(node, 0)),
-		  term_address(&walk->terms, trial->sibling));
-	if (trial->question.group == GROUP_NEW)
-		return TRUTH_NO;
-	return trial->question.group == GROUP_FOREIGN_SIBLING && !round ? TRUTH_YES : TRUTH_OPEN;
+		  term_address(&walk->terms, run->sibling));
+	if (run->init_case.group == GROUP_NEW)
+		return KNOWN_FALSE;
+	return run->init_case.group == GROUP_FOREIGN_SIBLING && !round ? KNOWN_TRUE : NOT_KNOWN;
 }
 
 /* A mask of owners loses a CPU that goes offline; one of the CPUs that share the PMU does not. */
-static bool lists_owners(const struct trial *trial, const struct node *test)
+static bool lists_owners(const struct init_run *run, const struct node *test)
 {
 	const struct node *mask = node_bare(node_argument(test, 1));
 	bool any = false;
 
-	vec_each(function, &trial->driver->kin) {
+	vec_each(function, &run->driver->kin) {
 		node_walk(node, *function) {
 			if (!mask ||
 			    !node_calls(node, "cpumask_clear_cpu cpumask_test_and_clear_cpu"))
@@ -371,33 +371,33 @@ static bool lists_owners(const struct trial *trial, const struct node *test)
 	return !any;
 }
 
-static void decide(struct walk *walk, struct state *state, const struct term *term, bool truth)
+static void decide(struct walk *walk, struct path_state *state, const struct term *term, bool truth)
 {
-	struct trial *trial = walk->context;
+	struct init_run *run = walk->context;
 	bool mask = term->kind == TERM_RESULT && str_eq(term->name, "cpumask_test_cpu") &&
 		    !node_find(term->node, NODE_NAME, "cpu_online_mask cpu_possible_mask");
 	bool equal = term_is_op(term, "==") && term->left->kind != TERM_CONST &&
 		     term->right->kind != TERM_CONST;
 
 	/* A software member may always be there, so to read it is a fault only if that decides. */
-	if (term->reads & READS_GUEST && trial->guest_read)
-		nodes_add(trial->audit->arena, &trial->answer.trusts, trial->guest_read);
+	if (term->reads & READS_GUEST && run->guest_read)
+		nodes_add(run->audit->arena, &run->outcome.trusts, run->guest_read);
 	/* A comparison with the CPU of a group's other members proves nothing. */
 	if (term->reads & READS_CPU && truth &&
-	    (mask || (equal && !is_member(trial, term_root(term->left)) !=
-				       !is_member(trial, term_root(term->right)))))
+	    (mask || (equal && !is_member(run, term_root(term->left)) !=
+				       !is_member(run, term_root(term->right)))))
 		state->marks |=
-			VETTED_CPU | (!mask || lists_owners(trial, term->node) ? ON_OWNER : 0);
+			VETTED_CPU | (!mask || lists_owners(run, term->node) ? ON_OWNER : 0);
 }
 
 /* The early errors are -ENOENT, and those that come before the second test of the config. */
 static bool traces(struct walk *walk, int64_t number, struct tested tested)
 {
-	const struct trial *trial = walk->context;
+	const struct init_run *run = walk->context;
 
-	if (trial->errors != TRACE_EARLY)
-		return trial->errors == TRACE_ALL;
-	return number == -constant(trial, "ENOENT") || !(tested.prior & READS_CONFIG);
+	if (run->errors != TRACE_EARLY)
+		return run->errors == TRACE_ALL;
+	return number == -constant(run, "ENOENT") || !(tested.prior & READS_CONFIG);
 }
 
 static const struct hooks hooks = { load, store, call, loop, decide, traces };
@@ -416,93 +416,93 @@ static const struct term *own_pmu(struct walk *walk, const struct identity *iden
 	return term_address(&walk->terms, place);
 }
 
-static void read_end(struct trial *trial, const struct state *end)
+static void read_end(struct init_run *run, const struct path_state *end)
 {
-	struct answer *answer = &trial->answer;
+	struct init_outcome *outcome = &run->outcome;
 	const struct term *value = end->value;
 	struct refusal refusal = {
-		value->node, term_is_error(value) && value->number == -constant(trial, "ENOENT"),
+		value->node, term_is_error(value) && value->number == -constant(run, "ENOENT"),
 		end->marks & WROTE_TYPE, value->returned ? value->tested : end->tested
 	};
 
-	if (trial->question.type == TYPE_FOREIGN && trial->unseen.n &&
-	    (nodes_has(&trial->unseen, value->node) || refusal.enoent))
-		answer->unread = trial->unseen.at[0];
-	else if (value->kind == TERM_RESULT && is_unread(trial, value->node))
-		answer->unread = value->node;
-	answer->vets_cpu |= !!(end->marks & VETTED_CPU);
-	if (state_truth(end, value) != TRUTH_YES) {
-		answer->accepts = true;
-		answer->binds |= end->marks & WROTE_CPU;
-		answer->leaves_cpu |= !(end->marks & (WROTE_CPU | ON_OWNER));
+	if (run->init_case.type == TYPE_FOREIGN && run->unseen.n &&
+	    (nodes_has(&run->unseen, value->node) || refusal.enoent))
+		outcome->unread = run->unseen.at[0];
+	else if (value->kind == TERM_RESULT && is_unread(run, value->node))
+		outcome->unread = value->node;
+	outcome->vets_cpu |= !!(end->marks & VETTED_CPU);
+	if (state_truth(end, value) != KNOWN_TRUE) {
+		outcome->accepts = true;
+		outcome->binds |= end->marks & WROTE_CPU;
+		outcome->leaves_cpu |= !(end->marks & (WROTE_CPU | ON_OWNER));
 	} else if (value->node && (term_is_error(value) || value->kind == TERM_RESULT)) {
-		vec_push(trial->audit->arena, &answer->refusals, refusal);
+		vec_push(run->audit->arena, &outcome->refusals, refusal);
 	}
 }
 
 /* Leaves out of the walk what cannot change the answer. */
-static void focus(struct walk *walk, struct trial *trial)
+static void focus(struct walk *walk, struct init_run *run)
 {
-	struct question *question = &trial->question;
+	struct init_case *init_case = &run->init_case;
 
-	if (question->type == TYPE_FOREIGN) {
-		trial->errors = TRACE_ALL;
+	if (init_case->type == TYPE_FOREIGN) {
+		run->errors = TRACE_ALL;
 		return;
 	}
-	if (question->group) {
+	if (init_case->group) {
 		walk->interests =
-			question->group >= GROUP_SOFTWARE ?
+			init_case->group >= GROUP_SOFTWARE ?
 				"group_leader for_each_sibling_event sibling_list is_software_event" :
 				"for_each_sibling_event sibling_list";
 		return;
 	}
-	if (question->target) {
+	if (init_case->target) {
 		walk->interests = "cpu attach_state";
-	} else if (question->sampling) {
+	} else if (init_case->sampling) {
 		walk->interests = SAMPLING " is_sampling_event";
-	} else if (question->excluding) {
+	} else if (init_case->excluding) {
 		walk->interests = "exclude_* event_has_any_exclude_flag";
 	} else {
 		walk->interests = "ENOENT PERF_TYPE_*";
-		trial->errors = TRACE_EARLY;
+		run->errors = TRACE_EARLY;
 	}
-	if (trial->errors == TRACE_NONE || question->type != TYPE_DYNAMIC)
-		question->group = GROUP_NEW;
+	if (run->errors == TRACE_NONE || init_case->type != TYPE_DYNAMIC)
+		init_case->group = GROUP_NEW;
 }
 
-struct answer conduct_ask(struct audit *audit, const struct driver *driver,
-			  struct question question)
+struct init_outcome init_run_case(struct audit *audit, const struct driver *driver,
+			  struct init_case init_case)
 {
 	SCRATCH(scratch);
-	struct trial trial = { .audit = audit, .driver = driver, .question = question };
-	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &trial);
+	struct init_run run = { .audit = audit, .driver = driver, .init_case = init_case };
+	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &run);
 	struct terms *terms = &walk->terms;
-	struct state start = { 0 };
+	struct path_state start = { 0 };
 	const struct term *arguments[2] = { 0 };
-	struct states ends;
+	struct path_states ends;
 
-	focus(walk, &trial);
+	focus(walk, &run);
 	terms->inputs =
 		(struct input_bits){ .each = READS_TYPE | READS_CONFIG, .any = READS_REQUEST };
 	walk->subject_reads = READS_OTHER;
 	for (const struct ifdef *ifdef = driver->config; ifdef; ifdef = ifdef->outer)
 		state_assume(terms, &start, term_name(terms, ifdef->test), ifdef->value);
-	walk->subject = trial.event = term_name(terms, "$event");
-	trial.leader =
-		trial.question.group == GROUP_NEW ? trial.event : term_name(terms, "$leader");
-	trial.sibling = term_name(terms, "$sibling");
-	if (question.group >= GROUP_FOREIGN_LEADER)
-		walk->guest = question.group == GROUP_FOREIGN_LEADER ? trial.leader : trial.sibling;
-	trial.pmu = own_pmu(walk, &driver->identity);
-	trial.other_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER });
-	trial.software_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER, .number = 1 });
-	if (question.target == ON_CPU)
+	walk->subject = run.event = term_name(terms, "$event");
+	run.leader =
+		run.init_case.group == GROUP_NEW ? run.event : term_name(terms, "$leader");
+	run.sibling = term_name(terms, "$sibling");
+	if (init_case.group >= GROUP_FOREIGN_LEADER)
+		walk->guest = init_case.group == GROUP_FOREIGN_LEADER ? run.leader : run.sibling;
+	run.pmu = own_pmu(walk, &driver->identity);
+	run.other_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER });
+	run.software_pmu = term_make(terms, (struct term){ .kind = TERM_STRANGER, .number = 1 });
+	if (init_case.target == ON_CPU)
 		state_narrow(terms, &start,
-			     event_member(walk, term_member(terms, trial.event, "cpu")),
-			     (struct range){ .high = INT32_MAX });
-	arguments[0] = term_address(terms, trial.event);
-	ends = audit_walk(audit, walk, driver->conduct->init, start, arguments);
+			     event_member(walk, term_member(terms, run.event, "cpu")),
+			     (struct value_range){ .high = INT32_MAX });
+	arguments[0] = term_address(terms, run.event);
+	ends = audit_walk(audit, walk, driver->behaviour->init, start, arguments);
 	vec_each(end, &ends)
-		read_end(&trial, end);
-	return trial.answer;
+		read_end(&run, end);
+	return run.outcome;
 }
