@@ -73,14 +73,15 @@ ifneq ($(SETUP_TESTS),)
 endif
 
 OUT ?= $(B)/check
-# A value that names one existing path is one series, even with spaces in it.
-SERIES_FLAGS = $(if $(SERIES),$(if $(shell test -e $(call quote,$(SERIES)) && echo y), \
-	--series $(call quote,$(SERIES)),$(foreach one,$(SERIES),--series $(call quote,$(one)))))
+# $(call path_flags,FLAG,VALUE): a value that names one existing path is one, even with spaces in it.
+path_flags = $(if $(2),$(if $(shell test -e $(call quote,$(2)) && echo y), \
+	$(1) $(call quote,$(2)),$(foreach one,$(2),$(1) $(call quote,$(one)))))
+SERIES_FLAGS = $(call path_flags,--series,$(SERIES))
 
-check: $(B)/perfvet | $(SETUP) ## review a series: KERNEL= SERIES= TARGETS= ONLY= SKIP= OUT= CHECK_FLAGS=
+check: $(B)/perfvet | $(SETUP) ## review a series: KERNEL= SERIES= TARGETS= ONLY= SKIP= COCCI= OUT= CHECK_FLAGS=
 	+@$(B)/perfvet check $(KERNEL_FLAG) $(SERIES_FLAGS) $(TARGET_FLAGS) \
 		$(if $(ONLY),--only $(call quote,$(ONLY))) $(if $(SKIP),--skip $(call quote,$(SKIP))) \
-		$(if $(OUT),--out $(call quote,$(OUT))) \
+		$(if $(OUT),--out $(call quote,$(OUT))) $(call path_flags,--cocci,$(COCCI)) \
 		$(CHECK_FLAGS)
 
 clean: ## remove build/ ("perfvet cache clean" empties the cache)

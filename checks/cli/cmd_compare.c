@@ -28,6 +28,8 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 
 	if (!newer || !args_wants_json(args, &json, err))
 		return COMMAND_FAILED;
+	/* A finding of the user's own rule is fixed only if the newer run had that rule. */
+	rules_restore(newer->sections);
 	comparison = compare_results(arena, older, newer);
 	if (json)
 		comparison_json(&out, &comparison, newer);

@@ -7,6 +7,7 @@
 
 static const struct flag flags[] = {
 	{ "markdown", NULL, "write Markdown; without RULE, the whole page of rules", 0, false },
+	{ "cocci", "FILE_OR_DIR", "also know these Coccinelle rules of your own", 0, true },
 	{ 0 },
 };
 
@@ -48,7 +49,7 @@ const struct command cmd_explain = {
 	.name = "explain",
 	.operands = "[RULE]",
 	.max_operands = 1,
-	.summary = "say what a rule means and how to mend it, or list the rules",
+	.summary = "say what a rule means and how to fix it, or list the rules",
 	.flags = flags,
 	.run = run,
 };

@@ -42,7 +42,7 @@ static int print_fix(struct arena *arena, const struct pmu_stage *stage,
 			str_printable(arena,
 				      arena_printf(arena, "%s: %s", entry->what, entry->why)));
 	if (!*patch && result->findings.n)
-		progress("no finding has a mechanical cure: run without --fix to see them");
+		progress("no finding has a mechanical fix: run without --fix to see them");
 	return (int)result_verdict(result);
 }
 
@@ -65,6 +65,7 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 	if (!stage)
 		return COMMAND_FAILED;
 	pmu_limit(stage, &paths);
+	pmu_also_read(stage, &paths);
 	if (!pmu_measure(stage, NULL, result, err))
 		return COMMAND_FAILED;
 	if (!result->coverage[CHECKED].n && !result->coverage[UNCHECKED].n)
@@ -79,7 +80,8 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 }
 
 static const struct flag flags[] = {
-	{ "fix", NULL, "print a patch for the findings whose cure is mechanical", 0, false },
+	{ "fix", NULL, "print a patch for the findings whose fix is mechanical", 0, false },
+	{ "cocci", "FILE_OR_DIR", COCCI_HELP, 0, true },
 	{ 0 },
 };
 

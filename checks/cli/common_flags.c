@@ -7,9 +7,11 @@
 #include "base/jobs.h"
 #include "base/outdir.h"
 #include "base/progress.h"
+#include "cli/commands.h"
 #include "cli/paths.h"
 #include "finding/merge.h"
 #include "finding/waiver.h"
+#include "stages/pmu/smpl_rules.h"
 
 const struct flag judge_flags[] = {
 	{ "format", "FORMAT", "text (default), json, mail, html, sarif, junit, patchwork or brief",
@@ -36,14 +38,25 @@ static struct {
 	uint64_t shard, shards;
 } terms;
 
+bool flags_load_rules(struct arena *arena, const struct args *args, struct error *err)
+{
+	struct strv paths = args_all(arena, args, "cocci");
+
+	return smpl_rules_add(&paths, err);
+}
+
 static bool read_terms(struct arena *arena, const struct args *args, struct error *err)
 {
 	struct strv paths = args_all(arena, args, "waivers"), numbers;
 	const char *shard = args_get(args, "shard");
 
+	if (!flags_load_rules(arena, args, err))
+		return false;
 	vec_each(path, &paths)
 		if (!waivers_load(arena, *path, &terms.waivers, err))
 			return false;
+	if (args->command != &cmd_report && !waivers_check(&terms.waivers, err))
+		return false;
 	if (!shard)
 		return true;
 	numbers = str_split(arena, shard, "/");
@@ -99,14 +112,16 @@ static void record_flag(struct result *result, const char *words)
 void judge_settle(const struct args *args, struct result *result)
 {
 	struct arena *arena = result->arena;
-	struct strv paths = args_all(arena, args, "waivers");
 
 	result->strict |= args_has(args, "strict");
 	if (args_has(args, "strict"))
 		record_flag(result, "--strict");
-	vec_each(path, &paths)
-		record_flag(result,
-			    arena_printf(arena, "--waivers %s", str_shell_quote(arena, *path)));
+	vec_each(flag, &args->flags)
+		if (str_eq(flag->name, "waivers") || str_eq(flag->name, "cocci"))
+			record_flag(result, arena_printf(arena, "--%s %s", flag->name,
+							 str_shell_quote(arena, flag->value)));
+	rules_restore(result->sections);
+	rules_save(result->sections);
 	waivers_apply(&terms.waivers, result);
 	if (terms.shards)
 		merge_mark_shard(result, (unsigned int)terms.shard, (unsigned int)terms.shards);
@@ -133,6 +148,8 @@ int judge_report(const struct args *args, const struct result *result,
 {
 	bool saved;
 
+	if (!waivers_check(&terms.waivers, err))
+		return COMMAND_FAILED;
 	options.verbose = args_has(args, "verbose");
 	progress_clear();
 	/* The files come first, as a pager that quits would end us. */

@@ -14,6 +14,8 @@
 
 extern const struct flag judge_flags[];
 
+/* Loads cocci/pmu and --cocci. judge_begin() does it for a command that judges. */
+bool flags_load_rules(struct arena *arena, const struct args *args, struct error *err);
 /* Takes an earlier run's reports out of --out. @args may be those of a line with a mistake. */
 bool judge_clear(struct arena *arena, const struct args *args, struct error *err);
 /* Called by main() before the command, so that a bad flag costs no work. */

@@ -60,7 +60,7 @@ static int run(struct arena *arena, int argc, char **argv, struct error *err)
 		command_help(command, stdout);
 		return 0;
 	}
-	if (command->judges && !judge_begin(arena, &args, err))
+	if (!(command->judges ? judge_begin : flags_load_rules)(arena, &args, err))
 		return COMMAND_FAILED;
 	return command->run(arena, &args, err);
 }

@@ -51,6 +51,46 @@ bool rule_is(const char *id, enum rule_flag flag)
 	return rule && rule->flags & flag;
 }
 
+void rules_save(json_t *sections)
+{
+	json_t *list = json_array();
+
+	vec_each(item, &registry) {
+		const struct rule *rule = *item;
+
+		if (rule->flags & RULE_FROM_USER)
+			json_array_append_new(
+				list, json_pack("{s:s, s:s, s:s, s:s, s:s, s:s*, s:s*, s:s}", "id",
+						rule->id, "stage", rule->stage, "severity",
+						severity_name(rule->severity), "summary",
+						rule->summary, "harm", rule->harm, "bad", rule->bad,
+						"good", rule->good, "cure", rule->cure));
+	}
+	if (json_array_size(list))
+		json_object_set(sections, "rules", list);
+	json_decref(list);
+}
+
+void rules_restore(const json_t *sections)
+{
+	json_t *item;
+	size_t i;
+
+	json_array_foreach(json_object_get(sections, "rules"), i, item) {
+		struct rule *rule = arena_make(registry_arena, struct rule);
+		const char *severity;
+
+		rule->flags = RULE_FROM_USER | RULE_VAGUE_KEY;
+		if (!json_unpack(json_keep(registry_arena, json_deep_copy(item)),
+				 "{s:s, s:s, s:s, s:s, s:s, s?s, s?s, s:s}", "id", &rule->id,
+				 "stage", &rule->stage, "severity", &severity, "summary",
+				 &rule->summary, "harm", &rule->harm, "bad", &rule->bad, "good",
+				 &rule->good, "cure", &rule->cure) &&
+		    severity_parse(severity, &rule->severity))
+			rule_register(rule);
+	}
+}
+
 const char *severity_name(enum severity severity)
 {
 	return severities[severity];

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/arena.h"
+#include "base/json.h"
 
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
@@ -23,6 +23,8 @@ enum rule_flag {
 	RULE_VAGUE_KEY = 4,
 	/* It says that what a contract names is absent: layout-missing. */
 	RULE_ABSENT_SUBJECT = 8,
+	/* It came with --cocci, so a result carries its explanation along. */
+	RULE_FROM_USER = 16,
 };
 
 struct rule {
@@ -51,6 +53,11 @@ bool rule_register(const struct rule *rule);
 const struct rule *rule_at(size_t index);
 const struct rule *rule_find(const char *id);
 bool rule_is(const char *id, enum rule_flag flag);
+
+/* Sets "rules" in a result's @sections to the user's rules, if there are any. */
+void rules_save(json_t *sections);
+/* Registers those that a stored result has. */
+void rules_restore(const json_t *sections);
 
 const char *severity_name(enum severity severity);
 bool severity_parse(const char *name, enum severity *severity);

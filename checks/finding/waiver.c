@@ -32,9 +32,6 @@ static bool parse_line(struct arena *arena, const char *line, struct waiver *wai
 	waiver->reason = str_trim(arena, line);
 	if (!waiver->rule || !waiver->file || !waiver->symbol)
 		return error_set(err, "a waiver is RULE FILE SYMBOL REASON, on one line");
-	if (!rule_find(waiver->rule))
-		return error_set(err, "there is no rule '%s'; 'perfvet explain' lists them",
-				 waiver->rule);
 	if (rule_is(waiver->rule, RULE_ENDS_REVIEW))
 		return error_set(err, "apply-failed cannot be waived, as nothing after it is "
 				      "checked; rebase the patch");
@@ -71,6 +68,17 @@ bool waivers_load(struct arena *arena, const char *path, struct waivers *waivers
 	if (text && strlen(text) != size)
 		return error_set(err, "%s: not a text file; save the waivers as UTF-8", path);
 	return text && waivers_parse(arena, path, text, waivers, err);
+}
+
+bool waivers_check(const struct waivers *waivers, struct error *err)
+{
+	vec_each(waiver, &waivers->list)
+		if (!rule_find(waiver->rule))
+			return error_set(
+				err,
+				"%s: there is no rule '%s'; 'perfvet explain' lists them, and one of your own needs --cocci",
+				waiver->origin, waiver->rule);
+	return true;
 }
 
 static bool matches(const struct waiver *waiver, const struct finding *finding)
@@ -155,7 +163,7 @@ static const char *apply(const struct waiver *waiver, struct result *result)
 void waivers_apply(const struct waivers *waivers, struct result *result)
 {
 	vec_each(waiver, &waivers->list) {
-		const char *status = apply(waiver, result);
+		const char *status = rule_find(waiver->rule) ? apply(waiver, result) : NULL;
 		json_t *entry;
 
 		if (!status)

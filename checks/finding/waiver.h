@@ -27,6 +27,8 @@ bool waivers_parse(struct arena *arena, const char *name, const char *text, stru
 		   struct error *err);
 bool waivers_load(struct arena *arena, const char *path, struct waivers *waivers,
 		  struct error *err);
+/* False if one names no rule. A stored result may bring rules, so this is a step of its own. */
+bool waivers_check(const struct waivers *waivers, struct error *err);
 
 /* Marks the findings that are waived, and records in "waivers" what became of each waiver. */
 void waivers_apply(const struct waivers *waivers, struct result *result);

@@ -6,10 +6,13 @@
 #ifndef PERFVET_SPATCH_BATCH_H
 #define PERFVET_SPATCH_BATCH_H
 
+#include "base/proc.h"
 #include "spatch/smpl.h"
 
+#define BATCH_SCRIPT "rule.cocci"
+
 struct batch_item {
-	const char *text;
+	const char *text, *path; /* as in struct smpl_source */
 	const char *output, *failure; /* one is set afterwards */
 };
 
@@ -21,5 +24,10 @@ struct batch_plan {
 };
 
 bool batch_run(struct arena *arena, struct batch_plan *plan, struct error *err);
+/* The seconds that one source may take. */
+bool batch_timeout(unsigned int *timeout, struct error *err);
+/* Makes @proc run BATCH_SCRIPT of its working directory. The sources are still to be added. */
+void batch_command(struct arena *arena, struct proc *proc, const struct smpl_rule *rule,
+		   const char *macros);
 
 #endif

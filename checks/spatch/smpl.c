@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "spatch/smpl.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/data.h"
 #include "base/fs.h"
+#include "base/proc.h"
 #include "base/progress.h"
 #include "base/str.h"
 #include "base/tool.h"
-#include "csrc/token.h"
+#include "base/word.h"
 #include "spatch/batch.h"
-#include "spatch/rename_iterators.h"
+#include "spatch/outline.h"
+#include "spatch/simplify.h"
 
 #define FRAME "cocci/facts/frame.cocci"
 #define MACROS "cocci/facts/kernel-macros.h"
@@ -28,11 +29,11 @@ static char *read_data(struct arena *arena, const char *relative, struct error *
 /* Virtual rules must be declared before any other rule, so the rule's head goes first. */
 static char *framed(struct arena *arena, const struct smpl_rule *rule, struct error *err)
 {
-	const char *frame = read_data(arena, FRAME, err);
-	const char *text = frame ? read_data(arena, rule->path, err) : NULL;
+	const char *text = rule->text ? rule->text : read_data(arena, rule->path, err);
+	const char *frame = text ? read_data(arena, FRAME, err) : NULL;
 	const char *hole, *rules;
 
-	if (!text)
+	if (!frame)
 		return NULL;
 	hole = strstr(frame, PLACEHOLDER);
 	rules = strstr(text, "\n@");
@@ -55,46 +56,63 @@ bool smpl_hash(struct hasher *hasher, const struct smpl_rule *rule, struct error
 		return false;
 	hasher_str(hasher, script);
 	hasher_str(hasher, macros);
-	hasher_str(hasher, rule->define);
+	hasher_strv(hasher, &rule->options);
 	tool_hash(hasher, "spatch");
 	return true;
 }
 
-static struct digest key_of(struct hasher hasher, const char *text)
+static struct digest key_of(struct hasher hasher, const struct batch_item *item)
 {
-	hasher_str(&hasher, text);
+	hasher_str(&hasher, item->path);
+	hasher_str(&hasher, item->text);
 	return hasher_finish(&hasher);
 }
 
-/* Splits the frame's lines from the rule's own, and names the functions that it left out. */
-static void account(struct arena *arena, struct smpl_source *source, const char *output)
+bool smpl_may_match(const struct strv *words, const char *text)
+{
+	vec_each(word, words)
+		if (strstr(text, *word))
+			return true;
+	return !words->n;
+}
+
+/* Names the functions whose first line the frame did not print. */
+static void list_unparsed(struct arena *arena, const struct smpl_rule *rule,
+			  struct smpl_source *source, const char *output)
 {
 	SCRATCH(scratch);
-	struct buf facts = { .arena = arena };
-	struct tokens tokens;
-	bool *parsed;
+	const struct outline outline = outline_read(scratch, source->text);
+	const char *at = outline.code;
+	size_t line = 1;
 
-	tokens_read(scratch, source->text, &tokens);
-	parsed = arena_array(scratch, tokens.lines.n + 1, sizeof(*parsed));
+	vec_each(function, &outline.functions) {
+		for (; at < function->name; at++)
+			line += *at == '\n';
+		if (!strstr(output, arena_printf(scratch, "@function %zu\n", line)) &&
+		    smpl_may_match(&rule->words,
+				   arena_strndup(scratch, source->text + (at - outline.code),
+						 (size_t)(function->close - at))))
+			strv_push(arena, &source->unparsed,
+				  arena_strndup(arena, at, word_length(at)));
+	}
+}
+
+/* Splits the frame's lines from the rule's own. */
+static void account(struct arena *arena, const struct smpl_rule *rule, struct smpl_source *source,
+		    const char *output)
+{
+	struct buf facts = { .arena = arena }, frame = { .arena = arena };
+
 	while (*output) {
 		const char *end = strchrnul(output, '\n');
-		const char *number = *output == '@' ? str_after(output, "@function ") : NULL;
-		unsigned long line = number ? strtoul(number, NULL, 10) : 0;
+		bool framing = str_starts(output, "@function ") || str_starts(output, "@end\n");
 
 		end += *end == '\n';
-		if (!number)
-			buf_add(&facts, output, (size_t)(end - output));
-		else if (line <= tokens.lines.n)
-			parsed[line] = true;
+		buf_add(framing ? &frame : &facts, output, (size_t)(end - output));
 		output = end;
 	}
 	source->facts = buf_str(&facts);
-	for (size_t i = 1; i < tokens.code.n; i++) {
-		const struct token *name = token_function(&tokens.code.at[i]);
-
-		if (name && !parsed[name->line])
-			strv_push(arena, &source->unparsed, arena_strdup(arena, name->text));
-	}
+	list_unparsed(arena, rule, source, buf_str(&frame));
 }
 
 bool smpl_run(struct arena *arena, struct cache *cache, const struct smpl_rule *rule,
@@ -109,17 +127,19 @@ bool smpl_run(struct arena *arena, struct cache *cache, const struct smpl_rule *
 	hasher_init(&hasher, "smpl");
 	if (!tool_find(scratch, "spatch", err) || !smpl_hash(&hasher, rule, err))
 		return false;
+	cache = rule->tree ? NULL : cache;
 	for (size_t i = 0; i < count; i++) {
-		const char *text = disguise_macros(scratch, sources[i].text), *output;
+		const char *output;
 
-		keys[i] = key_of(hasher, text);
+		items[i].path = sources[i].path;
+		items[i].text =
+			simplify_source(scratch, sources[i].text, rule->text ? rule->text : "");
+		keys[i] = key_of(hasher, &items[i]);
 		output = cache ? cache_get(scratch, cache, &keys[i], NULL) : NULL;
-		if (output) {
-			account(arena, &sources[i], output);
-			continue;
-		}
-		items[i].text = text;
-		vec_push(scratch, &plan.items, &items[i]);
+		if (output)
+			account(arena, rule, &sources[i], output);
+		else
+			vec_push(scratch, &plan.items, &items[i]);
 	}
 	if (plan.items.n >= ANNOUNCED_FILES)
 		progress("spatch: reading %zu files", plan.items.n);
@@ -133,7 +153,23 @@ bool smpl_run(struct arena *arena, struct cache *cache, const struct smpl_rule *
 			continue;
 		if (cache)
 			cache_put(cache, &keys[i], items[i].output, strlen(items[i].output));
-		account(arena, &sources[i], items[i].output);
+		account(arena, rule, &sources[i], items[i].output);
 	}
 	return true;
+}
+
+char *smpl_transform(struct arena *arena, const struct smpl_rule *rule, const char *text,
+		     struct error *err)
+{
+	SCRATCH(scratch);
+	const char *macros = data_path(scratch, MACROS, err);
+	struct proc proc = { .cwd = macros ? fs_temp_dir(scratch, NULL, err) : NULL };
+	const char *file = proc.cwd ? path_join(scratch, proc.cwd, "source.c") : NULL;
+
+	if (!file || !batch_timeout(&proc.timeout, err) || !fs_write_text(file, text, err) ||
+	    !fs_write_text(path_join(scratch, proc.cwd, BATCH_SCRIPT), rule->text, err))
+		return NULL;
+	batch_command(scratch, &proc, rule, macros);
+	strv_add(scratch, &proc.argv, "--in-place", "source.c");
+	return proc_check(scratch, &proc, err) ? fs_read(arena, file, NULL, err) : NULL;
 }

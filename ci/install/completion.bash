@@ -13,6 +13,7 @@ _perfvet_words() {
 	compare:--format) echo text json ;;
 	*:--format) echo text json mail html sarif junit patchwork brief ;;
 	*:--only | *:--skip) echo layout pmu sparse build boot ;;
+	*:--cocci) ;;
 	*:--target) echo x86_64 i386 arm64 arm riscv powerpc s390 ;;
 	hooks:hooks) echo install uninstall run ;;
 	hooks:run) echo pre-push sendemail-validate b4 nipa ;;

@@ -3,8 +3,9 @@
 
 .PHONY: lint lint-layers lint-format lint-shell lint-python format tidy
 
-# tests/data holds inputs, many of them wrong on purpose.
-OWN_FILES := $(shell find .ci ci checks cocci tests -type f -not -path 'tests/data/*' 2>/dev/null)
+# tests/data and the rules' test files hold inputs, many of them wrong on purpose.
+OWN_FILES := $(shell find .ci ci checks cocci tests -type f -not -path 'tests/data/*' \
+	-not -path 'cocci/*.c' 2>/dev/null)
 FILES ?= $(filter %.c %.h,$(OWN_FILES))
 SHELL_FILES = $(sort $(filter %.sh %.bash %.bats,$(OWN_FILES)) \
 	$(shell grep -lIE '^\#!.*\b(ba)?sh$$' $(OWN_FILES)))

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Tests, fuzzers and benchmarks. tests/run runs a suite and counts its results.
 
-.PHONY: test test-quick test-unit test-cmd test-sanitize test-kernel test-fuzz test-full bench
+.PHONY: test test-quick test-unit test-cmd test-sanitize test-kernel test-fuzz test-full test-rule bench
 
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer -DPERFVET_SANITIZE
@@ -41,6 +41,9 @@ test: lint $(PLAIN_PROGRAMS) $(SANITIZED_PROGRAMS) $(FUZZERS) | $(SETUP) ## lint
 
 test-quick: $(PLAIN_PROGRAMS) ## unit and command tests: no kernel, under a minute
 	@$(RUN_SUITES) unit cmd
+
+test-rule: $(B)/perfvet ## the test file of one PMU rule, or of all: RULE=
+	@PERFVET=$(abspath $<) tests/rule-test $(RULE)
 
 test-sanitize: $(SANITIZED_PROGRAMS) ## the same under ASan and UBSan
 	@$(RUN_SUITES) sanitize

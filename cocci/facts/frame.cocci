@@ -4,7 +4,8 @@
 /// and that the file was finished.  spatch exits 0 after skipping a function
 /// or timing out, so this is the only evidence of what it looked at.
 ///
-//# perfvet puts the other file's rules in place of the RULES line.
+//# perfvet puts the other file's rules in place of the RULES line.  No line here
+//# may have a star: that would forbid transformations, and make "..." exists.
 //
 // Confidence: High
 
@@ -12,7 +13,8 @@
 @@
 
 def frame_function(places: tuple) -> bool:
-    print("@function", places[0].line)
+    if places[0].file == cocci.files()[0]:
+        print("@function", places[0].line)
     return False
 
 @script:python frame_start@
@@ -23,7 +25,7 @@ print("@start", cocci.files()[0], flush=True)
 identifier f;
 position p : script:python() { frame_function(p) };
 @@
-* f@p(...) { ... }
+  f@p(...) { ... }
 
 // RULES
 

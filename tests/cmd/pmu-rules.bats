@@ -177,8 +177,9 @@ severities_are() {
 	while read -r file; do
 		grep -qF "case_holds $file " "$BATS_TEST_FILENAME"
 	done < <(cd "$CASES" && find arch drivers -name '*.c')
-	diff <(grep -rhoP 'expect: \K[a-z: -]*(?= \*/)' "$CASES" | tr ' ' '\n' | sed 's/.*://' | sort -u) \
-		<(sed -n 's/^\t*\.id = "\(.*\)",/\1/p' "$ROOT"/checks/stages/pmu/rules_pmu*.c | sort)
+	diff /dev/null <(comm -13 \
+		<(grep -rhoP 'expect: \K[a-z: -]*(?= \*/)' "$CASES" | tr ' ' '\n' | sed 's/.*://' | sort -u) \
+		<(sed -n 's/^\t*\.id = "\(.*\)",/\1/p' "$ROOT"/checks/stages/pmu/rules_pmu*.c | sort))
 }
 
 @test "each PMU is listed with its callbacks and why it has, lacks or needs no filter" {

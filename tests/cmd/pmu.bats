@@ -89,7 +89,7 @@ setup_file() {
 	real=$(command -v spatch)
 	small_tree $CLEAN drivers/demo/hotplug_stale.c
 	fake_tool spatch "echo \"\$*\" >>'$BATS_TEST_TMPDIR/runs'
-		'$real' \"\$@\" | sed '/^@start 0.c/,/^@end/{/^@end/d}'; echo timeout >&2"
+		'$real' \"\$@\" | sed '/^@start 0.c/,/^@end/{/^@end/d}'; echo 'EXN: Common.Timeout' >&2"
 	perfvet_exits 1 pmu --format json "$TREE"
 	json_holds '[.unchecked[].what] == [$file] and (.unchecked[0].why | test("timed out")) and
 		[.checked[].what] == ["drivers/demo/hotplug_stale.c"]' --arg file $CLEAN

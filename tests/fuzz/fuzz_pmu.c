@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Any source: the preprocessor, the parser and every rule get through it. */
+#include "spatch/simplify.h"
 #include "stages/pmu/audit.h"
+#include "stages/pmu/smpl_rules.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -23,6 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			       .result = result_new(arena) };
 	struct error err;
 
+	smpl_rules_load();
+	simplify_source(arena, text, "");
 	map_put(arena, &sources.known, OFFER_HEADER, &header);
 	map_put(arena, &sources.known, source.path, &source);
 	offer_read(arena, &sources, &audit.offer, &err);

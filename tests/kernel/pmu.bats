@@ -142,35 +142,39 @@ found_by_perfvet() {
 		[.rule, .file, .introduced_by]] == [["filter-missing", "drivers/perf/test_pmu.c", $last]]'
 }
 
-@test "each rule of cocci/pmu finds a case, and nothing that perfvet does not" {
-	local found
+# The key of a finding from SmPL is its message.
+@test "on the stock kernels, the SmPL form of a walker's rule finds nothing that the walker does not" {
+	local version
 
-	found=$(single_file_findings "$CASES" .)
-	diff <(cut -d' ' -f1 <<<"$found" | sort -u) \
-		<(grep -ohP '"[A-Z]+: \K[a-z-]+' "$ROOT"/cocci/pmu/*.cocci | sort -u)
-	perfvet_exits 1 pmu --format json "$CASES"
-	diff /dev/null <(comm -23 - <(found_by_perfvet) <<<"$found")
+	for version in latest 6.12 6.1; do
+		stock $version
+		json_holds 'all(.findings[] | select(.rule | test("^(errno|filter)-|^init-early"));
+			(.key // "x") as $key | .message != $key)'
+	done
 }
 
-@test "on a new core too, cocci/pmu finds nothing that perfvet does not" {
-	local found
-
-	small_tree drivers/demo/{fixable,modular}.c
-	modernise "$BATS_TEST_TMPDIR/linux"
-	found=$(single_file_findings "$BATS_TEST_TMPDIR/linux" drivers)
-	contains "$found" cap-exclude
-	perfvet_exits 1 pmu --format json "$BATS_TEST_TMPDIR/linux"
-	output=$(jq '.findings |= map(select(.severity != "note"))' <<<"$output")
-	diff /dev/null <(comm -23 - <(found_by_perfvet) <<<"$found")
-}
-
-@test "on the drivers of 6.12, cocci/pmu finds nothing that perfvet does not" {
+@test "spatch alone finds in the drivers of 6.12 nothing that perfvet does not" {
 	local found
 
 	found=$(single_file_findings "$(kernel_tree 6.12)" drivers/perf)
 	contains "$found" "drivers/perf/"
 	stock 6.12
 	diff /dev/null <(comm -23 - <(found_by_perfvet) <<<"$found")
+}
+
+@test "each rule file has make coccicheck's modes, and finds its test's faults in them" {
+	local rule mode
+
+	for rule in "$ROOT"/cocci/pmu/*.c; do
+		mkdir "$BATS_TEST_TMPDIR/${rule##*/}"
+		sed '/^.. file:/,$d' "$rule" >"$BATS_TEST_TMPDIR/${rule##*/}/case.c"
+		for mode in report org context patch; do
+			[[ $mode != patch ]] || grep -q 'depends on patch' "${rule%.c}.cocci" || continue
+			run -0 make -s -C "$(kernel_tree 6.12)" O="$BATS_TEST_TMPDIR/out" J=1 coccicheck \
+				M="$BATS_TEST_TMPDIR/${rule##*/}" COCCI="${rule%.c}.cocci" MODE=$mode
+			contains "$output" case.c
+		done
+	done
 }
 
 @test "a rule file runs unchanged under make coccicheck" {

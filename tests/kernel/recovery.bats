@@ -172,7 +172,7 @@ count_spatch() {
 	echo '# a new release' >>fakes/spatch
 	(($(count_spatch) > 0))
 	is_reference result
-	echo '// edited' >>data/cocci/facts/syntax.cocci
+	echo '// edited' >>data/cocci/pmu/errno-owned.cocci
 	(($(count_spatch) > 0))
 }
 

@@ -130,31 +130,52 @@ static char *edited(struct arena *arena, const struct edits *edits, const struct
 	return buf_str(&text);
 }
 
-char *edits_patch(struct arena *arena, const struct edits *edits, struct error *err)
+struct rewrite *rewrite_of(struct arena *arena, struct rewrites *rewrites, const char *path,
+			   const char *text)
+{
+	vec_each(rewrite, rewrites)
+		if (str_eq(rewrite->path, path))
+			return rewrite;
+	vec_push(arena, rewrites, ((struct rewrite){ path, text, text }));
+	return &rewrites->at[rewrites->n - 1];
+}
+
+struct rewrites edits_apply(struct arena *arena, const struct edits *edits)
+{
+	struct rewrites rewrites = { 0 };
+
+	vec_each(edit, edits) {
+		struct rewrite *rewrite =
+			rewrite_of(arena, &rewrites, edit->file->path, edit->file->text);
+
+		if (rewrite->after == rewrite->before)
+			rewrite->after = edited(arena, edits, edit->file);
+	}
+	return rewrites;
+}
+
+char *rewrites_patch(struct arena *arena, const struct rewrites *rewrites, struct error *err)
 {
 	SCRATCH(scratch);
 	struct proc diff = { .cwd = fs_temp_dir(scratch, NULL, err) };
 
 	if (!diff.cwd)
 		return NULL;
-	if (!edits->n)
+	if (!rewrites->n)
 		return arena_strdup(arena, "");
-	vec_each(edit, edits) {
-		const char *old = arena_printf(scratch, "%s/a/%s", diff.cwd, edit->file->path);
-		const char *new = arena_printf(scratch, "%s/b/%s", diff.cwd, edit->file->path);
-
-		if (!fs_exists(old) &&
-		    (!fs_write_text(old, edit->file->text, err) ||
-		     !fs_write_text(new, edited(scratch, edits, edit->file), err)))
+	vec_each(file, rewrites)
+		if (!fs_write_text(arena_printf(scratch, "%s/a/%s", diff.cwd, file->path),
+				   file->before, err) ||
+		    !fs_write_text(arena_printf(scratch, "%s/b/%s", diff.cwd, file->path),
+				   file->after, err))
 			return NULL;
-	}
 	strv_add(scratch, &diff.argv, "git", "diff", "--no-index", "--no-prefix", "--no-color",
 		 "--no-ext-diff", "a", "b");
 	strv_add(scratch, &diff.env, "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1",
 		 "GIT_DIR=/dev/null");
 	if (!proc_run(arena, &diff, err))
 		return NULL;
-	if (diff.status == 1 && *diff.out)
+	if (!diff.status || (diff.status == 1 && *diff.out))
 		return diff.out;
 	error_format(err, "git diff made no patch (exit %d): %s", diff.status, diff.err);
 	return NULL;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Mechanical cures, as replacements of text, and the patch that makes them.
+ * Mechanical fixes, as replacements of text, and the patch that makes them.
  */
 #ifndef PERFVET_STAGES_PMU_EDIT_H
 #define PERFVET_STAGES_PMU_EDIT_H
@@ -29,7 +29,22 @@ struct edits edit_hoist(struct arena *arena, const struct node *statement,
 
 /* Adds all of @fix, or nothing if a part of it is there already or overlaps what is. */
 void edits_accept(struct arena *arena, struct edits *edits, const struct edits *fix);
-/* For "git apply" or "patch -p1". Empty if there are no edits. */
-char *edits_patch(struct arena *arena, const struct edits *edits, struct error *err);
+
+/* A file, as it is and as --fix would have it. */
+struct rewrite {
+	const char *path, *before, *after;
+};
+
+struct rewrites {
+	struct rewrite *at;
+	size_t n, cap;
+};
+
+struct rewrites edits_apply(struct arena *arena, const struct edits *edits);
+/* The entry for @path. A new one has @text, unchanged. */
+struct rewrite *rewrite_of(struct arena *arena, struct rewrites *rewrites, const char *path,
+			   const char *text);
+/* For "git apply" or "patch -p1". Empty if nothing changes. */
+char *rewrites_patch(struct arena *arena, const struct rewrites *rewrites, struct error *err);
 
 #endif

@@ -2,18 +2,36 @@
 #include "stages/pmu/pmu.h"
 
 #include "base/fs.h"
+#include "base/str.h"
 #include "stages/pmu/audit.h"
+#include "stages/pmu/smpl_pass.h"
+#include "stages/pmu/smpl_rules.h"
 
 struct pmu_stage {
 	struct sources sources;
-	struct strv scope;
+	struct strv scope, touched;
+	struct smpl_pass *smpl;
 	bool scanned;
 	struct audit *audit; /* of the tree as it is; NULL after a change */
 };
 
 bool pmu_hash(struct hasher *hasher, struct error *err)
 {
-	return hasher && err;
+	SCRATCH(scratch);
+	struct smpl_groups groups = { 0 };
+
+	if (!smpl_rules_group(scratch, &groups, err))
+		return false;
+	vec_each(group, &groups) {
+		/* The script lacks the headers, which hold the severity and the words. */
+		vec_each(file, &group->files) {
+			hasher_str(hasher, (*file)->rule.id);
+			hasher_str(hasher, (*file)->text);
+		}
+		if (!smpl_hash(hasher, &group->script, err))
+			return false;
+	}
+	return true;
 }
 
 static void forget(void *object)
@@ -37,8 +55,18 @@ struct pmu_stage *pmu_open(struct arena *arena, struct cache *cache, const char 
 	stage->sources = (struct sources){ .arena = arena,
 					   .cache = cache,
 					   .tree = arena_strdup(arena, tree) };
+	stage->smpl = smpl_pass_new(&stage->sources, err);
 	arena_defer(arena, forget, stage);
-	return stage;
+	return stage->smpl ? stage : NULL;
+}
+
+void pmu_also_read(struct pmu_stage *stage, const struct strv *touched)
+{
+	struct arena *arena = stage->sources.arena;
+
+	vec_each(path, touched)
+		if (pmu_has_user_rules() && (str_ends(*path, ".c") || str_ends(*path, ".h")))
+			strv_push_unique(arena, &stage->touched, arena_strdup(arena, *path));
 }
 
 void pmu_limit(struct pmu_stage *stage, const struct strv *paths)
@@ -80,10 +108,15 @@ bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct res
 	if (!stage->audit && !examine(stage, err))
 		return false;
 	result_absorb(result, stage->audit->result);
+	smpl_pass_run(stage->smpl, stage->audit->result, &stage->touched, result);
 	return true;
 }
 
 char *pmu_fix(struct arena *arena, const struct pmu_stage *stage, struct error *err)
 {
-	return edits_patch(arena, &stage->audit->fixes, err);
+	struct rewrites rewrites = edits_apply(arena, &stage->audit->fixes);
+
+	if (!smpl_pass_fix(arena, stage->smpl, &rewrites, err))
+		return NULL;
+	return rewrites_patch(arena, &rewrites, err);
 }

@@ -25,9 +25,17 @@ struct pmu_stage *pmu_open(struct arena *arena, struct cache *cache, const char 
 bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct result *result,
 		 struct error *err);
 
+/* Whether --cocci gave rules. They have work to do in any C file, and not only in perf's. */
+bool pmu_has_user_rules(void);
+/*
+ * Before a pmu_measure(): the user's rules also read the C files among these paths of the
+ * tree, from now on. pmu_hash() does not cover them.
+ */
+void pmu_also_read(struct pmu_stage *stage, const struct strv *touched);
+
 /* Before the first pmu_measure(): report only on these files and folders, relative to the tree. */
 void pmu_limit(struct pmu_stage *stage, const struct strv *paths);
-/* After it: a patch that makes the cures which are mechanical. Empty if there are none. */
+/* After it: a patch that makes the fixes which are mechanical. Empty if there are none. */
 char *pmu_fix(struct arena *arena, const struct pmu_stage *stage, struct error *err);
 
 #endif

@@ -4,45 +4,6 @@
 
 static const struct rule rules[] = {
 	{
-		.id = "errno-foreign",
-		.stage = "pmu",
-		.severity = SEVERITY_ERROR,
-		.summary = "event_init refuses another PMU's event with an error other than "
-			   "-ENOENT",
-		.harm = "The core offers an event to one PMU after another. Only -ENOENT makes "
-			"it go on, so any other error from a PMU that does not own the event "
-			"hides the PMU that does, or gives the user the wrong errno.",
-		.bad = "if (has_branch_stack(event))\n"
-		       "\treturn -EOPNOTSUPP;\n"
-		       "if (event->attr.type != event->pmu->type)\n"
-		       "\treturn -ENOENT;",
-		.good = "if (event->attr.type != event->pmu->type)\n"
-			"\treturn -ENOENT;\n"
-			"if (has_branch_stack(event))\n"
-			"\treturn -EOPNOTSUPP;",
-		.cure = "Test the type first, and the config range too where PMUs share a type. "
-			"Return -ENOENT until the event is known to be this PMU's.",
-	},
-	{
-		.id = "errno-owned",
-		.stage = "pmu",
-		.severity = SEVERITY_ERROR,
-		.summary = "event_init returns -ENOENT for an event that is its own",
-		.harm = "-ENOENT means that no PMU has this event. The perf tool then says that "
-			"the event does not exist, and does not retry with the attributes that "
-			"this PMU would take.",
-		.bad = "if (event->attr.type != event->pmu->type)\n"
-		       "\treturn -ENOENT;\n"
-		       "if (is_sampling_event(event))\n"
-		       "\treturn -ENOENT;",
-		.good = "if (event->attr.type != event->pmu->type)\n"
-			"\treturn -ENOENT;\n"
-			"if (is_sampling_event(event))\n"
-			"\treturn -EINVAL;",
-		.cure = "Return -EINVAL for a bad request, or -EOPNOTSUPP for one that the "
-			"hardware cannot serve.",
-	},
-	{
 		.id = "init-no-type-test",
 		.stage = "pmu",
 		.severity = SEVERITY_ERROR,
@@ -65,65 +26,6 @@ static const struct rule rules[] = {
 		.cure = "Start with a test of event->attr.type against event->pmu->type, and "
 			"return -ENOENT if they differ. The core has already set event->pmu, so "
 			"testing that alone proves nothing.",
-	},
-	{
-		.id = "init-early-write",
-		.stage = "pmu",
-		.severity = SEVERITY_ERROR,
-		.summary = "event_init writes to an event before it knows that it owns it",
-		.harm = "The same event goes to each PMU in turn, and nothing is undone in "
-			"between. The PMU that owns it finds another CPU in event->cpu, or "
-			"stale state in the union event->hw.",
-		.bad = "event->cpu = demo->cpu;\n"
-		       "if (event->attr.type != event->pmu->type)\n"
-		       "\treturn -ENOENT;",
-		.good = "if (event->attr.type != event->pmu->type)\n"
-			"\treturn -ENOENT;\n"
-			"event->cpu = demo->cpu;",
-		.cure = "Move the write after the ownership test, and after the test of a "
-			"helper's result.",
-	},
-	{
-		.id = "filter-missing",
-		.stage = "pmu",
-		.severity = SEVERITY_WARNING,
-		.summary = "A PMU whose events cannot run on some CPUs has no CPU filter",
-		.harm = "The core calls add on a CPU where it must fail. A pinned event goes "
-			"into the error state for good, and a flexible one blocks the events "
-			"behind it and causes needless rotation.",
-		.bad = "static int demo_add(struct perf_event *event, int flags)\n"
-		       "{\n"
-		       "\tif (!cpumask_test_cpu(smp_processor_id(), &demo_cpus))\n"
-		       "\t\treturn -ENOENT;\n"
-		       "\t...\n"
-		       "}",
-		.good = "static bool demo_filter(struct pmu *pmu, int cpu)\n"
-			"{\n"
-			"\treturn !cpumask_test_cpu(cpu, &demo_cpus);\n"
-			"}\n"
-			"...\n"
-			"\t.filter = demo_filter,",
-		.cure = "Add the callback that this kernel has: filter (true skips the CPU) or "
-			"filter_match (non-zero runs the event here). Or bind the events to one "
-			"CPU.",
-	},
-	{
-		.id = "filter-polarity",
-		.stage = "pmu",
-		.severity = SEVERITY_ERROR,
-		.summary = "A CPU filter has the wrong sense",
-		.harm = "filter_match is true for \"run here\" and filter for \"skip\". With the "
-			"sense reversed, events are kept off the CPUs that can count them and "
-			"tried on the others, so they count nothing.",
-		.bad = "static bool demo_filter(struct pmu *pmu, int cpu)\n"
-		       "{\n"
-		       "\treturn cpumask_test_cpu(cpu, &demo_cpus);\n"
-		       "}",
-		.good = "static bool demo_filter(struct pmu *pmu, int cpu)\n"
-			"{\n"
-			"\treturn !cpumask_test_cpu(cpu, &demo_cpus);\n"
-			"}",
-		.cure = "Negate the result.",
 	},
 	{
 		.id = "cap-exclude",

@@ -206,17 +206,5 @@ static const struct rule rules[] = {
 			"\treturn -EAGAIN;",
 		.cure = "Return -EAGAIN when no counter is free.",
 	},
-	{
-		.id = "timer-literal",
-		.stage = "pmu",
-		.severity = SEVERITY_NOTE,
-		.summary = "A timer's period is a raw number of nanoseconds",
-		.harm = "Nine zeros are easily miscounted, and a poll that is ten times too "
-			"slow misses a counter's wrap.",
-		.bad = "hrtimer_forward_now(timer, ns_to_ktime(10000000000ULL));",
-		.good = "hrtimer_forward_now(timer, ns_to_ktime(10ULL * NSEC_PER_SEC));",
-		.cure = "Write it with NSEC_PER_SEC, and a 64-bit factor: the constant is a "
-			"long.",
-	},
 };
 REGISTER_RULES(rules)

@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The timers that poll counters which have no overflow interrupt. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/str.h"
 #include "stages/pmu/rules/device.h"
 #include "stages/pmu/rules/rules.h"
 
 #define SETS_UP "hrtimer_init hrtimer_setup timer_setup"
 #define CANCELS "hrtimer_cancel del_timer_sync timer_delete_sync timer_shutdown_sync"
-#define TAKES_NANOSECONDS "ns_to_ktime hrtimer_start* hrtimer_forward*"
-#define NANOSECONDS 1000000000ULL
 
 /* Whether the PMUs of @file stop their timer, by one of @cancels, when their last event goes. */
 static bool events_call(struct audit *audit, const struct syntax *file, const char *cancels)
@@ -67,61 +62,10 @@ static void check_leak(struct audit *audit, const struct syntax *file, const str
 	}
 }
 
-/* Whether @name is, in @members, given to a function that takes nanoseconds. */
-static bool reaches_timer(const struct nodes *members, const char *name)
-{
-	vec_each(function, members) {
-		node_walk(node, *function)
-			if (node_calls(node, TAKES_NANOSECONDS) &&
-			    (node_find(node, NODE_NAME, name) ||
-			     node_find(node, NODE_MEMBER, name)))
-				return true;
-	}
-	return false;
-}
-
-static bool is_time(const struct nodes *members, const struct node *number)
-{
-	for (const struct node *node = number->parent; node && node->kind < NODE_DECLARATION;
-	     node = node->parent) {
-		const char *name = node->kind == NODE_ASSIGN ? node_kid(node, 0)->text : node->text;
-
-		if (node_calls(node, TAKES_NANOSECONDS))
-			return true;
-		if (node->kind == NODE_ASSIGN || node->kind == NODE_VARIABLE ||
-		    node->kind == NODE_FIELD)
-			return reaches_timer(members, name) || strstr(name, "hrtimer") ||
-			       strstr(name, "HRTIMER");
-	}
-	return false;
-}
-
-static void check_literal(struct audit *audit, const struct nodes *members,
-			  const struct node *number)
-{
-	unsigned long long value = strtoull(number->text, NULL, 10);
-	struct pmu_report fault = { "timer-literal", number, .key = number->text };
-
-	if (!value || value % NANOSECONDS || !is_time(members, number))
-		return;
-	fault.fix = edit_replace(audit->arena, number,
-				 value == NANOSECONDS ?
-					 "NSEC_PER_SEC" :
-					 arena_printf(audit->arena, "(%lluULL * NSEC_PER_SEC)",
-						      value / NANOSECONDS));
-	audit_report(audit, fault, "%s is a number of seconds, written out in nanoseconds",
-		     number->text);
-}
-
 void check_timers(struct audit *audit, const struct syntax *file)
 {
 	struct nodes members = { 0 };
 
 	file_members(audit->arena, file, &members);
 	check_leak(audit, file, &members);
-	vec_each(member, &members) {
-		node_walk(node, *member)
-			if (node->kind == NODE_NUMBER)
-				check_literal(audit, &members, node);
-	}
 }

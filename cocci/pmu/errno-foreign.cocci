@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/// event_init refuses another PMU's event with an error other than -ENOENT.
+///
+/// The core offers an event to one PMU after another. Only -ENOENT makes it go
+/// on, so any other error from a PMU that does not own the event hides the PMU
+/// that does, or gives the user the wrong errno.
+///
+/// Bad:
+///	if (has_branch_stack(event))
+///		return -EOPNOTSUPP;
+///	if (event->attr.type != event->pmu->type)
+///		return -ENOENT;
+/// Good:
+///	if (event->attr.type != event->pmu->type)
+///		return -ENOENT;
+///	if (has_branch_stack(event))
+///		return -EOPNOTSUPP;
+/// Fix:
+/// Test the type first, and the config range too where PMUs share a type.
+/// Return -ENOENT until the event is known to be this PMU's.
+///
+//# Only event_init's own body is read, up to the usual type test. perfvet also
+//# follows helpers, result variables and macros. Patch mode corrects the errno
+//# of the type test itself; "perfvet pmu --fix" moves a late test up.
+//
+// Severity: error
+// Confidence: High
+// Words: event_init
+// Options: --no-includes
+
+virtual context
+virtual org
+virtual patch
+virtual report
+
+@owner exists@
+identifier fn, event;
+expression own;
+statement S;
+position test;
+@@
+  int fn(struct perf_event *event)
+  {
+	... when any
+	if@test (unlikely(event->attr.type != own || ...)) S
+	... when any
+  }
+
+// A helper that is given the event may have tested its type.
+@refusal exists@
+identifier owner.fn, owner.event;
+identifier member != type;
+identifier helper != {is_sampling_event, has_branch_stack};
+identifier code != ENOENT;
+expression own;
+statement S;
+position owner.test, p;
+@@
+  int fn(struct perf_event *event)
+  {
+	... when any
+	    when != event->attr.type
+	    when != &event->attr
+	    when != helper(..., event, ...)
+(
+	if@test (unlikely(event->attr.type != own || ...))
+		{ ... return -code@p; }
+|
+	if (<+... \(event->attr.type\|helper(..., event, ...)\) ...+>) S
+|
+	if (<+... \(event->attr.member\|event->cpu\|is_sampling_event(event)\|has_branch_stack(event)\) ...+>)
+		return -code@p;
+	... when any
+	if@test (...) S
+)
+	... when any
+  }
+
+@errno@
+identifier code =~ "^E[A-Z0-9]*$";
+position refusal.p;
+@@
+  code@p
+
+@initialised depends on errno@
+identifier owner.fn;
+@@
+  { .event_init = fn, }
+
+@assigned depends on errno@
+identifier owner.fn;
+expression pmu;
+@@
+  \(pmu.event_init\|pmu->event_init\) = fn
+
+@depends on context && (initialised || assigned)@
+identifier code;
+position refusal.p;
+@@
+* code@p
+
+@depends on patch && (initialised || assigned) exists@
+identifier code;
+expression event, own;
+position refusal.p;
+@@
+  if (event->attr.type != own)
+	{ ... return
+-	-code@p
++	-ENOENT
+	; }
+
+@script:python depends on org && (initialised || assigned)@
+p << refusal.p;
+code << errno.code;
+@@
+coccilib.org.print_todo(p[0], f"ERROR: errno-foreign: event_init returns -{code} for an event of another type, which ends the search for its PMU")
+
+@script:python depends on report && (initialised || assigned)@
+p << refusal.p;
+code << errno.code;
+@@
+coccilib.report.print_report(p[0], f"ERROR: errno-foreign: event_init returns -{code} for an event of another type, which ends the search for its PMU")
