@@ -126,7 +126,8 @@ static void call_unknown(struct walk *walk, struct path_state state, const struc
 	result.number = serial;
 	value = term_make(&walk->terms, result);
 	if (name_in(call->name, ALLOCATES))
-		state_narrow(&walk->terms, &state, value, (struct value_range){ .high = INT64_MAX });
+		state_narrow(&walk->terms, &state, value,
+			     (struct value_range){ .high = INT64_MAX });
 	walk_result(walk, state, value);
 }
 
@@ -139,7 +140,8 @@ static bool may_enter(const struct walk *walk, const struct node *function)
 	return true;
 }
 
-static bool passes_guest(struct walk *walk, const struct node *node, const struct path_states *states)
+static bool passes_guest(struct walk *walk, const struct node *node,
+			 const struct path_states *states)
 {
 	for (size_t i = 0; walk->guest && states->n && node_argument(node, i); i++)
 		if (term_root(walk_value(walk, states->at, node_argument(node, i))) == walk->guest)
@@ -163,7 +165,7 @@ struct arrival {
 };
 
 static struct path_states run(struct walk *walk, const struct node *function,
-			 const struct arrival *arrivals, size_t count)
+			      const struct arrival *arrivals, size_t count)
 {
 	struct frame frame = { .function = function, .caller = walk->frame, .depth = 1 };
 	struct path_states states = { 0 }, other_configs = { 0 };
@@ -193,8 +195,8 @@ static struct path_states run(struct walk *walk, const struct node *function,
 	return frame.returned;
 }
 
-struct path_states walk_function(struct walk *walk, const struct node *function, struct path_state start,
-			    const struct term *const *arguments)
+struct path_states walk_function(struct walk *walk, const struct node *function,
+				 struct path_state start, const struct term *const *arguments)
 {
 	struct arrival arrival = { .state = start };
 
@@ -207,8 +209,8 @@ struct path_states walk_function(struct walk *walk, const struct node *function,
  * The callee, if every path agrees on the pointer's value; else all that it can be.
  * Sets @others if the call may also go to a function that is not to be entered.
  */
-static struct nodes callees(struct walk *walk, const struct node *node, const struct path_states *states,
-			    bool *others)
+static struct nodes callees(struct walk *walk, const struct node *node,
+			    const struct path_states *states, bool *others)
 {
 	const struct nodes *targets = program_targets(walk->program, node);
 	const struct node *pointer = node_bare(node_kid(node, 0));

@@ -59,8 +59,8 @@ static void decided(struct walk *walk, struct path_state state, const struct ter
 	vec_push(walk->terms.arena, side, state);
 }
 
-void walk_split(struct walk *walk, struct path_state state, const struct term *term, struct path_states *yes,
-		struct path_states *no)
+void walk_split(struct walk *walk, struct path_state state, const struct term *term,
+		struct path_states *yes, struct path_states *no)
 {
 	enum known_truth truth = state_truth(&state, term);
 	struct path_state other;

@@ -287,8 +287,8 @@ static void enter_round(struct walk *walk, const struct node *node, int round,
 	if (node->kind == NODE_EACH && node->kids.n > 1 && node_kid(node, 0)->local)
 		forget(walk, node_kid(node, 0), states);
 	vec_each(state, states) {
-		enum known_truth runs = walk->hooks->loop ? walk->hooks->loop(walk, state, node, round) :
-						      NOT_KNOWN;
+		enum known_truth runs =
+			walk->hooks->loop ? walk->hooks->loop(walk, state, node, round) : NOT_KNOWN;
 
 		if (runs != KNOWN_FALSE)
 			vec_push(walk->terms.arena, &entering, *state);

@@ -30,8 +30,8 @@ const struct term *walk_temp(struct walk *walk, const struct node *node);
 const struct term *walk_local(struct walk *walk, const struct node *variable);
 
 /* The first value of @place, or the latest that was written there. @node reads it. */
-const struct term *walk_load(struct walk *walk, const struct path_state *state, const struct term *place,
-			     const struct node *node);
+const struct term *walk_load(struct walk *walk, const struct path_state *state,
+			     const struct term *place, const struct node *node);
 
 /* effect.c: runs the calls and assignments in @node, after which walk_value() can read it. */
 void walk_effects(struct walk *walk, const struct node *node, struct path_states *states);

@@ -7,7 +7,8 @@ enum grain { FINE, COARSE, MARKS_ONLY };
 /* With more states than this, the next coarser grain is tried. */
 static const size_t enough[] = { [FINE] = 12, [COARSE] = 600, [MARKS_ONLY] = SIZE_MAX };
 
-static uint64_t value_key(const struct path_state *state, const struct term *value, enum grain grain)
+static uint64_t value_key(const struct path_state *state, const struct term *value,
+			  enum grain grain)
 {
 	if (grain == FINE && value->kind == TERM_CONST && value->number >= 0)
 		return 1 + (uint64_t)value->number;
@@ -45,10 +46,11 @@ static uint64_t key_of(struct input_bits inputs, const struct path_state *state,
 
 static struct value_range hull(struct value_range a, struct value_range b)
 {
-	return (struct value_range){ a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high,
-			       (a.nonzero || a.low > 0 || a.high < 0) &&
-				       (b.nonzero || b.low > 0 || b.high < 0),
-			       a.ones & b.ones, a.zeros & b.zeros };
+	return (struct value_range){ a.low < b.low ? a.low : b.low,
+				     a.high > b.high ? a.high : b.high,
+				     (a.nonzero || a.low > 0 || a.high < 0) &&
+					     (b.nonzero || b.low > 0 || b.high < 0),
+				     a.ones & b.ones, a.zeros & b.zeros };
 }
 
 struct join {

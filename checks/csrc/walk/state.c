@@ -108,7 +108,7 @@ static bool errno_and_constant(const struct term *left, const struct term *right
 }
 
 static enum known_truth equal(const struct path_state *state, const struct term *left,
-			const struct term *right)
+			      const struct term *right)
 {
 	struct value_range a = state_range(state, left), b = state_range(state, right);
 
@@ -123,7 +123,8 @@ static enum known_truth equal(const struct path_state *state, const struct term 
 	return a.high < b.low || b.high < a.low ? KNOWN_FALSE : NOT_KNOWN;
 }
 
-static enum known_truth less(const struct path_state *state, const struct term *left, const struct term *right)
+static enum known_truth less(const struct path_state *state, const struct term *left,
+			     const struct term *right)
 {
 	struct value_range a = state_range(state, left), b = state_range(state, right);
 
@@ -192,9 +193,9 @@ struct value_range state_range(const struct path_state *state, const struct term
 	if (term_is_op(term, "!")) {
 		enum known_truth inner = state_truth(state, term->left);
 
-		return range_of_truth(inner == NOT_KNOWN ? inner :
-				      inner == KNOWN_FALSE	  ? KNOWN_TRUE :
-							    KNOWN_FALSE);
+		return range_of_truth(inner == NOT_KNOWN   ? inner :
+				      inner == KNOWN_FALSE ? KNOWN_TRUE :
+							     KNOWN_FALSE);
 	}
 	if (term_is_op(term, "=="))
 		return range_of_truth(equal(state, term->left, term->right));
@@ -237,7 +238,8 @@ void state_narrow(struct terms *terms, struct path_state *state, const struct te
 }
 
 /* Only a constant bounds the other side: two unknowns may be of different signedness. */
-static void bound(struct terms *terms, struct path_state *state, const struct term *test, bool truth)
+static void bound(struct terms *terms, struct path_state *state, const struct term *test,
+		  bool truth)
 {
 	bool on_right = test->right->kind == TERM_CONST;
 	const struct term *limit = on_right ? test->right : test->left;
@@ -272,7 +274,8 @@ static void assume_bits(struct terms *terms, struct path_state *state, const str
 	state_narrow(terms, state, on_left ? test->right : test->left, range);
 }
 
-void state_assume(struct terms *terms, struct path_state *state, const struct term *term, bool truth)
+void state_assume(struct terms *terms, struct path_state *state, const struct term *term,
+		  bool truth)
 {
 	if (term_is_op(term, "!")) {
 		state_assume(terms, state, term->left, !truth);

@@ -56,7 +56,8 @@ struct value_range state_range(const struct path_state *state, const struct term
 enum known_truth state_truth(const struct path_state *state, const struct term *term);
 void state_narrow(struct terms *terms, struct path_state *state, const struct term *term,
 		  struct value_range range);
-void state_assume(struct terms *terms, struct path_state *state, const struct term *term, bool truth);
+void state_assume(struct terms *terms, struct path_state *state, const struct term *term,
+		  bool truth);
 
 /* Moves @from to the end of @to. */
 void states_take(struct arena *arena, struct path_states *to, struct path_states *from);

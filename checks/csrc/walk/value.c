@@ -40,7 +40,8 @@ static const struct term *global_place(struct walk *walk, const struct node *nam
 	return term_make(&walk->terms, (struct term){ .kind = TERM_FUNCTION, .node = function });
 }
 
-const struct term *walk_place(struct walk *walk, const struct path_state *state, const struct node *node)
+const struct term *walk_place(struct walk *walk, const struct path_state *state,
+			      const struct node *node)
 {
 	struct terms *terms = &walk->terms;
 	const struct node *kid = node_kid(node, 0);
@@ -84,8 +85,8 @@ static const struct term *original(struct walk *walk, const struct path_state *s
 	return term_member(&walk->terms, whole, place->name);
 }
 
-const struct term *walk_load(struct walk *walk, const struct path_state *state, const struct term *place,
-			     const struct node *node)
+const struct term *walk_load(struct walk *walk, const struct path_state *state,
+			     const struct term *place, const struct node *node)
 {
 	const struct term *value = state_get(state, place);
 
@@ -169,7 +170,8 @@ static const struct term *binary_value(struct walk *walk, const struct path_stat
 	return term_op(&walk->terms, node->text, left, walk_value(walk, state, node_kid(node, 1)));
 }
 
-const struct term *walk_value(struct walk *walk, const struct path_state *state, const struct node *node)
+const struct term *walk_value(struct walk *walk, const struct path_state *state,
+			      const struct node *node)
 {
 	switch (node->kind) {
 	case NODE_NAME:

@@ -35,10 +35,11 @@ struct hooks {
 	/* True if it stood in for the call, by walk_result() for each outcome. */
 	bool (*call)(struct walk *walk, struct path_state *state, const struct call *call);
 	/* Before each round of a loop, from 0. Says whether the body runs. */
-	enum known_truth (*loop)(struct walk *walk, struct path_state *state, const struct node *node,
-			   int round);
+	enum known_truth (*loop)(struct walk *walk, struct path_state *state,
+				 const struct node *node, int round);
 	/* A condition, without its negations, has been found to be @truth. */
-	void (*decide)(struct walk *walk, struct path_state *state, const struct term *term, bool truth);
+	void (*decide)(struct walk *walk, struct path_state *state, const struct term *term,
+		       bool truth);
 	/*
 	 * Whether the error @number, which is being returned, keeps its .node and .tested. Paths
 	 * that return errors which are told apart so cannot be joined.
@@ -73,8 +74,8 @@ struct walk {
 struct walk *walk_new(struct arena *arena, struct c_program *program, const struct hooks *hooks,
 		      void *context);
 /* The state at each return, with its .value and .exit. @arguments ends with NULL. */
-struct path_states walk_function(struct walk *walk, const struct node *function, struct path_state start,
-			    const struct term *const *arguments);
+struct path_states walk_function(struct walk *walk, const struct node *function,
+				 struct path_state start, const struct term *const *arguments);
 
 /* For hooks. */
 void walk_result(struct walk *walk, struct path_state state, const struct term *value);
@@ -85,7 +86,7 @@ const struct term *walk_place(struct walk *walk, const struct path_state *state,
 /* An error made at @node. */
 const struct term *walk_error(struct walk *walk, const struct node *node, int number);
 /* Splits @state by the truth of @term. */
-void walk_split(struct walk *walk, struct path_state state, const struct term *term, struct path_states *yes,
-		struct path_states *no);
+void walk_split(struct walk *walk, struct path_state state, const struct term *term,
+		struct path_states *yes, struct path_states *no);
 
 #endif

@@ -43,7 +43,7 @@ void audit_report(struct audit *audit, struct pmu_report fault, const char *form
 	const struct syntax *file = fault.at->file;
 	const struct token *token = fault.at->first;
 	bool as_note = fault.as_note ||
-			(name_in(fault.rule, ABSENCES) && strv_has(&audit->incomplete, file->path));
+		       (name_in(fault.rule, ABSENCES) && strv_has(&audit->incomplete, file->path));
 	struct finding finding = {
 		.rule = fault.rule,
 		.severity = as_note ? SEVERITY_NOTE : rule_find(fault.rule)->severity,

@@ -104,8 +104,8 @@ static bool in_tree(const struct syntax *file, const struct token *token)
 
 static bool stores_event_init(const struct token *token)
 {
-	return token->kind == TOKEN_WORD && token_is(token, "event_init") && token_is(token + 1, "=") &&
-	       (token_is(token - 1, ".") || token_is(token - 1, "->"));
+	return token->kind == TOKEN_WORD && token_is(token, "event_init") &&
+	       token_is(token + 1, "=") && (token_is(token - 1, ".") || token_is(token - 1, "->"));
 }
 
 static void cover_file(struct audit *audit, const struct syntax *file)
@@ -129,7 +129,8 @@ static bool claimed(const struct audit *audit, const struct node *call)
 {
 	vec_each(driver, &audit->drivers)
 		if (nodes_has(&driver->registrations, call) &&
-		    (driver->init || audit_unparsed(audit, call->file, store_value(driver->site)->text)))
+		    (driver->init ||
+		     audit_unparsed(audit, call->file, store_value(driver->site)->text)))
 			return true;
 	return false;
 }
@@ -174,9 +175,9 @@ void audit_coverage(struct audit *audit)
 			"it is a symlink that leads nowhere, and may stand for a PMU driver");
 	vec_each(call, program_calls(&audit->program, "perf_pmu_register"))
 		if (!claimed(audit, *call))
-			audit_unchecked(
-				audit, CAUSE_NOT_MODELLED, (*call)->file, node_holder(*call)->text,
-				"it registers a PMU whose event_init was not found");
+			audit_unchecked(audit, CAUSE_NOT_MODELLED, (*call)->file,
+					node_holder(*call)->text,
+					"it registers a PMU whose event_init was not found");
 }
 
 void audit_account(struct audit *audit)

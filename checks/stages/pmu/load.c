@@ -80,7 +80,7 @@ static void ask_for_function(struct loader *loader, const struct node *name, boo
 	/* A stub under #else, or a namesake in another driver, is not the last word. */
 	if (name->local || (known && !(prototype && (known->ifdef || known->file != name->file))) ||
 	    !is_first_request(loader, arena_printf(audit->arena, "%s %s %d %d", name->file->path,
-						  name->text, anywhere, !filter)))
+						   name->text, anywhere, !filter)))
 		return;
 	if (anywhere || prototype)
 		want_definitions(loader, &loader->candidates, name, filter);
@@ -99,8 +99,8 @@ static void ask_for_stores(struct loader *loader, const struct node *member)
 
 	if (!owner || interface_has_struct(&audit->program, owner) ||
 	    !is_first_request(loader,
-			     arena_printf(audit->arena, "%s %s.%s", path_dir(audit->arena, from),
-					  owner, member->text)))
+			      arena_printf(audit->arena, "%s %s.%s", path_dir(audit->arena, from),
+					   owner, member->text)))
 		return;
 	lists[1] = neighbours(loader, member->file);
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)

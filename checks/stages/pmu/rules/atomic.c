@@ -106,7 +106,8 @@ static bool sleeps_on_rt(struct audit *audit, const struct node *node)
 
 static void check_node(const struct atomic_check *check, const struct node *node)
 {
-	struct pmu_report fault = { "atomic-sleep", node, check->callback->text, .key = node->text };
+	struct pmu_report fault = { "atomic-sleep", node, check->callback->text,
+				    .key = node->text };
 	const char *name = *guarded_lock(node) ? guarded_lock(node) : node->text;
 
 	if (sleeps(check->audit, node)) {

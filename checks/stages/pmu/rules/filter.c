@@ -115,8 +115,10 @@ static bool check_polarity(struct audit *audit, const struct node *filter, const
 	struct walk *walk = begin(scratch, audit, &test);
 	const struct term *arguments[] = { term_address(&walk->terms, walk->subject), test.cpu,
 					   NULL };
-	struct path_states ends = audit_walk(audit, walk, filter, (struct path_state){ 0 }, arguments);
-	struct path_states sides[2] = { 0 }, *skips = &sides[true_skips], *runs = &sides[!true_skips];
+	struct path_states ends =
+		audit_walk(audit, walk, filter, (struct path_state){ 0 }, arguments);
+	struct path_states sides[2] = { 0 }, *skips = &sides[true_skips],
+			   *runs = &sides[!true_skips];
 	unsigned int skipped = 0, run = 0;
 
 	vec_each(end, &ends)
@@ -131,8 +133,8 @@ static bool check_polarity(struct audit *audit, const struct node *filter, const
 	if (run & refused && skipped && !(skipped & refused))
 		audit_report(audit,
 			     (struct pmu_report){ "filter-polarity",
-					     test.mask_test ? test.mask_test : filter,
-					     filter->text, .key = member },
+						  test.mask_test ? test.mask_test : filter,
+						  filter->text, .key = member },
 			     "%s is true for \"%s\", but here it is true where the PMU %s count",
 			     member, true_skips ? "skip this CPU" : "run here",
 			     true_skips ? "can" : "cannot");
@@ -187,7 +189,8 @@ struct filtering check_filter(struct audit *audit, const struct driver *driver)
 					   arena_printf(audit->arena, "it has a %s", present) };
 	filtering = need_of(audit, driver, refused);
 	if (str_eq(filtering.status, "missing"))
-		audit_report(audit, (struct pmu_report){ .rule = "filter-missing", .at = driver->site },
+		audit_report(audit,
+			     (struct pmu_report){ .rule = "filter-missing", .at = driver->site },
 			     "this PMU needs a CPU filter, as %s, and %s", filtering.reason,
 			     idle ? "its own never refuses one" : "has none");
 	return filtering;

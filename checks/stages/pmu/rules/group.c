@@ -9,7 +9,7 @@
 static struct init_outcome ask(struct audit *audit, const struct driver *driver, int group)
 {
 	return init_run_case(audit, driver,
-			   (struct init_case){ driver->behaviour->usual, .group = group });
+			     (struct init_case){ driver->behaviour->usual, .group = group });
 }
 
 static bool is_stepped(const struct node *loop, const struct node *variable)
@@ -66,8 +66,8 @@ static void check_overrun(struct audit *audit, const struct driver *driver, cons
 		if (appends && !is_bounded(loop, node))
 			audit_report(audit,
 				     (struct pmu_report){ "group-size", node,
-						     driver->behaviour->init->text,
-						     .key = "overrun" },
+							  driver->behaviour->init->text,
+							  .key = "overrun" },
 				     "each sibling is stored in %s with no test that it has room",
 				     node_spelling(audit->arena, node_kid(target, 0)));
 	}
@@ -138,8 +138,8 @@ static void check_size(struct audit *audit, const struct driver *driver)
 	if (outcome.accepts && !counted && driver->behaviour->scarce)
 		audit_report(
 			audit,
-			(struct pmu_report){ "group-size", driver->behaviour->init, .key = "unchecked",
-					.as_note = true },
+			(struct pmu_report){ "group-size", driver->behaviour->init,
+					     .key = "unchecked", .as_note = true },
 			"event_init accepts a group of any size, but add can run out of counters");
 }
 
@@ -147,8 +147,8 @@ static void check_size(struct audit *audit, const struct driver *driver)
  * The leader and the siblings each need a test. One that is missing leads to many uses, so only
  * the first in each file is reported. Returns whether there was any.
  */
-static bool report_misuse(struct audit *audit, const struct node *init, const struct init_outcome *outcome,
-			  const char *role)
+static bool report_misuse(struct audit *audit, const struct node *init,
+			  const struct init_outcome *outcome, const char *role)
 {
 	struct strv files = { 0 };
 
@@ -158,10 +158,11 @@ static bool report_misuse(struct audit *audit, const struct node *init, const st
 		    strv_has(&files, (*trust)->file->path))
 			continue;
 		strv_push(audit->arena, &files, (*trust)->file->path);
-		audit_report(audit,
-			     (struct pmu_report){ "group-foreign", *trust, init->text, .key = role },
-			     "a %s of another hardware PMU gets here, and is treated as this PMU's",
-			     role);
+		audit_report(
+			audit,
+			(struct pmu_report){ "group-foreign", *trust, init->text, .key = role },
+			"a %s of another hardware PMU gets here, and is treated as this PMU's",
+			role);
 	}
 	return files.n;
 }
@@ -175,8 +176,8 @@ static void check_software(struct audit *audit, const struct driver *driver)
 		audit_report(
 			audit,
 			(struct pmu_report){
-				"group-foreign", outcome.trusts.at[0], driver->behaviour->init->text,
-				.key = "software", .as_note = true,
+				"group-foreign", outcome.trusts.at[0],
+				driver->behaviour->init->text, .key = "software", .as_note = true,
 				.cure = "Skip each member for which is_software_event() is true." },
 			"a software event of the group gets here, and is read as one of this PMU's");
 }
@@ -197,7 +198,7 @@ static void check_foreign(struct audit *audit, const struct driver *driver)
 		audit_report(
 			audit,
 			(struct pmu_report){ "group-foreign", sibling.walks.at[0], init->text,
-					.key = "counted", .as_note = true },
+					     .key = "counted", .as_note = true },
 			"a sibling of another hardware PMU is counted as if it used this PMU's counters");
 }
 
@@ -218,8 +219,8 @@ void check_groups(struct audit *audit, const struct driver *driver)
 			audit_report(
 				audit,
 				(struct pmu_report){ .rule = "group-leader-walk",
-						.at = *loop,
-						.via = init->text },
+						     .at = *loop,
+						     .via = init->text },
 				"the siblings of a new leader are walked before it has a context to lock");
 	check_foreign(audit, driver);
 }

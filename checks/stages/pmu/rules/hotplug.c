@@ -183,11 +183,11 @@ static void check_target(struct walk *walk, const struct path_state *state, cons
 	const struct offline_check *check = walk->context;
 	const struct term *target = call->arguments[2];
 	struct pmu_report fault = { "hotplug-target", target->node, check->teardown->text,
-			       .key = "dying" };
+				    .key = "dying" };
 	bool picked = target->kind == TERM_RESULT && str_eq(target->name, "pick");
 
 	if (target == check->dying || (picked && !(target->number & PICK_ANOTHER) &&
-					!holds(walk, state, target, "!=", check->dying))) {
+				       !holds(walk, state, target, "!=", check->dying))) {
 		fault.at = picked ? fault.at : call->node;
 		audit_report(check->audit, fault,
 			     "the events may be migrated to the CPU that is going offline");
@@ -273,14 +273,16 @@ static bool call(struct walk *walk, struct path_state *state, const struct call 
 }
 
 /* A search of the online CPUs may stop at any, and else leaves nr_cpu_ids in its cursor. */
-static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node, int round)
+static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node,
+			     int round)
 {
 	const struct offline_check *check = walk->context;
 	struct term found = { TERM_RESULT, .name = "pick", .node = node,
 			      .number = PICK_FOUND | (check->still_online ? 0 : PICK_ANOTHER) };
 
 	if (!node_is(node, NODE_EACH, "for_each_online_cpu") &&
-	    !(node_is(node, NODE_EACH, "for_each_cpu") && node_is(node_kid(node, 1), NODE_NAME, "cpu_online_mask")))
+	    !(node_is(node, NODE_EACH, "for_each_cpu") &&
+	      node_is(node_kid(node, 1), NODE_NAME, "cpu_online_mask")))
 		return NOT_KNOWN;
 	state_set(&walk->terms, state, walk_place(walk, state, node_kid(node, 0)),
 		  round ? term_name(&walk->terms, "nr_cpu_ids") : term_make(&walk->terms, found));
@@ -409,7 +411,7 @@ static void check_registration(struct audit *audit, const struct driver *driver,
 		audit_report(
 			audit,
 			(struct pmu_report){ .rule = "hotplug-no-migrate",
-					.at = chooser ? chooser : teardowns.at[0] },
+					     .at = chooser ? chooser : teardowns.at[0] },
 			"the offline callback leaves the open events on the CPU that is going");
 }
 
@@ -421,12 +423,14 @@ static void check_ownerless(struct audit *audit, const struct driver *driver,
 	const struct init_behaviour *behaviour = driver->behaviour;
 	const struct init_case for_task = { behaviour->usual, .target = ON_TASK };
 
-	if (behaviour->context == CONTEXT_INVALID && behaviour->for_cpu.accepts && !behaviour->per_cpu &&
-	    !hotplug_teardowns(audit, &scope).n && !init_run_case(audit, driver, for_task).accepts)
-		audit_report(audit,
-			     (struct pmu_report){ "hotplug-missing", registration, .key = "ownerless" },
-			     "this system PMU has no scope, cpumask or hotplug callback, so its "
-			     "events end when the CPU that they were opened on goes offline");
+	if (behaviour->context == CONTEXT_INVALID && behaviour->for_cpu.accepts &&
+	    !behaviour->per_cpu && !hotplug_teardowns(audit, &scope).n &&
+	    !init_run_case(audit, driver, for_task).accepts)
+		audit_report(
+			audit,
+			(struct pmu_report){ "hotplug-missing", registration, .key = "ownerless" },
+			"this system PMU has no scope, cpumask or hotplug callback, so its "
+			"events end when the CPU that they were opened on goes offline");
 }
 
 void check_hotplug(struct audit *audit, const struct driver *driver)

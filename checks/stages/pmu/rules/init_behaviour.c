@@ -7,7 +7,7 @@
 #include "stages/pmu/rules/rules.h"
 
 struct path_states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
-			 struct path_state start, const struct term *const *arguments)
+			      struct path_state start, const struct term *const *arguments)
 {
 	struct path_states ends = walk_function(walk, function, start, arguments);
 
@@ -153,14 +153,16 @@ struct init_behaviour *init_observe(struct audit *audit, const struct driver *dr
 		if (types & 1U << type)
 			behaviour->outcomes[type] =
 				init_run_case(audit, &self, (struct init_case){ .type = type });
-	for (int type = 0; type < TYPE_MAX && !behaviour->outcomes[behaviour->usual].accepts; type++)
+	for (int type = 0; type < TYPE_MAX && !behaviour->outcomes[behaviour->usual].accepts;
+	     type++)
 		if (behaviour->outcomes[type].accepts)
 			behaviour->usual = type;
-	behaviour->for_cpu =
-		init_run_case(audit, &self, (struct init_case){ behaviour->usual, .target = ON_CPU });
+	behaviour->for_cpu = init_run_case(
+		audit, &self, (struct init_case){ behaviour->usual, .target = ON_CPU });
 	behaviour->takes_tasks =
 		behaviour->context != CONTEXT_INVALID &&
-		init_run_case(audit, &self, (struct init_case){ behaviour->usual, .target = ON_TASK })
+		init_run_case(audit, &self,
+			      (struct init_case){ behaviour->usual, .target = ON_TASK })
 			.accepts;
 	behaviour->per_cpu =
 		nodes_find(&driver->code, NODE_CALL,

@@ -87,9 +87,9 @@ struct init_behaviour {
 
 struct init_behaviour *init_observe(struct audit *audit, const struct driver *driver);
 struct init_outcome init_run_case(struct audit *audit, const struct driver *driver,
-			  struct init_case init_case);
+				  struct init_case init_case);
 /* Walks @function, and lists it as unchecked if a path is dropped. */
 struct path_states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
-			 struct path_state start, const struct term *const *arguments);
+			      struct path_state start, const struct term *const *arguments);
 
 #endif

@@ -109,14 +109,13 @@ static const struct term *event_member(struct walk *walk, const struct term *pla
 		return attribute(walk, place);
 	if (str_eq(place->name, "cpu") && place->left == run->event)
 		return init_case->target == ON_TASK ? term_const(terms, -1, READS_CPU) :
-						     term_reading(terms, place, READS_CPU);
+						      term_reading(terms, place, READS_CPU);
 	/* The core has copied the period there. */
 	if (str_eq(place->name, "sample_period"))
 		return attribute(walk, place);
 	if (name_in(place->name, "attach_state target") && init_case->target)
 		return term_const(
-			terms,
-			init_case->target == ON_TASK ? constant(run, "PERF_ATTACH_TASK") : 0,
+			terms, init_case->target == ON_TASK ? constant(run, "PERF_ATTACH_TASK") : 0,
 			READS_CPU);
 	return term_reading(terms, place, READS_OTHER);
 }
@@ -128,9 +127,9 @@ static const struct term *group_member(struct walk *walk, const struct term *pla
 
 	run->outcome.identifies |= is_foreign(run, object) && name_in(place->name, "pmu type");
 	if (str_eq(place->name, "pmu") && place->left == object)
-		return is_foreign(run, object)  ? run->other_pmu :
+		return is_foreign(run, object)	? run->other_pmu :
 		       is_software(run, object) ? run->software_pmu :
-						    run->pmu;
+						  run->pmu;
 	if (str_eq(place->name, "group_leader") && run->init_case.group)
 		return term_address(&walk->terms, run->leader);
 	if (str_eq(place->name, "nr_siblings") && run->init_case.group == GROUP_NEW)
@@ -141,7 +140,7 @@ static const struct term *group_member(struct walk *walk, const struct term *pla
 		return term_const(&walk->terms,
 				  NUMBER_OF(is_foreign(run, object)  ? TYPE_FOREIGN :
 					    is_software(run, object) ? TYPE_SOFTWARE :
-									 run->init_case.type),
+								       run->init_case.type),
 				  0);
 	return NULL;
 }
@@ -191,7 +190,8 @@ static const struct term *other_pmu_member(struct walk *walk, const struct term 
 }
 
 /* Whether @node reads a copy of pmu->type that the driver keeps, as in "attr.type != unit->type". */
-static bool is_saved_type(const struct init_run *run, const struct term *place, const struct node *node)
+static bool is_saved_type(const struct init_run *run, const struct term *place,
+			  const struct node *node)
 {
 	const struct c_program *program = &run->audit->program;
 	const struct term *root = term_root(place);
@@ -333,7 +333,8 @@ static bool call(struct walk *walk, struct path_state *state, const struct call 
 	return false;
 }
 
-static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node, int round)
+static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node,
+			     int round)
 {
 	struct init_run *run = walk->context;
 	const struct node *list = node_kid(node, 1);
@@ -471,7 +472,7 @@ static void focus(struct walk *walk, struct init_run *run)
 }
 
 struct init_outcome init_run_case(struct audit *audit, const struct driver *driver,
-			  struct init_case init_case)
+				  struct init_case init_case)
 {
 	SCRATCH(scratch);
 	struct init_run run = { .audit = audit, .driver = driver, .init_case = init_case };
@@ -488,8 +489,7 @@ struct init_outcome init_run_case(struct audit *audit, const struct driver *driv
 	for (const struct ifdef *ifdef = driver->config; ifdef; ifdef = ifdef->outer)
 		state_assume(terms, &start, term_name(terms, ifdef->test), ifdef->value);
 	walk->subject = run.event = term_name(terms, "$event");
-	run.leader =
-		run.init_case.group == GROUP_NEW ? run.event : term_name(terms, "$leader");
+	run.leader = run.init_case.group == GROUP_NEW ? run.event : term_name(terms, "$leader");
 	run.sibling = term_name(terms, "$sibling");
 	if (init_case.group >= GROUP_FOREIGN_LEADER)
 		walk->guest = init_case.group == GROUP_FOREIGN_LEADER ? run.leader : run.sibling;

@@ -50,7 +50,7 @@ static void check_request(struct audit *audit, const struct nodes *scope,
 {
 	struct nodes teardowns = hotplug_teardowns(audit, scope);
 	struct pmu_report fault = { "irq-affinity", request, .key = "unpinned",
-			       .as_note = !handles_events(audit, request) };
+				    .as_note = !handles_events(audit, request) };
 
 	/* Any other handler is the PMU's only if the driver takes care to pin an interrupt. */
 	if (fault.as_note && !nodes_find(scope, NODE_CALL, PINS))

@@ -32,8 +32,7 @@ struct lifetime_check {
 /* "if (!state) state = ..." in built-in code sets the state up once, for all devices and for good. */
 static bool is_permanent(const struct lifetime_check *check, const struct node *call)
 {
-	for (const struct node *node = call; node->parent && !check->modular;
-	     node = node->parent) {
+	for (const struct node *node = call; node->parent && !check->modular; node = node->parent) {
 		const struct node *test = node_kid(node->parent, 0);
 
 		if (node->parent->kind == NODE_IF && node->position == 1 &&
@@ -86,7 +85,8 @@ static bool only_migrates(struct c_program *program, const struct nodes *code)
 	return true;
 }
 
-static void check_order(struct lifetime_check *check, const struct path_state *state, const struct node *call)
+static void check_order(struct lifetime_check *check, const struct path_state *state,
+			const struct node *call)
 {
 	struct audit *audit = check->resources.audit;
 	struct pmu_report fault = { .rule = "hotplug-order", .at = call };
@@ -153,8 +153,8 @@ static bool call(struct walk *walk, struct path_state *state, const struct call 
 	vec_each(target, targets) {
 		struct usage inner = usage_within(&check->resources, *target);
 
-		if (inner.takes || (inner.gives && (check->ordering ||
-						    call->node->parent->kind == NODE_CLEANUP)))
+		if (inner.takes ||
+		    (inner.gives && (check->ordering || call->node->parent->kind == NODE_CLEANUP)))
 			return false;
 		usage.gives |= inner.gives;
 		local &= (*target)->file == check->file;
@@ -166,7 +166,8 @@ static bool call(struct walk *walk, struct path_state *state, const struct call 
 	return true;
 }
 
-static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node, int round)
+static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node,
+			     int round)
 {
 	struct lifetime_check *check = walk->context;
 	struct usage usage = usage_within(&check->resources, node);
@@ -180,7 +181,8 @@ static enum known_truth loop(struct walk *walk, struct path_state *state, const 
 }
 
 /* Whether the walk of probe has seen all that can give @term its value. */
-static bool is_from_probe(struct walk *walk, const struct path_state *state, const struct term *term)
+static bool is_from_probe(struct walk *walk, const struct path_state *state,
+			  const struct term *term)
 {
 	const struct lifetime_check *check = walk->context;
 	const struct term *data = driver_data(walk, state);
@@ -224,13 +226,14 @@ static void report_held(struct lifetime_check *check, const struct node *at, uin
 
 	for (uint32_t bit = 1; bit & HELD_ANY; bit <<= 1)
 		if (held & bit)
-			audit_report(
-				audit,
-				(struct pmu_report){ resource_rule(bit), at, .key = resource_name(bit) },
-				"%s stays registered %s", resource_name(bit), when);
+			audit_report(audit,
+				     (struct pmu_report){ resource_rule(bit), at,
+							  .key = resource_name(bit) },
+				     "%s stays registered %s", resource_name(bit), when);
 }
 
-static const struct binding *binding_of(const struct lifetime_check *check, const struct node *probe)
+static const struct binding *binding_of(const struct lifetime_check *check,
+					const struct node *probe)
 {
 	vec_each(binding, &check->entries.bindings)
 		if (binding->probe == probe)
@@ -248,7 +251,8 @@ static struct walk *begin(struct arena *arena, struct lifetime_check *check)
 }
 
 /* A remove that can release everything may still have a path that does not. */
-static void check_early_return(struct walk *walk, const struct binding *binding, struct path_state bound)
+static void check_early_return(struct walk *walk, const struct binding *binding,
+			       struct path_state bound)
 {
 	struct lifetime_check *check = walk->context;
 	uint32_t gives = usage_within(&check->resources, binding->remove).gives & ~HELD_STATES;
@@ -311,10 +315,8 @@ static void check_removal(struct lifetime_check *check, const struct node *funct
 		report_held(check, binding->remove ? binding->remove : binding->variable, kept,
 			    "after the device is removed");
 	} else if (function == entries->init && entries->exit) {
-		report_held(check, entries->exit, kept & ~at_exit,
-			    "after the module is unloaded");
-	} else if (!binding && function != entries->init &&
-		   (given_elsewhere || check->modular)) {
+		report_held(check, entries->exit, kept & ~at_exit, "after the module is unloaded");
+	} else if (!binding && function != entries->init && (given_elsewhere || check->modular)) {
 		report_held(check, function, kept & ~given_elsewhere,
 			    "for good: no function of this file removes it");
 	}
@@ -374,13 +376,13 @@ void check_lifetime(struct audit *audit, const struct syntax *file)
 		struct nodes code = program_reach_handed(&audit->program, *function);
 
 		if (usage.takes)
-			check_removal(&check, *function, check_failures(&check, *function),
-				      given);
+			check_removal(&check, *function, check_failures(&check, *function), given);
 		check.ordering = true;
 		if (audit->offer.contexts_in_pmu && (usage.takes | usage.gives) & HELD_PMU &&
 		    nodes_find(&code, NODE_CALL, RUNS_TEARDOWN))
-			audit_walk(audit, begin(scratch, &check), *function,
-				   (struct path_state){ .marks = usage.takes & HELD_PMU ? 0 : LIVE },
-				   NULL);
+			audit_walk(
+				audit, begin(scratch, &check), *function,
+				(struct path_state){ .marks = usage.takes & HELD_PMU ? 0 : LIVE },
+				NULL);
 	}
 }

@@ -84,7 +84,7 @@ static void report_foreign(struct audit *audit, const struct driver *driver,
 {
 	const struct node *init = driver->behaviour->init;
 	struct pmu_report fault = { "errno-foreign", refusal->at, init->text,
-			       .key = errno_of(audit, refusal->at) };
+				    .key = errno_of(audit, refusal->at) };
 
 	if (refusal->enoent || refusal->forwarded)
 		return;
@@ -105,7 +105,8 @@ static void check_foreign(struct audit *audit, const struct driver *driver)
 	/* Every error and write then follows from this one fault. */
 	if (outcome->accepts) {
 		audit_report(
-			audit, (struct pmu_report){ .rule = "init-no-type-test", .at = behaviour->init },
+			audit,
+			(struct pmu_report){ .rule = "init-no-type-test", .at = behaviour->init },
 			"event_init can accept an event of any type, and so take it from its PMU");
 		return;
 	}
@@ -113,8 +114,8 @@ static void check_foreign(struct audit *audit, const struct driver *driver)
 		report_foreign(audit, driver, refusal, "an event of another type");
 	vec_each(write, &outcome->writes) {
 		struct pmu_report fault = { "init-early-write", *write, behaviour->init->text,
-				       (*write)->text,
-				       .fix = hoist_type_test(audit, behaviour->init) };
+					    (*write)->text,
+					    .fix = hoist_type_test(audit, behaviour->init) };
 
 		audit_report(audit, fault,
 			     "%s is written before the event is known to be this PMU's",
@@ -196,9 +197,10 @@ static void check_owned(struct audit *audit, const struct driver *driver, int ty
 
 	vec_each(refusal, &outcome->refusals) {
 		struct pmu_report fault = { "errno-owned", refusal->at,
-				       .via = driver->behaviour->init->text };
+					    .via = driver->behaviour->init->text };
 
-		if (!refusal->enoent || (!outcome->accepts && type != driver->behaviour->registered) ||
+		if (!refusal->enoent ||
+		    (!outcome->accepts && type != driver->behaviour->registered) ||
 		    may_pass_on(audit, driver, type, refusal))
 			continue;
 		/* An error kept in a variable, or made by a helper, may serve other callers too. */

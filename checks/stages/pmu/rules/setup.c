@@ -127,7 +127,8 @@ static void check_capabilities(struct audit *audit, const struct driver *driver)
 		report(audit, driver, "cap-sampling", add_capability(audit, driver, wanted),
 		       "this PMU accepts sampling events, but never delivers a sample");
 	if (behaviour->outcomes[TYPE_HARDWARE].accepts && behaviour->takes_tasks &&
-	    behaviour->for_cpu.vets_cpu && !declares(audit, driver, "PERF_PMU_CAP_EXTENDED_HW_TYPE"))
+	    behaviour->for_cpu.vets_cpu &&
+	    !declares(audit, driver, "PERF_PMU_CAP_EXTENDED_HW_TYPE"))
 		report(audit, driver, "cap-extended-type",
 		       add_capability(audit, driver, "PERF_PMU_CAP_EXTENDED_HW_TYPE"),
 		       "this PMU serves only some CPUs, but a generic event cannot name it");
@@ -185,7 +186,8 @@ static void check_binding(struct audit *audit, const struct driver *driver)
 	struct pmu_report fault = { "event-cpu", behaviour->init, .as_note = !behaviour->scarce };
 
 	/* A trace goes to the buffer of whichever CPU started it. */
-	if (!behaviour->system || !behaviour->for_cpu.leaves_cpu || driver_store(driver, "setup_aux"))
+	if (!behaviour->system || !behaviour->for_cpu.leaves_cpu ||
+	    driver_store(driver, "setup_aux"))
 		return;
 	if (!driver_store(driver, "scope")) {
 		audit_report(audit, fault,
@@ -260,9 +262,9 @@ static void check_members(struct audit *audit, const struct driver *driver)
 	    offer_modular(audit->sources, driver->site->file->path))
 		report_fault(audit, driver,
 			     (struct pmu_report){ "pmu-module",
-					     .as_note = unloading_revokes(audit, driver),
-					     .fix = edit_add_member(audit->arena, driver->site,
-								    "module", "THIS_MODULE") },
+						  .as_note = unloading_revokes(audit, driver),
+						  .fix = edit_add_member(audit->arena, driver->site,
+									 "module", "THIS_MODULE") },
 			     "this PMU can be in a module, but has no .module to keep it loaded");
 	if (lacks(audit, driver, "parent") && belongs_to_device(audit, driver))
 		report(audit, driver, "pmu-parent", (struct edits){ 0 },
@@ -275,13 +277,13 @@ static void check_required(struct audit *audit, const struct driver *driver)
 
 	for (size_t i = 0; i < ARRAY_SIZE(required); i++)
 		if (lacks(audit, driver, required[i]))
-			audit_report(
-				audit,
-				(struct pmu_report){ "pmu-callback", driver->site, .key = required[i],
-						.as_note = name_in(required[i], "start stop") &&
-							    !is_restarted(audit, driver) },
-				"this PMU has no %s, which the core calls without a test",
-				required[i]);
+			audit_report(audit,
+				     (struct pmu_report){
+					     "pmu-callback", driver->site, .key = required[i],
+					     .as_note = name_in(required[i], "start stop") &&
+							!is_restarted(audit, driver) },
+				     "this PMU has no %s, which the core calls without a test",
+				     required[i]);
 }
 
 static void check_declared(struct audit *audit, const struct driver *driver)

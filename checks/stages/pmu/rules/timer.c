@@ -56,8 +56,8 @@ static void check_leak(struct audit *audit, const struct syntax *file, const str
 			continue;
 		audit_report(audit,
 			     (struct pmu_report){ "timer-leak", unregister, (*function)->text,
-					     .key = events_cancel ? "at removal" : "ever",
-					     .as_note = events_cancel },
+						  .key = events_cancel ? "at removal" : "ever",
+						  .as_note = events_cancel },
 			     "the PMU is unregistered, but its poll timer is not cancelled");
 	}
 }

@@ -46,7 +46,8 @@ static bool all_need(struct walk *walk, const struct path_state *state, const st
 }
 
 /* The release that this path follows, or NULL. */
-static const struct release *followed(const struct teardown *teardown, const struct path_state *state)
+static const struct release *followed(const struct teardown *teardown,
+				      const struct path_state *state)
 {
 	return state->marks & FOLLOWED ? &teardown->releases.at[(state->marks & FOLLOWED) - 1] :
 					 NULL;
@@ -61,7 +62,8 @@ static void check_release(struct walk *walk, const struct path_state *state,
 	if (release && all_need(walk, state, removal->call, pmu, release))
 		audit_report(teardown->audit,
 			     (struct pmu_report){ "unregister-order", release->call,
-					     teardown->entry_point->text, .key = release->call->text },
+						  teardown->entry_point->text,
+						  .key = release->call->text },
 			     "%s releases %s, which the PMU needs until %s has returned",
 			     release->call->text,
 			     node_spelling(teardown->audit->arena, release->argument),
@@ -70,9 +72,10 @@ static void check_release(struct walk *walk, const struct path_state *state,
 
 static void report_busy(const struct teardown *teardown, const struct node *call, const char *how)
 {
-	audit_report(teardown->audit,
-		     (struct pmu_report){ "unregister-busy", call, .via = teardown->entry_point->text },
-		     "this PMU has event_unmapped, so this fails while it has events, %s", how);
+	audit_report(
+		teardown->audit,
+		(struct pmu_report){ "unregister-busy", call, .via = teardown->entry_point->text },
+		"this PMU has event_unmapped, so this fails while it has events, %s", how);
 }
 
 static void unregister(struct walk *walk, struct path_state state, const struct call *call)
@@ -208,7 +211,8 @@ static const struct node *origin_of(const struct node *loop)
 }
 
 /* Loops with one origin begin at the same unit, so one can free what a later one unregisters. */
-static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node, int round)
+static enum known_truth loop(struct walk *walk, struct path_state *state, const struct node *node,
+			     int round)
 {
 	const struct node *origin = origin_of(node), *cursor = node_kid(node, 0);
 	const struct term *first;
@@ -278,7 +282,7 @@ static bool releases_managed(struct walk *walk, const struct path_state *end)
 }
 
 static void check_entry_point(struct audit *audit, const struct entry_points *entries,
-			   const struct node *function)
+			      const struct node *function)
 {
 	static const struct hooks hooks = { .call = call, .loop = loop };
 	SCRATCH(scratch);
