@@ -106,3 +106,9 @@ bool node_is_null(const struct node *node)
 		node = node_kid(node, 0);
 	return !node || (!node->kids.n && name_in(node->text, "NULL 0 false"));
 }
+
+const char *guarded_lock(const struct node *node)
+{
+	return node_calls(node, GUARDS) && node_argument(node, 0) ? node_argument(node, 0)->text :
+								    "";
+}

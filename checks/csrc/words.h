@@ -40,4 +40,8 @@ const struct node *node_argument(const struct node *call, size_t index);
 /* Whether @node is absent, NULL, 0 or false. */
 bool node_is_null(const struct node *node);
 
+#define GUARDS "guard ACQUIRE scoped_guard scoped_cond_guard"
+/* The class of lock that @node takes, if it is guard() or one of its family; else "". */
+const char *guarded_lock(const struct node *node);
+
 #endif

@@ -25,6 +25,8 @@ enum rule_flag {
 	RULE_ABSENT_SUBJECT = 8,
 	/* It came with --cocci, so a result carries its explanation along. */
 	RULE_FROM_USER = 16,
+	/* It misses some code. In a file with a function that was not read, it is only a note. */
+	RULE_MISSING_CODE = 32,
 };
 
 struct rule {

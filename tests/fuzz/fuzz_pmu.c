@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Any source: the preprocessor, the parser and every rule get through it. */
 #include "spatch/simplify.h"
-#include "stages/pmu/audit.h"
+#include "stages/pmu/ctx.h"
 #include "stages/pmu/smpl_rules.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	};
 	struct sources sources = { .arena = arena, .tree = "/dev/null" };
 	const struct strv scope = { 0 };
-	struct audit audit = { .arena = arena,
+	struct pmu_ctx ctx = { .arena = arena,
 			       .sources = &sources,
 			       .scope = &scope,
 			       .program.arena = arena,
@@ -27,13 +27,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	smpl_rules_load();
 	simplify_source(arena, text, "");
-	map_put(arena, &sources.known, OFFER_HEADER, &header);
+	map_put(arena, &sources.known, CORE_HEADER, &header);
 	map_put(arena, &sources.known, source.path, &source);
-	offer_read(arena, &sources, &audit.offer, &err);
-	offer_interface(&sources, &audit.program);
-	program_add(&audit.program, sources_parse(&sources, &source));
-	audit.drivers = drivers_find(&audit.program);
-	audit_coverage(&audit);
-	audit_run(&audit);
+	core_features_read(arena, &sources, &ctx.features, &err);
+	core_add_interface(&sources, &ctx.program);
+	program_add(&ctx.program, sources_parse(&sources, &source));
+	ctx.drivers = drivers_find(&ctx.program);
+	pmu_list_unread(&ctx);
+	pmu_run_rules(&ctx);
 	return 0;
 }

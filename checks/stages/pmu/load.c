@@ -1,50 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* audit_load(): chooses the files to parse, by following the PMUs' callbacks out of them. */
+/* pmu_load_drivers(): chooses the files to parse, by following the PMUs' callbacks out of them. */
 #include <string.h>
 
 #include "base/fs.h"
 #include "base/str.h"
 #include "base/word.h"
-#include "stages/pmu/audit.h"
+#include "stages/pmu/ctx.h"
 
 /* With more C files than this, a folder holds a large driver that has a PMU on the side. */
 #define MAX_FAMILY 64
 
 struct loader {
-	struct audit *audit;
+	struct pmu_ctx *ctx;
 	struct source_list candidates, wanted;
 	struct map loaded, asked, folders;
 };
 
 static void want(struct loader *loader, struct source *source)
 {
-	struct audit *audit = loader->audit;
+	struct pmu_ctx *ctx = loader->ctx;
 
 	if (map_has(&loader->loaded, source->path))
 		return;
-	map_put(audit->arena, &loader->loaded, source->path, source);
-	vec_push(audit->arena, &loader->wanted, source);
-	vec_each(header, &sources_parse(audit->sources, source)->headers)
-		want(loader, sources_get(audit->sources, *header));
+	map_put(ctx->arena, &loader->loaded, source->path, source);
+	vec_push(ctx->arena, &loader->wanted, source);
+	vec_each(header, &sources_parse(ctx->sources, source)->headers)
+		want(loader, sources_get(ctx->sources, *header));
 }
 
 static bool is_first_request(struct loader *loader, const char *key)
 {
 	bool asked = map_has(&loader->asked, key);
 
-	map_put(loader->audit->arena, &loader->asked, key, loader);
+	map_put(loader->ctx->arena, &loader->asked, key, loader);
 	return !asked;
 }
 
 static const struct source_list *neighbours(struct loader *loader, const struct syntax *file)
 {
-	struct arena *arena = loader->audit->arena;
+	struct arena *arena = loader->ctx->arena;
 	const char *folder = path_dir(arena, file->path);
 	struct source_list *list = map_get(&loader->folders, folder);
 
 	if (!list) {
 		list = arena_make(arena, struct source_list);
-		*list = sources_in(arena, loader->audit->sources, folder);
+		*list = sources_in(arena, loader->ctx->sources, folder);
 		map_put(arena, &loader->folders, folder, list);
 	}
 	return list;
@@ -73,13 +73,13 @@ static void want_definitions(struct loader *loader, const struct source_list *li
 static void ask_for_function(struct loader *loader, const struct node *name, bool anywhere,
 			     bool (*filter)(const char *text))
 {
-	struct audit *audit = loader->audit;
-	const struct node *known = program_function(&audit->program, name);
-	const struct node *prototype = program_prototype(&audit->program, name);
+	struct pmu_ctx *ctx = loader->ctx;
+	const struct node *known = program_function(&ctx->program, name);
+	const struct node *prototype = program_prototype(&ctx->program, name);
 
 	/* A stub under #else, or a namesake in another driver, is not the last word. */
 	if (name->local || (known && !(prototype && (known->ifdef || known->file != name->file))) ||
-	    !is_first_request(loader, arena_printf(audit->arena, "%s %s %d %d", name->file->path,
+	    !is_first_request(loader, arena_printf(ctx->arena, "%s %s %d %d", name->file->path,
 						   name->text, anywhere, !filter)))
 		return;
 	if (anywhere || prototype)
@@ -93,13 +93,13 @@ static void ask_for_function(struct loader *loader, const struct node *name, boo
 /* Wants the files that store to the ops pointer @member. */
 static void ask_for_stores(struct loader *loader, const struct node *member)
 {
-	struct audit *audit = loader->audit;
-	const char *from = member->file->path, *owner = program_owner(&audit->program, member);
+	struct pmu_ctx *ctx = loader->ctx;
+	const char *from = member->file->path, *owner = program_owner(&ctx->program, member);
 	const struct source_list *lists[2] = { &loader->candidates };
 
-	if (!owner || interface_has_struct(&audit->program, owner) ||
+	if (!owner || interface_has_struct(&ctx->program, owner) ||
 	    !is_first_request(loader,
-			      arena_printf(audit->arena, "%s %s.%s", path_dir(audit->arena, from),
+			      arena_printf(ctx->arena, "%s %s.%s", path_dir(ctx->arena, from),
 					   owner, member->text)))
 		return;
 	lists[1] = neighbours(loader, member->file);
@@ -119,13 +119,13 @@ static void ask_for_stores(struct loader *loader, const struct node *member)
 static bool is_far(struct loader *loader, const struct syntax *file)
 {
 	return str_starts(file->path, "kernel/") ||
-	       (!sources_get(loader->audit->sources, file->path)->uses_perf &&
+	       (!sources_get(loader->ctx->sources, file->path)->uses_perf &&
 		neighbours(loader, file)->n > MAX_FAMILY);
 }
 
 static void ask_for_call(struct loader *loader, const struct node *call)
 {
-	struct c_program *program = &loader->audit->program;
+	struct c_program *program = &loader->ctx->program;
 	bool passes_event = program_passes(program, call, "perf_event perf_event_attr pmu");
 	struct nodes pointers, names;
 
@@ -150,7 +150,7 @@ static void ask_for_driver(struct loader *loader, const struct driver *driver)
 		struct nodes names = { 0 };
 
 		if (name_in(store_member(*store), DRIVER_CALLBACKS))
-			names = program_undefined(&loader->audit->program, store_value(*store));
+			names = program_undefined(&loader->ctx->program, store_value(*store));
 		vec_each(name, &names)
 			ask_for_function(loader, *name, true, NULL);
 	}
@@ -171,7 +171,7 @@ static void ask_for_set_up(struct loader *loader, const struct syntax *file)
 
 	vec_each(top, &file->top) {
 		node_walk(node, *top)
-			if (program_prototype(&loader->audit->program, node))
+			if (program_prototype(&loader->ctx->program, node))
 				ask_for_function(loader, node, false, large ? sets_up : NULL);
 	}
 }
@@ -179,46 +179,46 @@ static void ask_for_set_up(struct loader *loader, const struct syntax *file)
 /* A PMU outside the scope matters if it shares a header, or an architecture, with a file in it. */
 static void want_seeds(struct loader *loader)
 {
-	struct audit *audit = loader->audit;
+	struct pmu_ctx *ctx = loader->ctx;
 	struct strv shared = { 0 }, arches = { 0 };
 
 	vec_each(source, &loader->candidates) {
 		const char *path = (*source)->path;
 
-		if (!audit->scope->n || !audit_covers(audit, path))
+		if (!ctx->scope->n || !pmu_covers(ctx, path))
 			continue;
-		strv_push_all(audit->arena, &shared,
-			      sources_parse(audit->sources, *source)->headers.at);
+		strv_push_all(ctx->arena, &shared,
+			      sources_parse(ctx->sources, *source)->headers.at);
 		if (path_arch(path))
-			strv_push_unique(audit->arena, &arches,
-					 arena_strndup(audit->arena, path, path_arch(path)));
+			strv_push_unique(ctx->arena, &arches,
+					 arena_strndup(ctx->arena, path, path_arch(path)));
 	}
 	vec_each(source, &loader->candidates) {
-		bool related = audit_covers(audit, (*source)->path);
+		bool related = pmu_covers(ctx, (*source)->path);
 
-		if (!sources_is_seed(audit->sources, *source))
+		if (!sources_is_seed(ctx->sources, *source))
 			continue;
-		vec_each(header, &sources_parse(audit->sources, *source)->headers)
-			related |= strv_has(&shared, *header) || audit_covers(audit, *header);
+		vec_each(header, &sources_parse(ctx->sources, *source)->headers)
+			related |= strv_has(&shared, *header) || pmu_covers(ctx, *header);
 		vec_each(arch, &arches)
 			related |= str_starts((*source)->path, *arch);
 		/* A file in the scope may be a helper of the driver beside it. */
-		vec_each(path, audit->scope)
+		vec_each(path, ctx->scope)
 			related |= str_ends(*path, ".c") &&
-				   !sources_get(audit->sources, *path)->seed &&
-				   path_below((*source)->path, path_dir(audit->arena, *path));
+				   !sources_get(ctx->sources, *path)->seed &&
+				   path_below((*source)->path, path_dir(ctx->arena, *path));
 		if (related)
 			want(loader, *source);
 	}
 }
 
-void audit_load(struct audit *audit)
+void pmu_load_drivers(struct pmu_ctx *ctx)
 {
-	struct loader loader = { .audit = audit };
-	struct c_program *program = &audit->program;
+	struct loader loader = { .ctx = ctx };
+	struct c_program *program = &ctx->program;
 
-	offer_interface(audit->sources, program);
-	loader.candidates = sources_using_perf(audit->arena, audit->sources);
+	core_add_interface(ctx->sources, program);
+	loader.candidates = sources_using_perf(ctx->arena, ctx->sources);
 	want_seeds(&loader);
 	while (loader.wanted.n) {
 		struct source_list added = loader.wanted;
@@ -231,8 +231,8 @@ void audit_load(struct audit *audit)
 		vec_each(source, &added)
 			if ((*source)->seed && (*source)->syntax != program->core)
 				ask_for_set_up(&loader, (*source)->syntax);
-		audit->drivers = drivers_find(program);
-		vec_each(driver, &audit->drivers)
+		ctx->drivers = drivers_find(program);
+		vec_each(driver, &ctx->drivers)
 			ask_for_driver(&loader, driver);
 	}
 }

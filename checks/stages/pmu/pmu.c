@@ -3,7 +3,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
-#include "stages/pmu/audit.h"
+#include "stages/pmu/ctx.h"
 #include "stages/pmu/smpl_pass.h"
 #include "stages/pmu/smpl_rules.h"
 
@@ -12,7 +12,7 @@ struct pmu_stage {
 	struct strv scope, touched;
 	struct smpl_pass *smpl;
 	bool scanned;
-	struct audit *audit; /* of the tree as it is; NULL after a change */
+	struct pmu_ctx *ctx; /* of the tree as it is; NULL after a change */
 };
 
 bool pmu_hash(struct hasher *hasher, struct error *err)
@@ -38,9 +38,9 @@ static void forget(void *object)
 {
 	struct pmu_stage *stage = object;
 
-	if (stage->audit)
-		arena_free(stage->audit->arena);
-	stage->audit = NULL;
+	if (stage->ctx)
+		arena_free(stage->ctx->arena);
+	stage->ctx = NULL;
 }
 
 struct pmu_stage *pmu_open(struct arena *arena, struct cache *cache, const char *tree,
@@ -79,23 +79,23 @@ void pmu_limit(struct pmu_stage *stage, const struct strv *paths)
 static bool examine(struct pmu_stage *stage, struct error *err)
 {
 	struct arena *arena = arena_new();
-	struct audit *audit = arena_make(arena, struct audit);
+	struct pmu_ctx *ctx = arena_make(arena, struct pmu_ctx);
 
-	*audit = (struct audit){ .arena = arena,
+	*ctx = (struct pmu_ctx){ .arena = arena,
 				 .sources = &stage->sources,
 				 .scope = &stage->scope,
 				 .program.arena = arena,
 				 .result = result_new(arena) };
-	stage->audit = audit;
-	if (!offer_read(arena, &stage->sources, &audit->offer, err) ||
+	stage->ctx = ctx;
+	if (!core_features_read(arena, &stage->sources, &ctx->features, err) ||
 	    (!stage->scanned && !sources_scan(&stage->sources, err))) {
 		forget(stage);
 		return false;
 	}
 	stage->scanned = true;
-	audit_load(audit);
-	audit_coverage(audit);
-	audit_run(audit);
+	pmu_load_drivers(ctx);
+	pmu_list_unread(ctx);
+	pmu_run_rules(ctx);
 	return true;
 }
 
@@ -105,16 +105,16 @@ bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct res
 	for (size_t i = 0; changed && i < changed->n; i++)
 		if (sources_refresh(&stage->sources, changed->at[i]))
 			forget(stage);
-	if (!stage->audit && !examine(stage, err))
+	if (!stage->ctx && !examine(stage, err))
 		return false;
-	result_absorb(result, stage->audit->result);
-	smpl_pass_run(stage->smpl, stage->audit->result, &stage->touched, result);
+	result_absorb(result, stage->ctx->result);
+	smpl_pass_run(stage->smpl, stage->ctx->result, &stage->touched, result);
 	return true;
 }
 
 char *pmu_fix(struct arena *arena, const struct pmu_stage *stage, struct error *err)
 {
-	struct rewrites rewrites = edits_apply(arena, &stage->audit->fixes);
+	struct rewrites rewrites = edits_apply(arena, &stage->ctx->fixes);
 
 	if (!smpl_pass_fix(arena, stage->smpl, &rewrites, err))
 		return NULL;

@@ -9,7 +9,7 @@
 #include "base/str.h"
 #include "base/word.h"
 #include "csrc/program.h"
-#include "stages/pmu/offer.h"
+#include "stages/pmu/core_features.h"
 #include "stages/pmu/scan.h"
 
 #define MAX_INCLUDE 200

@@ -1,7 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The core calls the callbacks that drive a counter with interrupts off, under a raw lock. */
 #include "base/str.h"
-#include "stages/pmu/rules/rules.h"
+#include "stages/pmu/rule.h"
+
+static struct rule rules[] = {
+	{
+		.id = "atomic-sleep",
+		.severity = SEVERITY_WARNING,
+		.summary = "A callback that drives a counter can sleep",
+		.harm = "The core calls add, del, start, stop, read, pmu_enable and pmu_disable "
+			"with interrupts off and a raw lock held, also from the scheduler. Sleeping "
+			"there can deadlock, and on PREEMPT_RT a spinlock_t sleeps too.",
+		.bad = "static int demo_add(struct perf_event *event, int flags)\n"
+		       "{\n"
+		       "\tmutex_lock(&demo_lock);\n"
+		       "\t...\n"
+		       "}",
+		.good = "static int demo_add(struct perf_event *event, int flags)\n"
+			"{\n"
+			"\traw_spin_lock(&demo_lock);\n"
+			"\t...\n"
+			"}",
+		.cure = "Use a raw_spinlock_t, and move whatever must sleep to event_init or "
+			"event->destroy.",
+	},
+};
 
 #define SLEEPS                                                                                               \
 	"mutex_lock* rt_mutex_lock* down down_interruptible down_killable down_timeout down_read "           \
@@ -20,12 +43,11 @@
 	"write_lock_* local_lock local_lock_irq* local_lock_nested_bh"
 #define BLOCKING_GFP "GFP_KERNEL GFP_KERNEL_ACCOUNT GFP_NOFS GFP_NOIO GFP_USER GFP_HIGHUSER*"
 #define SMALL_CALLEE 40 /* nodes: such a helper may compute a flag that is tested here */
-#define GUARDS "guard ACQUIRE scoped_guard scoped_cond_guard"
 /* The only input: allocation flags that allow sleeping. */
 #define READS_GFP 1
 
 struct atomic_check {
-	struct audit *audit;
+	struct pmu_ctx *ctx;
 	const struct node *callback;
 	const char *member;
 	struct nodes suspects; /* the functions that lead to something that may sleep */
@@ -69,55 +91,48 @@ static bool is_blocking_gfp(const struct node *node)
 	       !node_find(node->parent, NODE_NAME, "__GFP_DIRECT_RECLAIM __GFP_RECLAIM");
 }
 
-const char *guarded_lock(const struct node *node)
-{
-	return node_calls(node, GUARDS) && node_argument(node, 0) ? node_argument(node, 0)->text :
-								    "";
-}
-
 /* Also by a class of lock that the driver makes with DEFINE_GUARD(). */
-static bool calls(struct audit *audit, const struct node *node, const char *list, const char *locks)
+static bool calls(struct pmu_ctx *ctx, const struct node *node, const char *list, const char *locks)
 {
 	const char *lock = guarded_lock(node);
 	const struct nodes *classes = program_definitions(
-		&audit->program, *lock ? arena_printf(audit->arena, "__guard_%s", lock) : "");
+		&ctx->program, *lock ? arena_printf(ctx->arena, "__guard_%s", lock) : "");
 
 	vec_each(function, classes)
 		if (((*function)->file == node->file ||
 		     strv_has(&node->file->headers, (*function)->file->path)) &&
-		    program_reaches(&audit->program, *function, list))
+		    program_reaches(&ctx->program, *function, list))
 			return true;
 	return node_calls(node, list) || name_in(lock, locks);
 }
 
-static bool sleeps(struct audit *audit, const struct node *node)
+static bool sleeps(struct pmu_ctx *ctx, const struct node *node)
 {
-	return calls(audit, node, SLEEPS,
-		     "mutex* rwsem* percpu_read percpu_write cpus_read_lock") ||
+	return calls(ctx, node, SLEEPS, "mutex* rwsem* percpu_read percpu_write cpus_read_lock") ||
 	       is_blocking_gfp(node) || has_default_gfp(node);
 }
 
-static bool sleeps_on_rt(struct audit *audit, const struct node *node)
+static bool sleeps_on_rt(struct pmu_ctx *ctx, const struct node *node)
 {
-	return calls(audit, node, SLEEPS_ON_RT,
+	return calls(ctx, node, SLEEPS_ON_RT,
 		     "spinlock spinlock_irq* spinlock_bh* spinlock_try read_lock* write_lock* local_lock*") &&
-	       offer_realtime(audit->sources, node->file->path);
+	       file_may_be_realtime(ctx->sources, node->file->path);
 }
 
 static void check_node(const struct atomic_check *check, const struct node *node)
 {
-	struct pmu_report fault = { "atomic-sleep", node, check->callback->text,
-				    .key = node->text };
+	struct pmu_report report = { "atomic-sleep", node, check->callback->text,
+				     .key = node->text };
 	const char *name = *guarded_lock(node) ? guarded_lock(node) : node->text;
 
-	if (sleeps(check->audit, node)) {
-		audit_report(check->audit, fault, "%s can sleep, and %s runs with interrupts off",
-			     name, check->member);
-	} else if (sleeps_on_rt(check->audit, node)) {
-		fault.cure = "Make the lock a raw_spinlock_t.";
-		audit_report(check->audit, fault,
-			     "%s sleeps on PREEMPT_RT, and %s runs with interrupts off", name,
-			     check->member);
+	if (sleeps(check->ctx, node)) {
+		pmu_emit(check->ctx, report, "%s can sleep, and %s runs with interrupts off", name,
+			 check->member);
+	} else if (sleeps_on_rt(check->ctx, node)) {
+		report.cure = "Make the lock a raw_spinlock_t.";
+		pmu_emit(check->ctx, report,
+			 "%s sleeps on PREEMPT_RT, and %s runs with interrupts off", name,
+			 check->member);
 	}
 }
 
@@ -159,7 +174,7 @@ static bool may_sleep(const struct atomic_check *check, const struct node *funct
 {
 	node_walk(node, function) {
 		if ((node->kind == NODE_CALL || *node->text == 'G') &&
-		    (sleeps(check->audit, node) || sleeps_on_rt(check->audit, node)))
+		    (sleeps(check->ctx, node) || sleeps_on_rt(check->ctx, node)))
 			return true;
 	}
 	return false;
@@ -167,7 +182,7 @@ static bool may_sleep(const struct atomic_check *check, const struct node *funct
 
 static bool calls_suspect(const struct atomic_check *check, const struct node *function)
 {
-	const struct nodes *callees = program_callees(&check->audit->program, function);
+	const struct nodes *callees = program_callees(&check->ctx->program, function);
 
 	vec_each(callee, callees)
 		if (nodes_has(&check->suspects, *callee))
@@ -179,8 +194,8 @@ static void check_callback(struct atomic_check check)
 {
 	static const struct hooks hooks = { .load = load, .call = call };
 	SCRATCH(scratch);
-	struct audit *audit = check.audit;
-	struct nodes code = program_reach(&audit->program, check.callback);
+	struct pmu_ctx *ctx = check.ctx;
+	struct nodes code = program_reach(&ctx->program, check.callback);
 
 	vec_each(function, &code)
 		if (may_sleep(&check, *function))
@@ -193,22 +208,24 @@ static void check_callback(struct atomic_check check)
 	}
 	/* With nothing that sleeps in all that it leads to, every path is clean. */
 	if (check.suspects.n)
-		audit_walk(audit, walk_new(scratch, &audit->program, &hooks, &check),
-			   check.callback, (struct path_state){ 0 }, NULL);
+		pmu_walk(ctx, walk_new(scratch, &ctx->program, &hooks, &check), check.callback,
+			 (struct path_state){ 0 }, NULL);
 	else
-		nodes_add(audit->arena, &audit->walked, check.callback);
+		nodes_add(ctx->arena, &ctx->walked, check.callback);
 }
 
-void check_callbacks(struct audit *audit, const struct driver *driver)
+static void check_callbacks(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	static const char *const members[] = { "add",  "del",	     "start",	   "stop",
 					       "read", "pmu_enable", "pmu_disable" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
-		struct nodes callbacks = driver_callbacks(&audit->program, driver, members[i]);
+		struct nodes callbacks = driver_callbacks(&ctx->program, driver, members[i]);
 
 		vec_each(callback, &callbacks)
 			check_callback(
-				(struct atomic_check){ audit, *callback, .member = members[i] });
+				(struct atomic_check){ ctx, *callback, .member = members[i] });
 	}
 }
+
+PMU_RULES(rules, .for_pmu = check_callbacks)

@@ -1,7 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* How add() fails, and whether a filter keeps it from being called where it must. */
+/*
+ * How add() fails, and whether a filter keeps it from being called where it must.
+ * cocci/pmu explains filter-missing and filter-polarity.
+ */
 #include "base/str.h"
-#include "stages/pmu/rules/rules.h"
+#include "stages/pmu/rule.h"
+
+static struct rule rules[] = {
+	{
+		.id = "add-return",
+		.severity = SEVERITY_NOTE,
+		.summary = "add fails with a positive value",
+		.harm = "The core only tests for non-zero, but callers within a driver, and "
+			"readers, expect a negative errno.",
+		.bad = "if (idx == DEMO_COUNTERS)\n"
+		       "\treturn 1;",
+		.good = "if (idx == DEMO_COUNTERS)\n"
+			"\treturn -EAGAIN;",
+		.cure = "Return -EAGAIN when no counter is free.",
+	},
+};
 
 #define THIS_CPU "smp_processor_id raw_smp_processor_id get_cpu"
 /* Any other call that is given the CPU does something on it, and may fail for any reason. */
@@ -13,6 +31,11 @@
 
 /* How the latest test of the CPU came out. */
 enum { TEST_PASSED = 1 << 0, TEST_FAILED = 1 << 1, TESTED = TEST_PASSED | TEST_FAILED };
+
+struct filtering {
+	const char *status; /* "filtered", "missing" or "exempt" */
+	const char *reason;
+};
 
 struct cpu_test {
 	const struct term *cpu;
@@ -65,9 +88,9 @@ static void decide(struct walk *walk, struct path_state *state, const struct ter
 
 static const struct hooks hooks = { .load = load, .call = call, .decide = decide };
 
-static struct walk *begin(struct arena *arena, struct audit *audit, struct cpu_test *test)
+static struct walk *begin(struct arena *arena, struct pmu_ctx *ctx, struct cpu_test *test)
 {
-	struct walk *walk = walk_new(arena, &audit->program, &hooks, test);
+	struct walk *walk = walk_new(arena, &ctx->program, &hooks, test);
 
 	walk->subject = term_name(&walk->terms, "$event");
 	walk->terms.inputs.shallow = READS_HERE;
@@ -77,13 +100,13 @@ static struct walk *begin(struct arena *arena, struct audit *audit, struct cpu_t
 }
 
 /* The outcomes of a CPU test on which add() fails. */
-static unsigned int check_add(struct audit *audit, const struct node *add)
+static unsigned int check_add(struct pmu_ctx *ctx, const struct node *add)
 {
 	SCRATCH(scratch);
 	struct cpu_test test = { 0 };
-	struct walk *walk = begin(scratch, audit, &test);
+	struct walk *walk = begin(scratch, ctx, &test);
 	const struct term *arguments[] = { term_address(&walk->terms, walk->subject), NULL };
-	struct path_states ends = audit_walk(audit, walk, add, (struct path_state){ 0 }, arguments);
+	struct path_states ends = pmu_walk(ctx, walk, add, (struct path_state){ 0 }, arguments);
 	unsigned int refused = 0;
 
 	vec_each(end, &ends) {
@@ -95,28 +118,26 @@ static unsigned int check_add(struct audit *audit, const struct node *add)
 		if (value->reads & READS_HERE)
 			refused |= end->marks;
 		if (value->number > 0)
-			audit_report(
-				audit, (struct pmu_report){ .rule = "add-return", .at = end->exit },
-				"add fails with %s, not with a negative errno",
-				node_is(name, NODE_NAME, NULL) && !name->local ?
-					name->text :
-					arena_printf(scratch, "%lld", (long long)value->number));
+			pmu_emit(ctx, (struct pmu_report){ .rule = "add-return", .at = end->exit },
+				 "add fails with %s, not with a negative errno",
+				 node_is(name, NODE_NAME, NULL) && !name->local ?
+					 name->text :
+					 arena_printf(scratch, "%lld", (long long)value->number));
 	}
 	return refused;
 }
 
 /* Returns whether the filter can keep anything off a CPU. */
-static bool check_polarity(struct audit *audit, const struct node *filter, const char *member,
+static bool check_polarity(struct pmu_ctx *ctx, const struct node *filter, const char *member,
 			   unsigned int refused)
 {
 	SCRATCH(scratch);
 	bool true_skips = str_eq(member, "filter");
 	struct cpu_test test = { 0 };
-	struct walk *walk = begin(scratch, audit, &test);
+	struct walk *walk = begin(scratch, ctx, &test);
 	const struct term *arguments[] = { term_address(&walk->terms, walk->subject), test.cpu,
 					   NULL };
-	struct path_states ends =
-		audit_walk(audit, walk, filter, (struct path_state){ 0 }, arguments);
+	struct path_states ends = pmu_walk(ctx, walk, filter, (struct path_state){ 0 }, arguments);
 	struct path_states sides[2] = { 0 }, *skips = &sides[true_skips],
 			   *runs = &sides[!true_skips];
 	unsigned int skipped = 0, run = 0;
@@ -131,24 +152,24 @@ static bool check_polarity(struct audit *audit, const struct node *filter, const
 	if (!refused || refused == TESTED)
 		refused = test.mask_test ? TEST_FAILED : 0;
 	if (run & refused && skipped && !(skipped & refused))
-		audit_report(audit,
-			     (struct pmu_report){ "filter-polarity",
-						  test.mask_test ? test.mask_test : filter,
-						  filter->text, .key = member },
-			     "%s is true for \"%s\", but here it is true where the PMU %s count",
-			     member, true_skips ? "skip this CPU" : "run here",
-			     true_skips ? "can" : "cannot");
+		pmu_emit(ctx,
+			 (struct pmu_report){ "filter-polarity",
+					      test.mask_test ? test.mask_test : filter,
+					      filter->text, .key = member },
+			 "%s is true for \"%s\", but here it is true where the PMU %s count",
+			 member, true_skips ? "skip this CPU" : "run here",
+			 true_skips ? "can" : "cannot");
 	return skips->n || walk->gap;
 }
 
 /* Why the PMU needs a filter, or, as "exempt", why not. */
-static struct filtering need_of(struct audit *audit, const struct driver *driver,
+static struct filtering need_of(struct pmu_ctx *ctx, const struct driver *driver,
 				unsigned int refused)
 {
 	const struct init_behaviour *behaviour = driver->behaviour;
 
-	if (!strv_has(&audit->offer.members, "filter") &&
-	    !strv_has(&audit->offer.members, "filter_match"))
+	if (!strv_has(&ctx->features.members, "filter") &&
+	    !strv_has(&ctx->features.members, "filter_match"))
 		return (struct filtering){ "exempt", "this kernel has no filter callback" };
 	if (!behaviour->init)
 		return (struct filtering){ "exempt", "its event_init was not analysed" };
@@ -159,39 +180,63 @@ static struct filtering need_of(struct audit *audit, const struct driver *driver
 	if (!behaviour->takes_tasks)
 		return (struct filtering){ "exempt", "it takes only events that stay on one CPU" };
 	if (behaviour->for_cpu.vets_cpu ||
-	    driver_has_capability(&audit->program, driver, SEVERAL_CPU_PMUS))
+	    driver_has_capability(&ctx->program, driver, SEVERAL_CPU_PMUS))
 		return (struct filtering){ "missing",
 					   "it takes task events but serves only some CPUs" };
 	return (struct filtering){ "exempt", "its events can run on any CPU" };
 }
 
-struct filtering check_filter(struct audit *audit, const struct driver *driver)
+static struct filtering check_filter(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	static const char *const members[] = { "filter", "filter_match" };
-	struct nodes adds = driver_callbacks(&audit->program, driver, "add");
+	struct nodes adds = driver_callbacks(&ctx->program, driver, "add");
 	unsigned int refused = 0;
 	struct filtering filtering;
 	const char *present = NULL, *idle = NULL;
 
 	vec_each(add, &adds)
-		refused |= check_add(audit, *add);
+		refused |= check_add(ctx, *add);
 	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
-		struct nodes filters = driver_callbacks(&audit->program, driver, members[i]);
+		struct nodes filters = driver_callbacks(&ctx->program, driver, members[i]);
 		bool refuses = !filters.n;
 
 		vec_each(filter, &filters)
-			refuses |= check_polarity(audit, *filter, members[i], refused);
-		if (driver_store(driver, members[i]) && strv_has(&audit->offer.members, members[i]))
+			refuses |= check_polarity(ctx, *filter, members[i], refused);
+		if (driver_store(driver, members[i]) &&
+		    strv_has(&ctx->features.members, members[i]))
 			*(refuses ? &present : &idle) = members[i];
 	}
 	if (present)
 		return (struct filtering){ "filtered",
-					   arena_printf(audit->arena, "it has a %s", present) };
-	filtering = need_of(audit, driver, refused);
+					   arena_printf(ctx->arena, "it has a %s", present) };
+	filtering = need_of(ctx, driver, refused);
 	if (str_eq(filtering.status, "missing"))
-		audit_report(audit,
-			     (struct pmu_report){ .rule = "filter-missing", .at = driver->site },
-			     "this PMU needs a CPU filter, as %s, and %s", filtering.reason,
-			     idle ? "its own never refuses one" : "has none");
+		pmu_emit(ctx, (struct pmu_report){ .rule = "filter-missing", .at = driver->site },
+			 "this PMU needs a CPU filter, as %s, and %s", filtering.reason,
+			 idle ? "its own never refuses one" : "has none");
 	return filtering;
 }
+
+static void check_and_list(struct pmu_ctx *ctx, const struct driver *driver)
+{
+	struct filtering filtering = check_filter(ctx, driver);
+	struct strv members = str_split(ctx->arena, DRIVER_CALLBACKS, " ");
+	json_t *callbacks;
+
+	if (!pmu_covers(ctx, driver->site->file->path))
+		return;
+	callbacks = json_object();
+	vec_each(member, &members) {
+		struct nodes functions = driver_callbacks(&ctx->program, driver, *member);
+
+		if (functions.n)
+			json_object_set_new(callbacks, *member, json_text(functions.at[0]->text));
+	}
+	result_append(ctx->result, "pmus",
+		      json_pack("{s:o, s:o, s:i, s:o, s:s, s:s}", "name", json_text(driver->name),
+				"file", json_text(driver->site->file->path), "line",
+				(int)driver->site->first->line, "callbacks", callbacks, "filter",
+				filtering.status, "filter_reason", filtering.reason));
+}
+
+PMU_RULES(rules, .for_pmu = check_and_list)

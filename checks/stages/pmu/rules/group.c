@@ -1,14 +1,68 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* How event_init validates the group that an event joins. */
 #include "base/str.h"
-#include "stages/pmu/rules/rules.h"
+#include "stages/pmu/rule.h"
+
+static struct rule rules[] = {
+	{
+		.id = "group-foreign",
+		.severity = SEVERITY_ERROR,
+		.summary = "Another PMU's group member is treated as this PMU's",
+		.harm = "The core refuses a group of two hardware PMUs only after event_init "
+			"has run. Until then the leader or a sibling may be anybody's, and its "
+			"pmu, hw and config mean something else.",
+		.bad = "for_each_sibling_event(sibling, leader)\n"
+		       "\tif (!is_software_event(sibling))\n"
+		       "\t\tused |= BIT(sibling->hw.idx);",
+		.good = "for_each_sibling_event(sibling, leader)\n"
+			"\tif (sibling->pmu == event->pmu)\n"
+			"\t\tused |= BIT(sibling->hw.idx);",
+		.cure = "Compare each member's pmu with event->pmu before using anything else "
+			"of it, the leader's too.",
+	},
+	{
+		.id = "group-leader-walk",
+		.severity = SEVERITY_WARNING,
+		.summary = "The siblings of a new leader are walked",
+		.harm = "for_each_sibling_event() asserts that the leader's context is locked. "
+			"An event that leads its own group has no context yet in event_init, so "
+			"lockdep warns on an ordinary open.",
+		.bad = "for_each_sibling_event(sibling, event->group_leader)\n"
+		       "\tcounters++;",
+		.good = "if (event->group_leader == event)\n"
+			"\treturn 0;\n"
+			"for_each_sibling_event(sibling, event->group_leader)\n"
+			"\tcounters++;",
+		.cure = "Skip the group's validation when event->group_leader is the event.",
+	},
+	{
+		.id = "group-size",
+		.severity = SEVERITY_ERROR,
+		.summary = "A group is not checked against the counters, or overruns an array",
+		.harm = "A user chooses the size of a group. One that is collected in an array "
+			"without a bound overwrites what follows it. One that is merely "
+			"accepted can never be scheduled, and counts nothing without an error: "
+			"that is only a note.",
+		.bad = "for_each_sibling_event(sibling, leader)\n"
+		       "\tmembers[n++] = sibling;\n"
+		       "return n <= DEMO_COUNTERS;",
+		.good = "for_each_sibling_event(sibling, leader) {\n"
+			"\tif (n == DEMO_COUNTERS)\n"
+			"\t\treturn false;\n"
+			"\tmembers[n++] = sibling;\n"
+			"}\n"
+			"return true;",
+		.cure = "Count the group's members in event_init, test the count before each "
+			"store, and return -EINVAL if they do not fit.",
+	},
+};
 
 #define TAKES_ROOM \
 	"set_bit __set_bit test_and_set_bit __test_and_set_bit bitmap_* find_* hweight* atomic_*"
 
-static struct init_outcome ask(struct audit *audit, const struct driver *driver, int group)
+static struct init_outcome ask(struct pmu_ctx *ctx, const struct driver *driver, int group)
 {
-	return init_run_case(audit, driver,
+	return init_run_case(ctx, driver,
 			     (struct init_case){ driver->behaviour->usual, .group = group });
 }
 
@@ -49,7 +103,7 @@ static bool is_bounded(const struct node *loop, const struct node *store)
 	return false;
 }
 
-static void check_overrun(struct audit *audit, const struct driver *driver, const struct node *loop)
+static void check_overrun(struct pmu_ctx *ctx, const struct driver *driver, const struct node *loop)
 {
 	node_walk(node, loop) {
 		const struct node *target = node->kind == NODE_ASSIGN ? node_kid(node, 0) : NULL;
@@ -64,12 +118,12 @@ static void check_overrun(struct audit *audit, const struct driver *driver, cons
 					   step->parent->kind != NODE_FOR;
 		}
 		if (appends && !is_bounded(loop, node))
-			audit_report(audit,
-				     (struct pmu_report){ "group-size", node,
-							  driver->behaviour->init->text,
-							  .key = "overrun" },
-				     "each sibling is stored in %s with no test that it has room",
-				     node_spelling(audit->arena, node_kid(target, 0)));
+			pmu_emit(ctx,
+				 (struct pmu_report){ "group-size", node,
+						      driver->behaviour->init->text,
+						      .key = "overrun" },
+				 "each sibling is stored in %s with no test that it has room",
+				 node_spelling(ctx->arena, node_kid(target, 0)));
 	}
 }
 
@@ -125,29 +179,28 @@ static bool counts(struct c_program *program, const struct node *loop)
 	return false;
 }
 
-static void check_size(struct audit *audit, const struct driver *driver)
+static void check_size(struct pmu_ctx *ctx, const struct driver *driver)
 {
-	struct init_outcome outcome = ask(audit, driver, GROUP_OWN);
+	struct init_outcome outcome = ask(ctx, driver, GROUP_OWN);
 	bool counted = false;
 
 	vec_each(loop, &outcome.walks) {
-		check_overrun(audit, driver, *loop);
-		counted |= counts(&audit->program, *loop);
+		check_overrun(ctx, driver, *loop);
+		counted |= counts(&ctx->program, *loop);
 	}
 	/* Such a group only fails to be scheduled, and some drivers choose to let it. */
 	if (outcome.accepts && !counted && driver->behaviour->scarce)
-		audit_report(
-			audit,
-			(struct pmu_report){ "group-size", driver->behaviour->init,
-					     .key = "unchecked", .as_note = true },
-			"event_init accepts a group of any size, but add can run out of counters");
+		pmu_emit(ctx,
+			 (struct pmu_report){ "group-size", driver->behaviour->init,
+					      .key = "unchecked", .as_note = true },
+			 "event_init accepts a group of any size, but add can run out of counters");
 }
 
 /*
  * The leader and the siblings each need a test. One that is missing leads to many uses, so only
  * the first in each file is reported. Returns whether there was any.
  */
-static bool report_misuse(struct audit *audit, const struct node *init,
+static bool report_misuse(struct pmu_ctx *ctx, const struct node *init,
 			  const struct init_outcome *outcome, const char *role)
 {
 	struct strv files = { 0 };
@@ -157,24 +210,23 @@ static bool report_misuse(struct audit *audit, const struct node *init,
 		if ((!outcome->accepts && name_in((*trust)->text, "config*")) ||
 		    strv_has(&files, (*trust)->file->path))
 			continue;
-		strv_push(audit->arena, &files, (*trust)->file->path);
-		audit_report(
-			audit,
-			(struct pmu_report){ "group-foreign", *trust, init->text, .key = role },
-			"a %s of another hardware PMU gets here, and is treated as this PMU's",
-			role);
+		strv_push(ctx->arena, &files, (*trust)->file->path);
+		pmu_emit(ctx,
+			 (struct pmu_report){ "group-foreign", *trust, init->text, .key = role },
+			 "a %s of another hardware PMU gets here, and is treated as this PMU's",
+			 role);
 	}
 	return files.n;
 }
 
 /* At worst a valid group is refused, so this is a note. */
-static void check_software(struct audit *audit, const struct driver *driver)
+static void check_software(struct pmu_ctx *ctx, const struct driver *driver)
 {
-	struct init_outcome outcome = ask(audit, driver, GROUP_SOFTWARE);
+	struct init_outcome outcome = ask(ctx, driver, GROUP_SOFTWARE);
 
 	if (outcome.trusts.n)
-		audit_report(
-			audit,
+		pmu_emit(
+			ctx,
 			(struct pmu_report){
 				"group-foreign", outcome.trusts.at[0],
 				driver->behaviour->init->text, .key = "software", .as_note = true,
@@ -182,45 +234,47 @@ static void check_software(struct audit *audit, const struct driver *driver)
 			"a software event of the group gets here, and is read as one of this PMU's");
 }
 
-static void check_foreign(struct audit *audit, const struct driver *driver)
+static void check_foreign(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	const struct node *init = driver->behaviour->init;
-	struct init_outcome leader = ask(audit, driver, GROUP_FOREIGN_LEADER);
-	struct init_outcome sibling = ask(audit, driver, GROUP_FOREIGN_SIBLING);
-	bool misused = report_misuse(audit, init, &leader, "group leader");
+	struct init_outcome leader = ask(ctx, driver, GROUP_FOREIGN_LEADER);
+	struct init_outcome sibling = ask(ctx, driver, GROUP_FOREIGN_SIBLING);
+	bool misused = report_misuse(ctx, init, &leader, "group leader");
 
-	misused |= report_misuse(audit, init, &sibling, "sibling");
+	misused |= report_misuse(ctx, init, &sibling, "sibling");
 	if (misused)
 		return;
-	check_software(audit, driver);
+	check_software(ctx, driver);
 	if (sibling.accepts && !sibling.identifies && sibling.walks.n &&
-	    counts(&audit->program, sibling.walks.at[0]))
-		audit_report(
-			audit,
+	    counts(&ctx->program, sibling.walks.at[0]))
+		pmu_emit(
+			ctx,
 			(struct pmu_report){ "group-foreign", sibling.walks.at[0], init->text,
 					     .key = "counted", .as_note = true },
 			"a sibling of another hardware PMU is counted as if it used this PMU's counters");
 }
 
-void check_groups(struct audit *audit, const struct driver *driver)
+static void check_groups(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	const struct node *init = driver->behaviour->init;
 	struct init_outcome outcome;
 
 	if (!init || driver->behaviour->context == CONTEXT_SW)
 		return;
-	check_size(audit, driver);
+	check_size(ctx, driver);
 	if (!nodes_find(&driver->code, NODE_MEMBER, "group_leader") &&
 	    !nodes_find(&driver->code, NODE_EACH, "for_each_sibling_event"))
 		return;
-	outcome = ask(audit, driver, GROUP_NEW);
-	if (audit->offer.sibling_walk_needs_context)
+	outcome = ask(ctx, driver, GROUP_NEW);
+	if (ctx->features.sibling_walk_needs_context)
 		vec_each(loop, &outcome.walks)
-			audit_report(
-				audit,
+			pmu_emit(
+				ctx,
 				(struct pmu_report){ .rule = "group-leader-walk",
 						     .at = *loop,
 						     .via = init->text },
 				"the siblings of a new leader are walked before it has a context to lock");
-	check_foreign(audit, driver);
+	check_foreign(ctx, driver);
 }
+
+PMU_RULES(rules, .for_pmu = check_groups)

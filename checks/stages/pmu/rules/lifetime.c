@@ -1,9 +1,68 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What set-up leaves behind when it fails, what removal leaves behind, and in which order. */
 #include "base/str.h"
-#include "stages/pmu/rules/device.h"
-#include "stages/pmu/rules/resource.h"
-#include "stages/pmu/rules/rules.h"
+#include "stages/pmu/model/device.h"
+#include "stages/pmu/model/resource.h"
+#include "stages/pmu/rule.h"
+
+static struct rule rules[] = {
+	{
+		.id = "hotplug-leak",
+		.severity = SEVERITY_WARNING,
+		.flags = RULE_MISSING_CODE,
+		.summary = "A hotplug state or instance is left behind on an error or remove path",
+		.harm = "The next CPU to come or go runs a callback in an unloaded module, or "
+			"on freed memory. A leaked dynamic state also uses up one of a few "
+			"slots.",
+		.bad = "demo_state = ret;\n"
+		       "return platform_driver_register(&demo_driver);",
+		.good = "demo_state = ret;\n"
+			"ret = platform_driver_register(&demo_driver);\n"
+			"if (ret)\n"
+			"\tcpuhp_remove_multi_state(demo_state);\n"
+			"return ret;",
+		.cure = "Remove the state or instance on every path that fails after it was set "
+			"up, and in remove or exit.",
+	},
+	{
+		.id = "hotplug-order",
+		.severity = SEVERITY_WARNING,
+		.summary = "The offline callback is run for a PMU that is not registered",
+		.harm = "Removing an instance or state runs the offline callback on each CPU. "
+			"That migrates the PMU's contexts. Where struct pmu has pmu_cpu_context, "
+			"they exist only between perf_pmu_register() and perf_pmu_unregister(). "
+			"The rule is off for any other kernel.",
+		.bad = "ret = perf_pmu_register(&demo->pmu, name, -1);\n"
+		       "if (ret)\n"
+		       "\tcpuhp_state_remove_instance(demo_state, &demo->node);",
+		.good = "ret = perf_pmu_register(&demo->pmu, name, -1);\n"
+			"if (ret)\n"
+			"\tcpuhp_state_remove_instance_nocalls(demo_state, &demo->node);",
+		.cure = "Use the _nocalls form, or remove the instance while the PMU is still "
+			"registered.",
+	},
+	{
+		.id = "register-leak",
+		.severity = SEVERITY_ERROR,
+		.flags = RULE_MISSING_CODE,
+		.summary = "A registered PMU is left behind on an error or remove path",
+		.harm = "The PMU stays on the core's list after its memory is freed or its "
+			"module unloaded, and any user's perf_event_open() can call into it.",
+		.bad = "ret = perf_pmu_register(&demo->pmu, name, -1);\n"
+		       "if (ret)\n"
+		       "\treturn ret;\n"
+		       "return cpuhp_state_add_instance(demo_state, &demo->node);",
+		.good = "ret = perf_pmu_register(&demo->pmu, name, -1);\n"
+			"if (ret)\n"
+			"\treturn ret;\n"
+			"ret = cpuhp_state_add_instance(demo_state, &demo->node);\n"
+			"if (ret)\n"
+			"\tperf_pmu_unregister(&demo->pmu);\n"
+			"return ret;",
+		.cure = "Call perf_pmu_unregister() on every path that fails after the "
+			"registration, and in remove or exit.",
+	},
+};
 
 #define MIGRATION \
 	MIGRATE " cpumask_* cpu_to_node topology_* irq_set_affinity* WARN* hlist_entry* container_of dev_* pr_*"
@@ -56,7 +115,7 @@ static void take(struct walk *walk, struct path_state state, const struct call *
 /* The offline callback that the removal @call runs, and what that calls. */
 static struct nodes teardown_of(struct lifetime_check *check, const struct node *call)
 {
-	struct c_program *program = &check->resources.audit->program;
+	struct c_program *program = &check->resources.ctx->program;
 	bool instance = str_ends(call->text, "instance");
 	uint32_t state = resource_state(&check->resources, call);
 	struct nodes code = { 0 };
@@ -88,8 +147,8 @@ static bool only_migrates(struct c_program *program, const struct nodes *code)
 static void check_order(struct lifetime_check *check, const struct path_state *state,
 			const struct node *call)
 {
-	struct audit *audit = check->resources.audit;
-	struct pmu_report fault = { .rule = "hotplug-order", .at = call };
+	struct pmu_ctx *ctx = check->resources.ctx;
+	struct pmu_report report = { .rule = "hotplug-order", .at = call };
 	struct nodes teardown;
 
 	if (!check->ordering || !node_calls(call, RUNS_TEARDOWN) || state->marks & LIVE)
@@ -97,11 +156,11 @@ static void check_order(struct lifetime_check *check, const struct path_state *s
 	teardown = teardown_of(check, call);
 	if (!nodes_find(&teardown, NODE_CALL, MIGRATE))
 		return;
-	if (only_migrates(&audit->program, &teardown))
-		fault.fix = edit_replace(audit->arena, node_kid(call, 0),
-					 arena_printf(audit->arena, "%s_nocalls", call->text));
-	audit_report(
-		audit, fault,
+	if (only_migrates(&ctx->program, &teardown))
+		report.fix = edit_replace(ctx->arena, node_kid(call, 0),
+					  arena_printf(ctx->arena, "%s_nocalls", call->text));
+	pmu_emit(
+		ctx, report,
 		"this runs the offline callback, which migrates the events of a PMU that is not registered");
 }
 
@@ -222,14 +281,14 @@ static bool may_fail(const struct path_state *end)
 static void report_held(struct lifetime_check *check, const struct node *at, uint32_t held,
 			const char *when)
 {
-	struct audit *audit = check->resources.audit;
+	struct pmu_ctx *ctx = check->resources.ctx;
 
 	for (uint32_t bit = 1; bit & HELD_ANY; bit <<= 1)
 		if (held & bit)
-			audit_report(audit,
-				     (struct pmu_report){ resource_rule(bit), at,
-							  .key = resource_name(bit) },
-				     "%s stays registered %s", resource_name(bit), when);
+			pmu_emit(ctx,
+				 (struct pmu_report){ resource_rule(bit), at,
+						      .key = resource_name(bit) },
+				 "%s stays registered %s", resource_name(bit), when);
 }
 
 static const struct binding *binding_of(const struct lifetime_check *check,
@@ -244,7 +303,7 @@ static const struct binding *binding_of(const struct lifetime_check *check,
 static struct walk *begin(struct arena *arena, struct lifetime_check *check)
 {
 	static const struct hooks hooks = { .call = call, .loop = loop, .decide = decide };
-	struct walk *walk = walk_new(arena, &check->resources.audit->program, &hooks, check);
+	struct walk *walk = walk_new(arena, &check->resources.ctx->program, &hooks, check);
 
 	walk->interests = "perf_pmu_* cpuhp_* " DEFERS;
 	return walk;
@@ -262,7 +321,7 @@ static void check_early_return(struct walk *walk, const struct binding *binding,
 		return;
 	check->probe = binding->probe;
 	bound.value = NULL;
-	ends = audit_walk(check->resources.audit, walk, binding->remove, bound, NULL);
+	ends = pmu_walk(check->resources.ctx, walk, binding->remove, bound, NULL);
 	check->probe = NULL;
 	vec_each(end, &ends)
 		if (!(end->marks & UNSURE))
@@ -281,7 +340,7 @@ static uint32_t check_failures(struct lifetime_check *check, const struct node *
 	uint32_t kept = 0;
 
 	check->ordering = false;
-	ends = audit_walk(check->resources.audit, walk, function, (struct path_state){ 0 }, NULL);
+	ends = pmu_walk(check->resources.ctx, walk, function, (struct path_state){ 0 }, NULL);
 	vec_each(end, &ends) {
 		uint32_t held = end->marks & HELD_ANY;
 
@@ -332,35 +391,35 @@ static const struct node *static_pmu(const struct node *call)
 /* One bit stands for all of a driver's PMUs. Those that have a name can be told apart by it. */
 static void check_named_pmus(struct lifetime_check *check)
 {
-	struct audit *audit = check->resources.audit;
+	struct pmu_ctx *ctx = check->resources.ctx;
 	struct strv removed = { 0 };
 
-	vec_each(call, program_calls(&audit->program, "perf_pmu_unregister")) {
+	vec_each(call, program_calls(&ctx->program, "perf_pmu_unregister")) {
 		if ((*call)->file != check->file)
 			continue;
 		if (!static_pmu(*call))
 			return;
-		strv_push(audit->arena, &removed, static_pmu(*call)->text);
+		strv_push(ctx->arena, &removed, static_pmu(*call)->text);
 	}
-	vec_each(call, program_calls(&audit->program, "perf_pmu_register"))
+	vec_each(call, program_calls(&ctx->program, "perf_pmu_register"))
 		if ((*call)->file == check->file && removed.n && static_pmu(*call) &&
 		    !strv_has(&removed, static_pmu(*call)->text))
 			report_held(check, *call, HELD_PMU, "after the module is unloaded");
 }
 
-void check_lifetime(struct audit *audit, const struct syntax *file)
+static void check_lifetime(struct pmu_ctx *ctx, const struct syntax *file)
 {
-	struct lifetime_check check = { .resources.audit = audit, .file = file };
+	struct lifetime_check check = { .resources.ctx = ctx, .file = file };
 	struct nodes members = { 0 }, starts = { 0 };
 	uint32_t given = 0;
 
-	file_members(audit->arena, file, &members);
-	check.entries = entry_points_of(audit, file);
-	check.modular = offer_modular(audit->sources, file->path);
+	file_members(ctx->arena, file, &members);
+	check.entries = entry_points_of(ctx, file);
+	check.modular = file_is_modular(ctx->sources, file->path);
 	if (check.modular && check.entries.exit)
 		check_named_pmus(&check);
 	vec_each(function, &members) {
-		bool entry_point = is_entry_point(&audit->program, *function);
+		bool entry_point = is_entry_point(&ctx->program, *function);
 		struct usage usage;
 
 		if (!entry_point && ((*function)->kind != NODE_FUNCTION || (*function)->internal))
@@ -368,21 +427,22 @@ void check_lifetime(struct audit *audit, const struct syntax *file)
 		usage = usage_within(&check.resources, *function);
 		given |= usage.takes ? 0 : usage.gives;
 		if (entry_point && (usage.takes || usage.gives))
-			nodes_add(audit->arena, &starts, *function);
+			nodes_add(ctx->arena, &starts, *function);
 	}
 	vec_each(function, &starts) {
 		SCRATCH(scratch);
 		struct usage usage = usage_within(&check.resources, *function);
-		struct nodes code = program_reach_handed(&audit->program, *function);
+		struct nodes code = program_reach_handed(&ctx->program, *function);
 
 		if (usage.takes)
 			check_removal(&check, *function, check_failures(&check, *function), given);
 		check.ordering = true;
-		if (audit->offer.contexts_in_pmu && (usage.takes | usage.gives) & HELD_PMU &&
+		if (ctx->features.contexts_in_pmu && (usage.takes | usage.gives) & HELD_PMU &&
 		    nodes_find(&code, NODE_CALL, RUNS_TEARDOWN))
-			audit_walk(
-				audit, begin(scratch, &check), *function,
-				(struct path_state){ .marks = usage.takes & HELD_PMU ? 0 : LIVE },
-				NULL);
+			pmu_walk(ctx, begin(scratch, &check), *function,
+				 (struct path_state){ .marks = usage.takes & HELD_PMU ? 0 : LIVE },
+				 NULL);
 	}
 }
+
+PMU_RULES(rules, .for_file = check_lifetime)

@@ -1,7 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What event_init answers to the events of other PMUs, and to its own. */
+/*
+ * What event_init answers to the events of other PMUs, and to its own.
+ * cocci/pmu explains errno-foreign, errno-owned and init-early-write.
+ */
 #include "base/str.h"
-#include "stages/pmu/rules/rules.h"
+#include "stages/pmu/rule.h"
+
+static struct rule rules[] = {
+	{
+		.id = "init-no-type-test",
+		.severity = SEVERITY_ERROR,
+		.summary = "event_init has no ownership test",
+		.harm = "The core offers generic events, and those of unknown type, to every "
+			"PMU. One that does not test the type takes events that belong to the "
+			"CPU's PMU, or refuses them for it.",
+		.bad = "static int demo_event_init(struct perf_event *event)\n"
+		       "{\n"
+		       "\tevent->hw.config = event->attr.config;\n"
+		       "\treturn 0;\n"
+		       "}",
+		.good = "static int demo_event_init(struct perf_event *event)\n"
+			"{\n"
+			"\tif (event->attr.type != event->pmu->type)\n"
+			"\t\treturn -ENOENT;\n"
+			"\tevent->hw.config = event->attr.config;\n"
+			"\treturn 0;\n"
+			"}",
+		.cure = "Start with a test of event->attr.type against event->pmu->type, and "
+			"return -ENOENT if they differ. The core has already set event->pmu, so "
+			"testing that alone proves nothing.",
+	},
+};
 
 static bool refuses_at(const struct init_outcome *outcome, const struct node *at)
 {
@@ -20,11 +49,11 @@ static bool claims_by_config(const struct init_outcome *outcome)
 }
 
 /* Whether another PMU of the same machine takes some events of the fixed @type. */
-static bool is_shared(const struct audit *audit, const struct driver *driver, int type)
+static bool is_shared(const struct pmu_ctx *ctx, const struct driver *driver, int type)
 {
 	const struct syntax *file = driver->site->file;
 
-	vec_each(other, &audit->drivers) {
+	vec_each(other, &ctx->drivers) {
 		const struct init_behaviour *rival = other->behaviour;
 		const char *path = other->site->file->path;
 
@@ -60,13 +89,13 @@ static bool is_movable_type_test(struct arena *arena, const struct node *stateme
 }
 
 /* The cure, if event_init has its type test further down: do that first. */
-static struct edits hoist_type_test(struct audit *audit, const struct node *init)
+static struct edits hoist_type_test(struct pmu_ctx *ctx, const struct node *init)
 {
 	const struct node *first = NULL;
 
 	vec_each(statement, &node_last(init)->kids) {
-		if (is_movable_type_test(audit->arena, *statement))
-			return first ? edit_hoist(audit->arena, *statement, first) :
+		if (is_movable_type_test(ctx->arena, *statement))
+			return first ? edit_hoist(ctx->arena, *statement, first) :
 				       (struct edits){ 0 };
 		if (!first && (*statement)->kind != NODE_DECLARATION)
 			first = *statement;
@@ -74,28 +103,27 @@ static struct edits hoist_type_test(struct audit *audit, const struct node *init
 	return (struct edits){ 0 };
 }
 
-static const char *errno_of(struct audit *audit, const struct node *at)
+static const char *errno_of(struct pmu_ctx *ctx, const struct node *at)
 {
-	return at->kind == NODE_CALL ? "a callee's error" : node_spelling(audit->arena, at);
+	return at->kind == NODE_CALL ? "a callee's error" : node_spelling(ctx->arena, at);
 }
 
-static void report_foreign(struct audit *audit, const struct driver *driver,
+static void report_foreign(struct pmu_ctx *ctx, const struct driver *driver,
 			   const struct refusal *refusal, const char *event)
 {
 	const struct node *init = driver->behaviour->init;
-	struct pmu_report fault = { "errno-foreign", refusal->at, init->text,
-				    .key = errno_of(audit, refusal->at) };
+	struct pmu_report report = { "errno-foreign", refusal->at, init->text,
+				     .key = errno_of(ctx, refusal->at) };
 
 	if (refusal->enoent || refusal->forwarded)
 		return;
 	if (!(refusal->tested.seen & READS_TYPE))
-		fault.fix = hoist_type_test(audit, init);
-	audit_report(audit, fault,
-		     "event_init returns %s for %s, which ends the search for its PMU", fault.key,
-		     event);
+		report.fix = hoist_type_test(ctx, init);
+	pmu_emit(ctx, report, "event_init returns %s for %s, which ends the search for its PMU",
+		 report.key, event);
 }
 
-static void check_foreign(struct audit *audit, const struct driver *driver)
+static void check_foreign(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	const struct init_behaviour *behaviour = driver->behaviour;
 	const struct init_outcome *outcome = &behaviour->outcomes[TYPE_FOREIGN];
@@ -104,22 +132,20 @@ static void check_foreign(struct audit *audit, const struct driver *driver)
 		return;
 	/* Every error and write then follows from this one fault. */
 	if (outcome->accepts) {
-		audit_report(
-			audit,
-			(struct pmu_report){ .rule = "init-no-type-test", .at = behaviour->init },
-			"event_init can accept an event of any type, and so take it from its PMU");
+		pmu_emit(ctx,
+			 (struct pmu_report){ .rule = "init-no-type-test", .at = behaviour->init },
+			 "event_init can accept an event of any type, and so take it from its PMU");
 		return;
 	}
 	vec_each(refusal, &outcome->refusals)
-		report_foreign(audit, driver, refusal, "an event of another type");
+		report_foreign(ctx, driver, refusal, "an event of another type");
 	vec_each(write, &outcome->writes) {
-		struct pmu_report fault = { "init-early-write", *write, behaviour->init->text,
-					    (*write)->text,
-					    .fix = hoist_type_test(audit, behaviour->init) };
+		struct pmu_report report = { "init-early-write", *write, behaviour->init->text,
+					     (*write)->text,
+					     .fix = hoist_type_test(ctx, behaviour->init) };
 
-		audit_report(audit, fault,
-			     "%s is written before the event is known to be this PMU's",
-			     node_spelling(audit->arena, *write));
+		pmu_emit(ctx, report, "%s is written before the event is known to be this PMU's",
+			 node_spelling(ctx->arena, *write));
 	}
 }
 
@@ -130,39 +156,39 @@ static bool before_claim(struct tested tested)
 	       (tested.guard & READS_CONFIG && !(tested.prior & READS_CONFIG));
 }
 
-static void check_fixed_type(struct audit *audit, const struct driver *driver, int type)
+static void check_fixed_type(struct pmu_ctx *ctx, const struct driver *driver, int type)
 {
 	const struct init_outcome *outcome = &driver->behaviour->outcomes[type];
 	bool generic = type == TYPE_HARDWARE || type == TYPE_HW_CACHE;
-	bool shared = !generic && is_shared(audit, driver, type);
+	bool shared = !generic && is_shared(ctx, driver, type);
 	bool one_of_several =
-		generic && driver_has_capability(&audit->program, driver, SEVERAL_CPU_PMUS);
+		generic && driver_has_capability(&ctx->program, driver, SEVERAL_CPU_PMUS);
 
 	vec_each(refusal, &outcome->refusals) {
 		if (!outcome->accepts && type != driver->behaviour->registered &&
 		    driver->behaviour->registered != TYPE_RAW)
-			report_foreign(audit, driver, refusal, "a type that it never accepts");
+			report_foreign(ctx, driver, refusal, "a type that it never accepts");
 		else if (shared && before_claim(refusal->tested))
-			report_foreign(audit, driver, refusal,
+			report_foreign(ctx, driver, refusal,
 				       "a config that another PMU of the same type may own");
 		else if (one_of_several && refusal->tested.guard == READS_CPU)
-			report_foreign(audit, driver, refusal,
+			report_foreign(ctx, driver, refusal,
 				       "a generic event on a CPU that another PMU serves");
 	}
 }
 
 /* Whether some code sends events of a fixed type here, by rewriting attr.type. */
-static bool gets_forwarded(const struct audit *audit, const struct driver *driver)
+static bool gets_forwarded(const struct pmu_ctx *ctx, const struct driver *driver)
 {
-	vec_each(store, program_stores(&audit->program, "type"))
+	vec_each(store, program_stores(&ctx->program, "type"))
 		if (driver->identity.global && (*store)->file == driver->site->file &&
 		    node_find(*store, NODE_NAME, driver->identity.global->text) &&
-		    str_eq(program_owner(&audit->program, *store), "perf_event_attr"))
+		    str_eq(program_owner(&ctx->program, *store), "perf_event_attr"))
 			return true;
 	return false;
 }
 
-static bool may_pass_on(const struct audit *audit, const struct driver *driver, int type,
+static bool may_pass_on(const struct pmu_ctx *ctx, const struct driver *driver, int type,
 			const struct refusal *refusal)
 {
 	const struct init_behaviour *behaviour = driver->behaviour;
@@ -178,62 +204,63 @@ static bool may_pass_on(const struct audit *audit, const struct driver *driver, 
 
 		/* A generic or raw event that it cannot map, as in armpmu_map_hw_event(). */
 		if (outcome->accepts && refuses_at(outcome, refusal->at) &&
-		    (!mode || is_shared(audit, driver, fixed)))
+		    (!mode || is_shared(ctx, driver, fixed)))
 			return true;
 		/*
 		 * If it also accepts a fixed type that another PMU shares, -ENOENT for its dynamic
 		 * type is legal too: s390 has one PMU for counting and one for sampling.
 		 */
-		if (outcome->accepts && type == TYPE_DYNAMIC && is_shared(audit, driver, fixed))
+		if (outcome->accepts && type == TYPE_DYNAMIC && is_shared(ctx, driver, fixed))
 			return true;
 	}
 	/* As with AMD's IBS, to which the core PMU forwards precise events. */
-	return tested.guard & READS_CONFIG && gets_forwarded(audit, driver);
+	return tested.guard & READS_CONFIG && gets_forwarded(ctx, driver);
 }
 
-static void check_owned(struct audit *audit, const struct driver *driver, int type)
+static void check_owned(struct pmu_ctx *ctx, const struct driver *driver, int type)
 {
 	const struct init_outcome *outcome = &driver->behaviour->outcomes[type];
 
 	vec_each(refusal, &outcome->refusals) {
-		struct pmu_report fault = { "errno-owned", refusal->at,
-					    .via = driver->behaviour->init->text };
+		struct pmu_report report = { "errno-owned", refusal->at,
+					     .via = driver->behaviour->init->text };
 
 		if (!refusal->enoent ||
 		    (!outcome->accepts && type != driver->behaviour->registered) ||
-		    may_pass_on(audit, driver, type, refusal))
+		    may_pass_on(ctx, driver, type, refusal))
 			continue;
 		/* An error kept in a variable, or made by a helper, may serve other callers too. */
 		if (node_is(refusal->at->parent, NODE_RETURN, NULL) &&
-		    program_calls(&audit->program, node_holder(refusal->at)->text)->n <= 1)
-			fault.fix =
-				edit_replace(audit->arena,
-					     node_find(refusal->at, NODE_NAME, "ENOENT"), "EINVAL");
-		audit_report(audit, fault,
-			     "event_init returns -ENOENT for an event that is known to be its own");
+		    program_calls(&ctx->program, node_holder(refusal->at)->text)->n <= 1)
+			report.fix = edit_replace(
+				ctx->arena, node_find(refusal->at, NODE_NAME, "ENOENT"), "EINVAL");
+		pmu_emit(ctx, report,
+			 "event_init returns -ENOENT for an event that is known to be its own");
 	}
 }
 
-void check_ownership(struct audit *audit, const struct driver *driver)
+static void check_ownership(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	if (!driver->behaviour->init)
 		return;
 	for (int type = 0; type < TYPES; type++)
 		if (driver->behaviour->outcomes[type].unread)
-			audit_unchecked(
-				audit, CAUSE_NOT_MODELLED, driver->init->file, driver->init->text,
+			pmu_unchecked(
+				ctx, CAUSE_NOT_MODELLED, driver->init->file, driver->init->text,
 				arena_printf(
-					audit->arena,
+					ctx->arena,
 					"its verdict may come from %s, which was not found or parsed",
 					node_spelling(
-						audit->arena,
+						ctx->arena,
 						node_kid(driver->behaviour->outcomes[type].unread,
 							 0))));
-	check_foreign(audit, driver);
+	check_foreign(ctx, driver);
 	if (driver->behaviour->outcomes[TYPE_FOREIGN].accepts)
 		return;
 	for (int type = 0; type < TYPE_MAX; type++)
-		check_fixed_type(audit, driver, type);
+		check_fixed_type(ctx, driver, type);
 	for (int type = 0; type <= TYPE_DYNAMIC; type++)
-		check_owned(audit, driver, type);
+		check_owned(ctx, driver, type);
 }
+
+PMU_RULES(rules, .for_pmu = check_ownership)

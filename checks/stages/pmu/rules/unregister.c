@@ -5,8 +5,42 @@
  * therefore stay until that call has succeeded.
  */
 #include "base/str.h"
-#include "stages/pmu/rules/device.h"
-#include "stages/pmu/rules/release.h"
+#include "stages/pmu/model/device.h"
+#include "stages/pmu/model/release.h"
+#include "stages/pmu/rule.h"
+
+static struct rule rules[] = {
+	{
+		.id = "unregister-order",
+		.severity = SEVERITY_ERROR,
+		.summary = "What a PMU needs is freed or unmapped before it is unregistered",
+		.harm = "Where perf_pmu_unregister() revokes the open events, it calls del and "
+			"destroy for each. They then use freed memory, or registers that are "
+			"unmapped or have no clock. On any kernel it uses the struct pmu itself.",
+		.bad = "iounmap(demo->base);\n"
+		       "perf_pmu_unregister(&demo->pmu);",
+		.good = "perf_pmu_unregister(&demo->pmu);\n"
+			"iounmap(demo->base);",
+		.cure = "Unregister the PMU first. If a managed action does that, it runs after "
+			"remove: make the other resources managed too.",
+	},
+	{
+		.id = "unregister-busy",
+		.severity = SEVERITY_ERROR,
+		.summary = "A PMU with event_unmapped is torn down although unregistering can fail",
+		.harm = "The core cannot revoke the events of a PMU that has event_unmapped. While "
+			"there is one, perf_pmu_unregister() returns -EBUSY and leaves the PMU "
+			"registered, with callbacks that use whatever the driver goes on to free.",
+		.bad = "perf_pmu_unregister(&demo->pmu);\n"
+		       "kfree(demo);",
+		.good = "ret = perf_pmu_unregister(&demo->pmu);\n"
+			"if (ret)\n"
+			"\treturn ret;\n"
+			"kfree(demo);",
+		.cure = "Test the result, and keep the PMU and all that it uses if the call fails. "
+			"Or unregister it only in the exit of the module that .module names.",
+	},
+};
 
 #define REGISTER "perf_pmu_register"
 #define UNREGISTER "perf_pmu_unregister"
@@ -25,7 +59,7 @@
 #define MANAGED "$managed" /* the place that holds what that action is given */
 
 struct teardown {
-	struct audit *audit;
+	struct pmu_ctx *ctx;
 	const struct node *entry_point;
 	VEC(struct removal) removals;
 	VEC(struct release) releases;
@@ -60,22 +94,21 @@ static void check_release(struct walk *walk, const struct path_state *state,
 	const struct release *release = followed(teardown, state);
 
 	if (release && all_need(walk, state, removal->call, pmu, release))
-		audit_report(teardown->audit,
-			     (struct pmu_report){ "unregister-order", release->call,
-						  teardown->entry_point->text,
-						  .key = release->call->text },
-			     "%s releases %s, which the PMU needs until %s has returned",
-			     release->call->text,
-			     node_spelling(teardown->audit->arena, release->argument),
-			     pmu ? UNREGISTER "()" : "the managed action that unregisters it");
+		pmu_emit(teardown->ctx,
+			 (struct pmu_report){ "unregister-order", release->call,
+					      teardown->entry_point->text,
+					      .key = release->call->text },
+			 "%s releases %s, which the PMU needs until %s has returned",
+			 release->call->text,
+			 node_spelling(teardown->ctx->arena, release->argument),
+			 pmu ? UNREGISTER "()" : "the managed action that unregisters it");
 }
 
 static void report_busy(const struct teardown *teardown, const struct node *call, const char *how)
 {
-	audit_report(
-		teardown->audit,
-		(struct pmu_report){ "unregister-busy", call, .via = teardown->entry_point->text },
-		"this PMU has event_unmapped, so this fails while it has events, %s", how);
+	pmu_emit(teardown->ctx,
+		 (struct pmu_report){ "unregister-busy", call, .via = teardown->entry_point->text },
+		 "this PMU has event_unmapped, so this fails while it has events, %s", how);
 }
 
 static void unregister(struct walk *walk, struct path_state state, const struct call *call)
@@ -108,7 +141,7 @@ static void unregister(struct walk *walk, struct path_state state, const struct 
 static bool may_matter(const struct teardown *teardown, const struct release *release)
 {
 	vec_each(removal, &teardown->removals)
-		if (removal_may_need(&teardown->audit->program, removal, release))
+		if (removal_may_need(&teardown->ctx->program, removal, release))
 			return true;
 	return false;
 }
@@ -131,7 +164,7 @@ static void note_release(struct walk *walk, struct path_state state, const struc
 		teardown->releases.at[index].place != release.place))
 		index++;
 	if (index == teardown->releases.n)
-		vec_push(teardown->audit->arena, &teardown->releases, release);
+		vec_push(teardown->ctx->arena, &teardown->releases, release);
 	state.marks |= (uint32_t)index + 1;
 	walk_result(walk, state, term_const(&walk->terms, 0, 0));
 }
@@ -241,32 +274,32 @@ static enum known_truth loop(struct walk *walk, struct path_state *state, const 
 static void add_removals(struct teardown *teardown, const struct nodes *code, bool at_exit,
 			 bool at_boot)
 {
-	struct audit *audit = teardown->audit;
+	struct pmu_ctx *ctx = teardown->ctx;
 
-	vec_each(driver, &audit->drivers) {
+	vec_each(driver, &ctx->drivers) {
 		/* An open event pins .module, so there is none when the module's exit runs. */
-		bool in_use = audit->offer.revokes && !at_boot &&
+		bool in_use = ctx->features.revokes && !at_boot &&
 			      !(at_exit && driver_store(driver, "module"));
 
 		vec_each(call, &driver->removals)
 			if (nodes_has(code, node_holder(*call)))
-				vec_push(audit->arena, &teardown->removals,
-					 ((struct removal){ driver, *call,
-							    event_code(audit, driver), in_use }));
+				vec_push(ctx->arena, &teardown->removals,
+					 ((struct removal){ driver, *call, event_code(ctx, driver),
+							    in_use }));
 	}
 }
 
 /* The managed actions of @probe, which run after remove, and all that they call. */
-static struct nodes managed_actions(struct audit *audit, const struct node *probe)
+static struct nodes managed_actions(struct pmu_ctx *ctx, const struct node *probe)
 {
-	struct nodes code = program_reach(&audit->program, probe), actions = { 0 };
+	struct nodes code = program_reach(&ctx->program, probe), actions = { 0 };
 
 	vec_each(function, &code) {
 		node_walk(node, *function)
 			if (node_calls(node, DEFERS))
-				program_pointees(&audit->program, node_argument(node, 1), &actions);
+				program_pointees(&ctx->program, node_argument(node, 1), &actions);
 	}
-	program_close(&audit->program, &actions);
+	program_close(&ctx->program, &actions);
 	return actions;
 }
 
@@ -281,24 +314,24 @@ static bool releases_managed(struct walk *walk, const struct path_state *end)
 		term_deref(&walk->terms, release->what) == unit);
 }
 
-static void check_entry_point(struct audit *audit, const struct entry_points *entries,
+static void check_entry_point(struct pmu_ctx *ctx, const struct entry_points *entries,
 			      const struct node *function)
 {
 	static const struct hooks hooks = { .call = call, .loop = loop };
 	SCRATCH(scratch);
-	struct teardown teardown = { audit, .entry_point = function };
-	struct nodes code = program_reach(&audit->program, function);
+	struct teardown teardown = { ctx, .entry_point = function };
+	struct nodes code = program_reach(&ctx->program, function);
 	bool sets_up = nodes_find(&code, NODE_CALL, REGISTER);
-	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &teardown);
+	struct walk *walk = walk_new(scratch, &ctx->program, &hooks, &teardown);
 	/* Built-in code that undoes its own set-up does so before any user can open an event. */
-	bool at_boot = sets_up && !offer_modular(audit->sources, function->file->path);
+	bool at_boot = sets_up && !file_is_modular(ctx->sources, function->file->path);
 	struct path_states ends;
 	size_t direct;
 
 	add_removals(&teardown, &code, function == entries->exit, at_boot);
 	direct = teardown.removals.n;
 	if (sets_up && !nodes_find(&code, NODE_CALL, RUNS_ACTIONS)) {
-		struct nodes actions = managed_actions(audit, function);
+		struct nodes actions = managed_actions(ctx, function);
 
 		add_removals(&teardown, &actions, false, at_boot);
 	}
@@ -307,26 +340,28 @@ static void check_entry_point(struct audit *audit, const struct entry_points *en
 
 		if (binding->remove != function || nodes_find(&code, NODE_CALL, RUNS_ACTIONS))
 			continue;
-		actions = managed_actions(audit, binding->probe);
+		actions = managed_actions(ctx, binding->probe);
 		add_removals(&teardown, &actions, false, false);
 	}
 	if (!teardown.removals.n)
 		return;
-	ends = audit_walk(audit, walk, function,
-			  (struct path_state){ .marks = sets_up ? 0 : REGISTERED }, NULL);
+	ends = pmu_walk(ctx, walk, function,
+			(struct path_state){ .marks = sets_up ? 0 : REGISTERED }, NULL);
 	vec_each(end, &ends)
 		for (size_t i = direct; i < teardown.removals.n; i++)
 			if (!sets_up || releases_managed(walk, end))
 				check_release(walk, end, &teardown.removals.at[i], NULL);
 }
 
-void check_unregister(struct audit *audit, const struct syntax *file)
+static void check_unregister(struct pmu_ctx *ctx, const struct syntax *file)
 {
-	struct entry_points entries = entry_points_of(audit, file);
+	struct entry_points entries = entry_points_of(ctx, file);
 
 	vec_each(function, &file->top)
-		if (is_entry_point(&audit->program, *function) ||
+		if (is_entry_point(&ctx->program, *function) ||
 		    ((*function)->kind == NODE_FUNCTION &&
-		     program_reaches(&audit->program, *function, REGISTER)))
-			check_entry_point(audit, &entries, *function);
+		     program_reaches(&ctx->program, *function, REGISTER)))
+			check_entry_point(ctx, &entries, *function);
 }
+
+PMU_RULES(rules, .for_file = check_unregister)

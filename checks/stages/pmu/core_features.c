@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/pmu/offer.h"
+#include "stages/pmu/core_features.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ static const char fallback[] =
 	"struct perf_event { struct perf_event *group_leader, *parent; struct pmu *pmu;\n"
 	"	struct perf_event_attr attr; };\n";
 
-void offer_interface(struct sources *sources, struct c_program *program)
+void core_add_interface(struct sources *sources, struct c_program *program)
 {
 	static const char *const headers[] = {
 		"include/uapi/asm-generic/errno-base.h",
@@ -28,7 +28,7 @@ void offer_interface(struct sources *sources, struct c_program *program)
 		"include/linux/cpuhotplug.h",
 		"include/linux/sched.h",
 		"include/uapi/linux/perf_event.h",
-		OFFER_HEADER,
+		CORE_HEADER,
 	};
 
 	program_add_interface(program, fallback);
@@ -37,7 +37,8 @@ void offer_interface(struct sources *sources, struct c_program *program)
 			program_add_interface(program, sources_get(sources, headers[i])->text);
 }
 
-static void read_members(struct arena *arena, const struct token_list *code, struct offer *offer)
+static void read_members(struct arena *arena, const struct token_list *code,
+			 struct core_features *features)
 {
 	vec_each(token, code) {
 		const struct token *open = &code->at[token->brace];
@@ -47,33 +48,33 @@ static void read_members(struct arena *arena, const struct token_list *code, str
 			continue;
 		if (token_is(token + 1, ";") ||
 		    (token_is(token - 1, "*") && token_is(token - 2, "(")))
-			strv_push(arena, &offer->members, token->text);
+			strv_push(arena, &features->members, token->text);
 	}
 }
 
-bool offer_read(struct arena *arena, struct sources *sources, struct offer *offer,
-		struct error *err)
+bool core_features_read(struct arena *arena, struct sources *sources,
+			struct core_features *features, struct error *err)
 {
-	const char *text = sources_get(sources, OFFER_HEADER)->text;
-	const char *core = sources_get(sources, OFFER_CORE)->text;
+	const char *text = sources_get(sources, CORE_HEADER)->text;
+	const char *core = sources_get(sources, CORE_SOURCE)->text;
 	struct tokens tokens;
 
-	*offer = (struct offer){ 0 };
+	*features = (struct core_features){ 0 };
 	if (!text)
 		return error_set(err, "%s has no %s: name the top folder of a Linux source tree",
-				 sources->tree, OFFER_HEADER);
+				 sources->tree, CORE_HEADER);
 	tokens_read(arena, text, &tokens);
-	read_members(arena, &tokens.code, offer);
-	if (!strv_has(&offer->members, "event_init"))
+	read_members(arena, &tokens.code, features);
+	if (!strv_has(&features->members, "event_init"))
 		return error_set(err, "%s/%s defines no struct pmu with an event_init: restore it",
-				 sources->tree, OFFER_HEADER);
+				 sources->tree, CORE_HEADER);
 	vec_each(token, &tokens.directives)
 		if (str_starts(token->text, "PERF_PMU_CAP_"))
-			strv_push(arena, &offer->capabilities, token->text);
-	offer->sibling_walk_needs_context = word_find(text, "lockdep_assert_event_ctx");
-	offer->revokes = word_find(text, "PERF_EVENT_STATE_REVOKED");
-	offer->throttles_groups = core && word_find(core, "perf_event_throttle_group");
-	offer->contexts_in_pmu = strv_has(&offer->members, "pmu_cpu_context");
+			strv_push(arena, &features->capabilities, token->text);
+	features->sibling_walk_needs_context = word_find(text, "lockdep_assert_event_ctx");
+	features->revokes = word_find(text, "PERF_EVENT_STATE_REVOKED");
+	features->throttles_groups = core && word_find(core, "perf_event_throttle_group");
+	features->contexts_in_pmu = strv_has(&features->members, "pmu_cpu_context");
 	return true;
 }
 
@@ -82,7 +83,7 @@ static const char *read_file(struct arena *arena, const void *sources, const cha
 	return sources_get((struct sources *)sources, path_normal(arena, path))->text;
 }
 
-bool offer_modular(struct sources *sources, const char *path)
+bool file_is_modular(struct sources *sources, const char *path)
 {
 	enum linkage linkage = makefile_linkage((struct file_reader){ read_file, sources }, path);
 	const char *text = sources_get(sources, path)->text;
@@ -90,7 +91,7 @@ bool offer_modular(struct sources *sources, const char *path)
 	return linkage ? linkage == LINKAGE_MODULAR : text && word_find(text, "MODULE_LICENSE");
 }
 
-bool offer_realtime(struct sources *sources, const char *path)
+bool file_may_be_realtime(struct sources *sources, const char *path)
 {
 	SCRATCH(scratch);
 	const char *text;

@@ -2,7 +2,7 @@
 /* init_run_case(): plays the core's part towards one event_init. */
 #include "base/str.h"
 #include "base/word.h"
-#include "stages/pmu/rules/rules.h"
+#include "stages/pmu/model/init_behaviour.h"
 
 /* The number of a dynamic type is far from every fixed one. */
 #define NUMBER_OF(type) ((int)(type) < TYPE_MAX ? (type) : 1000 + (type))
@@ -15,7 +15,7 @@
 enum { WROTE_CPU = 1 << 0, WROTE_TYPE = 1 << 1, VETTED_CPU = 1 << 2, ON_OWNER = 1 << 3 };
 
 struct init_run {
-	struct audit *audit;
+	struct pmu_ctx *ctx;
 	const struct driver *driver;
 	struct init_case init_case;
 	struct init_outcome outcome;
@@ -30,7 +30,7 @@ static int64_t constant(const struct init_run *run, const char *name)
 {
 	int64_t value = 0;
 
-	interface_constant(&run->audit->program, name, &value);
+	interface_constant(&run->ctx->program, name, &value);
 	return value;
 }
 
@@ -80,7 +80,7 @@ static void note_trust(struct init_run *run, const struct term *place, const str
 	bool private = is_foreign(run, root) && is_opaque(place);
 
 	if (cast || private)
-		nodes_add(run->audit->arena, &run->outcome.trusts, node);
+		nodes_add(run->ctx->arena, &run->outcome.trusts, node);
 }
 
 static const struct term *attribute(struct walk *walk, const struct term *place)
@@ -193,7 +193,7 @@ static const struct term *other_pmu_member(struct walk *walk, const struct term 
 static bool is_saved_type(const struct init_run *run, const struct term *place,
 			  const struct node *node)
 {
-	const struct c_program *program = &run->audit->program;
+	const struct c_program *program = &run->ctx->program;
 	const struct term *root = term_root(place);
 	const struct node *other = NULL;
 
@@ -239,7 +239,7 @@ static void store(struct walk *walk, struct path_state *state, const struct term
 	note_trust(run, place, node);
 	if (term_root(place) != run->event)
 		return;
-	nodes_add(run->audit->arena, &run->outcome.writes, node);
+	nodes_add(run->ctx->arena, &run->outcome.writes, node);
 	if (place->left == run->event && str_eq(place->name, "cpu"))
 		state->marks |= WROTE_CPU;
 	if (str_eq(place->name, "type") && str_eq(part_of(place), "attr"))
@@ -274,7 +274,7 @@ static const struct term *predicate(struct walk *walk, const char *name, const s
 static bool is_private(const struct init_run *run, const struct call *call,
 		       const struct nodes *targets)
 {
-	const char *header = sources_get(run->audit->sources, OFFER_HEADER)->text;
+	const char *header = sources_get(run->ctx->sources, CORE_HEADER)->text;
 
 	if (targets->n)
 		return !*call->name;
@@ -293,11 +293,11 @@ static bool writes_through(const struct call *call, size_t index)
 /* Whether @call goes to the driver's own code, and that was not found or does not parse. */
 static bool is_unread(const struct init_run *run, const struct node *call)
 {
-	struct c_program *program = &run->audit->program;
+	struct c_program *program = &run->ctx->program;
 
 	return !program_targets(program, call)->n &&
 	       (program_prototype(program, node_kid(call, 0)) ||
-		audit_unparsed(run->audit, call->file, call->text));
+		pmu_unparsed(run->ctx, call->file, call->text));
 }
 
 static bool call(struct walk *walk, struct path_state *state, const struct call *call)
@@ -321,12 +321,12 @@ static bool call(struct walk *walk, struct path_state *state, const struct call 
 			argument->kind == TERM_ADDRESS ? term_root(argument) : NULL;
 
 		if (object && is_foreign(run, object) && is_private(run, call, targets))
-			nodes_add(run->audit->arena, &run->outcome.trusts, call->node);
+			nodes_add(run->ctx->arena, &run->outcome.trusts, call->node);
 		if (targets->n || (object != run->event && !(argument->reads & READS_TYPE)))
 			continue;
 		if (call->node->parent->kind != NODE_STATEMENT &&
 		    (!direct || is_unread(run, call->node)))
-			nodes_add(run->audit->arena, &run->unseen, call->node);
+			nodes_add(run->ctx->arena, &run->unseen, call->node);
 		if (object && argument->left != object && writes_through(call, i))
 			store(walk, state, argument->left, call->node);
 	}
@@ -345,7 +345,7 @@ static enum known_truth loop(struct walk *walk, struct path_state *state, const 
 		return NOT_KNOWN;
 	if (run->init_case.group != GROUP_NEW ||
 	    walk_value(walk, state, list) == term_address(&walk->terms, run->event))
-		nodes_add(run->audit->arena, &run->outcome.walks, node);
+		nodes_add(run->ctx->arena, &run->outcome.walks, node);
 	state_set(&walk->terms, state, walk_place(walk, state, node_kid(node, 0)),
 		  term_address(&walk->terms, run->sibling));
 	if (run->init_case.group == GROUP_NEW)
@@ -382,7 +382,7 @@ static void decide(struct walk *walk, struct path_state *state, const struct ter
 
 	/* A software member may always be there, so to read it is a fault only if that decides. */
 	if (term->reads & READS_GUEST && run->guest_read)
-		nodes_add(run->audit->arena, &run->outcome.trusts, run->guest_read);
+		nodes_add(run->ctx->arena, &run->outcome.trusts, run->guest_read);
 	/* A comparison with the CPU of a group's other members proves nothing. */
 	if (term->reads & READS_CPU && truth &&
 	    (mask || (equal && !is_member(run, term_root(term->left)) !=
@@ -437,7 +437,7 @@ static void read_end(struct init_run *run, const struct path_state *end)
 		outcome->binds |= end->marks & WROTE_CPU;
 		outcome->leaves_cpu |= !(end->marks & (WROTE_CPU | ON_OWNER));
 	} else if (value->node && (term_is_error(value) || value->kind == TERM_RESULT)) {
-		vec_push(run->audit->arena, &outcome->refusals, refusal);
+		vec_push(run->ctx->arena, &outcome->refusals, refusal);
 	}
 }
 
@@ -471,12 +471,12 @@ static void focus(struct walk *walk, struct init_run *run)
 		init_case->group = GROUP_NEW;
 }
 
-struct init_outcome init_run_case(struct audit *audit, const struct driver *driver,
+struct init_outcome init_run_case(struct pmu_ctx *ctx, const struct driver *driver,
 				  struct init_case init_case)
 {
 	SCRATCH(scratch);
-	struct init_run run = { .audit = audit, .driver = driver, .init_case = init_case };
-	struct walk *walk = walk_new(scratch, &audit->program, &hooks, &run);
+	struct init_run run = { .ctx = ctx, .driver = driver, .init_case = init_case };
+	struct walk *walk = walk_new(scratch, &ctx->program, &hooks, &run);
 	struct terms *terms = &walk->terms;
 	struct path_state start = { 0 };
 	const struct term *arguments[2] = { 0 };
@@ -501,7 +501,7 @@ struct init_outcome init_run_case(struct audit *audit, const struct driver *driv
 			     event_member(walk, term_member(terms, run.event, "cpu")),
 			     (struct value_range){ .high = INT32_MAX });
 	arguments[0] = term_address(terms, run.event);
-	ends = audit_walk(audit, walk, driver->behaviour->init, start, arguments);
+	ends = pmu_walk(ctx, walk, driver->behaviour->init, start, arguments);
 	vec_each(end, &ends)
 		read_end(&run, end);
 	return run.outcome;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Whether a PMU that is yet to be unregistered needs what a call frees, unmaps or stops. */
-#ifndef PERFVET_STAGES_PMU_RULES_RELEASE_H
-#define PERFVET_STAGES_PMU_RULES_RELEASE_H
+#ifndef PERFVET_STAGES_PMU_MODEL_RELEASE_H
+#define PERFVET_STAGES_PMU_MODEL_RELEASE_H
 
-#include "stages/pmu/rules/rules.h"
+#include "stages/pmu/model/init_behaviour.h"
 
 #define FREES                                                                                         \
 	"kfree kfree_sensitive kvfree vfree free_percpu free_page free_pages bitmap_free devm_kfree " \
@@ -26,7 +26,7 @@ struct removal {
 	bool in_use; /* events can be open when it is reached */
 };
 
-struct nodes event_code(struct audit *audit, const struct driver *driver);
+struct nodes event_code(struct pmu_ctx *ctx, const struct driver *driver);
 /* Which argument of @call it gives up: some take a device, a size or a cache first. */
 size_t released_argument(const struct node *call);
 /* Whether @place is reached from @origin, as a->b[1].c is from *a. */

@@ -2,13 +2,13 @@
 /*
  * One pass of the rules over a tree: what they read, and where they report.
  */
-#ifndef PERFVET_STAGES_PMU_AUDIT_H
-#define PERFVET_STAGES_PMU_AUDIT_H
+#ifndef PERFVET_STAGES_PMU_CTX_H
+#define PERFVET_STAGES_PMU_CTX_H
 
 #include "finding/result.h"
 #include "stages/pmu/driver.h"
 #include "stages/pmu/edit.h"
-#include "stages/pmu/offer.h"
+#include "stages/pmu/core_features.h"
 
 #define PMU_STAGE "pmu"
 
@@ -23,11 +23,11 @@ struct pmu_report {
 	struct edits fix;
 };
 
-struct audit {
+struct pmu_ctx {
 	struct arena *arena;
 	struct sources *sources;
 	const struct strv *scope; /* paths to report on; empty for the whole tree */
-	struct offer offer;
+	struct core_features features;
 	struct c_program program;
 	struct drivers drivers;
 	struct result *result;
@@ -38,22 +38,22 @@ struct audit {
 };
 
 /* Parses the PMU files and those that their callbacks lead into, and finds the PMUs. */
-void audit_load(struct audit *audit);
+void pmu_load_drivers(struct pmu_ctx *ctx);
 /* Before the rules: lists the PMU code that was not parsed or found. */
-void audit_coverage(struct audit *audit);
+void pmu_list_unread(struct pmu_ctx *ctx);
 /* After them: lists the callbacks that no walk completed, and the files that have no gap. */
-void audit_account(struct audit *audit);
-void audit_run(struct audit *audit);
+void pmu_list_checked(struct pmu_ctx *ctx);
+void pmu_run_rules(struct pmu_ctx *ctx);
 
-bool audit_covers(const struct audit *audit, const char *path);
+bool pmu_covers(const struct pmu_ctx *ctx, const char *path);
 /* A fault that several PMUs share is reported once. */
-void audit_report(struct audit *audit, struct pmu_report fault, const char *format, ...)
+void pmu_emit(struct pmu_ctx *ctx, struct pmu_report report, const char *format, ...)
 	PRINTF_LIKE(3, 4);
-bool audit_reported(struct audit *audit, const struct pmu_report *fault);
+bool pmu_emitted(struct pmu_ctx *ctx, const struct pmu_report *report);
 /* @name, in @file, may be NULL. */
-void audit_unchecked(struct audit *audit, enum cause cause, const struct syntax *file,
-		     const char *name, const char *why);
+void pmu_unchecked(struct pmu_ctx *ctx, enum cause cause, const struct syntax *file,
+		   const char *name, const char *why);
 /* Whether a function or variable of this name, which @from could use, does not parse. */
-bool audit_unparsed(const struct audit *audit, const struct syntax *from, const char *name);
+bool pmu_unparsed(const struct pmu_ctx *ctx, const struct syntax *from, const char *name);
 
 #endif

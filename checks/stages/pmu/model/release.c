@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/pmu/rules/release.h"
+#include "stages/pmu/model/release.h"
 
 #include "base/str.h"
 
@@ -9,21 +9,21 @@
 /* The core calls these for the events that are open. */
 #define EVENT_CALLBACKS "add del start stop read pmu_enable pmu_disable"
 
-struct nodes event_code(struct audit *audit, const struct driver *driver)
+struct nodes event_code(struct pmu_ctx *ctx, const struct driver *driver)
 {
-	struct strv members = str_split(audit->arena, EVENT_CALLBACKS, " ");
+	struct strv members = str_split(ctx->arena, EVENT_CALLBACKS, " ");
 	struct nodes code = { 0 };
 
 	vec_each(member, &members) {
-		struct nodes callbacks = driver_callbacks(&audit->program, driver, *member);
+		struct nodes callbacks = driver_callbacks(&ctx->program, driver, *member);
 
 		vec_each(callback, &callbacks)
-			nodes_add(audit->arena, &code, *callback);
+			nodes_add(ctx->arena, &code, *callback);
 	}
-	vec_each(store, program_stores(&audit->program, "destroy"))
+	vec_each(store, program_stores(&ctx->program, "destroy"))
 		if (nodes_has(&driver->code, node_holder(*store)))
-			program_pointees(&audit->program, store_value(*store), &code);
-	program_close(&audit->program, &code);
+			program_pointees(&ctx->program, store_value(*store), &code);
+	program_close(&ctx->program, &code);
 	return code;
 }
 

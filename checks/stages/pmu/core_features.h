@@ -3,16 +3,16 @@
  * What this tree's perf core offers and enforces, and how its kbuild links a file.
  * Kernels differ, and no rule demands what the tree does not have.
  */
-#ifndef PERFVET_STAGES_PMU_OFFER_H
-#define PERFVET_STAGES_PMU_OFFER_H
+#ifndef PERFVET_STAGES_PMU_CORE_FEATURES_H
+#define PERFVET_STAGES_PMU_CORE_FEATURES_H
 
 #include "csrc/program.h"
 #include "stages/pmu/sources.h"
 
-#define OFFER_HEADER "include/linux/perf_event.h"
-#define OFFER_CORE "kernel/events/core.c"
+#define CORE_HEADER "include/linux/perf_event.h"
+#define CORE_SOURCE "kernel/events/core.c"
 
-struct offer {
+struct core_features {
 	struct strv members; /* of struct pmu */
 	struct strv capabilities; /* PERF_PMU_CAP_* */
 	bool sibling_walk_needs_context; /* for_each_sibling_event() asserts on event->ctx */
@@ -21,13 +21,13 @@ struct offer {
 	bool contexts_in_pmu; /* the CPU contexts exist only while the PMU is registered */
 };
 
-bool offer_read(struct arena *arena, struct sources *sources, struct offer *offer,
-		struct error *err);
+bool core_features_read(struct arena *arena, struct sources *sources,
+			struct core_features *features, struct error *err);
 /* Gives @program the core's constants, and the types of its structs' members. */
-void offer_interface(struct sources *sources, struct c_program *program);
+void core_add_interface(struct sources *sources, struct c_program *program);
 /* Whether the C file @path can be built into a module. */
-bool offer_modular(struct sources *sources, const char *path);
+bool file_is_modular(struct sources *sources, const char *path);
 /* False if @path belongs to an architecture that has no PREEMPT_RT in this tree. */
-bool offer_realtime(struct sources *sources, const char *path);
+bool file_may_be_realtime(struct sources *sources, const char *path);
 
 #endif

@@ -3,10 +3,10 @@
  * What a driver's set-up holds: its registered PMU, hotplug states and instances,
  * as bits, and which calls take and give back each.
  */
-#ifndef PERFVET_STAGES_PMU_RULES_RESOURCE_H
-#define PERFVET_STAGES_PMU_RULES_RESOURCE_H
+#ifndef PERFVET_STAGES_PMU_MODEL_RESOURCE_H
+#define PERFVET_STAGES_PMU_MODEL_RESOURCE_H
 
-#include "stages/pmu/audit.h"
+#include "stages/pmu/ctx.h"
 
 #define HELD_PMU (1U << 0)
 #define HELD_INSTANCE (1U << 1)
@@ -20,7 +20,7 @@ struct usage {
 };
 
 struct held_resources {
-	struct audit *audit;
+	struct pmu_ctx *ctx;
 	struct strv states;
 	struct map known;
 };

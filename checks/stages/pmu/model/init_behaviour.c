@@ -1,47 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/pmu/rules/init_behaviour.h"
+#include "stages/pmu/model/init_behaviour.h"
 
 #include <string.h>
 
 #include "base/str.h"
-#include "stages/pmu/rules/rules.h"
 
-struct path_states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
-			      struct path_state start, const struct term *const *arguments)
+struct path_states pmu_walk(struct pmu_ctx *ctx, struct walk *walk, const struct node *function,
+			    struct path_state start, const struct term *const *arguments)
 {
 	struct path_states ends = walk_function(walk, function, start, arguments);
 
 	if (walk->terms.lost_errors && walk->hooks->traces && !walk->gap)
 		walk->gap = "it has too many ways to fail to tell them apart: split it";
 	if (walk->gap)
-		audit_unchecked(audit, CAUSE_NOT_MODELLED, function->file, function->text,
-				walk->gap);
+		pmu_unchecked(ctx, CAUSE_NOT_MODELLED, function->file, function->text, walk->gap);
 	else
-		nodes_add(audit->arena, &audit->walked, function);
+		nodes_add(ctx->arena, &ctx->walked, function);
 	return ends;
 }
 
 /* The first fixed type among its registrations, else a dynamic one. */
-static int registered_type(const struct audit *audit, const struct driver *driver)
+static int registered_type(const struct pmu_ctx *ctx, const struct driver *driver)
 {
 	vec_each(call, &driver->registrations) {
 		const struct node *type = node_argument(*call, 2);
 		const struct node *name = type ? node_find(type, NODE_NAME, "PERF_TYPE_*") : NULL;
 		int64_t value;
 
-		if (program_constant(&audit->program, name, &value) && (uint64_t)value < TYPE_MAX)
+		if (program_constant(&ctx->program, name, &value) && (uint64_t)value < TYPE_MAX)
 			return (int)value;
 	}
 	return TYPE_DYNAMIC;
 }
 
-static int context_of(struct audit *audit, const struct driver *driver)
+static int context_of(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	const struct node *store = driver_store(driver, "task_ctx_nr");
 
-	if (!store || program_mentions(&audit->program, store_value(store), "perf_hw_context"))
+	if (!store || program_mentions(&ctx->program, store_value(store), "perf_hw_context"))
 		return CONTEXT_HW;
-	return program_mentions(&audit->program, store_value(store), "perf_sw_context") ?
+	return program_mentions(&ctx->program, store_value(store), "perf_sw_context") ?
 		       CONTEXT_SW :
 		       CONTEXT_INVALID;
 }
@@ -57,46 +55,46 @@ static bool shows_cpumask(const struct syntax *file)
 	return false;
 }
 
-static bool migrates(const struct audit *audit, const struct syntax *file)
+static bool migrates(const struct pmu_ctx *ctx, const struct syntax *file)
 {
-	vec_each(call, program_calls(&audit->program, MIGRATE))
+	vec_each(call, program_calls(&ctx->program, MIGRATE))
 		if ((*call)->file == file)
 			return true;
 	return false;
 }
 
-static bool is_alone(const struct audit *audit, const struct driver *driver)
+static bool is_alone(const struct pmu_ctx *ctx, const struct driver *driver)
 {
-	vec_each(other, &audit->drivers)
+	vec_each(other, &ctx->drivers)
 		if (other->site != driver->site && other->site->file == driver->site->file)
 			return false;
 	return true;
 }
 
 /* For a PMU that takes tasks, a mask lists where they count, and a file may hold other PMUs. */
-static bool marks_system(const struct audit *audit, const struct driver *driver,
+static bool marks_system(const struct pmu_ctx *ctx, const struct driver *driver,
 			 const struct syntax *file)
 {
 	if (driver->behaviour->takes_tasks)
-		return migrates(audit, file) && is_alone(audit, driver);
-	return migrates(audit, file) || shows_cpumask(file);
+		return migrates(ctx, file) && is_alone(ctx, driver);
+	return migrates(ctx, file) || shows_cpumask(file);
 }
 
-static bool is_system(const struct audit *audit, const struct driver *driver)
+static bool is_system(const struct pmu_ctx *ctx, const struct driver *driver)
 {
 	if (driver->behaviour->for_cpu.binds || driver_store(driver, "scope"))
 		return true;
 	vec_each(call, &driver->registrations)
-		if (marks_system(audit, driver, (*call)->file))
+		if (marks_system(ctx, driver, (*call)->file))
 			return true;
-	return marks_system(audit, driver, driver->site->file);
+	return marks_system(ctx, driver, driver->site->file);
 }
 
-static bool runs_out(struct audit *audit, const struct driver *driver)
+static bool runs_out(struct pmu_ctx *ctx, const struct driver *driver)
 {
-	struct nodes code = driver_callbacks(&audit->program, driver, "add");
+	struct nodes code = driver_callbacks(&ctx->program, driver, "add");
 
-	program_close(&audit->program, &code);
+	program_close(&ctx->program, &code);
 	return nodes_find(&code, NODE_NAME, "EAGAIN ENOSPC EBUSY") ||
 	       nodes_find(&code, NODE_CALL,
 			  "find_first_zero_bit find_next_zero_bit test_and_set_bit");
@@ -116,7 +114,7 @@ static unsigned int named_types(const struct c_program *program, const struct no
 	return types;
 }
 
-static struct nodes type_copies(struct audit *audit, const struct driver *driver)
+static struct nodes type_copies(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	struct nodes copies = { 0 };
 
@@ -126,15 +124,15 @@ static struct nodes type_copies(struct audit *audit, const struct driver *driver
 		node_walk(node, function)
 			if (node_is(node, NODE_ASSIGN, "=") && !node_kid(node, 0)->local &&
 			    node_is(node_last(node), NODE_MEMBER, "type") &&
-			    str_eq(program_owner(&audit->program, node_last(node)), "pmu"))
-				nodes_add(audit->arena, &copies, node_kid(node, 0));
+			    str_eq(program_owner(&ctx->program, node_last(node)), "pmu"))
+				nodes_add(ctx->arena, &copies, node_kid(node, 0));
 	}
 	return copies;
 }
 
-struct init_behaviour *init_observe(struct audit *audit, const struct driver *driver)
+struct init_behaviour *init_observe(struct pmu_ctx *ctx, const struct driver *driver)
 {
-	struct init_behaviour *behaviour = arena_make(audit->arena, struct init_behaviour);
+	struct init_behaviour *behaviour = arena_make(ctx->arena, struct init_behaviour);
 	struct nodes code;
 	struct driver self = *driver;
 	unsigned int types;
@@ -143,31 +141,31 @@ struct init_behaviour *init_observe(struct audit *audit, const struct driver *dr
 		return behaviour;
 	self.behaviour = behaviour;
 	behaviour->init = driver->init;
-	behaviour->type_copies = type_copies(audit, driver);
-	behaviour->usual = behaviour->registered = registered_type(audit, driver);
-	behaviour->context = context_of(audit, driver);
-	code = program_reach(&audit->program, behaviour->init);
-	types = named_types(&audit->program, &code) | 1U << behaviour->registered |
+	behaviour->type_copies = type_copies(ctx, driver);
+	behaviour->usual = behaviour->registered = registered_type(ctx, driver);
+	behaviour->context = context_of(ctx, driver);
+	code = program_reach(&ctx->program, behaviour->init);
+	types = named_types(&ctx->program, &code) | 1U << behaviour->registered |
 		1U << TYPE_FOREIGN;
 	for (int type = 0; type < TYPES; type++)
 		if (types & 1U << type)
 			behaviour->outcomes[type] =
-				init_run_case(audit, &self, (struct init_case){ .type = type });
+				init_run_case(ctx, &self, (struct init_case){ .type = type });
 	for (int type = 0; type < TYPE_MAX && !behaviour->outcomes[behaviour->usual].accepts;
 	     type++)
 		if (behaviour->outcomes[type].accepts)
 			behaviour->usual = type;
-	behaviour->for_cpu = init_run_case(
-		audit, &self, (struct init_case){ behaviour->usual, .target = ON_CPU });
+	behaviour->for_cpu =
+		init_run_case(ctx, &self, (struct init_case){ behaviour->usual, .target = ON_CPU });
 	behaviour->takes_tasks =
 		behaviour->context != CONTEXT_INVALID &&
-		init_run_case(audit, &self,
-			      (struct init_case){ behaviour->usual, .target = ON_TASK })
+		init_run_case(ctx, &self, (struct init_case){ behaviour->usual, .target = ON_TASK })
 			.accepts;
 	behaviour->per_cpu =
 		nodes_find(&driver->code, NODE_CALL,
 			   "this_cpu_* __this_cpu_* raw_cpu_* per_cpu* get_cpu* smp_processor_id");
-	behaviour->scarce = runs_out(audit, driver);
-	behaviour->system = is_system(audit, &self);
+	behaviour->scarce = runs_out(ctx, driver);
+	behaviour->system = is_system(ctx, &self);
+	behaviour->hotplugs = hotplugs_find(ctx, driver);
 	return behaviour;
 }

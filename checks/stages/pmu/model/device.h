@@ -2,10 +2,10 @@
 /*
  * The ways into a file that the driver core and the module loader use.
  */
-#ifndef PERFVET_STAGES_PMU_RULES_DEVICE_H
-#define PERFVET_STAGES_PMU_RULES_DEVICE_H
+#ifndef PERFVET_STAGES_PMU_MODEL_DEVICE_H
+#define PERFVET_STAGES_PMU_MODEL_DEVICE_H
 
-#include "stages/pmu/audit.h"
+#include "stages/pmu/ctx.h"
 
 #define DEFERS "devm_add_action devm_add_action_or_reset"
 
@@ -19,7 +19,7 @@ struct entry_points {
 	const struct node *init, *exit; /* of the module; may be NULL */
 };
 
-struct entry_points entry_points_of(struct audit *audit, const struct syntax *file);
+struct entry_points entry_points_of(struct pmu_ctx *ctx, const struct syntax *file);
 /* Whether @function is one that no code of its own file calls. */
 bool is_entry_point(struct c_program *program, const struct node *function);
 

@@ -3,11 +3,13 @@
  * How a PMU behaves, learnt by offering its event_init events of a known kind and
  * walking every path that each can take.
  */
-#ifndef PERFVET_STAGES_PMU_RULES_INIT_BEHAVIOUR_H
-#define PERFVET_STAGES_PMU_RULES_INIT_BEHAVIOUR_H
+#ifndef PERFVET_STAGES_PMU_MODEL_INIT_BEHAVIOUR_H
+#define PERFVET_STAGES_PMU_MODEL_INIT_BEHAVIOUR_H
 
 #include "csrc/walk/walk.h"
-#include "stages/pmu/audit.h"
+#include "stages/pmu/model/hotplug.h"
+
+#define SEVERAL_CPU_PMUS "PERF_PMU_CAP_EXTENDED_HW_TYPE PERF_PMU_CAP_HETEROGENEOUS_CPUS"
 
 /* The fixed types, which are ABI; the one that the core hands this PMU; and some other PMU's. */
 enum {
@@ -83,13 +85,14 @@ struct init_behaviour {
 	bool per_cpu; /* its callbacks use per-CPU variables */
 	bool scarce; /* add hands out counters, and can run out of them */
 	bool system; /* one CPU serves it: it binds events, migrates them or shows a cpumask */
+	struct hotplugs hotplugs;
 };
 
-struct init_behaviour *init_observe(struct audit *audit, const struct driver *driver);
-struct init_outcome init_run_case(struct audit *audit, const struct driver *driver,
+struct init_behaviour *init_observe(struct pmu_ctx *ctx, const struct driver *driver);
+struct init_outcome init_run_case(struct pmu_ctx *ctx, const struct driver *driver,
 				  struct init_case init_case);
 /* Walks @function, and lists it as unchecked if a path is dropped. */
-struct path_states audit_walk(struct audit *audit, struct walk *walk, const struct node *function,
-			      struct path_state start, const struct term *const *arguments);
+struct path_states pmu_walk(struct pmu_ctx *ctx, struct walk *walk, const struct node *function,
+			    struct path_state start, const struct term *const *arguments);
 
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/pmu/rules/resource.h"
+#include "stages/pmu/model/resource.h"
 
 #include "base/str.h"
-#include "stages/pmu/rules/rules.h"
+#include "stages/pmu/model/hotplug.h"
 
 #define FIRST_NAMED_STATE 3
 
@@ -14,7 +14,7 @@ uint32_t resource_state(struct held_resources *resources, const struct node *cal
 	if (!node_is(state, NODE_NAME, NULL) || !str_starts(state->text, "CPUHP_") ||
 	    str_ends(state->text, "_DYN"))
 		return HELD_DYNAMIC_STATE;
-	strv_push_unique(resources->audit->arena, &resources->states, state->text);
+	strv_push_unique(resources->ctx->arena, &resources->states, state->text);
 	while (!str_eq(resources->states.at[index], state->text))
 		index++;
 	index += FIRST_NAMED_STATE;
@@ -44,7 +44,7 @@ struct usage usage_of_call(struct held_resources *resources, const struct node *
 
 struct usage usage_within(struct held_resources *resources, const struct node *node)
 {
-	struct arena *arena = resources->audit->arena;
+	struct arena *arena = resources->ctx->arena;
 	const char *key = arena_printf(arena, "%p", (const void *)node);
 	struct usage *total = map_get(&resources->known, key);
 	struct nodes code;
@@ -52,7 +52,7 @@ struct usage usage_within(struct held_resources *resources, const struct node *n
 	if (total)
 		return *total;
 	total = arena_make(arena, struct usage);
-	code = program_reach(&resources->audit->program, node);
+	code = program_reach(&resources->ctx->program, node);
 	vec_each(root, &code) {
 		node_walk(part, *root) {
 			struct usage usage = usage_of_call(resources, part);
