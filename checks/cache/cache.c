@@ -84,6 +84,8 @@ struct cache *cache_open(struct arena *arena, bool reuse, struct error *err)
 		error_set(err, "PERFVET_CACHE_SIZE is '%s'; give a size such as 500M or 20G", cap);
 		return NULL;
 	}
+	if (!digest_file("/proc/self/exe", &cache->program, err))
+		return NULL;
 	if (!prepare(arena, cache, err)) {
 		error_set(err, "%s; set PERFVET_CACHE to a folder that you can write to",
 			  err->text);
@@ -146,8 +148,15 @@ bool cache_write_file(const char *path, const void *data, size_t size, struct er
 
 static char *entry_path(struct arena *arena, const struct cache *cache, const struct digest *key)
 {
-	return arena_printf(arena, "%s/" STORE_RESULTS "/%.2s/%s", cache->store, key->hex,
-			    key->hex);
+	struct hasher hasher;
+	struct digest name;
+
+	/* So no key needs a version of its own: another build of perfvet has other entries. */
+	hasher_init(&hasher, cache->program.hex);
+	hasher_str(&hasher, key->hex);
+	name = hasher_finish(&hasher);
+	return arena_printf(arena, "%s/" STORE_RESULTS "/%.2s/%s", cache->store, name.hex,
+			    name.hex);
 }
 
 char *cache_get(struct arena *arena, struct cache *cache, const struct digest *key, size_t *size)

@@ -19,6 +19,7 @@
 
 struct cache {
 	const char *root, *store;
+	struct digest program;
 	bool reuse;
 	uint64_t cap;
 	bool grew; /* by so much that the next trim must not wait */

@@ -10,6 +10,7 @@
 #include "base/word.h"
 #include "kbuild/objtree.h"
 #include "kbuild/taint.h"
+#include "tree/dotconfig.h"
 
 #define UNSET " is not set"
 #define FRAGMENT_FILE "perfvet.config"
@@ -61,32 +62,12 @@ char *config_fragment(struct arena *arena, const struct target *target, const st
 	return buf_str(&out);
 }
 
-/* Maps each symbol to its value, or to NULL where it is said not to be set. The last wins. */
-static struct map parse_config(struct arena *arena, const char *text)
-{
-	struct strv lines = str_lines(arena, text);
-	struct map config = { 0 };
-
-	vec_each(line, &lines) {
-		const char *equals = strchr(*line, '=');
-
-		if (str_starts(*line, "CONFIG_") && equals)
-			map_put(arena, &config,
-				arena_strndup(arena, *line, (size_t)(equals - *line)),
-				str_eq(equals + 1, "n") ? NULL : equals + 1);
-		else if (str_starts(*line, "# CONFIG_") && str_ends(*line, UNSET))
-			map_put(arena, &config,
-				arena_strndup(arena, *line + 2, strcspn(*line + 2, " ")), NULL);
-	}
-	return config;
-}
-
 /* An option that this kernel does not have at all is no loss. */
 static bool find_dropped(struct arena *arena, const struct kbuild *kbuild, const char *text,
 			 struct strv *dropped, struct error *err)
 {
-	struct map wanted = parse_config(arena, kbuild->obj->fragment),
-		   got = parse_config(arena, text);
+	struct map wanted = dotconfig_parse(arena, kbuild->obj->fragment),
+		   got = dotconfig_parse(arena, text);
 
 	vec_each(entry, &wanted.entries) {
 		struct strv definers;
@@ -246,7 +227,7 @@ bool kbuild_configure(struct kbuild *kbuild, struct error *err)
 	arena_free(kbuild->obj->config_arena);
 	arena = kbuild->obj->config_arena = arena_new();
 	kbuild->obj->config.text = arena_strdup(arena, json_get_str(made, "text"));
-	kbuild->obj->config.values = parse_config(arena, kbuild->obj->config.text);
+	kbuild->obj->config.values = dotconfig_parse(arena, kbuild->obj->config.text);
 	kbuild->obj->config.dropped = json_get_strv(arena, made, "dropped");
 	kbuild->obj->config.unmet = json_get_strv(arena, made, "unmet");
 	kbuild->obj->config_key = own;

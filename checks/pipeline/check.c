@@ -67,7 +67,6 @@ static bool choose_stages(struct review *review, struct error *err)
 		    (options->only.n && !forced && !strv_has(&options->only, stage->name)))
 			continue;
 		hasher_init(&run.inputs, stage->name);
-		hasher_path(&run.inputs, "/proc/self/exe", err);
 		review->plan.compiles |= stage->compiles;
 		vec_push(review->arena, &review->runs, run);
 	}

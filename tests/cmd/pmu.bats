@@ -87,12 +87,12 @@ setup_file() {
 	local real
 
 	real=$(command -v spatch)
-	small_tree $CLEAN drivers/demo/hotplug_stale.c
+	small_tree $CLEAN $FIXABLE
 	fake_tool spatch "echo \"\$*\" >>'$BATS_TEST_TMPDIR/runs'
 		'$real' \"\$@\" | sed '/^@start 0.c/,/^@end/{/^@end/d}'; echo 'EXN: Common.Timeout' >&2"
 	perfvet_exits 1 pmu --format json "$TREE"
 	json_holds '[.unchecked[].what] == [$file] and (.unchecked[0].why | test("timed out")) and
-		[.checked[].what] == ["drivers/demo/hotplug_stale.c"]' --arg file $CLEAN
+		[.checked[].what] == ["drivers/demo/fixable.c"]' --arg file $CLEAN
 	perfvet_exits 1 pmu "$TREE"
 	(($(wc -l <"$BATS_TEST_TMPDIR/runs") == 2))
 }
@@ -101,11 +101,12 @@ setup_file() {
 	local real keys='[.findings[] | [.rule, .key]] | sort' before
 
 	real=$(command -v spatch)
-	small_tree drivers/demo/foreign.c
+	small_tree $FIXABLE
 	fake_tool spatch "echo run >>'$BATS_TEST_TMPDIR/runs'; exec '$real' \"\$@\""
 	perfvet_exits 1 pmu --format json "$TREE"
 	before=$(jq -c "$keys" <<<"$output")
-	mv "$TREE"/drivers/demo/{foreign,renamed}.c
+	mv "$TREE"/drivers/demo/{fixable,renamed}.c
+	sed -i s/fixable/renamed/ "$TREE/drivers/demo/Makefile"
 	perfvet_exits 1 pmu "$TREE"
 	(($(wc -l <"$BATS_TEST_TMPDIR/runs") == 1))
 	sed -i '1s/^/\n\n/; s/_init(/_setup(/; s/= \(\w*\)_init/= \1_setup/' "$TREE/drivers/demo/renamed.c"

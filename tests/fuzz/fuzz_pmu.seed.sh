@@ -4,6 +4,6 @@
 set -euo pipefail
 root=$(dirname "$0")/../..
 
-for name in hotplug_stranded untyped designators annotated; do
-	cp "$root/tests/data/pmu/tree/drivers/demo/$name.c" "$1/$name"
+for name in task_context unbind interrupt timer; do
+	cp "$root/checks/stages/pmu/rules/$name.test" "$1/$name"
 done

@@ -181,7 +181,7 @@ found_by_perfvet() {
 	local tree
 
 	tree=$(kernel_tree 6.12)
-	cp -r "$CASES/drivers/demo" "$BATS_TEST_TMPDIR/demo"
+	install -D -t "$BATS_TEST_TMPDIR/demo" "$ROOT/cocci/pmu/errno-owned.c"
 	run make -s -C "$tree" O="$BATS_TEST_TMPDIR/out" M="$BATS_TEST_TMPDIR/demo" coccicheck \
 		COCCI="$ROOT/cocci/pmu/event_init.cocci" MODE=report
 	((status == 0))

@@ -91,7 +91,7 @@ static bool call_builtin(struct walk *walk, struct path_state *state, const stru
 	return true;
 }
 
-static uint8_t reads_of(const struct walk *walk, const struct term *argument)
+static uint32_t reads_of(const struct walk *walk, const struct term *argument)
 {
 	if (argument->reads || !walk->subject)
 		return argument->reads;

@@ -67,6 +67,8 @@ void walk_split(struct walk *walk, struct path_state state, const struct term *t
 
 	state.tested.seen |= term->reads;
 	state.tested.guard |= term->reads;
+	if (term->reads >> DETAIL_SHIFT)
+		state.tested.detail = term->reads >> DETAIL_SHIFT << DETAIL_SHIFT;
 	if (truth != NOT_KNOWN) {
 		decided(walk, state, term, truth == KNOWN_TRUE, truth == KNOWN_TRUE ? yes : no);
 		return;
@@ -111,7 +113,8 @@ static void logical(struct walk *walk, const struct node *node, struct path_stat
 	for (int truth = 0; truth < 2; truth++) {
 		vec_each(state, &sides[truth])
 			state_set(&walk->terms, state, walk_temp(walk, node),
-				  term_const(&walk->terms, truth, state->tested.guard));
+				  term_const(&walk->terms, truth,
+					     state->tested.guard | state->tested.detail));
 		states_take(walk->terms.arena, states, &sides[truth]);
 	}
 	states_merge(&walk->terms, states);

@@ -32,7 +32,7 @@ static void begin_test(struct path_states *states)
 {
 	vec_each(state, states) {
 		state->tested.prior = state->tested.seen;
-		state->tested.guard = 0;
+		state->tested.guard = state->tested.detail = 0;
 	}
 }
 
@@ -57,11 +57,11 @@ static const struct term *stamp(struct walk *walk, const struct term *value, str
 	struct term error = { .kind = TERM_CONST, .number = value->number, .returned = true };
 
 	if (!term_is_error(value))
-		return term_reading(&walk->terms, value, tested.guard);
+		return term_reading(&walk->terms, value, tested.guard | tested.detail);
 	error.reads = tested.guard & walk->terms.inputs.shallow;
 	if (walk->hooks->traces && walk->hooks->traces(walk, value->number, tested)) {
 		error.node = value->node ? value->node : expression;
-		error.reads = tested.guard;
+		error.reads = tested.guard | tested.detail;
 		error.tested = tested;
 	}
 	return term_make(&walk->terms, error);

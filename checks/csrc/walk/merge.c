@@ -159,6 +159,7 @@ static void join_into(struct terms *terms, struct path_state *into, const struct
 	join.result.tested.seen |= other->tested.seen;
 	join.result.tested.guard |= other->tested.guard;
 	join.result.tested.prior |= other->tested.prior;
+	join.result.tested.detail |= other->tested.detail;
 	*into = join.result;
 }
 

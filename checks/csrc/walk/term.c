@@ -18,10 +18,9 @@ uint64_t hash_mix(uint64_t hash, uint64_t value)
 
 static uint64_t small_fields(const struct term *term)
 {
-	return (uint64_t)term->kind << 48 | (uint64_t)term->reads << 40 |
-	       (uint64_t)term->frame << 32 | (uint64_t)term->returned << 24 |
-	       (uint64_t)term->tested.seen << 16 | (uint64_t)term->tested.guard << 8 |
-	       term->tested.prior;
+	return (uint64_t)term->kind << 48 | (uint64_t)term->frame << 32 |
+	       (uint64_t)term->returned << 24 | (uint64_t)term->tested.seen << 16 |
+	       (uint64_t)term->tested.guard << 8 | term->tested.prior;
 }
 
 static const struct term **find(const struct terms *terms, const struct term *term)
@@ -29,7 +28,7 @@ static const struct term **find(const struct terms *terms, const struct term *te
 	uint64_t hash = hash_mix(hash_mix(0, small_fields(term)), (uint64_t)term->number);
 
 	hash = hash_mix(hash_mix(hash, (uintptr_t)term->left), (uintptr_t)term->right);
-	hash = hash_mix(hash, (uintptr_t)term->node);
+	hash = hash_mix(hash_mix(hash, term->reads), (uintptr_t)term->node);
 	for (const char *c = term->name; c && *c; c++)
 		hash = hash * 31 + (unsigned char)*c;
 	for (hash = hash_mix(hash, 0);; hash++) {
@@ -37,6 +36,7 @@ static const struct term **find(const struct terms *terms, const struct term *te
 
 		if (!known ||
 		    (small_fields(known) == small_fields(term) && known->number == term->number &&
+		     known->reads == term->reads && known->tested.detail == term->tested.detail &&
 		     known->left == term->left && known->right == term->right &&
 		     known->node == term->node && str_eq(known->name, term->name)))
 			return slot;
@@ -77,7 +77,7 @@ const struct term *term_make(struct terms *terms, struct term term)
 
 const struct term *term_const(struct terms *terms, int64_t number, unsigned int reads)
 {
-	return term_make(terms, (struct term){ TERM_CONST, (uint8_t)reads, .number = number });
+	return term_make(terms, (struct term){ TERM_CONST, reads, .number = number });
 }
 
 const struct term *term_name(struct terms *terms, const char *name)
@@ -87,8 +87,7 @@ const struct term *term_name(struct terms *terms, const char *name)
 
 const struct term *term_fresh(struct terms *terms, unsigned int reads)
 {
-	return term_make(terms,
-			 (struct term){ TERM_FRESH, (uint8_t)reads, .number = ++terms->serial });
+	return term_make(terms, (struct term){ TERM_FRESH, reads, .number = ++terms->serial });
 }
 
 const struct term *term_reading(struct terms *terms, const struct term *term, unsigned int reads)
@@ -161,8 +160,8 @@ const struct term *term_op(struct terms *terms, const char *op, const struct ter
 		return term_reading(terms, term_not(terms, is_zero(left) ? right : left), reads);
 	if (str_eq(op, "==") && left->id > right->id)
 		return term_op(terms, op, right, left);
-	return term_make(terms, (struct term){ TERM_OP, (uint8_t)reads, .name = op, .left = left,
-					       .right = right });
+	return term_make(terms,
+			 (struct term){ TERM_OP, reads, .name = op, .left = left, .right = right });
 }
 
 const struct term *term_root(const struct term *term)

@@ -10,8 +10,10 @@
 
 /*
  * A rule may give each of its inputs a bit. The .reads of a term then tells which inputs it was
- * computed from.
+ * computed from. The bits from DETAIL_SHIFT up only name an input: no path stays apart for them.
  */
+#define DETAIL_SHIFT 8
+
 struct input_bits {
 	uint8_t shallow; /* these do not pass from a pointer to what it points at */
 	uint8_t each,
@@ -23,6 +25,7 @@ struct tested {
 	uint8_t seen; /* all of them */
 	uint8_t guard; /* the latest */
 	uint8_t prior; /* those before the latest */
+	uint32_t detail; /* the detail bits of the operand that decided the latest */
 };
 
 #define MAX_ERRNO 4095
@@ -45,7 +48,7 @@ enum term_kind {
 
 struct term {
 	enum term_kind kind;
-	uint8_t reads;
+	uint32_t reads;
 	uint8_t frame; /* of a place on the stack: the depth of its call, from 1 */
 	bool returned; /* an error that has been returned, after the tests in .tested */
 	struct tested tested;

@@ -33,6 +33,39 @@ static bool touches_macro(const struct pmu_report *report)
 	return report->at->first->expanded || report->at->last->expanded;
 }
 
+/* The function of the same file from which @function is reached, such as probe for its helper. */
+static const char *outermost(const struct pmu_ctx *ctx, const struct node *function)
+{
+	SCRATCH(scratch);
+	struct nodes chain = { 0 };
+
+	while (!nodes_has(&chain, function)) {
+		const struct node *callee = function;
+
+		vec_push(scratch, &chain, callee);
+		vec_each(call, program_calls(&ctx->program, callee->text))
+			if (function == callee && (*call)->file == callee->file)
+				function = node_holder(*call);
+	}
+	return function->text;
+}
+
+/* Adds the ways in which @report reaches @finding: see finding/identity.h. */
+static void add_cases(struct pmu_ctx *ctx, struct finding *finding, struct pmu_report report)
+{
+	struct strv cases = str_split(ctx->arena, finding->cases ? finding->cases : "", "\n");
+	const char *entry = report.via ? report.via : outermost(ctx, node_holder(report.at));
+
+	if (!report.inputs.n)
+		strv_push(ctx->arena, &report.inputs, "any");
+	vec_each(input, &report.inputs)
+		strv_push_unique(ctx->arena, &cases,
+				 arena_printf(ctx->arena, "%s %s%s%s", entry, *input,
+					      report.key ? ": " : "",
+					      report.key ? report.key : ""));
+	finding->cases = strv_join(ctx->arena, &cases, "\n");
+}
+
 void pmu_emit(struct pmu_ctx *ctx, struct pmu_report report, const char *format, ...)
 {
 	const struct syntax *file = report.at->file;
@@ -50,13 +83,20 @@ void pmu_emit(struct pmu_ctx *ctx, struct pmu_report report, const char *format,
 		.source = syntax_line(ctx->arena, file, token),
 		.key = report.key,
 	};
+	size_t *index;
 	va_list args;
 
-	if (pmu_emitted(ctx, &report))
+	index = map_get(&ctx->reported, id_of(ctx, &report));
+	if (index && pmu_covers(ctx, file->path))
+		add_cases(ctx, &ctx->result->findings.at[*index], report);
+	if (index)
 		return;
-	map_put(ctx->arena, &ctx->reported, id_of(ctx, &report), ctx);
+	index = arena_make(ctx->arena, size_t);
+	*index = ctx->result->findings.n;
+	map_put(ctx->arena, &ctx->reported, id_of(ctx, &report), index);
 	if (!pmu_covers(ctx, file->path))
 		return;
+	add_cases(ctx, &finding, report);
 	finding.via = str_eq(report.via, finding.symbol) ? NULL : report.via;
 	va_start(args, format);
 	finding.message = arena_vprintf(ctx->arena, format, args);

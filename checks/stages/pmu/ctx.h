@@ -21,6 +21,7 @@ struct pmu_report {
 	const char *cure; /* if more exact than the rule's */
 	bool as_note; /* only a note, whatever the rule's severity */
 	struct edits fix;
+	struct strv inputs; /* what an event must have to meet the fault: a case for each */
 };
 
 struct pmu_ctx {
@@ -31,7 +32,7 @@ struct pmu_ctx {
 	struct c_program program;
 	struct drivers drivers;
 	struct result *result;
-	struct map reported;
+	struct map reported; /* to the index of its finding, as a size_t */
 	struct strv incomplete; /* files with PMU code that was not analysed */
 	struct nodes walked; /* the functions that a rule has followed along every path */
 	struct edits fixes;

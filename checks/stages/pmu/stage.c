@@ -19,8 +19,11 @@ static bool open_stage(struct stage_run *run, struct error *err)
 	const char *header = view_read(scratch, &base, "include/linux/perf_event.h");
 
 	/* A driver's helper, or the Kconfig entry that makes it a module, can be anywhere. */
-	if (!scope->code || (!scope->perf && !(header && strstr(header, "event_init"))))
+	if (!pmu_has_user_rules() &&
+	    (!scope->code || (!scope->perf && !(header && strstr(header, "event_init")))))
 		return stage_skip(run, CAUSE_OUT_OF_SCOPE, "the series changes no PMU code");
+	if (pmu_has_user_rules())
+		hasher_strv(&run->inputs, &scope->touched);
 	run->tool = "spatch";
 	run->state = arena_make(run->setup->arena, struct pmu_reader);
 	return pmu_hash(&run->inputs, err);
@@ -40,10 +43,14 @@ static bool measure(struct stage_run *run, const struct stage_input *input, stru
 	while (reader->changes_seen < workspace->changes.n)
 		strv_push(scratch, &changed, workspace->changes.at[reader->changes_seen++]);
 	strv_sort(&changed);
-	if (first)
+	if (first) {
 		reader->rules =
 			pmu_open(workspace->arena, workspace->cache, workspace->tree->src, err);
-	if (!reader->rules || !pmu_measure(reader->rules, first ? NULL : &changed, result, err))
+		if (!reader->rules)
+			return false;
+		pmu_also_read(reader->rules, &run->setup->scope->touched);
+	}
+	if (!pmu_measure(reader->rules, first ? NULL : &changed, result, err))
 		return false;
 	if (!result->coverage[CHECKED].n && !result->coverage[UNCHECKED].n)
 		result_gap(result, CAUSE_OUT_OF_SCOPE,

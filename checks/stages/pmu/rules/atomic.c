@@ -119,10 +119,29 @@ static bool sleeps_on_rt(struct pmu_ctx *ctx, const struct node *node)
 	       file_may_be_realtime(ctx->sources, node->file->path);
 }
 
+/* The same for a lock however it is taken: spin_lock(), spin_lock_irqsave() or guard(spinlock). */
+static const char *kind_of(const struct node *node)
+{
+	static const char *const kinds[][2] = {
+		{ "spinlock", "spin_lock* spinlock*" },
+		{ "mutex", "mutex*" },
+		{ "rwlock", "read_lock* write_lock*" },
+		{ "rwsem", "down_read* down_write* rwsem*" },
+		{ "percpu rwsem", "percpu_*" },
+		{ "local lock", "local_lock*" },
+	};
+	const char *name = *guarded_lock(node) ? guarded_lock(node) : node->text;
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (name_in(name, kinds[i][1]))
+			return kinds[i][0];
+	return is_blocking_gfp(node) || has_default_gfp(node) ? "allocation" : name;
+}
+
 static void check_node(const struct atomic_check *check, const struct node *node)
 {
 	struct pmu_report report = { "atomic-sleep", node, check->callback->text,
-				     .key = node->text };
+				     .key = kind_of(node) };
 	const char *name = *guarded_lock(node) ? guarded_lock(node) : node->text;
 
 	if (sleeps(check->ctx, node)) {

@@ -113,7 +113,8 @@ static void report_foreign(struct pmu_ctx *ctx, const struct driver *driver,
 {
 	const struct node *init = driver->behaviour->init;
 	struct pmu_report report = { "errno-foreign", refusal->at, init->text,
-				     .key = errno_of(ctx, refusal->at) };
+				     .key = errno_of(ctx, refusal->at),
+				     .inputs = refusal_inputs(ctx->arena, refusal) };
 
 	if (refusal->enoent || refusal->forwarded)
 		return;
@@ -223,7 +224,8 @@ static void check_owned(struct pmu_ctx *ctx, const struct driver *driver, int ty
 
 	vec_each(refusal, &outcome->refusals) {
 		struct pmu_report report = { "errno-owned", refusal->at,
-					     .via = driver->behaviour->init->text };
+					     .via = driver->behaviour->init->text,
+					     .inputs = refusal_inputs(ctx->arena, refusal) };
 
 		if (!refusal->enoent ||
 		    (!outcome->accepts && type != driver->behaviour->registered) ||
