@@ -68,6 +68,18 @@ static bool prepare(struct arena *arena, struct cache *cache, struct error *err)
 	return true;
 }
 
+/* A CRC, since SHA-256 of the program would add a quarter to a short run. */
+static const char *program_sum(struct arena *arena, struct error *err)
+{
+	SCRATCH(scratch);
+	size_t size;
+	const char *program = fs_read(scratch, "/proc/self/exe", &size, err);
+
+	return program ? arena_printf(arena, "%zu %lx", size,
+				      crc32_z(0, (const Bytef *)program, size)) :
+			 NULL;
+}
+
 static void close_cache(void *cache)
 {
 	store_trim_if_due(cache);
@@ -84,7 +96,8 @@ struct cache *cache_open(struct arena *arena, bool reuse, struct error *err)
 		error_set(err, "PERFVET_CACHE_SIZE is '%s'; give a size such as 500M or 20G", cap);
 		return NULL;
 	}
-	if (!digest_file("/proc/self/exe", &cache->program, err))
+	cache->program = program_sum(arena, err);
+	if (!cache->program)
 		return NULL;
 	if (!prepare(arena, cache, err)) {
 		error_set(err, "%s; set PERFVET_CACHE to a folder that you can write to",
@@ -152,7 +165,7 @@ static char *entry_path(struct arena *arena, const struct cache *cache, const st
 	struct digest name;
 
 	/* So no key needs a version of its own: another build of perfvet has other entries. */
-	hasher_init(&hasher, cache->program.hex);
+	hasher_init(&hasher, cache->program);
 	hasher_str(&hasher, key->hex);
 	name = hasher_finish(&hasher);
 	return arena_printf(arena, "%s/" STORE_RESULTS "/%.2s/%s", cache->store, name.hex,

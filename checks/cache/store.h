@@ -19,7 +19,7 @@
 
 struct cache {
 	const char *root, *store;
-	struct digest program;
+	const char *program; /* tells this build of perfvet from any other */
 	bool reuse;
 	uint64_t cap;
 	bool grew; /* by so much that the next trim must not wait */

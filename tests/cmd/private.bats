@@ -70,7 +70,7 @@ git_state() {
 
 @test "what a tool says of the cache and of its own folder is not in a report" {
 	fake_tool spatch 'echo "cannot read $PWD/rule.cocci, nor -I/opt/marker/lib/x.h" >&2; exit 1'
-	nothing_leaks 2 check --only pmu
+	nothing_leaks 1 check --only pmu
 	json_holds '.unchecked[0].why | contains("rule.cocci, nor -Ix.h")'
 }
 

@@ -108,7 +108,7 @@ bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct res
 	if (!stage->ctx && !examine(stage, err))
 		return false;
 	result_absorb(result, stage->ctx->result);
-	smpl_pass_run(stage->smpl, stage->ctx->result, &stage->touched, result);
+	smpl_pass_run(stage->smpl, stage->ctx, &stage->touched, result);
 	return true;
 }
 

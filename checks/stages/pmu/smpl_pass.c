@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "base/str.h"
+#include "stages/pmu/model/init_behaviour.h"
 #include "stages/pmu/smpl_output.h"
 
 #define SKIPPED \
@@ -112,27 +113,51 @@ static void report_failure(const struct smpl_group *group, struct error *failure
 
 /*
  * The walker's finding has the callback and the edit, so it stands for both. Its silence
- * overrules nothing, since a rule shows a fault by the function's own text. Only that a filter
- * is absent takes other files and the core's header to tell, and there its verdict stands.
+ * overrules a rule only where it knows more than one function's text can show: that no path
+ * returns this error, or, from other files and the core's header, that no filter is needed.
  */
-static bool settled_by(const struct result *walker, const struct finding *finding)
+static bool settled_by(const struct pmu_ctx *walker, const struct finding *finding)
 {
-	const json_t *pmu;
-	size_t i;
+	bool refuted = false;
 
-	vec_each(known, &walker->findings)
+	vec_each(known, &walker->result->findings)
 		if (known->line == finding->line && str_eq(known->file, finding->file) &&
 		    str_eq(known->rule, finding->rule))
 			return true;
-	json_array_foreach(json_object_get(walker->sections, "pmus"), i, pmu)
+	vec_each(driver, &walker->drivers) {
 		if (str_eq(finding->rule, "filter-missing") &&
-		    json_get_int(pmu, "line") == finding->line &&
-		    str_eq(json_get_str(pmu, "file"), finding->file))
+		    driver->site->first->line == finding->line &&
+		    str_eq(driver->site->file->path, finding->file))
 			return true;
-	return false;
+		if (!name_in(finding->rule, "errno-owned errno-foreign") || !driver->init ||
+		    !str_eq(driver->init->text, finding->symbol) ||
+		    !str_eq(driver->init->file->path, finding->file))
+			continue;
+		if (strv_has(&walker->incomplete, finding->file) ||
+		    init_refuses_on(driver, finding->line))
+			return false;
+		refuted = true;
+	}
+	return refuted;
 }
 
-void smpl_pass_run(struct smpl_pass *pass, const struct result *walker, const struct strv *touched,
+/* A file is checked only if both the walker and spatch got through it. */
+static void withdraw_checked(struct result *result, const struct result *smpl)
+{
+	size_t kept = 0;
+
+	vec_each(entry, &result->coverage[CHECKED]) {
+		bool failed = false;
+
+		vec_each(gap, &smpl->coverage[UNCHECKED])
+			failed |= !gap->file || str_eq(gap->file, entry->file);
+		if (!failed)
+			result->coverage[CHECKED].at[kept++] = *entry;
+	}
+	result->coverage[CHECKED].n = kept;
+}
+
+void smpl_pass_run(struct smpl_pass *pass, const struct pmu_ctx *walker, const struct strv *touched,
 		   struct result *result)
 {
 	SCRATCH(scratch);
@@ -141,7 +166,7 @@ void smpl_pass_run(struct smpl_pass *pass, const struct result *walker, const st
 	struct error failure;
 
 	for (enum coverage_kind kind = CHECKED; kind <= UNCHECKED; kind++) {
-		vec_each(entry, &walker->coverage[kind]) {
+		vec_each(entry, &walker->result->coverage[kind]) {
 			if (!entry->file)
 				continue;
 			strv_push_unique(scratch, &drivers, entry->file);
@@ -163,6 +188,7 @@ void smpl_pass_run(struct smpl_pass *pass, const struct result *walker, const st
 			result_add(pass->found, finding);
 	result_absorb(result, pass->found);
 	result_absorb_evidence(result, all);
+	withdraw_checked(result, all);
 }
 
 static bool fix_rule(struct arena *arena, const struct smpl_pass *pass,

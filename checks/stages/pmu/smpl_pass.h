@@ -5,7 +5,7 @@
 #ifndef PERFVET_STAGES_PMU_SMPL_PASS_H
 #define PERFVET_STAGES_PMU_SMPL_PASS_H
 
-#include "finding/result.h"
+#include "stages/pmu/ctx.h"
 #include "stages/pmu/edit.h"
 #include "stages/pmu/sources.h"
 
@@ -18,7 +18,7 @@ struct smpl_pass *smpl_pass_new(struct sources *sources, struct error *err);
  * Reads the files that the result of the @walker accounts for and, with the user's rules,
  * the files @touched too. What spatch does not get done is unchecked.
  */
-void smpl_pass_run(struct smpl_pass *pass, const struct result *walker, const struct strv *touched,
+void smpl_pass_run(struct smpl_pass *pass, const struct pmu_ctx *walker, const struct strv *touched,
 		   struct result *result);
 /* Applies the patch mode of each rule to the files in which the last run had a finding of it. */
 bool smpl_pass_fix(struct arena *arena, const struct smpl_pass *pass, struct rewrites *rewrites,
