@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* A sanitizer sees an overrun only if each object is an allocation of its own. */
 #ifdef PERFVET_SANITIZE
@@ -13,6 +14,8 @@
 #else
 #define CHUNK_SIZE ((size_t)32 * 1024)
 #endif
+/* Most scratch arenas hold a path or two, and must not pay for clearing a whole chunk. */
+#define FIRST_CHUNK_SIZE (CHUNK_SIZE / 64)
 
 struct chunk {
 	struct chunk *next;
@@ -29,7 +32,7 @@ struct arena {
 	struct chunk *chunks;
 	struct deferred *deferred;
 	char *free;
-	size_t left;
+	size_t left, used;
 };
 
 static _Noreturn void out_of_memory(void)
@@ -85,8 +88,9 @@ void *arena_alloc(struct arena *arena, size_t size)
 
 	size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
 	if (size >= arena->left) {
-		arena->free = new_chunk(arena, CHUNK_SIZE);
-		arena->left = CHUNK_SIZE;
+		arena->left = MIN(CHUNK_SIZE, FIRST_CHUNK_SIZE + size + 2 * arena->used);
+		arena->used += arena->left;
+		arena->free = new_chunk(arena, arena->left);
 	}
 	arena->free += size;
 	arena->left -= size;

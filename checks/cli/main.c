@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Finds the command, runs it, and turns its error into a message and exit code 2. */
+#include <malloc.h>
+
 #include "base/proc.h"
 #include "base/progress.h"
 #include "base/str.h"
@@ -76,6 +78,8 @@ int main(int argc, char **argv)
 		usage(stderr);
 		return VERDICT_INCOMPLETE;
 	}
+	/* Arenas come and go by the thousand: keep their memory, and spare the page faults. */
+	mallopt(M_TOP_PAD, 64 << 20);
 	proc_trap_signals();
 	code = run(arena, argc - 1, argv + 1, &err);
 	progress_clear();

@@ -74,6 +74,7 @@ struct node {
 	uint32_t position; /* among its parent's kids */
 	uint32_t height; /* of the tree below it */
 	VEC(struct node *) kids;
+	struct node *next_call; /* from a function on, a list of all its calls */
 };
 
 struct syntax {

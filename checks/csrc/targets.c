@@ -235,12 +235,9 @@ struct summary program_summary(struct c_program *program, const struct node *fun
 	if (summary)
 		return *summary;
 	summary = own_summary(program, function, list, key);
-	node_walk(node, function) {
-		const struct nodes *targets;
+	for (const struct node *call = function->next_call; call; call = call->next_call) {
+		const struct nodes *targets = program_targets(program, call);
 
-		if (node->kind != NODE_CALL)
-			continue;
-		targets = program_targets(program, node);
 		vec_each(target, targets) {
 			struct summary inner = program_summary(program, *target, list);
 

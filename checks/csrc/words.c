@@ -73,6 +73,13 @@ const struct node *node_find(const struct node *root, enum node_kind kind, const
 	/* What looks like a call in a table at file scope is a macro, and such tables are large. */
 	if (kind == NODE_CALL && node_is(root, NODE_VARIABLE, NULL) && node_holder(root) == root)
 		return NULL;
+	if (kind == NODE_CALL && node_is(root, NODE_FUNCTION, NULL)) {
+		const struct node *call = root->next_call;
+
+		while (call && !name_in(call->text, list))
+			call = call->next_call;
+		return call;
+	}
 	node_walk(node, root)
 		if (node->kind == kind && name_in(node->text, list))
 			return node;

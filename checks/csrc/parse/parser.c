@@ -282,6 +282,17 @@ struct syntax *syntax_new(struct arena *arena, const char *path, const char *tex
 	return file;
 }
 
+/* Appends the calls below @node to the list that ends with @last, and returns its new end. */
+static struct node *link_calls(struct node *node, struct node *last)
+{
+	vec_each(kid, &node->kids) {
+		if ((*kid)->kind == NODE_CALL)
+			last = last->next_call = *kid;
+		last = link_calls(*kid, last);
+	}
+	return last;
+}
+
 void syntax_parse(struct arena *arena, struct syntax *file, const struct includer *includer)
 {
 	SCRATCH(scratch);
@@ -297,6 +308,8 @@ void syntax_parse(struct arena *arena, struct syntax *file, const struct include
 		parse_item(&p, list, parse_top);
 	if (p.stopped || p.budget <= 0)
 		file->failure = "its #if blocks give too many readings";
-	vec_each(node, &list->kids)
+	vec_each(node, &list->kids) {
 		vec_push(arena, &file->top, *node);
+		link_calls(*node, *node);
+	}
 }

@@ -13,7 +13,7 @@
 struct loader {
 	struct pmu_ctx *ctx;
 	struct source_list candidates, wanted;
-	struct map loaded, asked, folders;
+	struct map loaded, asked, folders, tags;
 };
 
 static void want(struct loader *loader, struct source *source)
@@ -90,6 +90,17 @@ static void ask_for_function(struct loader *loader, const struct node *name, boo
 		want_definitions(loader, neighbours(loader, prototype->file), name, filter);
 }
 
+/* An ops struct has many members, so the answer is kept. */
+static bool names_struct(struct loader *loader, const struct source *source, const char *tag)
+{
+	SCRATCH(scratch);
+	const char *key = arena_printf(scratch, "%s %s", source->path, tag);
+
+	if (!map_has(&loader->tags, key))
+		map_put(loader->ctx->arena, &loader->tags, key, word_find(source->text, tag));
+	return map_get(&loader->tags, key);
+}
+
 /* Wants the files that store to the ops pointer @member. */
 static void ask_for_stores(struct loader *loader, const struct node *member)
 {
@@ -107,8 +118,8 @@ static void ask_for_stores(struct loader *loader, const struct node *member)
 		vec_each(source, lists[i])
 			if ((*source)->text && path_links(from, (*source)->path) &&
 			    !map_has(&loader->loaded, (*source)->path) &&
-			    text_stores((*source)->text, member->text) &&
-			    word_find((*source)->text, owner))
+			    names_struct(loader, *source, owner) &&
+			    text_stores((*source)->text, member->text))
 				want(loader, *source);
 }
 
