@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool str_eq(const char *left, const char *right)
+{
+	return left == right || (left && right && *left == *right && !strcmp(left, right));
+}
+
 const char *str_after(const char *text, const char *prefix)
 {
 	size_t length = strlen(prefix);

@@ -6,16 +6,11 @@
 #define PERFVET_BASE_STR_H
 
 #include <stdint.h>
-#include <string.h>
 
 #include "base/vec.h"
 
 /* NULL equals only NULL. */
-static inline bool str_eq(const char *left, const char *right)
-{
-	return left == right || (left && right && *left == *right && !strcmp(left, right));
-}
-
+bool str_eq(const char *left, const char *right);
 bool str_starts(const char *text, const char *prefix);
 bool str_ends(const char *text, const char *suffix);
 /* Whether @test(@text, item) holds for some item of @list, which ends with NULL. */

@@ -7,7 +7,7 @@
 #include "base/str.h"
 #include "base/word.h"
 
-struct lexer {
+struct c_lexer {
 	struct arena *arena;
 	struct tokens *tokens;
 	const char *text, *at;
@@ -57,13 +57,13 @@ static size_t measure(const char *at, enum token_kind *kind)
 	return n;
 }
 
-static void add_end(struct lexer *lexer, struct token_list *list)
+static void add_end(struct c_lexer *lexer, struct token_list *list)
 {
 	vec_push(lexer->arena, list,
 		 ((struct token){ .text = "", .offset = (uint32_t)(lexer->at - lexer->text) }));
 }
 
-static void end_directive(struct lexer *lexer)
+static void end_directive(struct c_lexer *lexer)
 {
 	struct token_list *list = &lexer->tokens->directives;
 	const struct token *word;
@@ -82,7 +82,7 @@ static void end_directive(struct lexer *lexer)
 }
 
 /* Both arms of an #ifdef may open a brace. One that closes in column 0 ends the function. */
-static void track_braces(struct lexer *lexer, struct token *token)
+static void track_braces(struct c_lexer *lexer, struct token *token)
 {
 	const struct token_list *code = &lexer->tokens->code;
 
@@ -96,7 +96,7 @@ static void track_braces(struct lexer *lexer, struct token *token)
 		lexer->brace = (uint32_t)(token - code->at);
 }
 
-static void add_token(struct lexer *lexer)
+static void add_token(struct c_lexer *lexer)
 {
 	struct tokens *tokens = lexer->tokens;
 	struct token token = { .text = lexer->copy, .line = lexer->line };
@@ -143,7 +143,7 @@ void token_list_move(struct arena *arena, struct token_list *list)
 void tokens_read(struct arena *arena, const char *text, struct tokens *tokens)
 {
 	SCRATCH(scratch);
-	struct lexer lexer = { .arena = scratch, .tokens = tokens, .text = text, .at = text };
+	struct c_lexer lexer = { .arena = scratch, .tokens = tokens, .text = text, .at = text };
 
 	*tokens = (struct tokens){ 0 };
 	vec_push(arena, &tokens->lines, 0);

@@ -186,7 +186,7 @@ bool units_run(struct arena *arena, struct kbuild *kbuild, struct units *units, 
 	if (!proc_run_all(arena, procs.at, procs.n, err))
 		return false;
 	vec_each(job, &batch.jobs)
-		if (job->object)
+		if (job->object && done < procs.n)
 			finish_job(&batch, job, &procs.at[done++]);
 	return true;
 }

@@ -76,7 +76,7 @@ static const char *variable_for(struct arena *arena, const char *line, const cha
 	struct strv words =
 		strstr(line, object) ? str_split(arena, line, BLANKS ":+") : (struct strv){ 0 };
 
-	return strv_has(&words, object) && *words.at[0] != '#' ? words.at[0] : NULL;
+	return words.n && strv_has(&words, object) && *words.at[0] != '#' ? words.at[0] : NULL;
 }
 
 static bool add_options(struct arena *arena, const struct strv *lines, const char *object,

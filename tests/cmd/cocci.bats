@@ -176,13 +176,13 @@ own_data() {
 		#define ROW(id, name) { id, name },
 		static void odd(void) __must_not_hold(&lock)
 		{
-			asm inline volatile(ALTERNATIVE("a", "b", X) : [v] "=r" (x) : "r" (udelay(1)) : "memory");
-			scoped_guard(mutex, &lock)
-				udelay(2);
+		  asm inline volatile(ALTERNATIVE("a", "b", X) : [v] "=r" (x) : "r" (udelay(1)) : "memory");
+		  scoped_guard(mutex, &lock)
+		    udelay(2);
 		}
 		static void jumps(void *to)
 		{
-			goto *to;
+		  goto *to;
 		}
 	END
 	perfvet_exits 1 pmu --format json --cocci no-delay.cocci "$TREE"

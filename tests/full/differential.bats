@@ -4,14 +4,15 @@
 
 load ../lib/common
 
-@test "where a broken file, header, Makefile or Kconfig entry of perf makes make fail, perfvet does not pass" {
-	local tree
-
+setup() {
 	tree=$(kernel_tree 6.12)
-	cd "$BATS_TEST_TMPDIR"
-	perfvet_exits 0 check --series none --only layout --link --out stock
 	# Beside the cache's copy, as the work tree is made of hard links to it.
 	WORK=$(mktemp -d "$(dirname "$tree")/../../../differential.XXXXXX")
+}
+
+@test "where a broken file, header, Makefile or Kconfig entry of perf makes make fail, perfvet does not pass" {
+	cd "$BATS_TEST_TMPDIR"
+	perfvet_exits 0 check --series none --only layout --link --out stock
 	# What perfvet has just compiled saves make the first build.
 	CCACHE_DIR=$(dirname "$tree")/../../ccache/confined CCACHE_READONLY=1 \
 		python3 "$ROOT/tests/lib/differential.py" "$PERFVET" "$tree" stock/x86_64/config \

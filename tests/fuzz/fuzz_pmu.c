@@ -10,10 +10,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	SCRATCH(arena);
 	const char *text = arena_strndup(arena, (const char *)data, size);
-	struct source header = {
+	struct c_file header = {
 		.text = "struct pmu { int module; int parent; int read; int filter; int event_init; }; lockdep_assert_event_ctx"
 	};
-	struct source source = {
+	struct c_file source = {
 		.path = "fuzz.c", .text = text, .uses_perf = true, .seed = true, .arena = arena
 	};
 	struct sources sources = { .arena = arena, .tree = "/dev/null" };

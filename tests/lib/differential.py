@@ -4,9 +4,8 @@
 
 usage: differential.py PERFVET TREE CONFIG WORK SEED COUNT
 
-TREE is Debian's 6.12, and CONFIG the .config of the default target.
- COUNT breakages of each kind must make make fail;
-those that it survives are passed over.
+TREE is Debian's 6.12, and CONFIG the .config of the default target. COUNT breakages of each
+kind must make make fail; those that it survives are passed over.
 """
 import difflib
 import os

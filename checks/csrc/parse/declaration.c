@@ -26,8 +26,8 @@ static enum keyword keyword_of(const struct token *token)
 {
 	static const char *const words[] = {
 		[QUALIFIER] = "static const inline extern volatile register typedef restrict",
-		[BASIC_TYPE] = "int void unsigned long char bool short signed float double auto "
-			       "__auto_type _Bool",
+		[BASIC_TYPE] =
+			"int void unsigned long char bool short signed float double auto __auto_type _Bool",
 		[TAGGED_TYPE] = "struct enum union",
 		[TYPE_OF] = "typeof typeof_unqual __typeof* TYPEOF_UNQUAL",
 		[ATTRIBUTE] = "__attribute__ _Alignas",

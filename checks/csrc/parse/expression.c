@@ -36,7 +36,7 @@ static struct node *parse_compound(struct c_parser *p)
 
 	block->kind = NODE_COMPOUND;
 	last = block->kids.n ? block->kids.at[block->kids.n - 1] : NULL;
-	if (!node_is(last, NODE_STATEMENT, NULL) || !last->kids.n)
+	if (!last || last->kind != NODE_STATEMENT || !last->kids.n)
 		return parser_adopt(p, block, parser_node(p, NODE_EMPTY, p->last, ""));
 	block->kids.n--;
 	return parser_adopt(p, block, last->kids.at[0]);

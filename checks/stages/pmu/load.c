@@ -16,7 +16,7 @@ struct loader {
 	struct map loaded, asked, folders, tags;
 };
 
-static void want(struct loader *loader, struct source *source)
+static void want(struct loader *loader, struct c_file *source)
 {
 	struct pmu_ctx *ctx = loader->ctx;
 
@@ -91,7 +91,7 @@ static void ask_for_function(struct loader *loader, const struct node *name, boo
 }
 
 /* An ops struct has many members, so the answer is kept. */
-static bool names_struct(struct loader *loader, const struct source *source, const char *tag)
+static bool names_struct(struct loader *loader, const struct c_file *source, const char *tag)
 {
 	SCRATCH(scratch);
 	const char *key = arena_printf(scratch, "%s %s", source->path, tag);

@@ -16,7 +16,7 @@
 
 static void release(void *object)
 {
-	struct source *source = object;
+	struct c_file *source = object;
 
 	if (source->arena)
 		arena_free(source->arena);
@@ -30,7 +30,7 @@ static bool is_seed(const char *text)
 }
 
 /* A line that starts in the margin, has "name(" and goes on to a body. */
-static void list_exports(struct source *source)
+static void list_exports(struct c_file *source)
 {
 	for (const char *line = source->text; *line; line += *line == '\n') {
 		const char *open = line, *name;
@@ -47,7 +47,7 @@ static void list_exports(struct source *source)
 	}
 }
 
-bool source_exports(struct source *source, const char *name)
+bool source_exports(struct c_file *source, const char *name)
 {
 	if (source->text && !source->exports.entries.n) {
 		map_put(source->arena, &source->exports, "", source);
@@ -68,13 +68,13 @@ static const char *read_text(struct arena *arena, const char *path)
 	return text;
 }
 
-static void read_source(const struct sources *sources, struct source *source)
+static void read_source(const struct sources *sources, struct c_file *source)
 {
 	struct stat status;
 	const char *path;
 
 	release(source);
-	*source = (struct source){ .path = source->path, .arena = arena_new() };
+	*source = (struct c_file){ .path = source->path, .arena = arena_new() };
 	path = path_join(source->arena, sources->tree, source->path);
 	source->linked = !lstat(path, &status) && S_ISLNK(status.st_mode);
 	if (fs_is_file(path))
@@ -91,13 +91,13 @@ static void read_source(const struct sources *sources, struct source *source)
 	source->stores_init = str_ends(path, ".h") && text_stores(source->text, "event_init");
 }
 
-struct source *sources_get(struct sources *sources, const char *path)
+struct c_file *sources_get(struct sources *sources, const char *path)
 {
-	struct source *source = map_get(&sources->known, path);
+	struct c_file *source = map_get(&sources->known, path);
 
 	if (source)
 		return source;
-	source = arena_make(sources->arena, struct source);
+	source = arena_make(sources->arena, struct c_file);
 	source->path = arena_strdup(sources->arena, path);
 	arena_defer(sources->arena, release, source);
 	map_put(sources->arena, &sources->known, path, source);
@@ -121,26 +121,26 @@ bool sources_scan(struct sources *sources, struct error *err)
 }
 
 /* Reads @source again, and with a header all that may have expanded its macros. */
-static void reread(struct sources *sources, struct source *source)
+static void reread(struct sources *sources, struct c_file *source)
 {
 	bool included = source->included;
 
 	read_source(sources, source);
 	vec_each(entry, &sources->known.entries)
-		if (included && ((struct source *)entry->value)->syntax)
+		if (included && ((struct c_file *)entry->value)->syntax)
 			read_source(sources, entry->value);
 }
 
 bool sources_refresh(struct sources *sources, const char *path)
 {
 	SCRATCH(scratch);
-	struct source *source = map_get(&sources->known, path);
-	struct source trial = { .path = path };
+	struct c_file *source = map_get(&sources->known, path);
+	struct c_file trial = { .path = path };
 	struct error ignored;
 	bool linked = false;
 
 	vec_each(entry, &sources->known.entries) {
-		if (!((struct source *)entry->value)->linked)
+		if (!((struct c_file *)entry->value)->linked)
 			continue;
 		reread(sources, entry->value);
 		linked = true;
@@ -183,7 +183,7 @@ struct source_list sources_using_perf(struct arena *arena, const struct sources 
 	struct strv paths = { 0 };
 
 	vec_each(entry, &sources->known.entries)
-		if (((const struct source *)entry->value)->uses_perf)
+		if (((const struct c_file *)entry->value)->uses_perf)
 			strv_push(arena, &paths, entry->key);
 	strv_sort(&paths);
 	vec_each(path, &paths)
@@ -191,7 +191,7 @@ struct source_list sources_using_perf(struct arena *arena, const struct sources 
 	return list;
 }
 
-bool source_list_has(const struct source_list *list, const struct source *source)
+bool source_list_has(const struct source_list *list, const struct c_file *source)
 {
 	vec_each(item, list)
 		if (*item == source)
@@ -222,7 +222,7 @@ static const char *included_path(struct arena *arena, const char *from, const ch
  * A header in angle brackets is the kernel's, whose macros are the rules' vocabulary, unless it
  * is a PMU library, such as <linux/perf/arm_pmu.h>, or is named after the driver.
  */
-static bool is_own_header(const struct source *header, const char *from)
+static bool is_own_header(const struct c_file *header, const char *from)
 {
 	const char *name = path_base(header->path);
 
@@ -230,7 +230,7 @@ static bool is_own_header(const struct source *header, const char *from)
 	       !strncmp(name, path_base(from), strcspn(name, ".") + 1) || header->names_pmu;
 }
 
-static struct syntax *tokens_of(struct source *source)
+static struct syntax *tokens_of(struct c_file *source)
 {
 	if (!source->syntax)
 		source->syntax = syntax_new(source->arena, source->path, source->text);
@@ -242,7 +242,7 @@ static const struct syntax *open_header(void *sources, const char *from, const c
 	SCRATCH(scratch);
 	const char *path =
 		*operand == '"' || *operand == '<' ? included_path(scratch, from, operand) : NULL;
-	struct source *header = path ? sources_get(sources, path) : NULL;
+	struct c_file *header = path ? sources_get(sources, path) : NULL;
 
 	if (!header)
 		return NULL;
@@ -253,7 +253,7 @@ static const struct syntax *open_header(void *sources, const char *from, const c
 		       NULL;
 }
 
-bool sources_is_seed(struct sources *sources, struct source *source)
+bool sources_is_seed(struct sources *sources, struct c_file *source)
 {
 	SCRATCH(scratch);
 	static const char directive[] = "#include \"";
@@ -266,7 +266,7 @@ bool sources_is_seed(struct sources *sources, struct source *source)
 	return source->seed;
 }
 
-const struct syntax *sources_parse(struct sources *sources, struct source *source)
+const struct syntax *sources_parse(struct sources *sources, struct c_file *source)
 {
 	if (!tokens_of(source)->code.n)
 		syntax_parse(source->arena, source->syntax,

@@ -10,7 +10,7 @@
 #include "base/map.h"
 #include "csrc/syntax.h"
 
-struct source {
+struct c_file {
 	const char *path;
 	const char *text; /* NULL if there is no such file */
 	bool uses_perf; /* a C file that a PMU's callbacks might lead into */
@@ -24,7 +24,7 @@ struct source {
 };
 
 struct source_list {
-	struct source **at;
+	struct c_file **at;
 	size_t n, cap;
 };
 
@@ -32,7 +32,7 @@ struct sources {
 	struct arena *arena;
 	struct cache *cache;
 	const char *tree;
-	struct map known; /* path to struct source */
+	struct map known; /* path to struct c_file */
 	struct map folders; /* those whose C files are all known */
 	struct strv dangling; /* symlinks that lead nowhere */
 };
@@ -42,17 +42,17 @@ bool sources_scan(struct sources *sources, struct error *err);
 /* Reads @path again. False if that cannot change any finding. */
 bool sources_refresh(struct sources *sources, const char *path);
 /* Any file of the tree. Never NULL: see .text. A later change to it counts. */
-struct source *sources_get(struct sources *sources, const char *path);
+struct c_file *sources_get(struct sources *sources, const char *path);
 /* The files that use perf, sorted by path. */
 struct source_list sources_using_perf(struct arena *arena, const struct sources *sources);
 /* The C files in @folder. */
 struct source_list sources_in(struct arena *arena, struct sources *sources, const char *folder);
 /* Whether it seems to define the function @name for other files. */
-bool source_exports(struct source *source, const char *name);
+bool source_exports(struct c_file *source, const char *name);
 /* Whether it, or a header that it includes by a quoted name, may fill in or register a PMU. */
-bool sources_is_seed(struct sources *sources, struct source *source);
-const struct syntax *sources_parse(struct sources *sources, struct source *source);
+bool sources_is_seed(struct sources *sources, struct c_file *source);
+const struct syntax *sources_parse(struct sources *sources, struct c_file *source);
 
-bool source_list_has(const struct source_list *list, const struct source *source);
+bool source_list_has(const struct source_list *list, const struct c_file *source);
 
 #endif
