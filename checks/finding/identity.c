@@ -233,6 +233,25 @@ static bool widened(struct matcher *matcher, const struct finding *old, const st
 	       shared_cases(now, old, &count);
 }
 
+/*
+ * They stand on two lines of one function, and the patch edits each in place: no code has
+ * moved, so one bug was fixed and another made.
+ */
+static bool edited_apart(const struct matcher *matcher, const struct finding *old,
+			 const struct finding *now)
+{
+	const struct line_range *made = changes_around(matcher->changes, now);
+
+	if (!made || made->count != 1 || made->old_count != 1 || !str_eq(old->symbol, now->symbol))
+		return false;
+	vec_each(change, matcher->changes)
+		if (str_eq(change->old_path, old->file))
+			vec_each(range, &change->lines)
+				if (range->old_first == old->line && range->old_count == 1)
+					return range != made && range->count == 1;
+	return false;
+}
+
 static void pair_up(struct matcher *matcher, const struct finding *old, const struct finding *now)
 {
 	matcher->pairing.pairs[now - matcher->now->at].old = old;
@@ -248,7 +267,8 @@ static void pair_by(struct matcher *matcher, pairs_fn pairs, bool changed_lines)
 			continue;
 		vec_each(old, matcher->old) {
 			if (matcher->pairing.continued[old - matcher->old->at] ||
-			    !same_kind(old, now) || !pairs(matcher, old, now))
+			    !same_kind(old, now) || edited_apart(matcher, old, now) ||
+			    !pairs(matcher, old, now))
 				continue;
 			pair->wider = pairs == widened;
 			if (!pair->wider && (finding_wider(now, old) || finding_wider(old, now)))
@@ -269,6 +289,11 @@ static bool mentioned(struct matcher *matcher, enum patch_side side, const char 
 	return false;
 }
 
+static bool is_removed(struct matcher *matcher, const char *name)
+{
+	return name && mentioned(matcher, BEFORE, name) && !mentioned(matcher, AFTER, name);
+}
+
 static bool same_case(struct matcher *matcher, const char *old, const char *now)
 {
 	const char *old_name = arena_strndup(matcher->arena, old, word_length(old));
@@ -276,8 +301,7 @@ static bool same_case(struct matcher *matcher, const char *old, const char *now)
 
 	return str_eq(old + strlen(old_name), now + strlen(name)) &&
 	       (str_eq(old_name, name) ||
-		(mentioned(matcher, BEFORE, old_name) && !mentioned(matcher, AFTER, old_name) &&
-		 !mentioned(matcher, BEFORE, name)));
+		(is_removed(matcher, old_name) && !mentioned(matcher, BEFORE, name)));
 }
 
 /* Without .cases, a finding has one: its key, in the callback that reaches it. */
@@ -298,7 +322,9 @@ static const struct finding *take_case(struct matcher *matcher, struct loose_cas
 	vec_each(one, loose) {
 		const struct finding *old = one->finding;
 
-		if (one->taken_by || !same_kind(old, now) ||
+		/* A helper that is inlined leaves a copy of its bug at each call. */
+		if (!same_kind(old, now) || edited_apart(matcher, old, now) ||
+		    (one->taken_by && !is_removed(matcher, old->via ? old->symbol : NULL)) ||
 		    !(old->via || now->via || now->cases) ||
 		    (!str_eq(changes_rename(matcher->changes, old->file), now->file) &&
 		     !may_move(matcher, old, now)) ||

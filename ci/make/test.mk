@@ -39,7 +39,7 @@ RUN_SUITES = FUZZ_RUNS=$(FUZZ_RUNS) tests/run $(B)
 test: lint $(PLAIN_PROGRAMS) $(SANITIZED_PROGRAMS) $(FUZZERS) | $(SETUP) ## linters and all tests but the slow proofs
 	@$(RUN_SUITES) unit cmd sanitize fuzz kernel
 
-test-quick: $(PLAIN_PROGRAMS) ## unit and command tests: no kernel, under a minute
+test-quick: $(PLAIN_PROGRAMS) ## unit and command tests, which need no kernel
 	@$(RUN_SUITES) unit cmd
 
 test-rule: $(B)/perfvet ## the test file of one PMU rule, or of all: RULE=

@@ -121,3 +121,16 @@ pack() {
 	[[ $(cat said? | grep -c unpacking) == 1 ]]
 	diff -r --no-dereference tree "$(sort -u path?)"
 }
+
+@test "another build of perfvet uses no result of this one" {
+	local runs=$BATS_TEST_TMPDIR/runs other=$BATS_TEST_TMPDIR/other tree=$ROOT/tests/data/pmu/tree
+
+	fake_tool spatch "echo >>'$runs'; exec '$(command -v spatch)' \"\$@\""
+	cp "$PERFVET" "$other"
+	perfvet_exits 0 pmu "$tree" drivers/demo/clean.c
+	PERFVET_DATA=$ROOT "$other" pmu "$tree" drivers/demo/clean.c
+	(($(wc -l <"$runs") == 1))
+	echo >>"$other"
+	PERFVET_DATA=$ROOT "$other" pmu "$tree" drivers/demo/clean.c
+	(($(wc -l <"$runs") == 2))
+}

@@ -206,3 +206,12 @@ echo "$file:1 demo() warn: impossible condition"'
 	json_holds '.unchecked | any(.what == "vmlinux")'
 	perfvet_exits 0 check --kernel tree --series "$SERIES" --skip layout,pmu,sparse,boot
 }
+
+@test "a boot that was asked for, with a config that cannot boot, is no pass" {
+	printf '%s\n' 'ifdef srctree' 'all vmlinux bzImage modules:' \
+		$'\t@mkdir -p arch/x86/boot && touch vmlinux arch/x86/boot/bzImage && ar cr vmlinux.a' endif >>tree/Makefile
+	new_series
+	patch_adding $DEMO 'int more;'
+	review 2 build --boot
+	json_holds '[.unchecked[] | [.stage, .cause]] == [["boot", "no-config"]]'
+}

@@ -86,3 +86,20 @@ brings() {
 	toy_check 1
 	brings errno-owned
 }
+
+@test "a rewrite of faulty code brings nothing new, and a second fault does not hide behind the first" {
+	"$ROOT/tests/lib/pmu_rewrites.py" "$PERFVET"
+}
+
+@test "a user's rule is blamed in any C file that the series touches, and not for what the base had" {
+	printf '@@\n@@\n* udelay(...);\n' >../wait.cocci
+	mkdir -p tools
+	printf 'void old(void)\n{\n\tudelay(1);\n}\n' | tee tools/a.c >$DIR/untouched.c
+	git add .
+	git commit -qm more
+	edit tools/a.c '$a void fresh(void)\n{\n\tudelay(2);\n}'
+	toy_check 0 --series HEAD~..
+	toy_check 1 --series HEAD~.. --cocci ../wait.cocci
+	json_holds '[.findings[] | select(.rule == "wait") | [.file, .symbol, .status]] | sort ==
+		[["tools/a.c", "fresh", "new"], ["tools/a.c", "old", "existing"]]'
+}

@@ -65,10 +65,12 @@ void walk_split(struct walk *walk, struct path_state state, const struct term *t
 	enum known_truth truth = state_truth(&state, term);
 	struct path_state other;
 
+	/* "if (ret)" on a known error decides nothing: the test that led to the error still does. */
+	if (term->reads >> DETAIL_SHIFT ||
+	    (!state.tested.guard && (term->reads || term->kind != TERM_CONST)))
+		state.tested.detail = term->reads >> DETAIL_SHIFT << DETAIL_SHIFT;
 	state.tested.seen |= term->reads;
 	state.tested.guard |= term->reads;
-	if (term->reads >> DETAIL_SHIFT)
-		state.tested.detail = term->reads >> DETAIL_SHIFT << DETAIL_SHIFT;
 	if (truth != NOT_KNOWN) {
 		decided(walk, state, term, truth == KNOWN_TRUE, truth == KNOWN_TRUE ? yes : no);
 		return;

@@ -32,7 +32,7 @@ static void begin_test(struct path_states *states)
 {
 	vec_each(state, states) {
 		state->tested.prior = state->tested.seen;
-		state->tested.guard = state->tested.detail = 0;
+		state->tested.guard = 0;
 	}
 }
 

@@ -57,12 +57,10 @@ static void add_cases(struct pmu_ctx *ctx, struct finding *finding, struct pmu_r
 	const char *entry = report.via ? report.via : outermost(ctx, node_holder(report.at));
 
 	if (!report.inputs.n)
-		strv_push(ctx->arena, &report.inputs, "any");
+		strv_push(ctx->arena, &report.inputs, report.key ? report.key : "any");
 	vec_each(input, &report.inputs)
 		strv_push_unique(ctx->arena, &cases,
-				 arena_printf(ctx->arena, "%s %s%s%s", entry, *input,
-					      report.key ? ": " : "",
-					      report.key ? report.key : ""));
+				 arena_printf(ctx->arena, "%s %s", entry, *input));
 	finding->cases = strv_join(ctx->arena, &cases, "\n");
 }
 

@@ -21,7 +21,7 @@ struct pmu_report {
 	const char *cure; /* if more exact than the rule's */
 	bool as_note; /* only a note, whatever the rule's severity */
 	struct edits fix;
-	struct strv inputs; /* what an event must have to meet the fault: a case for each */
+	struct strv inputs; /* what an event must have to meet the fault; by default, .key */
 };
 
 struct pmu_ctx {

@@ -101,6 +101,8 @@ struct strv refusal_inputs(struct arena *arena, const struct refusal *refusal)
 		if (refusal->tested.detail & 1U << (DETAIL_SHIFT + i))
 			strv_push(arena, &names,
 				  arena_strndup(arena, details[i], word_length(details[i])));
+	if (!names.n)
+		strv_push(arena, &names, "other");
 	return names;
 }
 
