@@ -24,7 +24,7 @@ void explain_text(struct buf *out, const struct rule *rule)
 	prose_wrap(out, "\nHarm:\n\t", "\t", TERMINAL_WIDTH, rule->harm);
 	text_example(out, "Bad:", rule->bad);
 	text_example(out, "Good:", rule->good);
-	prose_wrap(out, "\nCure:\n\t", "\t", TERMINAL_WIDTH, rule->cure);
+	prose_wrap(out, "\nFix:\n\t", "\t", TERMINAL_WIDTH, rule->cure);
 }
 
 static const char *markdown_escape(struct arena *arena, const char *text)
@@ -56,7 +56,7 @@ void explain_markdown(struct buf *out, const struct rule *rule)
 	prose_wrap(out, "", "", MARKDOWN_WIDTH, markdown_escape(arena, rule->harm));
 	markdown_example(out, "Bad:", rule->bad);
 	markdown_example(out, "Good:", rule->good);
-	prose_wrap(out, "\nCure: ", "", MARKDOWN_WIDTH, markdown_escape(arena, rule->cure));
+	prose_wrap(out, "\nFix: ", "", MARKDOWN_WIDTH, markdown_escape(arena, rule->cure));
 }
 
 void explain_all_text(struct buf *out)

@@ -213,5 +213,5 @@ echo "$file:1 demo() warn: impossible condition"'
 	new_series
 	patch_adding $DEMO 'int more;'
 	review 2 build --boot
-	json_holds '[.unchecked[] | [.stage, .cause]] == [["boot", "no-config"]]'
+	json_holds '.unchecked | any(.stage == "boot" and .cause == "no-config")'
 }

@@ -62,7 +62,7 @@ setup() {
 	# shellcheck disable=SC2016 # jq's variable
 	json_holds '.version == "2.1.0" and (.runs[0] | .results[1] as $r |
 		(.results | length) == 2 and $r.locations[0].physicalLocation.region.startLine == 41 and
-		(.tool.driver.rules[$r.ruleIndex] | .id == "errno-owned" and (.help.text | contains("Cure"))))'
+		(.tool.driver.rules[$r.ruleIndex] | .id == "errno-owned" and (.help.text | contains("Fix"))))'
 	before=$(jq -c "$prints" <<<"$output")
 	perfvet_exits 1 report moved.json --format sarif
 	json_holds "$prints == $before"
@@ -150,7 +150,7 @@ setup() {
 
 @test "explain gives harm, examples and cure, and suggests a rule for a misspelt one" {
 	perfvet_exits 0 explain build-error
-	[[ $output == *Harm:*bisect*Bad:*Good:*div64_u64*Cure:* ]]
+	[[ $output == *Harm:*bisect*Bad:*Good:*div64_u64*Fix:* ]]
 	perfvet_exits 2 explain build_eror
 	contains "$stderr" 'did you mean build-error'
 }

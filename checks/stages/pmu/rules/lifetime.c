@@ -132,7 +132,7 @@ static struct nodes teardown_of(struct lifetime_check *check, const struct node 
 	return code;
 }
 
-/* Skipping the callback is a safe cure only if it has no other work, such as stopping the hardware. */
+/* Skipping the callback is a safe fix only if it has no other work, such as stopping the hardware. */
 static bool only_migrates(struct c_program *program, const struct nodes *code)
 {
 	vec_each(function, code) {

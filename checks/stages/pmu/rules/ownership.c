@@ -88,7 +88,7 @@ static bool is_movable_type_test(struct arena *arena, const struct node *stateme
 	return true;
 }
 
-/* The cure, if event_init has its type test further down: do that first. */
+/* The fix, if event_init has its type test further down: do that first. */
 static struct edits hoist_type_test(struct pmu_ctx *ctx, const struct node *init)
 {
 	const struct node *first = NULL;
