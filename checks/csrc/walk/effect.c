@@ -140,14 +140,16 @@ static void choice(struct walk *walk, const struct node *node, struct path_state
 	states_merge(&walk->terms, states);
 }
 
-/* An entry of a const table, such as { 1, 2, -ENOENT }, may be each errno that the table has. */
+/* An entry of a const or local table, such as { 1, 2, -ENOENT }, may be each errno that the table has. */
 static void read_table(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	const struct node *table = program_variable(walk->program, node_kid(node, 0));
 	size_t count = states->n;
 	int64_t number, last = -1;
 
-	for (size_t i = 0; table && table->constant && i < table->kids.n; i++) {
+	for (size_t i = 0; table && (table->constant || node_kid(node, 0)->local) &&
+			   table->braces && i < table->kids.n;
+	     i++) {
 		const struct node *entry = node_kid(table, i);
 
 		if (entry->kind != NODE_UNARY || !program_constant(walk->program, entry, &number) ||

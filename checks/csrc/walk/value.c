@@ -85,6 +85,19 @@ static const struct term *original(struct walk *walk, const struct path_state *s
 	return term_member(&walk->terms, whole, place->name);
 }
 
+/* A local's member that is read but was never written is a view of another, as in a union. */
+static uint32_t overlaid_reads(const struct path_state *state, const struct term *place)
+{
+	uint32_t reads = 0;
+
+	if (place->kind != TERM_MEMBER || !place->frame)
+		return 0;
+	vec_each(entry, &state->places)
+		if (term_root(entry->key) == term_root(place))
+			reads |= entry->value->reads;
+	return reads;
+}
+
 const struct term *walk_load(struct walk *walk, const struct path_state *state,
 			     const struct term *place, const struct node *node)
 {
@@ -96,7 +109,7 @@ const struct term *walk_load(struct walk *walk, const struct path_state *state,
 	}
 	if (!value && walk->hooks->load)
 		value = walk->hooks->load(walk, place, node);
-	return value ? value : place;
+	return value ? value : term_reading(&walk->terms, place, overlaid_reads(state, place));
 }
 
 static const struct term *load(struct walk *walk, const struct path_state *state,

@@ -114,7 +114,7 @@ static void report_failure(const struct smpl_group *group, struct error *failure
 /*
  * The walker's finding has the callback and the edit, so it stands for both. Its silence
  * overrules a rule only where it knows more than one function's text can show: that no path
- * returns this error, or, from other files and the core's header, that no filter is needed.
+ * gets to this line, or, from other files and the core's header, that no filter is needed.
  */
 static bool settled_by(const struct pmu_ctx *walker, const struct finding *finding)
 {
@@ -129,12 +129,13 @@ static bool settled_by(const struct pmu_ctx *walker, const struct finding *findi
 		    driver->site->first->line == finding->line &&
 		    str_eq(driver->site->file->path, finding->file))
 			return true;
-		if (!name_in(finding->rule, "errno-owned errno-foreign") || !driver->init ||
-		    !str_eq(driver->init->text, finding->symbol) ||
+		if (!name_in(finding->rule, "errno-owned errno-foreign init-early-write") ||
+		    !driver->init || finding->line < driver->init->first->line ||
+		    finding->line > driver->init->last->line ||
 		    !str_eq(driver->init->file->path, finding->file))
 			continue;
 		if (strv_has(&walker->incomplete, finding->file) ||
-		    init_refuses_on(driver, finding->line))
+		    init_acts_on(driver, finding->line))
 			return false;
 		refuted = true;
 	}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What becomes of a system PMU when the CPU that serves it goes offline. */
+#include "base/str.h"
 #include "stages/pmu/rule.h"
 
 static struct rule rules[] = {
@@ -38,6 +39,47 @@ static struct rule rules[] = {
 	},
 };
 
+static bool note_migration(struct walk *walk, struct path_state *state, const struct call *call)
+{
+	(void)state;
+	*(bool *)walk->context |= str_eq(call->name, MIGRATE);
+	return false;
+}
+
+/* Whether some path of @teardown migrates, in a config in which @unless, if given, is false. */
+static bool can_migrate(struct pmu_ctx *ctx, const struct node *teardown,
+			const struct ifdef *unless)
+{
+	static const struct hooks hooks = { .call = note_migration };
+	SCRATCH(scratch);
+	bool migrates = false;
+	struct walk *walk = walk_new(scratch, &ctx->program, &hooks, &migrates);
+	struct path_state start = { 0 };
+
+	walk->interests = MIGRATE;
+	if (unless)
+		state_assume(&walk->terms, &start, term_name(&walk->terms, unless->test),
+			     !unless->value);
+	pmu_walk(ctx, walk, teardown, start, NULL);
+	return migrates || walk->gap;
+}
+
+static bool migrates_in_each_config(struct pmu_ctx *ctx, const struct node *teardown)
+{
+	struct nodes code = program_reach(&ctx->program, teardown);
+
+	vec_each(call, program_calls(&ctx->program, MIGRATE)) {
+		const struct ifdef *test = ifdef_open((*call)->ifdef, teardown->ifdef);
+
+		/* Without these two options, no CPU goes offline. */
+		if (test && nodes_has(&code, node_holder(*call)) &&
+		    !name_in(test->test, "CONFIG_HOTPLUG_CPU CONFIG_SMP") &&
+		    !can_migrate(ctx, teardown, test))
+			return false;
+	}
+	return nodes_find(&code, NODE_CALL, MIGRATE) && can_migrate(ctx, teardown, NULL);
+}
+
 static void check_migration(struct pmu_ctx *ctx, const struct hotplug *hotplug)
 {
 	const struct node *chooser = NULL;
@@ -52,7 +94,7 @@ static void check_migration(struct pmu_ctx *ctx, const struct hotplug *hotplug)
 		return;
 	}
 	vec_each(teardown, &hotplug->teardowns) {
-		if (program_reaches(&ctx->program, *teardown, MIGRATE))
+		if (migrates_in_each_config(ctx, *teardown))
 			migrates = true;
 		else if (program_reaches(&ctx->program, *teardown, PICKS_ANY))
 			chooser = *teardown;
