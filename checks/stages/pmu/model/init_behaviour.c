@@ -169,17 +169,3 @@ struct init_behaviour *init_observe(struct pmu_ctx *ctx, const struct driver *dr
 	behaviour->hotplugs = hotplugs_find(ctx, driver);
 	return behaviour;
 }
-
-bool init_acts_on(const struct driver *driver, unsigned int line)
-{
-	vec_each(write, &driver->behaviour->outcomes[TYPE_FOREIGN].writes)
-		if (node_holder(*write) == driver->init && (*write)->first->line == line)
-			return true;
-	for (int type = 0; type < TYPES; type++) {
-		vec_each(refusal, &driver->behaviour->outcomes[type].refusals)
-			if (node_holder(refusal->at) == driver->init &&
-			    refusal->at->first->line == line)
-				return true;
-	}
-	return false;
-}

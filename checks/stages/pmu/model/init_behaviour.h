@@ -91,8 +91,6 @@ struct init_behaviour {
 struct init_behaviour *init_observe(struct pmu_ctx *ctx, const struct driver *driver);
 struct init_outcome init_run_case(struct pmu_ctx *ctx, const struct driver *driver,
 				  struct init_case init_case);
-/* Whether on @line of event_init some path makes an error, or writes to another PMU's event. */
-bool init_acts_on(const struct driver *driver, unsigned int line);
 /* The parts of the event whose test led to @refusal, such as "config" and "freq". */
 struct strv refusal_inputs(struct arena *arena, const struct refusal *refusal);
 /* Walks @function, and lists it as unchecked if a path is dropped. */
