@@ -58,6 +58,12 @@ struct nodes driver_callbacks(struct c_program *program, const struct driver *dr
 /* Whether its capabilities can have one of the flags in @list. */
 bool driver_has_capability(const struct c_program *program, const struct driver *driver,
 			   const char *list);
+
+/* Whether @store gives @member a value other than NULL; the last of @stores that does. */
+bool store_sets(const struct node *store, const char *member);
+const struct node *last_store(const struct nodes *stores, const char *member);
+/* The case of a switch, or the arm of an "if", that @node is in. */
+const struct node *branch_around(const struct node *node);
 /* Adds the functions and variables of @file to @nodes. */
 void file_members(struct arena *arena, const struct syntax *file, struct nodes *nodes);
 
