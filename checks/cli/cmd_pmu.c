@@ -2,6 +2,7 @@
 #include "base/fs.h"
 #include "base/progress.h"
 #include "base/str.h"
+#include "base/tree.h"
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "stages/pmu/pmu.h"
@@ -26,6 +27,26 @@ static bool read_paths(struct arena *arena, const struct args *args, const char 
 					 given, args->operands.at[0]);
 	}
 	paths->n = whole ? 0 : paths->n;
+	return true;
+}
+
+/* The user's rules read each file that is named, and each below a folder that is. */
+static bool read_named_files(struct arena *arena, struct pmu_stage *stage, const char *tree,
+			     const struct strv *paths, struct error *err)
+{
+	struct strv files = { 0 };
+
+	vec_each(path, paths) {
+		const char *full = path_join(arena, tree, *path);
+		struct tree_list below = { 0 };
+
+		strv_push(arena, &files, *path);
+		if (fs_is_dir(full) && !tree_scan(arena, full, NULL, &below, err))
+			return false;
+		vec_each(file, &below.files)
+			strv_push(arena, &files, path_join(arena, *path, file->path));
+	}
+	pmu_also_read(stage, &files);
 	return true;
 }
 
@@ -65,7 +86,8 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 	if (!stage)
 		return COMMAND_FAILED;
 	pmu_limit(stage, &paths);
-	pmu_also_read(stage, &paths);
+	if (pmu_has_user_rules() && !read_named_files(arena, stage, tree, &paths, err))
+		return COMMAND_FAILED;
 	if (!pmu_measure(stage, NULL, result, err))
 		return COMMAND_FAILED;
 	if (!result->coverage[CHECKED].n && !result->coverage[UNCHECKED].n)

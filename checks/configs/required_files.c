@@ -159,8 +159,7 @@ static void note_build_file(struct requirements *list, unsigned int step,
 							kconfig_option_at(arena, &lines, line),
 							&files);
 			else
-				makefile_line_sources(arena, &view, dir, lines.at[line - 1],
-						      &files);
+				makefile_line_reach(arena, &view, dir, lines.at[line - 1], &files);
 		}
 	}
 	if (!files.n && path_kind(change->path) == PATH_MAKEFILE) {

@@ -189,6 +189,16 @@ static const char *line_above(struct matcher *matcher, enum patch_side side,
 	return "";
 }
 
+static bool mentioned(struct matcher *matcher, enum patch_side side, const char *name)
+{
+	vec_each(change, matcher->changes)
+		if (word_find(
+			    text_of(matcher, side, side == AFTER ? change->path : change->old_path),
+			    name))
+			return true;
+	return false;
+}
+
 /* Whether code can have gone from the file of @old to that of @now. */
 static bool may_move(struct matcher *matcher, const struct finding *old, const struct finding *now)
 {
@@ -215,6 +225,12 @@ static bool moved(struct matcher *matcher, const struct finding *old, const stru
 		return false;
 	if (str_eq(old->symbol, now->symbol))
 		return same_text(matcher, old->source, now->source, old, now);
+	/* A user's rule names no callback, so its line alone shows a helper being extracted or inlined. */
+	if (rule_is(now->rule, RULE_FROM_USER) &&
+	    same_text(matcher, old->source, now->source, old, now) &&
+	    changes_around(matcher->changes, now) &&
+	    (!mentioned(matcher, BEFORE, now->symbol) || !mentioned(matcher, AFTER, old->symbol)))
+		return true;
 	if (!matcher->changes_known ||
 	    word_find(text_of(matcher, BEFORE, same_file ? old->file : now->file), now->symbol))
 		return false;
@@ -233,22 +249,41 @@ static bool widened(struct matcher *matcher, const struct finding *old, const st
 	       shared_cases(now, old, &count);
 }
 
-/*
- * They stand on two lines of one function, and the patch edits each in place: no code has
- * moved, so one bug was fixed and another made.
- */
-static bool edited_apart(const struct matcher *matcher, const struct finding *old,
-			 const struct finding *now)
+/* Whether @after is @before with one name changed, as from -ENOENT to -EINVAL. */
+static bool one_name_differs(const char *before, const char *after)
+{
+	size_t same = 0;
+
+	while (before[same] && before[same] == after[same])
+		same++;
+	while (same && is_word_char(before[same - 1]))
+		same--;
+	return word_length(before + same) && word_length(after + same) &&
+	       str_eq(before + same + word_length(before + same),
+		      after + same + word_length(after + same));
+}
+
+/* @old was fixed where it stood, so @now, which the patch brings elsewhere in its function, is new. */
+static bool fixed_in_place(struct matcher *matcher, const struct finding *old,
+			   const struct finding *now)
 {
 	const struct line_range *made = changes_around(matcher->changes, now);
 
-	if (!made || made->count != 1 || made->old_count != 1 || !str_eq(old->symbol, now->symbol))
-		return false;
-	vec_each(change, matcher->changes)
-		if (str_eq(change->old_path, old->file))
-			vec_each(range, &change->lines)
-				if (range->old_first == old->line && range->old_count == 1)
-					return range != made && range->count == 1;
+	vec_each(change, matcher->changes) {
+		if (!made || !old->source || !str_eq(old->symbol, now->symbol) ||
+		    !str_eq(change->old_path, old->file))
+			continue;
+		vec_each(range, &change->lines) {
+			struct strv lines;
+
+			if (range->old_first != old->line || range->old_count != 1 ||
+			    !range->count || range->first == now->line)
+				continue;
+			lines = str_lines(matcher->arena, text_of(matcher, AFTER, change->path));
+			return range->first <= lines.n &&
+			       one_name_differs(old->source, lines.at[range->first - 1]);
+		}
+	}
 	return false;
 }
 
@@ -267,7 +302,7 @@ static void pair_by(struct matcher *matcher, pairs_fn pairs, bool changed_lines)
 			continue;
 		vec_each(old, matcher->old) {
 			if (matcher->pairing.continued[old - matcher->old->at] ||
-			    !same_kind(old, now) || edited_apart(matcher, old, now) ||
+			    !same_kind(old, now) || fixed_in_place(matcher, old, now) ||
 			    !pairs(matcher, old, now))
 				continue;
 			pair->wider = pairs == widened;
@@ -277,16 +312,6 @@ static void pair_by(struct matcher *matcher, pairs_fn pairs, bool changed_lines)
 			break;
 		}
 	}
-}
-
-static bool mentioned(struct matcher *matcher, enum patch_side side, const char *name)
-{
-	vec_each(change, matcher->changes)
-		if (word_find(
-			    text_of(matcher, side, side == AFTER ? change->path : change->old_path),
-			    name))
-			return true;
-	return false;
 }
 
 static bool is_removed(struct matcher *matcher, const char *name)
@@ -323,7 +348,7 @@ static const struct finding *take_case(struct matcher *matcher, struct loose_cas
 		const struct finding *old = one->finding;
 
 		/* A helper that is inlined leaves a copy of its bug at each call. */
-		if (!same_kind(old, now) || edited_apart(matcher, old, now) ||
+		if (!same_kind(old, now) || fixed_in_place(matcher, old, now) ||
 		    (one->taken_by && !is_removed(matcher, old->via ? old->symbol : NULL)) ||
 		    !(old->via || now->via || now->cases) ||
 		    (!str_eq(changes_rename(matcher->changes, old->file), now->file) &&

@@ -80,7 +80,9 @@ static enum rule_output output_in(const struct rule_file *file, const char *mode
 			continue;
 		if (strchr(section.head, ':')) {
 			scripted |= !word_find(section.head, "initialize");
-			prints |= strstr(section.body, "print") || strstr(section.body, "stdout");
+			prints |= (strstr(section.body, "print") &&
+				   !strstr(section.body, "stderr")) ||
+				  strstr(section.body, "print_") || strstr(section.body, "stdout");
 		}
 		for (; line; line = strchr(line + 1, '\n'))
 			marked |= line[1] && strchr(marks, line[1]);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "tree/makefile.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "base/fs.h"
@@ -209,6 +210,49 @@ void makefile_line_sources(struct arena *arena, const struct view *view, const c
 		if (source && !str_starts(source, ".."))
 			strv_push_unique(arena, files, source);
 	}
+}
+
+/* The sources of the base that "regs_$(BITS).o" may stand for. A series' own are required anyway. */
+static void add_matching(struct arena *arena, const struct view *view, const char *dir,
+			 const char *object, struct strv *files)
+{
+	const char *pattern =
+		arena_printf(arena, "%.*s*%.*s[cS]", (int)strcspn(object, "$"), object,
+			     (int)strlen(strrchr(object, ')')) - 2, strrchr(object, ')') + 1);
+	struct strv names = { 0 };
+
+	fs_list(arena, path_join(arena, view->source->root, dir), &names, &(struct error){ "" });
+	vec_each(name, &names)
+		if (!fnmatch(pattern, *name, 0) && view_has(view, path_join(arena, dir, *name)))
+			strv_push_unique(arena, files, path_join(arena, dir, *name));
+}
+
+static void add_reach(struct arena *arena, const struct view *view, const char *dir,
+		      const char *line, unsigned int depth, struct strv *files)
+{
+	struct strv words =
+		str_split(arena, arena_strndup(arena, line, strcspn(line, "#")), BLANKS ":+");
+
+	makefile_line_sources(arena, view, dir, line, files);
+	vec_each(word, &words) {
+		const char *folder = path_normal(arena, path_join(arena, dir, *word));
+		struct strv lines = { 0 };
+
+		if (word > words.at && str_ends(*word, ".o") && strstr(*word, "$(") &&
+		    strchr(*word, ')'))
+			add_matching(arena, view, dir, *word, files);
+		if (str_ends(*word, "/") && path_is_plain(*word) && path_below(folder, dir) &&
+		    depth < MAX_NESTING)
+			lines = str_lines(arena, makefile_text(arena, view, folder));
+		vec_each(inner, &lines)
+			add_reach(arena, view, folder, *inner, depth + 1, files);
+	}
+}
+
+void makefile_line_reach(struct arena *arena, const struct view *view, const char *dir,
+			 const char *line, struct strv *files)
+{
+	add_reach(arena, view, dir, line, 0, files);
 }
 
 void makefile_option_sources(struct arena *arena, const struct view *view, const char *dir,

@@ -29,6 +29,9 @@ struct strv makefile_options(struct arena *arena, const struct view *view, const
 /* Adds the sources of the objects that @line of the Makefile in @dir names, absent ones too. */
 void makefile_line_sources(struct arena *arena, const struct view *view, const char *dir,
 			   const char *line, struct strv *files);
+/* Those, with all in the folders that it names, and all that a name with a variable may mean. */
+void makefile_line_reach(struct arena *arena, const struct view *view, const char *dir,
+			 const char *line, struct strv *files);
 /* Adds those of the lines that mention @option, which may be NULL. */
 void makefile_option_sources(struct arena *arena, const struct view *view, const char *dir,
 			     const char *option, struct strv *files);

@@ -35,7 +35,7 @@ enum path_kind path_kind(const char *path)
 		return PATH_OTHER;
 	if (MATCHES(path, "*.tbl", "*.bc", "*include/*Kbuild", "arch/*vdso*/Makefile"))
 		return PATH_GENERATOR;
-	if (MATCHES(name, "Makefile*", "Kbuild*"))
+	if (MATCHES(name, "Makefile*", "Kbuild*", "*.mk"))
 		return PATH_MAKEFILE;
 	if (str_ends(name, ".c"))
 		return PATH_C;

@@ -25,7 +25,7 @@ perfvet-module = $(if $(part-of-module),$(foreach m,$(modname-multi), \
 perfvet-write = @mkdir -p $(@D) && printf '%s\0' $(CC) @@ $(2) @@ $(CHECKFLAGS) @@ \
 	$(perfvet-module) @@ $(3) @@ @@ @@ >$(@:.o=.$(1)).recipe
 
-perfvet-makefiles := $(patsubst %,%.recipe,$(filter $(obj)/Makefile% $(obj)/Kbuild%,$(perfvet-wanted)))
+perfvet-makefiles := $(patsubst %,%.recipe,$(filter $(obj)/Makefile% $(obj)/Kbuild% $(obj)/%.mk,$(perfvet-wanted)))
 perfvet-linked = $(filter %.o,$(real-obj-y) $(real-obj-m) $(lib-y))
 perfvet-lacking = $(foreach x,$(1),$(if $(wildcard $(addprefix $(srctree)/$(x:.o=),$(2))),,$x))
 

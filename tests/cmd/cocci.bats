@@ -216,3 +216,16 @@ own_data() {
 	perfvet_exits 0 compare --format json old/result.json new/result.json
 	json_holds '[.fixed[].rule] == ["no-delay"]'
 }
+
+@test "a user's rule reads all of a folder that is named, and each statement that it stars counts" {
+	printf '@@\n@@\n* readl(...)\n' >read.cocci
+	mkdir "$TREE/drivers/misc"
+	printf 'void f(void)\n{\n\tif (readl(a))\n\t\tn += readl(b);\n}\n' >"$TREE/drivers/misc/a.c"
+	perfvet_exits 1 pmu --format json --cocci read.cocci "$TREE" drivers/misc
+	json_holds '[.findings[].line] == [3, 4]'
+}
+
+@test "a note does not hide an error at the same place" {
+	sed -i 's/^coccilib.*/coccilib.report.print_report(p[0], "NOTE: a delay")\n&/' no-delay.cocci
+	perfvet_exits 1 pmu --cocci no-delay.cocci "$TREE"
+}

@@ -215,3 +215,25 @@ echo "$file:1 demo() warn: impossible condition"'
 	review 2 build --boot
 	json_holds '.unchecked | any(.stage == "boot" and .cause == "no-config")'
 }
+
+@test "a Makefile line that starts to build broken code is a build-error, however it names that" {
+	local line
+
+	mkdir tree/drivers/perf/sub
+	echo 'obj-y += bad.o' >tree/drivers/perf/sub/Makefile
+	echo 'int bad = ;' | tee tree/drivers/perf/sub/bad.c >tree/drivers/perf/bad_1.c
+	for line in 'obj-y += sub/' $'N := 1\nobj-y += bad_$(N).o'; do
+		new_series
+		patch_adding drivers/perf/Makefile "$line"
+		review 1 build
+		brings_error '(.file | contains("bad"))'
+	done
+}
+
+@test "a file that a Makefile includes is read by make" {
+	touch tree/drivers/perf/objects.mk
+	echo 'include $(srctree)/drivers/perf/objects.mk' >>tree/drivers/perf/Makefile
+	new_series
+	patch_adding drivers/perf/objects.mk '$(error broken)'
+	review 1 build
+}

@@ -103,3 +103,11 @@ brings() {
 	json_holds '[.findings[] | select(.rule == "wait") | [.file, .symbol, .status]] | sort ==
 		[["tools/a.c", "fresh", "new"], ["tools/a.c", "old", "existing"]]'
 }
+
+@test "a user's finding stays existing when its line moves into a new helper" {
+	printf '@@\n@@\n* udelay(...);\n' >../wait.cocci
+	edit $DIR/acme.c 's/^    return perf_pmu_register/    udelay(1);\n&/'
+	edit $DIR/acme.c 's/udelay(1)/settle()/; s/^static int __init/static void settle(void)\n{\n    udelay(1);\n}\n\n&/'
+	toy_check 0 --series HEAD~.. --cocci ../wait.cocci
+	json_holds '[.findings[] | select(.rule == "wait") | [.symbol, .status]] == [["settle", "existing"]]'
+}

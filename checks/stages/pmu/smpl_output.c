@@ -61,7 +61,8 @@ static bool is_repeat(const struct result *result, const struct finding *finding
 {
 	vec_each(known, &result->findings)
 		if (known->line == finding->line && known->column == finding->column &&
-		    str_eq(known->file, finding->file) && str_eq(known->rule, finding->rule))
+		    str_eq(known->file, finding->file) && str_eq(known->rule, finding->rule) &&
+		    str_eq(known->key, finding->key))
 			return true;
 	return false;
 }
@@ -125,6 +126,15 @@ static void read_line(struct smpl_reader *reader, const char *text)
 	    message);
 }
 
+/* Also the head of an "if" or a loop, after which another statement starts. */
+static bool ends_statement(const struct smpl_reader *reader, const char *line)
+{
+	const char *text = str_trim(reader->arena, line);
+
+	return strchr(text, ';') || str_ends(text, ")") || str_ends(text, "{") ||
+	       str_ends(text, "else");
+}
+
 /* "@@ -LINE,COUNT" of a diff without context. Neighbours share a hunk: each statement counts. */
 static void read_hunk(struct smpl_reader *reader, const char *numbers)
 {
@@ -135,7 +145,7 @@ static void read_hunk(struct smpl_reader *reader, const char *numbers)
 	add(reader, first ? first : 1, 0, "");
 	for (unsigned long line = first + 1; line < first + count && line <= reader->lines.n;
 	     line++)
-		if (line > 1 && strchr(reader->lines.at[line - 2], ';') &&
+		if (line > 1 && ends_statement(reader, reader->lines.at[line - 2]) &&
 		    strpbrk(reader->lines.at[line - 1], ";("))
 			add(reader, line, 0, "");
 }

@@ -191,14 +191,6 @@ struct source_list sources_using_perf(struct arena *arena, const struct sources 
 	return list;
 }
 
-bool source_list_has(const struct source_list *list, const struct c_file *source)
-{
-	vec_each(item, list)
-		if (*item == source)
-			return true;
-	return false;
-}
-
 /* Where the include at @open, a quote or an angle bracket, leads. NULL if out of the tree. */
 static const char *included_path(struct arena *arena, const char *from, const char *open)
 {

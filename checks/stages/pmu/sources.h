@@ -53,6 +53,4 @@ bool source_exports(struct c_file *source, const char *name);
 bool sources_is_seed(struct sources *sources, struct c_file *source);
 const struct syntax *sources_parse(struct sources *sources, struct c_file *source);
 
-bool source_list_has(const struct source_list *list, const struct c_file *source);
-
 #endif

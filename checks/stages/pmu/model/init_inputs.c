@@ -73,24 +73,29 @@ static const char *const details[] = {
 	"config4",
 	SAMPLING,
 	"freq",
-	"exclude_*",
-	"branch_sample_type",
+	"sample_type branch_sample_type",
 	"precise_ip",
-	"sample_type",
 	"read_format",
 	"inherit",
 	"pinned",
 	"exclusive",
 	"cpu",
 	"attach_state target",
+	"exclude_user exclude_any",
+	"exclude_kernel exclude_any",
+	"exclude_hv exclude_any",
+	"exclude_idle exclude_any",
+	"exclude_host exclude_any",
+	"exclude_guest exclude_any",
 };
 
 static uint32_t detail_of(const struct term *place)
 {
+	uint32_t bits = 0;
+
 	for (size_t i = 0; i < ARRAY_SIZE(details); i++)
-		if (name_in(place->name, details[i]))
-			return 1U << (DETAIL_SHIFT + i);
-	return 0;
+		bits |= (uint32_t)name_in(place->name, details[i]) << (DETAIL_SHIFT + i);
+	return bits;
 }
 
 struct strv refusal_inputs(struct arena *arena, const struct refusal *refusal)

@@ -128,6 +128,7 @@ static const char *kind_of(const struct node *node)
 		{ "rwlock", "read_lock* write_lock*" },
 		{ "rwsem", "down_read* down_write* rwsem*" },
 		{ "percpu rwsem", "percpu_*" },
+		{ "sleep", "msleep* usleep_range* fsleep ssleep" },
 		{ "local lock", "local_lock*" },
 	};
 	const char *name = *guarded_lock(node) ? guarded_lock(node) : node->text;
