@@ -442,13 +442,17 @@ static bool place_build_file(struct config_search *search, const char *text)
 	if (text && ((str_starts(required->file, "arch/") && !try_other_arches(search)) ||
 		     !report_open(search)))
 		return false;
-	if (required->kind != PATH_MAKEFILE || !search->homes.n || !text ||
-	    !strstr(text, "CONFIG_"))
+	if (required->kind != PATH_MAKEFILE || !text || !strstr(text, "CONFIG_"))
 		return true;
-	reopen(search);
-	return try_tree(search,
-			plan_stock_tree(search->plan, search->homes.at[0].tree->target->arch,
-					CONFIG_ALL_MODULES, search->err));
+	for (size_t i = 0, count = search->homes.n; i < count; i++) {
+		const struct arch *arch = search->homes.at[i].tree->target->arch;
+
+		reopen(search);
+		if (!try_tree(search,
+			      plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err)))
+			return false;
+	}
+	return true;
 }
 
 bool config_search(struct build_plan *plan, const struct required_file *required,

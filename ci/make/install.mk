@@ -18,5 +18,6 @@ uninstall: ## remove what "install" put there: PREFIX= DESTDIR=
 deb: $(B)/perfvet $(B)/perfvet.1 ## make build/perfvet_VERSION_ARCH.deb: DEB_MAINTAINER=
 	@ci/install/deb $(B) $(VERSION)
 
-docs: $(B)/perfvet ## write docs/rules.md from the rule table
+docs: $(B)/perfvet ## write docs/rules.md and cocci/pmu/event_init.cocci from the rules
 	@$< explain --markdown >$(B)/rules.md && mv $(B)/rules.md docs/rules.md
+	@ci/gather-rules >cocci/pmu/event_init.cocci

@@ -33,7 +33,7 @@ virtual org
 virtual patch
 virtual report
 
-@owner exists@
+@foreign_owner exists@
 identifier fn, event;
 expression own;
 statement S;
@@ -47,14 +47,14 @@ position test;
   }
 
 // A helper that is given the event may have tested its type.
-@refusal exists@
-identifier owner.fn, owner.event;
+@foreign_refusal exists@
+identifier foreign_owner.fn, foreign_owner.event;
 identifier member != type;
 identifier helper != {is_sampling_event, has_branch_stack};
 identifier code != ENOENT;
 expression own;
 statement S;
-position owner.test, p;
+position foreign_owner.test, p;
 @@
   int fn(struct perf_event *event)
   {
@@ -78,31 +78,31 @@ position owner.test, p;
 
 @errno@
 identifier code =~ "^E[A-Z0-9]*$";
-position refusal.p;
+position foreign_refusal.p;
 @@
   code@p
 
-@initialised depends on errno@
-identifier owner.fn;
+@foreign_initialised depends on errno@
+identifier foreign_owner.fn;
 @@
   { .event_init = fn, }
 
-@assigned depends on errno@
-identifier owner.fn;
+@foreign_assigned depends on errno@
+identifier foreign_owner.fn;
 expression pmu;
 @@
   \(pmu.event_init\|pmu->event_init\) = fn
 
-@depends on context && (initialised || assigned)@
+@depends on context && (foreign_initialised || foreign_assigned)@
 identifier code;
-position refusal.p;
+position foreign_refusal.p;
 @@
 * code@p
 
-@depends on patch && (initialised || assigned) exists@
+@depends on patch && (foreign_initialised || foreign_assigned) exists@
 identifier code;
 expression event, own;
-position refusal.p;
+position foreign_refusal.p;
 @@
   if (event->attr.type != own)
 	{ ... return
@@ -110,14 +110,14 @@ position refusal.p;
 +	-ENOENT
 	; }
 
-@script:python depends on org && (initialised || assigned)@
-p << refusal.p;
+@script:python depends on org && (foreign_initialised || foreign_assigned)@
+p << foreign_refusal.p;
 code << errno.code;
 @@
 coccilib.org.print_todo(p[0], f"ERROR: errno-foreign: event_init returns -{code} for an event of another type, which ends the search for its PMU")
 
-@script:python depends on report && (initialised || assigned)@
-p << refusal.p;
+@script:python depends on report && (foreign_initialised || foreign_assigned)@
+p << foreign_refusal.p;
 code << errno.code;
 @@
 coccilib.report.print_report(p[0], f"ERROR: errno-foreign: event_init returns -{code} for an event of another type, which ends the search for its PMU")

@@ -50,29 +50,29 @@ position p;
 	... when any
   }
 
-@initialised depends on write@
+@write_initialised depends on write@
 identifier write.fn;
 @@
   { .event_init = fn, }
 
-@assigned depends on write@
+@write_assigned depends on write@
 identifier write.fn;
 expression pmu;
 @@
   \(pmu.event_init\|pmu->event_init\) = fn
 
-@depends on context && (initialised || assigned)@
+@depends on context && (write_initialised || write_assigned)@
 identifier event;
 position write.p;
 @@
 * event@p
 
-@script:python depends on org && (initialised || assigned)@
+@script:python depends on org && (write_initialised || write_assigned)@
 p << write.p;
 @@
 coccilib.org.print_todo(p[0], "ERROR: init-early-write: the event is written before it is known to be this PMU's")
 
-@script:python depends on report && (initialised || assigned)@
+@script:python depends on report && (write_initialised || write_assigned)@
 p << write.p;
 @@
 coccilib.report.print_report(p[0], "ERROR: init-early-write: the event is written before it is known to be this PMU's")

@@ -7,3 +7,7 @@ load ../lib/common
 	perfvet_exits 0 explain --markdown
 	diff -u "$ROOT/docs/rules.md" - <<<"$output"
 }
+
+@test "event_init.cocci holds the three rules as they are; 'make docs' writes it" {
+	"$ROOT/ci/gather-rules" | diff -u "$ROOT/cocci/pmu/event_init.cocci" -
+}

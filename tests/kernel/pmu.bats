@@ -88,7 +88,9 @@ found_by_perfvet() {
 @test "mainline's own core is known to revoke events and to throttle groups" {
 	local files=(drivers/demo/{fixable,revoked}.c)
 
-	small_tree "${files[@]}"
+	small_tree "${files[0]}"
+	sed -n '\|^// file: drivers/demo/revoked.c|,\|^// file: drivers/demo/Makefile|p' \
+		"$ROOT/checks/stages/pmu/rules/members.test" >"$TREE/${files[1]}"
 	(cd "$(kernel_tree latest)" &&
 		cp --parents --no-preserve=mode include/linux/perf_event.h kernel/events/core.c \
 			"$BATS_TEST_TMPDIR/linux")
@@ -166,12 +168,12 @@ found_by_perfvet() {
 	local rule mode
 
 	for rule in "$ROOT"/cocci/pmu/*.c; do
-		mkdir "$BATS_TEST_TMPDIR/${rule##*/}"
-		sed '/^.. file:/,$d' "$rule" >"$BATS_TEST_TMPDIR/${rule##*/}/case.c"
+		mkdir "$BATS_TEST_TMPDIR/${rule##*/}.d"
+		sed '/^.. file:/,$d' "$rule" >"$BATS_TEST_TMPDIR/${rule##*/}.d/case.c"
 		for mode in report org context patch; do
 			[[ $mode != patch ]] || grep -q 'depends on patch' "${rule%.c}.cocci" || continue
 			run -0 make -s -C "$(kernel_tree 6.12)" O="$BATS_TEST_TMPDIR/out" J=1 coccicheck \
-				M="$BATS_TEST_TMPDIR/${rule##*/}" COCCI="${rule%.c}.cocci" MODE=$mode
+				M="$BATS_TEST_TMPDIR/${rule##*/}.d" COCCI="${rule%.c}.cocci" MODE=$mode
 			contains "$output" case.c
 		done
 	done

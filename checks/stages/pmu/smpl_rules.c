@@ -53,7 +53,7 @@ static void load_bundled(const char *path)
 	struct rule_file *file = rule_file_read(rules.arena, path, &rules.failure);
 
 	/* event_init.cocci only gathers its neighbours for "make coccicheck". */
-	if (!file || (file->includes && !file->output))
+	if (!file || str_eq(file->rule.id, "event_init"))
 		return;
 	file->rule.stage = "pmu";
 	/* If the id is taken, the walker has the rule, and its explanation stands. */
