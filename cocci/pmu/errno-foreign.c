@@ -57,3 +57,19 @@ out:
 	return err;
 }
 static struct pmu preset = { .event_init = preset_init };
+
+static int generic_init(struct perf_event *event)
+{
+	struct unit *unit = event_to_unit(event);
+
+	if (unit->closed)
+		return -ENODEV; /* expect: errno-foreign error */
+	switch (event->attr.type) {
+	case PERF_TYPE_HARDWARE:
+		break;
+	default:
+		return -ENOENT;
+	}
+	return 0;
+}
+static struct pmu generic = { .event_init = generic_init };

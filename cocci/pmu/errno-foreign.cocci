@@ -42,18 +42,24 @@ position test;
   int fn(struct perf_event *event)
   {
 	... when any
+(
 	if@test (unlikely(event->attr.type != own || ...)) S
+|
+	switch@test (event->attr.type) { default: ... return -ENOENT; ... }
+)
 	... when any
   }
 
-// A helper that is given the event may have tested its type.
+// A helper that is given the event, and whose result is tested, may have tested its type.
 @foreign_refusal exists@
 identifier foreign_owner.fn, foreign_owner.event;
 identifier member != type;
 identifier helper != {is_sampling_event, has_branch_stack};
 identifier code != ENOENT;
+identifier state, flag != pmu;
+idexpression int status;
 expression own;
-statement S;
+statement S, S1;
 position foreign_owner.test, p;
 @@
   int fn(struct perf_event *event)
@@ -61,17 +67,22 @@ position foreign_owner.test, p;
 	... when any
 	    when != event->attr.type
 	    when != &event->attr
-	    when != helper(..., event, ...)
+	    when != if (<+... helper(..., event, ...) ...+>) S1
+	    when != status = helper(..., event, ...)
 (
 	if@test (unlikely(event->attr.type != own || ...))
 		{ ... return -code@p; }
 |
 	if (<+... \(event->attr.type\|helper(..., event, ...)\) ...+>) S
 |
-	if (<+... \(event->attr.member\|event->cpu\|is_sampling_event(event)\|has_branch_stack(event)\) ...+>)
+	if (<+... \(event->attr.member\|state->flag\|is_sampling_event(event)\|has_branch_stack(event)\) ...+>)
 		return -code@p;
 	... when any
+(
 	if@test (...) S
+|
+	switch@test (...) { default: ... }
+)
 )
 	... when any
   }

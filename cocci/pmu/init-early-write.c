@@ -24,3 +24,15 @@ static int twice_init(struct perf_event *event)
 	return 0;
 }
 static struct pmu twice = { .event_init = twice_init };
+
+static int lookup_init(struct perf_event *event)
+{
+	struct unit *unit;
+
+	unit = event_to_unit(event);
+	event->hw.idx = -1; /* expect: init-early-write error */
+	if (event->attr.type != event->pmu->type)
+		return -ENOENT;
+	return 0;
+}
+static struct pmu lookup = { .event_init = lookup_init };

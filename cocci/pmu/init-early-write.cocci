@@ -30,11 +30,13 @@ virtual org
 virtual patch
 virtual report
 
-// A helper that is given the event may have tested its type.
+// A helper that is given the event, and whose result is tested, may have tested its type.
 @write exists@
 identifier fn, event, member;
 identifier helper != {is_sampling_event, has_branch_stack};
+idexpression int status;
 expression own, value;
+statement S1;
 position p;
 @@
   int fn(struct perf_event *event)
@@ -42,7 +44,8 @@ position p;
 	... when any
 	    when != event->attr.type
 	    when != &event->attr
-	    when != helper(..., event, ...)
+	    when != if (<+... helper(..., event, ...) ...+>) S1
+	    when != status = helper(..., event, ...)
 	\(event@p->hw.member\|event@p->cpu\) = value;
 	... when any
 	if (unlikely(event->attr.type != own || ...))

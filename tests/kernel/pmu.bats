@@ -27,11 +27,11 @@ labels_hold() {
 		--rawfile table "$ROOT/tests/data/pmu/verdicts-6.12.tsv"
 }
 
-# Prints "RULE FILE" for what the rule files of cocci/pmu find in the tree $1, below $2...
+# Prints "RULE FILE" for what spatch alone finds about event_init and filters in the tree $1, below $2.
 single_file_findings() {
 	local rules
 
-	for rules in "$ROOT"/cocci/pmu/*.cocci; do
+	for rules in "$ROOT"/cocci/pmu/{event_init,filter-polarity}.cocci; do
 		(cd "$1" && spatch --very-quiet --no-includes -j "$(nproc)" -D report \
 			--tmp-dir "$BATS_TEST_TMPDIR/spatch" --sp-file "$rules" --dir "$2")
 	done | sed -E 's|^(\./)?([^:]*):[^ ]* [A-Z]+: ([a-z-]+):.*|\3 \2|' | sort -u
@@ -158,9 +158,12 @@ found_by_perfvet() {
 @test "spatch alone finds in the drivers of 6.12 nothing that perfvet does not" {
 	local found
 
-	found=$(single_file_findings "$(kernel_tree 6.12)" drivers/perf)
-	contains "$found" "drivers/perf/"
 	stock 6.12
+	mkdir "$BATS_TEST_TMPDIR/drivers"
+	(cd "$(kernel_tree 6.12)" && jq -r '[.pmus[].file] | unique[]' <<<"$output" |
+		xargs cp --parents --no-preserve=mode -t "$BATS_TEST_TMPDIR/drivers")
+	found=$(single_file_findings "$BATS_TEST_TMPDIR/drivers" .)
+	contains "$found" "errno-foreign "
 	diff /dev/null <(comm -23 - <(found_by_perfvet) <<<"$found")
 }
 

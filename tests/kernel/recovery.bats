@@ -131,7 +131,10 @@ count_spatch() {
 		"$@" >result || true' - "${CHECK[@]}"
 	for status in status.*; do
 		cat "${status/status/said}"
-		[[ $(<"$status") == 2 ]] || is_reference "${status/status/out}"
+		# If only spatch found no room, the walker's finding still fails the run.
+		[[ $(<"$status") == 2 ]] || is_reference "${status/status/out}" ||
+			jq -e --slurpfile right "$REFERENCE" '.findings == $right[0].findings and
+				any(.unchecked[]; .cause == "tool-failed")' "${status/status/out}"
 	done
 	grep -q 'No space left on device' said.0
 	is_reference result
