@@ -90,7 +90,7 @@ found_by_perfvet() {
 
 	small_tree "${files[0]}"
 	sed -n '\|^// file: drivers/demo/revoked.c|,\|^// file: drivers/demo/Makefile|p' \
-		"$ROOT/checks/stages/pmu/rules/members.test" >"$TREE/${files[1]}"
+		"$ROOT/checks/stages/pmu/rules/members.test" >"$BATS_TEST_TMPDIR/linux/${files[1]}"
 	(cd "$(kernel_tree latest)" &&
 		cp --parents --no-preserve=mode include/linux/perf_event.h kernel/events/core.c \
 			"$BATS_TEST_TMPDIR/linux")
