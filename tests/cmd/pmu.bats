@@ -88,11 +88,13 @@ setup_file() {
 
 	real=$(command -v spatch)
 	small_tree $CLEAN $FIXABLE
+	# spatch gets the longest file first, as 0.c.
+	seq -f '/* %g */' 200 >>"$TREE/$FIXABLE"
 	fake_tool spatch "echo \"\$*\" >>'$BATS_TEST_TMPDIR/runs'
 		'$real' \"\$@\" | sed '/^@start 0.c/,/^@end/{/^@end/d}'; echo 'EXN: Common.Timeout' >&2"
 	perfvet_exits 1 pmu --format json "$TREE"
 	json_holds '[.unchecked[].what] == [$file] and (.unchecked[0].why | test("timed out")) and
-		[.checked[].what] == ["drivers/demo/fixable.c"]' --arg file $CLEAN
+		[.checked[].what] == ["drivers/demo/clean.c"]' --arg file $FIXABLE
 	perfvet_exits 1 pmu "$TREE"
 	(($(wc -l <"$BATS_TEST_TMPDIR/runs") == 2))
 }
