@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "series/scratch_tree.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/fs.h"
@@ -148,6 +149,19 @@ static bool applies_with_fuzz(const struct scratch_tree *tree, const struct patc
 	return true;
 }
 
+/* git ends the line with the errno's text. Others are the patch's doing, as is an empty symlink. */
+static bool ran_short(const char *said)
+{
+	static const int errors[] = { ENOSPC, EDQUOT, EFBIG,  EIO,   ENOMEM,
+				      EROFS,  EMFILE, ENFILE, EACCES };
+	SCRATCH(scratch);
+
+	for (size_t i = 0; i < ARRAY_SIZE(errors); i++)
+		if (strstr(said, arena_printf(scratch, ": %s\n", strerror(errors[i]))))
+			return true;
+	return false;
+}
+
 static bool run_git(struct scratch_tree *tree, const struct patch *patch, bool *applied,
 		    struct error *err)
 {
@@ -162,7 +176,8 @@ static bool run_git(struct scratch_tree *tree, const struct patch *patch, bool *
 	/* A patch that fits, and was still not applied, met a full disk or the like. */
 	if (git.status > 128 ||
 	    (git.status && (!strstr(git.err, "error: ") ||
-			    scratch_would_apply(root, patch->files.at, patch->files.n, NULL))))
+			    (ran_short(git.err) &&
+			     scratch_would_apply(root, patch->files.at, patch->files.n, NULL)))))
 		return error_set(err, "git apply failed in %s with status %d: %s", root, git.status,
 				 str_trim(scratch, git.err));
 	*applied = git.status == 0 || (patch->quilt && applies_with_fuzz(tree, patch));

@@ -189,3 +189,9 @@ reply() {
 	toy_check 1 --kernel "$TREE" --series full.patch
 	json_holds '[.findings[].rule] == ["apply-failed"]'
 }
+
+@test "a patch that git accepts but cannot write, as with an empty symlink, does not apply" {
+	printf '%s\n' 'diff --git a/link b/link' 'new file mode 120000' 'index 0000000..e69de29' >link.patch
+	toy_check 1 --kernel "$TREE" --series link.patch
+	json_holds '[.findings[].rule] == ["apply-failed"]'
+}

@@ -8,6 +8,8 @@ trap 'rm -rf "$work"' EXIT
 # shellcheck source=../lib/toy.bash
 . "$(dirname "$0")/../lib/toy.bash"
 
+# The same seeds on each run.
+export GIT_{AUTHOR,COMMITTER}_DATE=2024-01-01T00:00:00Z
 cd "$work"
 git init -q -b master
 mkdir dir
