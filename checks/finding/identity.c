@@ -267,11 +267,11 @@ static bool one_name_differs(const char *before, const char *after)
 static bool fixed_in_place(struct matcher *matcher, const struct finding *old,
 			   const struct finding *now)
 {
-	const struct line_range *made = changes_around(matcher->changes, now);
-
+	if (!old->source || !str_eq(old->symbol, now->symbol) ||
+	    !changes_around(matcher->changes, now))
+		return false;
 	vec_each(change, matcher->changes) {
-		if (!made || !old->source || !str_eq(old->symbol, now->symbol) ||
-		    !str_eq(change->old_path, old->file))
+		if (!str_eq(change->old_path, old->file))
 			continue;
 		vec_each(range, &change->lines) {
 			struct strv lines;

@@ -210,7 +210,7 @@ struct rule_file *rule_file_read(struct arena *arena, const char *path, struct e
 		error_format(err, "%s: not a text file; save the rule as UTF-8", path);
 		return NULL;
 	}
-	lines = str_lines(arena, str_starts(text, "\xef\xbb\xbf") ? text + 3 : text);
+	lines = str_lines(arena, str_skip_bom(text));
 	if (str_ends(id, ".cocci"))
 		*strrchr(id, '.') = '\0';
 	file->rule = (struct rule){ .id = id, .severity = SEVERITY_WARNING };
