@@ -3,12 +3,14 @@
 #include "cli/commands.h"
 #include "cli/common_flags.h"
 #include "cli/confine.h"
+#include "cli/each.h"
 #include "pipeline/check.h"
 
 static const struct flag flags[] = {
 	{ "kernel", "SRC", "a folder, checkout or tarball; latest, or X.Y (default 6.12)", 0,
 	  false },
 	{ "series", "S", "a patch, mbox, folder or git range; - for stdin; none", 0, true },
+	{ "each", NULL, "review each series of a mailbox by itself", 0, false },
 	{ "target", "T", "ARCH or ARCH:CONFIG; the default is x86_64", 0, true },
 	{ "only", "STAGE,...", "of layout, pmu, sparse, build and boot", 0, true },
 	{ "skip", "STAGE,...", "all but these; with boot skipped, no kernel is linked", 0, true },
@@ -49,6 +51,8 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 		return COMMAND_FAILED;
 	options.boot = args_has(args, "boot") || strv_has(&options.only, "boot");
 	cache = judge_cache(arena, args, err);
+	if (cache && args_has(args, "each"))
+		return each_run(arena, args, cache, &options, err);
 	result = cache ? check_run(arena, cache, &options, err) : NULL;
 	return result ? judge_finish(args, result, err) : COMMAND_FAILED;
 }

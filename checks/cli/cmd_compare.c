@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perfvet compare: what one version of a series fixed and added since another. */
 #include "cli/commands.h"
+#include "cli/paths.h"
 #include "finding/public.h"
 #include "report/comparison.h"
 
@@ -12,7 +13,7 @@ static const struct flag flags[] = {
 /* Results of the first release name a config of the user's by its path; later ones do not. */
 static const struct result *load(struct arena *arena, const char *path, struct error *err)
 {
-	const struct result *result = result_load(arena, path, err);
+	const struct result *result = result_load(arena, paths_result(arena, path), err);
 
 	return result ? result_public(arena, result, err) : NULL;
 }
@@ -41,10 +42,10 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 
 const struct command cmd_compare = {
 	.name = "compare",
-	.operands = "OLD.json NEW.json",
+	.operands = "OLD NEW",
 	.min_operands = 2,
 	.max_operands = 2,
-	.summary = "show what a series fixed and added since its last version",
+	.summary = "show what a series fixed and added between two results or --out folders",
 	.flags = flags,
 	.run = run,
 };

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perfvet report: saved results, merged and rendered again. */
-#include "base/fs.h"
 #include "cli/commands.h"
 #include "cli/common_flags.h"
+#include "cli/paths.h"
 #include "finding/merge.h"
 #include "report/view.h"
 
@@ -18,10 +18,7 @@ static struct result *load_all(struct arena *arena, const struct strv *paths, st
 	struct shard *shards = arena_array(arena, paths->n, sizeof(*shards));
 
 	for (size_t i = 0; i < paths->n; i++) {
-		const char *path = paths->at[i];
-
-		shards[i].name =
-			fs_is_dir(path) ? path_join(arena, path, REPORT_RESULT_FILE) : path;
+		shards[i].name = paths_result(arena, paths->at[i]);
 		shards[i].result = result_load(arena, shards[i].name, err);
 		if (!shards[i].result)
 			return NULL;

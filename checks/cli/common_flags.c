@@ -156,6 +156,8 @@ int judge_report(const struct args *args, const struct result *result,
 	saved = !args_has(args, "out") || save(args, result, options, err);
 	if (!report_render(stdout, format_of(args), result, &options, err) || !saved)
 		return COMMAND_FAILED;
+	if (str_eq(format_of(args), "mail"))
+		report_tell_troubles(result);
 	return (int)result_verdict(result);
 }
 

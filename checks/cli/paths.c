@@ -12,6 +12,11 @@
 #include "report/report.h"
 #include "tree/source.h"
 
+const char *paths_result(struct arena *arena, const char *path)
+{
+	return fs_is_dir(path) ? path_join(arena, path, REPORT_RESULT_FILE) : path;
+}
+
 static struct strv list_inputs(struct arena *arena, const struct args *args)
 {
 	struct strv inputs = { 0 };
@@ -24,13 +29,8 @@ static struct strv list_inputs(struct arena *arena, const struct args *args)
 			strv_push(arena, &inputs, flag->value);
 	}
 	/* Those of "pmu" are a kernel tree, and paths in it. */
-	for (size_t i = 0; i < args->operands.n && args->command != &cmd_pmu; i++) {
-		const char *operand = args->operands.at[i];
-
-		strv_push(arena, &inputs,
-			  fs_is_dir(operand) ? path_join(arena, operand, REPORT_RESULT_FILE) :
-					       operand);
-	}
+	for (size_t i = 0; i < args->operands.n && args->command != &cmd_pmu; i++)
+		strv_push(arena, &inputs, paths_result(arena, args->operands.at[i]));
 	return inputs;
 }
 

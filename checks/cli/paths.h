@@ -13,5 +13,7 @@
 void paths_mark_local(const struct args *args);
 /* .dir is NULL without --out. */
 struct out_folder paths_out_folder(struct arena *arena, const struct args *args);
+/* @path, or the result in it if it is an --out folder. */
+const char *paths_result(struct arena *arena, const char *path);
 
 #endif

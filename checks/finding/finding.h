@@ -47,6 +47,9 @@ struct finding {
 	const char *waived; /* the waiver's reason */
 };
 
+/* How the message of "apply-failed" ends where that is no fault of the patch. */
+#define APPLIED_ALREADY "it seems to be applied already"
+
 struct findings {
 	struct finding *at;
 	size_t n, cap;

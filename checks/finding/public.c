@@ -62,8 +62,9 @@ static void hide_base(struct arena *arena, json_t *base)
 
 static bool is_from_patch(const char *key, const char *text)
 {
-	static const char *const keys[] = { "hunk",   "source",	    "subject",
-					    "author", "message_id", "mail_subject" };
+	static const char *const keys[] = { "hunk",	  "source",	  "subject", "author",
+					    "message_id", "mail_subject", "sender",  "to",
+					    "cc",	  "references" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
 		if (str_eq(key, keys[i]))

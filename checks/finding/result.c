@@ -24,8 +24,18 @@ struct finding *result_add(struct result *result, const struct finding *finding)
 	return added;
 }
 
+static struct strv copy_all(struct arena *arena, const struct strv *texts)
+{
+	struct strv copy = { 0 };
+
+	vec_each(text, texts)
+		strv_push(arena, &copy, arena_strdup(arena, *text));
+	return copy;
+}
+
 void result_add_patch(struct result *result, const struct result_patch *patch)
 {
+	const struct envelope *envelope = &patch->envelope;
 	struct arena *arena = result->arena;
 
 	*vec_add(arena, &result->patches) = (struct result_patch){
@@ -35,6 +45,10 @@ void result_add_patch(struct result *result, const struct result_patch *patch)
 		.author = arena_strdup(arena, patch->author),
 		.message_id = arena_strdup(arena, patch->message_id),
 		.commit = arena_strdup(arena, patch->commit),
+		.envelope = { arena_strdup(arena, envelope->sender),
+			      arena_strdup(arena, envelope->date), copy_all(arena, &envelope->to),
+			      copy_all(arena, &envelope->cc),
+			      copy_all(arena, &envelope->references) },
 	};
 }
 
@@ -84,6 +98,12 @@ void result_note(struct result *result, const char *format, ...)
 	va_start(args, format);
 	result_append(result, "notes", json_text(arena_vprintf(result->arena, format, args)));
 	va_end(args);
+}
+
+void result_set_aside(struct result *result, const char *what, const char *why)
+{
+	result_append(result, "set_aside",
+		      json_pack("{s:o, s:o}", "what", json_text(what), "why", json_text(why)));
 }
 
 void result_append(struct result *result, const char *section, json_t *item)

@@ -15,12 +15,21 @@
 /* The values are the exit codes. */
 enum verdict { VERDICT_PASS, VERDICT_FAIL, VERDICT_INCOMPLETE };
 
+/* What a reply needs of the mail that it answers. The strings may be NULL. */
+struct envelope {
+	const char *sender; /* "Name <address>" */
+	const char *date;
+	struct strv to, cc; /* addresses, without names */
+	struct strv references; /* message ids, with their brackets; the last is its parent */
+};
+
 struct result_patch {
 	unsigned int number;
 	const char *subject; /* without [PATCH ...] */
 	/* These may be NULL. */
 	const char *mail_subject; /* as it was sent */
 	const char *author, *message_id, *commit;
+	struct envelope envelope;
 };
 
 struct result {
@@ -50,6 +59,8 @@ void result_cover(struct result *result, enum coverage_kind kind, const struct c
 bool result_has_gap(const struct result *result, enum cause cause);
 /* A remark about the run, for "notes"; it is no finding and fails nothing. */
 void result_note(struct result *result, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A part of the input that was not applied, for "set_aside". */
+void result_set_aside(struct result *result, const char *what, const char *why);
 /* Appends to the array @section, unless an equal item is there. Takes over the reference. */
 void result_append(struct result *result, const char *section, json_t *item);
 

@@ -14,6 +14,12 @@ static void put_optional(json_t *object, const char *key, const char *text)
 		json_object_set_new(object, key, json_text(text));
 }
 
+static void put_list(json_t *object, const char *key, const struct strv *texts)
+{
+	if (texts->n)
+		json_object_set_new(object, key, json_texts(texts));
+}
+
 static json_t *coverage_to_json(const struct coverage *entry)
 {
 	json_t *object = json_object();
@@ -38,6 +44,11 @@ static json_t *patch_to_json(const struct result_patch *patch)
 	put_optional(object, "author", patch->author);
 	put_optional(object, "message_id", patch->message_id);
 	put_optional(object, "commit", patch->commit);
+	put_optional(object, "sender", patch->envelope.sender);
+	put_optional(object, "date", patch->envelope.date);
+	put_list(object, "to", &patch->envelope.to);
+	put_list(object, "cc", &patch->envelope.cc);
+	put_list(object, "references", &patch->envelope.references);
 	return object;
 }
 
@@ -76,6 +87,7 @@ static bool read_finding(struct result *result, const json_t *item, struct error
 
 static bool read_patch(struct result *result, const json_t *item, struct error *err)
 {
+	SCRATCH(scratch);
 	const struct result_patch patch = {
 		.number = (unsigned int)json_get_int(item, "number"),
 		.subject = json_get_str(item, "subject"),
@@ -83,6 +95,10 @@ static bool read_patch(struct result *result, const json_t *item, struct error *
 		.author = json_get_str(item, "author"),
 		.message_id = json_get_str(item, "message_id"),
 		.commit = json_get_str(item, "commit"),
+		.envelope = { json_get_str(item, "sender"), json_get_str(item, "date"),
+			      json_get_strv(scratch, item, "to"),
+			      json_get_strv(scratch, item, "cc"),
+			      json_get_strv(scratch, item, "references") },
 	};
 
 	if (!patch.number || !patch.subject)

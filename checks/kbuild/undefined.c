@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kbuild/undefined.h"
 
+#include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/json.h"
@@ -17,17 +19,59 @@ struct reloc_reader {
 	json_t *symbols;
 };
 
-static int line_at(const struct reloc_reader *reader, size_t section, GElf_Addr offset)
+static Dwarf_Word attribute(Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute found;
+	Dwarf_Word value = 0;
+
+	dwarf_formudata(dwarf_attr(die, name, &found), &value);
+	return value;
+}
+
+/* The call in the source through which code of a header got to @address; or NULL. */
+static json_t *inlined_use(const struct reloc_reader *reader, Dwarf_Addr address)
+{
+	Dwarf_Addr bias;
+	Dwarf_Die *unit = dwfl_module_addrdie(reader->module, address, &bias);
+	Dwarf_Die *inner = NULL, *scopes = NULL;
+	Dwarf_Files *files = NULL;
+	json_t *use = NULL;
+	int count = 0;
+
+	if (unit && dwarf_getsrcfiles(unit, &files, NULL) == 0 &&
+	    dwarf_getscopes(unit, address - bias, &inner) > 0)
+		count = dwarf_getscopes_die(inner, &scopes);
+	for (int i = 0; !use && i < count; i++) {
+		Dwarf_Word line = attribute(&scopes[i], DW_AT_call_line);
+		const char *file =
+			dwarf_filesrc(files, attribute(&scopes[i], DW_AT_call_file), NULL, NULL);
+
+		if (line && file && str_ends(file, reader->source))
+			use = json_pack("{s:I, s:o}", "line", (json_int_t)line, "through",
+					json_text(dwarf_diename(&scopes[i])));
+	}
+	free(inner);
+	free(scopes);
+	return use;
+}
+
+static json_t *use_at(const struct reloc_reader *reader, size_t section, GElf_Addr offset)
 {
 	Dwfl_Line *entry = NULL;
+	json_t *use = NULL;
 	const char *file;
 	GElf_Shdr header;
 	int line = 0;
 
-	if (reader->placed && gelf_getshdr(elf_getscn(reader->placed, section), &header))
-		entry = dwfl_module_getsrc(reader->module, header.sh_addr + offset + reader->bias);
+	if (reader->placed && gelf_getshdr(elf_getscn(reader->placed, section), &header)) {
+		offset += header.sh_addr + reader->bias;
+		entry = dwfl_module_getsrc(reader->module, offset);
+	}
 	file = entry ? dwfl_lineinfo(entry, NULL, &line, NULL, NULL, NULL) : NULL;
-	return file && str_ends(file, reader->source) ? line : 0;
+	if (file && str_ends(file, reader->source))
+		return json_pack("{s:i}", "line", line);
+	use = file ? inlined_use(reader, offset) : NULL;
+	return use ? use : json_object();
 }
 
 static bool relocation_at(Elf_Data *data, bool addends, int index, GElf_Rel *out)
@@ -60,10 +104,9 @@ static void read_relocations(const struct reloc_reader *reader, Elf_Scn *section
 		    symbol.st_shndx != SHN_UNDEF || GELF_ST_BIND(symbol.st_info) != STB_GLOBAL)
 			continue;
 		name = elf_strptr(reader->elf, table_header.sh_link, symbol.st_name);
-		if (name && !json_get_int(reader->symbols, name))
-			json_object_set_new(
-				reader->symbols, name,
-				json_integer(line_at(reader, header->sh_info, entry.r_offset)));
+		if (name && !json_get_int(json_object_get(reader->symbols, name), "line"))
+			json_object_set_new(reader->symbols, name,
+					    use_at(reader, header->sh_info, entry.r_offset));
 	}
 }
 

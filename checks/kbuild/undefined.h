@@ -7,7 +7,10 @@
 
 #include <jansson.h>
 
-/* A new object that maps each to a line of @source that uses it, or to 0. */
+/*
+ * A new object that maps each to one use: its "line" of @source, and the inline function of a header
+ * that it comes "through". Either may be absent.
+ */
 json_t *undefined_symbols(const char *object, const char *source);
 
 #endif

@@ -26,7 +26,7 @@ struct unit {
 	const char *output; /* with paths relative to the kernel root */
 	/* If it made an object: */
 	struct strv module; /* the objects of its module; none if it is built in */
-	const json_t *undefined; /* each symbol that it needs, with a line that uses it or 0 */
+	const json_t *undefined; /* the symbols that it needs: see kbuild/undefined.h */
 };
 
 struct units {

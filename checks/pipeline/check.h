@@ -9,10 +9,12 @@
 #include "cache/cache.h"
 #include "finding/result.h"
 #include "kbuild/sandbox.h"
+#include "series/series.h"
 
 struct check_options {
 	const char *kernel; /* may be NULL */
 	struct strv series, targets, contracts; /* each may be empty */
+	const struct series *loaded; /* one of the series in .series, to review alone; or NULL */
 	struct strv only, skip; /* names of stages; with no .only, all */
 	bool link; /* link the kernel, even if nothing calls for it */
 	bool boot; /* and boot it */
@@ -21,6 +23,9 @@ struct check_options {
 	const char *out; /* takes the logs and the kernels; may be NULL */
 };
 
+/* Finds each series in @options->series, for .loaded. */
+bool check_read_mailbox(struct arena *arena, const struct check_options *options,
+			struct mailbox *mailbox, struct error *err);
 struct result *check_run(struct arena *arena, struct cache *cache,
 			 const struct check_options *options, struct error *err);
 

@@ -11,6 +11,10 @@ static bool load_specs(struct review *review, const char *repo, struct error *er
 {
 	const char *bundled;
 
+	if (review->options->loaded) {
+		review->series = *review->options->loaded;
+		return true;
+	}
 	if (review->options->series.n) {
 		vec_each(spec, &review->options->series)
 			if (!str_eq(*spec, "none") &&
@@ -32,7 +36,8 @@ static void take_patch(struct review *review, const struct patch *patch)
 {
 	result_add_patch(review->result,
 			 &(struct result_patch){ patch->number, patch->subject, patch->mail_subject,
-						 patch->author, patch->message_id, patch->commit });
+						 patch->author, patch->message_id, patch->commit,
+						 patch->envelope });
 	if (!patch->manifest)
 		return;
 	review->manifest_patch = patch->number;
@@ -41,12 +46,27 @@ static void take_patch(struct review *review, const struct patch *patch)
 		strv_push_unique(review->arena, &review->setup.promised, *contract);
 }
 
+static const char *find_repo(struct arena *arena, const char *kernel)
+{
+	return !kernel || fs_is_dir(kernel) ? source_checkout(arena, kernel ? kernel : ".") : NULL;
+}
+
+bool check_read_mailbox(struct arena *arena, const struct check_options *options,
+			struct mailbox *mailbox, struct error *err)
+{
+	const char *repo = find_repo(arena, options->kernel);
+
+	vec_each(spec, &options->series)
+		if (!mailbox_load(arena, mailbox, *spec, repo, err))
+			return false;
+	return mailbox->entries.n ||
+	       error_set(err, "--each needs a mailbox; name one with --series");
+}
+
 bool load_series(struct review *review, struct error *err)
 {
 	const char *named = review->options->kernel, *scratch;
-	const char *repo = !named || fs_is_dir(named) ?
-				   source_checkout(review->arena, named ? named : ".") :
-				   NULL;
+	const char *repo = find_repo(review->arena, named);
 
 	review->kernel = source_choose(review->arena, named);
 	if (!load_specs(review, repo, err))
@@ -58,6 +78,8 @@ bool load_series(struct review *review, struct error *err)
 		return false;
 	vec_each(patch, &review->series.patches)
 		take_patch(review, patch);
+	vec_each(aside, &review->series.asides)
+		result_set_aside(review->result, aside->what, aside->why);
 	vec_each(note, &review->series.notes)
 		result_note(review->result, "%s", *note);
 
@@ -87,12 +109,13 @@ static bool base_drifted(const struct review *review, const struct patch *failed
 
 bool load_applied(struct review *review)
 {
+	const struct findings *failures = &review->result->findings;
 	const struct patch *failed;
 	const char *why;
 
-	if (review->scope.tip == review->series.patches.n)
+	if (!failures->n)
 		return true;
-	failed = &review->series.patches.at[review->scope.tip];
+	failed = &review->series.patches.at[failures->at[failures->n - 1].introduced_by - 1];
 	why = arena_printf(review->arena, "patch %u does not apply", failed->number);
 	if (base_drifted(review, failed)) {
 		why = arena_printf(
@@ -103,6 +126,8 @@ bool load_applied(struct review *review)
 			failed->manifest->tested_on, review->scope.source->debian_version, why,
 			failed->manifest->path);
 		review->result->findings.n = 0;
+	} else if (review->scope.tip == review->series.patches.n) {
+		return true;
 	}
 	result_gap(review->result, CAUSE_APPLY_FAILED,
 		   (struct coverage){ "build", "the series", .why = why });

@@ -22,6 +22,7 @@ static const char *command_line(struct arena *arena, const struct review *review
 
 	buf_printf(&command, "perfvet check --kernel %s", str_shell_quote(arena, review->kernel));
 	add_flags(&command, "series", &options->series);
+	buf_puts(&command, options->loaded ? " --each" : "");
 	add_flags(&command, "target", &options->targets);
 	add_flags(&command, "contracts", &options->contracts);
 	if (options->only.n)

@@ -153,7 +153,7 @@ void track_step(const struct review *review, struct track *track, const struct b
 		vec_each(finding, &result->findings)
 			if (changes_touch(changes, finding->file))
 				quote_hunk(result->arena, &review->series.patches.at[step - 1],
-					   finding);
+					   changes, finding);
 		take_coverage(review, track, tree, step, result);
 	}
 	blame_step(track->blame, step, changes, result);

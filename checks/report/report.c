@@ -89,6 +89,18 @@ bool report_render(FILE *out, const char *name, const struct result *result,
 	       error_errno(err, "cannot write the report");
 }
 
+void report_tell_troubles(const struct result *result)
+{
+	SCRATCH(scratch);
+	const struct report_view *view = view_new(scratch, result);
+	struct strv gaps = coverage_lines(view, UNCHECKED), notes = view_remarks(view);
+
+	vec_each(gap, &gaps)
+		fprintf(stderr, "perfvet: unchecked: %s\n", str_printable(scratch, *gap));
+	vec_each(note, &notes)
+		fprintf(stderr, "perfvet: note: %s\n", str_printable(scratch, *note));
+}
+
 const char *report_file_at(size_t index)
 {
 	return index < ARRAY_SIZE(formats) ? formats[index].file : NULL;

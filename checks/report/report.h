@@ -26,6 +26,8 @@ bool report_check_format(const char *format, struct error *err);
 /* Only "text", which is for the user's own terminal, shows local paths. */
 bool report_render(FILE *out, const char *format, const struct result *result,
 		   const struct report_options *options, struct error *err);
+/* On standard error, for whoever sends a mail or takes a patch: what is unchecked, and the notes. */
+void report_tell_troubles(const struct result *result);
 /* The name that a format has in an --out folder; NULL past the last. */
 const char *report_file_at(size_t index);
 /* Every format, as files in @dir, which out_folder_clear() has made ready. */

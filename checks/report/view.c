@@ -91,6 +91,30 @@ const char *coverage_line(struct arena *arena, const struct coverage *entry)
 	return buf_str(&line);
 }
 
+struct strv coverage_lines(const struct report_view *view, enum coverage_kind kind)
+{
+	struct arena *arena = view->arena;
+	struct strv lines = { 0 };
+	struct map merged = { 0 };
+
+	vec_each(entry, &view->result->coverage[kind]) {
+		struct coverage bare = *entry, *known;
+
+		bare.target = NULL;
+		known = map_get(&merged, coverage_line(arena, &bare));
+		if (!known) {
+			known = arena_make(arena, struct coverage);
+			*known = *entry;
+			map_put(arena, &merged, coverage_line(arena, &bare), known);
+		} else if (known->target && entry->target) {
+			known->target = arena_printf(arena, "%s, %s", known->target, entry->target);
+		}
+	}
+	vec_each(entry, &merged.entries)
+		strv_push(arena, &lines, coverage_line(arena, entry->value));
+	return lines;
+}
+
 /* All that a reader sees of a finding but its target. */
 static const char *look_of(struct arena *arena, const struct finding *finding)
 {
@@ -157,13 +181,11 @@ const struct result_patch *view_patch(const struct report_view *view, unsigned i
 	return NULL;
 }
 
-const char *view_headline(const struct report_view *view)
+const char *view_counts(const struct report_view *view)
 {
-	static const char *const kinds[] = { NULL, "fixed", "existing", "waived" };
-	const struct result *result = view->result;
 	struct arena *arena = view->arena;
-	struct strv open = { 0 }, parts = { 0 };
 	size_t counts[SEVERITY_ERROR + 1] = { 0 };
+	struct strv open = { 0 };
 
 	vec_each(item, &view->items[KIND_OPEN])
 		counts[item->finding->severity]++;
@@ -172,8 +194,18 @@ const char *view_headline(const struct report_view *view)
 			strv_push(arena, &open,
 				  counted(arena, counts[severity], severity_name(severity)));
 	if (!open.n)
-		strv_push(arena, &open, view->review ? "no new findings" : "no findings");
-	strv_push(arena, &parts, strv_join(arena, &open, ", "));
+		return view->review ? "no new findings" : "no findings";
+	return strv_join(arena, &open, ", ");
+}
+
+const char *view_headline(const struct report_view *view)
+{
+	static const char *const kinds[] = { NULL, "fixed", "existing", "waived" };
+	const struct result *result = view->result;
+	struct arena *arena = view->arena;
+	struct strv parts = { 0 };
+
+	strv_push(arena, &parts, view_counts(view));
 	if (result->coverage[UNCHECKED].n)
 		strv_pushf(arena, &parts, "%zu unchecked", result->coverage[UNCHECKED].n);
 	if (result->strict && result->coverage[NOT_APPLICABLE].n)
@@ -278,12 +310,12 @@ static bool finding_concerns(const struct report_view *view, const struct findin
 	       view_concerns(view, finding->introduced_by, number);
 }
 
-/* Nothing was checked after a patch that did not apply. */
+/* Nothing was checked after a patch that did not apply. One whose prose alone failed is a warning. */
 static void note_unreached(const struct report_view *view, unsigned int number, struct result *part)
 {
 	vec_each(finding, &view->result->findings)
 		if (rule_is(finding->rule, RULE_ENDS_REVIEW) && finding->introduced_by &&
-		    finding->introduced_by < number)
+		    finding->introduced_by < number && finding->severity == SEVERITY_ERROR)
 			result_gap(
 				part, CAUSE_APPLY_FAILED,
 				(struct coverage){ finding_stage(finding), "this patch",

@@ -40,10 +40,14 @@ const char *finding_stage(const struct finding *finding);
 const char *item_context(struct arena *arena, const struct report_item *item);
 /* "stage: what (target, patch 2): why" */
 const char *coverage_line(struct arena *arena, const struct coverage *entry);
+/* Those lines, with one for what is the same on several targets. */
+struct strv coverage_lines(const struct report_view *view, enum coverage_kind kind);
 
 const json_t *view_section(const struct report_view *view, const char *name);
 /* NULL for an unknown number. */
 const struct result_patch *view_patch(const struct report_view *view, unsigned int number);
+/* "2 errors, 1 note" */
+const char *view_counts(const struct report_view *view);
 /* "2 errors, 1 note; 3 fixed; 90 existing" */
 const char *view_headline(const struct report_view *view);
 /* "layout 6, pmu 72", or NULL if nothing is of that kind. */

@@ -189,6 +189,9 @@ bool series_apply(struct arena *arena, const struct series *series, const char *
 	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
 		if (!fs_mkdirs(path_join(memory, scratch, folders[i]), err))
 			return false;
+	vec_each(patch, &series->patches)
+		vec_each(file, &patch->files)
+			applier.area.has_code |= !scratch_is_prose(file);
 	*steps = (struct steps){ 0 };
 	vec_add(arena, &steps->steps)->overlay = make_overlay(&applier);
 	for (size_t i = 0; applied && i < series->patches.n; i++)

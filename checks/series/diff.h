@@ -21,6 +21,8 @@ bool diff_parse(struct arena *arena, const char *text, size_t size, int strip, s
 /* Drops one CR from the end of each line that has one. */
 char *diff_strip_cr(struct arena *arena, const char *text, size_t *size);
 
+/* Whether they were made with -U0. A hunk that is a whole file has no context either way. */
+bool diff_lacks_context(const struct patch_file *files, size_t count);
 const char *diff_file_path(const struct patch_file *file);
 void diff_write_file(struct buf *out, const struct patch_file *file);
 /* One hunk with the lines that name its file, for a report. */

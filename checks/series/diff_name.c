@@ -115,6 +115,20 @@ const char *diff_file_path(const struct patch_file *file)
 	return file->new_path ? file->new_path : file->old_path;
 }
 
+bool diff_lacks_context(const struct patch_file *files, size_t count)
+{
+	bool inside = false;
+
+	for (size_t i = 0; i < count; i++) {
+		vec_each(hunk, &files[i].hunks) {
+			if (strstr(hunk->text, "\n ") || strstr(hunk->text, "\n\n"))
+				return false;
+			inside |= hunk->old_start > (hunk->old_count != 0) || files[i].hunks.n > 1;
+		}
+	}
+	return inside;
+}
+
 static void write_name(struct buf *out, const char *before, const char *prefix, const char *path,
 		       const char *after)
 {

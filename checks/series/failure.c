@@ -20,6 +20,8 @@ struct proc scratch_apply(struct arena *arena, const char *root, const struct pa
 
 	for (size_t i = 0; i < count; i++)
 		diff_write_file(&text, &files[i]);
+	if (diff_lacks_context(files, count))
+		strv_push(arena, &git.argv, "--unidiff-zero");
 	strv_push_all(arena, &git.argv, flags);
 	git.cwd = root;
 	git.input = buf_str(&text);
@@ -73,11 +75,14 @@ void failure_of_damage(struct result *result, const struct patch *patch)
 	struct finding *finding = failure_add(
 		result, patch, damage->path, damage->hunk,
 		arena_printf(result->arena, "it %s: %s",
+			     patch->flowed     ? "is spoilt by format=flowed" :
 			     damage->by_mailer ? "seems whitespace-damaged or line-wrapped" :
 						 "is malformed",
 			     damage->why));
 
-	finding->cure = damage->by_mailer ? MAILER_FIX : "Make the patch again with git.";
+	finding->cure = damage->fix			   ? damage->fix :
+			damage->by_mailer || patch->flowed ? MAILER_FIX :
+							     "Make the patch again with git.";
 	if (damage->line)
 		finding->detail = arena_printf(result->arena, "at the line: %.200s", damage->line);
 	if (patch->files.n)
@@ -209,8 +214,7 @@ static struct explanation find_cause(const struct patch *patch, const char *root
 
 	if (failure_seems_applied(patch, root))
 		return (struct explanation){
-			"it seems to be applied already",
-			"Drop the patch, or name the tree from before it with --kernel."
+			APPLIED_ALREADY, "To review it, name a tree from before it with --kernel."
 		};
 	if (file->old_path && !tree_mode(root, file->old_path))
 		return (struct explanation){ "there is no such file", NULL };
@@ -220,6 +224,11 @@ static struct explanation find_cause(const struct patch *patch, const char *root
 	if (!hunk || !file->old_path)
 		return (struct explanation){ "the file is not the one that it was made from",
 					     NULL };
+	if (patch->flowed)
+		return (struct explanation){
+			"it was sent as format=flowed, which rewraps lines and drops white space",
+			MAILER_FIX
+		};
 	alone.hunks.at += hunk - 1;
 	if (scratch_would_apply(root, &alone, 1, "--reverse"))
 		return (struct explanation){ "that hunk seems to be applied already", NULL };
@@ -236,8 +245,8 @@ static struct explanation find_cause(const struct patch *patch, const char *root
 	return (struct explanation){ "the file does not have the lines that it expects", NULL };
 }
 
-void failure_diagnose(struct result *result, const struct patch *patch, const char *root,
-		      const char *said)
+struct finding *failure_diagnose(struct result *result, const struct patch *patch, const char *root,
+				 const char *said)
 {
 	const struct patch_file *file = failing_file(patch, root);
 	unsigned int hunk = failing_hunk(file, root);
@@ -246,6 +255,7 @@ void failure_diagnose(struct result *result, const struct patch *patch, const ch
 		result, patch, file->old_path ? file->old_path : file->new_path, hunk, cause.why);
 
 	finding->cure = cause.fix;
-	finding->detail = str_trim(result->arena, str_tail(said, 6));
+	finding->detail = said ? str_trim(result->arena, str_tail(said, 6)) : NULL;
 	show_hunk(result, finding, file, hunk);
+	return finding;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/fs.h"
+#include "series/damage.h"
 #include "series/diff.h"
 #include "series/load.h"
 
@@ -41,17 +42,60 @@ static bool read_entry(struct arena *arena, const char *dir, const char **line, 
 	return true;
 }
 
+static bool read_file(struct arena *arena, struct series *series, const char *path,
+		      struct mails *mails, struct error *err)
+{
+	size_t before = mails->n;
+
+	if (!mail_read(arena, path, path, mails, &series->bytes, err))
+		return false;
+	if (mails->n == before + 1 && is_patch_name(path_base(path)))
+		mails->at[before]->named_patch = !str_ends_any(path, ".eml", ".mbox", ".mbx");
+	return true;
+}
+
+/* Accounts for all in @dir but the @paths that were read. */
+static bool list_others(struct arena *arena, struct series *series, const char *dir,
+			const struct strv *paths, const char *why, struct error *err)
+{
+	struct strv names;
+
+	if (!fs_list(arena, dir, &names, err))
+		return false;
+	vec_each(name, &names) {
+		SCRATCH(scratch);
+		const char *path = path_join(arena, dir, *name), *text = NULL;
+		bool read = **name == '.' || str_is_any(*name, "series", "manifest");
+
+		vec_each(known, paths)
+			read |= str_eq(*known, path) || path_below(*known, path);
+		if (read)
+			continue;
+		series_set_aside(arena, series, path, arena_printf(arena, "%s it", why));
+		if (fs_is_file(path))
+			text = fs_read_input(scratch, path, "a patch", SERIES_MAX_BYTES, NULL,
+					     NULL);
+		if (text && text_is_cover_letter(text))
+			continue;
+		if (strcasestr(*name, ".patch") || strcasestr(*name, ".diff") ||
+		    (text && strstr(text, "@@ -")))
+			series_note(arena, series, "%s: %s %s, so it was left out", dir, why,
+				    *name);
+	}
+	return true;
+}
+
 static bool read_listed_patch(struct arena *arena, struct series *series, const char *dir,
 			      const char **name, struct mails *mails, struct error *err)
 {
-	size_t first = mails->items.n;
+	size_t first = mails->n;
 	int strip;
 
 	if (!read_entry(arena, dir, name, &strip, err) ||
-	    !mail_read(arena, path_join(arena, dir, *name), mails, &series->bytes, err))
+	    !read_file(arena, series, path_join(arena, dir, *name), mails, err))
 		return false;
-	while (first < mails->items.n)
-		mails->items.at[first++].strip = strip;
+	while (first < mails->n)
+		mails->at[first++]->strip = strip;
 	return true;
 }
 
@@ -60,10 +104,10 @@ static bool read_listed(struct arena *arena, struct series *series, const char *
 {
 	const char *path = path_join(arena, dir, "series");
 	const char *text = fs_read_input(arena, path, "a list of patches", INPUT_LIMIT, NULL, err);
-	struct strv lines, names;
+	struct strv lines, paths = { 0 };
 	size_t count = 0;
 
-	if (!text || !fs_list(arena, dir, &names, err))
+	if (!text)
 		return false;
 	lines = list_lines(arena, text);
 	vec_each(line, &lines)
@@ -74,11 +118,9 @@ static bool read_listed(struct arena *arena, struct series *series, const char *
 		if (*lines.at[i] &&
 		    !read_listed_patch(arena, series, dir, &lines.at[i], mails, err))
 			return error_prefix(err, "%s:%zu", path, i + 1);
-	vec_each(name, &names)
-		if (is_patch_name(*name) && !strstr(text, *name) && !strstr(*name, "cover"))
-			series_note(arena, series, "%s does not list %s, so it was left out", path,
-				    *name);
-	return true;
+	vec_each(line, &lines)
+		strv_push(arena, &paths, path_join(arena, dir, path_normal(arena, *line)));
+	return list_others(arena, series, dir, &paths, "the series file does not list", err);
 }
 
 static int by_number(const void *left, const void *right)
@@ -117,11 +159,13 @@ static bool read_unlisted(struct arena *arena, struct series *series, const char
 		    !find_files(arena, unseen, true, &paths, err))
 			return false;
 	} else if (!find_files(arena, dir, false, &paths, err) ||
-		   (!paths.n && !find_files(arena, dir, true, &paths, err))) {
+		   (!paths.n && !find_files(arena, dir, true, &paths, err)) ||
+		   !list_others(arena, series, dir, &paths,
+				"none of *.patch, *.diff, *.eml and *.mbox matches", err)) {
 		return false;
 	}
 	vec_each(path, &paths)
-		if (!mail_read(arena, *path, mails, &series->bytes, err))
+		if (!read_file(arena, series, *path, mails, err))
 			return false;
 	return true;
 }
@@ -138,18 +182,6 @@ static bool read_manifest(struct arena *arena, const char *dir, struct folder *f
 	return folder->manifest != NULL;
 }
 
-/* A file that was meant as a patch must not be passed over as if it were a reply. */
-static bool refuse_empty(const struct folder *folder, struct error *err)
-{
-	vec_each(mail, &folder->mails.items)
-		if (!mail->has_headers &&
-		    (folder->listed || is_patch_name(path_base(mail->origin))) &&
-		    !strstr(path_base(mail->origin), "cover") && !mail_has_diff(mail))
-			return error_set(err, "%s holds no unified diff; fix or remove it",
-					 mail->origin);
-	return true;
-}
-
 bool folder_read(struct arena *arena, struct series *series, const char *dir, struct folder *folder,
 		 struct error *err)
 {
@@ -160,5 +192,5 @@ bool folder_read(struct arena *arena, struct series *series, const char *dir, st
 	return read_manifest(arena, dir, folder, err) &&
 	       (folder->listed ? read_listed : read_unlisted)(arena, series, dir, &folder->mails,
 							      err) &&
-	       mail_decode(arena, &folder->mails, err) && refuse_empty(folder, err);
+	       mail_decode(arena, &folder->mails, &series->bytes, err);
 }

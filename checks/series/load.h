@@ -10,6 +10,7 @@
 struct folder {
 	struct mails mails; /* decoded */
 	bool listed; /* in the order of a "series" file, so none is to be moved or dropped */
+	bool lone; /* no folder, but a file with one message */
 	const struct manifest *manifest;
 };
 
@@ -31,6 +32,8 @@ const char *range_find_parent(struct arena *arena, const char *repo, const struc
 bool series_add(struct arena *arena, struct series *series, const struct patch *patch,
 		struct error *err);
 bool series_check_count(const struct series *series, size_t more, struct error *err);
+void series_set_aside(struct arena *arena, struct series *series, const char *what,
+		      const char *why);
 void series_note(struct arena *arena, struct series *series, const char *format, ...)
 	PRINTF_LIKE(3, 4);
 

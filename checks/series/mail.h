@@ -1,51 +1,82 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A file of patches, taken apart into messages by "git mailsplit" and "git mailinfo",
- * and the choice of the series among the messages of a thread.
+ * A file of patches, taken apart into messages by "git mailsplit" and "git mailinfo".
  */
 #ifndef PERFVET_SERIES_MAIL_H
 #define PERFVET_SERIES_MAIL_H
 
+#include <time.h>
+
 #include "series/series.h"
+
+/* A version is VERSION_UNIT times its major number, plus its minor one. */
+#define VERSION_UNIT 1000u
 
 /* What the brackets of a subject say. */
 struct subject_tags {
 	const char *title; /* without them */
-	unsigned int version; /* from 1 */
+	unsigned int version; /* "v5"; 0 if there is none */
+	unsigned int point; /* "v5.1", which may also be a kernel's release; likewise */
 	unsigned int index, total; /* "2/5"; a total of 0 if there is no number */
+	bool odd_number; /* "2.5/3", "1/N" */
+	bool tagged; /* it claims to be a patch: PATCH, a version or a number */
 	bool reply, rfc, resend;
+};
+
+struct mails {
+	struct mail **at;
+	size_t n, cap;
 };
 
 /* A message; a plain diff is one too. */
 struct mail {
-	const char *origin; /* the file */
-	const char *text; /* as it came; after mail_decode(), from the end of the log message */
+	const char *text; /* as it came; after mail_decode(), the log message and the diff */
 	size_t size;
 	int strip;
-	bool has_headers, in_thread;
-	struct subject_tags subject;
-	const char *mail_subject, *author, *message_id, *commit, *base_commit;
-	bool has_prerequisites;
-};
+	bool has_headers;
+	bool named_patch; /* its file is listed or named as one */
 
-struct mails {
-	VEC(struct mail) items;
+	struct patch patch; /* with no .diff_size if it has no diff */
+	const char *refusal; /* why its diff may not be read, or NULL */
+	struct mails attached; /* if it has several patches: all of them */
+	struct asides extras; /* its other attachments */
+	struct subject_tags subject;
+	struct subject_tags inner; /* of a whole patch in its body; else .title is NULL */
+	const char *from, *parent_id; /* addresses without a name; may be NULL */
+	time_t sent; /* 0 if unknown */
+	const char *base_commit;
+	bool has_prerequisites;
+
+	/* Set by series/thread.h. */
+	struct mail *parent;
+	const char *thread; /* the id of its first message; NULL if it stands alone */
+	struct posting *posting;
+	const char *set_aside; /* why; NULL for a patch that is taken */
+	bool accounted; /* a series has listed it */
 };
 
 struct subject_tags subject_parse(struct arena *arena, const char *text);
-
-/* Adds the messages in the file @path ("-": standard input), and its size to @bytes. */
-bool mail_read(struct arena *arena, const char *path, struct mails *mails, size_t *bytes,
-	       struct error *err);
-bool mail_decode(struct arena *arena, struct mails *mails, struct error *err);
+/* "v2", "v5.1" */
+const char *version_name(struct arena *arena, unsigned int version);
 
 /*
- * Reorders @mails into the newest version of the series, and drops the rest. A cover letter
- * stays, at the end. A lone patch may be "2/5" unless @whole is set.
+ * Adds the messages in the file @path ("-": standard input), and its size to @bytes. Messages and
+ * errors call it @name.
  */
-bool thread_select(struct arena *arena, const char *origin, bool whole, struct mails *mails,
-		   struct strv *notes, struct error *err);
+bool mail_read(struct arena *arena, const char *path, const char *name, struct mails *mails,
+	       size_t *bytes, struct error *err);
+bool mail_decode(struct arena *arena, const struct mails *mails, size_t *bytes, struct error *err);
 bool mail_is_cover(const struct mail *mail);
-bool mail_has_diff(const struct mail *mail);
+
+static inline bool mail_has_patch(const struct mail *mail)
+{
+	return mail->patch.diff_size || mail->refusal;
+}
+
+/* Its subject as it was sent, else its title. */
+static inline const char *mail_name(const struct mail *mail)
+{
+	return mail->patch.mail_subject ? mail->patch.mail_subject : mail->subject.title;
+}
 
 #endif

@@ -10,7 +10,7 @@
 #include "base/fs.h"
 #include "base/git.h"
 #include "series/diff.h"
-#include "series/mail.h"
+#include "series/mail_header.h"
 
 static bool too_big(const char *name, struct error *err)
 {
@@ -97,6 +97,7 @@ static bool add_message(struct arena *arena, struct mails *mails, const char *na
 	size_t first_line = strcspn(text, "\n");
 	const char *second = text + first_line + (text[first_line] == '\n');
 	size_t second_line = strcspn(second, "\n");
+	struct mail *mail = arena_make(arena, struct mail);
 
 	/* The "From " line of an mbox may end in LF where the mail below it has CRLF. */
 	if ((first_line && text[first_line - 1] == '\r') ||
@@ -104,9 +105,9 @@ static bool add_message(struct arena *arena, struct mails *mails, const char *na
 		text = diff_strip_cr(arena, text, &size);
 	else
 		text = arena_strndup(arena, text, size);
-	*vec_add(arena, &mails->items) =
-		(struct mail){ .origin = name, .text = text, .size = size, .strip = STRIP_GUESS };
-	return mails->items.n <= SERIES_MAX_MAILS || too_many(name, err);
+	*mail = (struct mail){ text, size, STRIP_GUESS, .patch.origin = name };
+	vec_push(arena, mails, mail);
+	return mails->n <= SERIES_MAX_MAILS || too_many(name, err);
 }
 
 static size_t count_from_lines(const char *text, size_t size)
@@ -121,12 +122,31 @@ static size_t count_from_lines(const char *text, size_t size)
 	return count;
 }
 
+/* mailsplit also cuts at the "From " line of an attached patch, if the mbox does not escape it. */
+static size_t last_piece(const struct mails *pieces, size_t first)
+{
+	SCRATCH(scratch);
+	const char *boundary =
+		header_parameter(scratch, pieces->at[first]->text, "Content-Type", "boundary");
+	const char *close = boundary ? arena_printf(scratch, "\n--%s--", boundary) : NULL;
+
+	for (size_t i = first; close && i < pieces->n; i++) {
+		if (i > first && str_eq(boundary, header_parameter(scratch, pieces->at[i]->text,
+								   "Content-Type", "boundary")))
+			break;
+		if (strstr(pieces->at[i]->text, close))
+			return i;
+	}
+	return first;
+}
+
 static bool split(struct arena *arena, struct mails *mails, const char *name, const char *text,
 		  size_t size, struct error *err)
 {
 	SCRATCH(scratch);
 	const char *dir = fs_temp_dir(scratch, NULL, err);
 	struct proc git = git_proc(scratch, NULL, "mailsplit", "-b", "-d6", "--keep-cr", "-o.");
+	struct mails pieces = { 0 };
 	struct strv names;
 
 	git.cwd = dir;
@@ -136,17 +156,29 @@ static bool split(struct arena *arena, struct mails *mails, const char *name, co
 		return error_prefix(err, "%s", name);
 	vec_each(part, &names) {
 		text = fs_read(scratch, path_join(scratch, dir, *part), &size, err);
-		if (!text || !add_message(arena, mails, name, text, size, err))
+		if (!text || !add_message(arena, &pieces, name, text, size, err))
 			return false;
 	}
-	return true;
+	for (size_t i = 0; i < pieces.n; i++) {
+		struct mail *mail = pieces.at[i];
+		struct buf whole = { .arena = arena };
+
+		for (size_t last = last_piece(&pieces, i); i < last; i++) {
+			if (!whole.length)
+				buf_add(&whole, mail->text, mail->size);
+			buf_add(&whole, pieces.at[i + 1]->text, pieces.at[i + 1]->size);
+			mail->text = buf_str(&whole);
+			mail->size = whole.length;
+		}
+		vec_push(arena, mails, mail);
+	}
+	return mails->n <= SERIES_MAX_MAILS || too_many(name, err);
 }
 
-bool mail_read(struct arena *arena, const char *path, struct mails *mails, size_t *bytes,
-	       struct error *err)
+bool mail_read(struct arena *arena, const char *path, const char *name, struct mails *mails,
+	       size_t *bytes, struct error *err)
 {
 	SCRATCH(scratch);
-	const char *name = str_eq(path, "-") ? "standard input" : arena_strdup(arena, path);
 	struct buf input = { .arena = scratch };
 	const char *text;
 	size_t size, more;

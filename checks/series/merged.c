@@ -13,11 +13,12 @@ static bool tree_after(const struct series *series, const char *base, struct dig
 {
 	SCRATCH(scratch);
 	const char *dir = fs_temp_dir(scratch, NULL, err);
+	struct result *failures = result_new(scratch);
 	struct steps steps;
 
-	if (!dir || !series_apply(scratch, series, base, dir, &steps, result_new(scratch), err))
+	if (!dir || !series_apply(scratch, series, base, dir, &steps, failures, err))
 		return false;
-	if (steps.steps.n == series->patches.n + 1)
+	if (!failures->findings.n)
 		*tree = steps.steps.at[series->patches.n].overlay.digest;
 	return true;
 }

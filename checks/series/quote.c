@@ -3,12 +3,11 @@
 
 #include <stdlib.h>
 
+#include "base/fs.h"
 #include "base/str.h"
 #include "series/diff.h"
 
 #define HEADER_LINES 3
-/* Hunks may apply at an offset, so the line's text counts for more than any distance. */
-#define OTHER_TEXT 1000000L
 
 struct hunk_choice {
 	const struct hunk *hunk;
@@ -16,32 +15,76 @@ struct hunk_choice {
 	long cost;
 };
 
-static void consider(struct arena *arena, const struct hunk *hunk, const struct finding *finding,
-		     struct hunk_choice *best)
+static bool stays(const char *line)
+{
+	return *line != '-' && *line != '\\';
+}
+
+static bool lies_at(const struct strv *hunk, const struct strv *file, long number)
+{
+	for (size_t i = 1; i < hunk->n; i++) {
+		const char *line = hunk->at[i];
+
+		if (stays(line) && (number < 1 || number > (long)file->n ||
+				    !str_eq(line + (*line != '\0'), file->at[number++ - 1])))
+			return false;
+	}
+	return true;
+}
+
+/* A hunk may apply at an offset. As git does, this takes the nearest place that fits. */
+static long landing(const struct strv *hunk, const struct strv *file, long stated)
+{
+	for (long away = 0; away <= (long)file->n; away++) {
+		if (lies_at(hunk, file, stated + away))
+			return stated + away;
+		if (lies_at(hunk, file, stated - away))
+			return stated - away;
+	}
+	return stated;
+}
+
+/* The finding's own line if the hunk shows it, else the nearest that the patch changes. */
+static void consider(struct arena *arena, const struct hunk *hunk, const struct strv *file,
+		     unsigned int wanted, struct hunk_choice *best)
 {
 	struct strv lines = str_lines(arena, hunk->text);
-	unsigned int number = hunk->new_start;
+	long number = landing(&lines, file, hunk->new_start);
 
 	for (unsigned int i = 1; i < lines.n; i++) {
 		const char *line = lines.at[i];
-		bool same = *line && *line != '-' && str_eq(line + 1, finding->source);
-		long cost = labs((long)number - (long)finding->line) + (same ? 0 : OTHER_TEXT);
+		bool own = stays(line) && number == wanted;
+		long cost = own ? 0 : 1 + 2 * labs(number - (long)wanted) + (*line == '-');
 
-		if ((same || *line == '+' || *line == '-') && (!best->hunk || cost < best->cost))
+		if ((own || *line == '+' || *line == '-') && (!best->hunk || cost < best->cost))
 			*best = (struct hunk_choice){ hunk, i, cost };
-		number += *line != '-' && *line != '\\';
+		number += stays(line);
 	}
 }
 
-void quote_hunk(struct arena *arena, const struct patch *patch, struct finding *finding)
+static const char *text_after(struct arena *arena, const struct changes *changes, const char *path)
+{
+	const char *text = NULL;
+
+	vec_each(change, changes)
+		if (str_eq(change->path, path))
+			text = fs_read(arena, change->blob, NULL, NULL);
+	return text ? text : "";
+}
+
+void quote_hunk(struct arena *arena, const struct patch *patch, const struct changes *changes,
+		struct finding *finding)
 {
 	vec_each(file, &patch->files) {
+		SCRATCH(scratch);
 		struct hunk_choice best = { 0 };
+		struct strv lines;
 
-		if (!file->new_path || !str_eq(file->new_path, finding->file))
+		if (!finding->line || !file->new_path || !str_eq(file->new_path, finding->file))
 			continue;
+		lines = str_lines(scratch, text_after(scratch, changes, finding->file));
 		vec_each(hunk, &file->hunks)
-			consider(arena, hunk, finding, &best);
+			consider(scratch, hunk, &lines, finding->line, &best);
 		if (!best.hunk)
 			continue;
 		finding->hunk = diff_hunk_text(arena, file, best.hunk);

@@ -5,10 +5,12 @@
 #ifndef PERFVET_SERIES_QUOTE_H
 #define PERFVET_SERIES_QUOTE_H
 
+#include "finding/change.h"
 #include "finding/finding.h"
 #include "series/series.h"
 
-/* Sets .hunk and .hunk_line, if @patch touches the finding's file. */
-void quote_hunk(struct arena *arena, const struct patch *patch, struct finding *finding);
+/* Sets .hunk and .hunk_line, if the finding has a line in a file that @patch, with @changes, edits. */
+void quote_hunk(struct arena *arena, const struct patch *patch, const struct changes *changes,
+		struct finding *finding);
 
 #endif

@@ -148,6 +148,8 @@ static bool add_commit(struct git_range *range, const char *text, const char *en
 		return error_prefix(err, "commit %.12s", patch.commit);
 	if (patch.diff_size)
 		return series_add(arena, range->series, &patch, err);
+	series_set_aside(arena, range->series, arena_printf(arena, "commit %.12s", patch.commit),
+			 "it changes nothing");
 	series_note(arena, range->series, "left out the empty commit %.12s", patch.commit);
 	return true;
 }
@@ -255,6 +257,9 @@ bool range_load(struct arena *arena, struct series *series, const char *spec, co
 		return error_prefix(err, "%s", range.spec);
 	if (series->patches.n == before)
 		return error_set(err, "%s: its commits change nothing", range.spec);
+	vec_each(merge, &range.merges)
+		series_set_aside(arena, series, arena_printf(arena, "commit %.12s", *merge),
+				 "a merge: what it changes is checked with the commits around it");
 	if (!before)
 		series->base = find_base(&range, err);
 	if (!before && (!series->base || (range.merges.n && !read_whole(&range, err))))

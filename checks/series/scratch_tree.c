@@ -149,6 +149,51 @@ static bool applies_with_fuzz(const struct scratch_tree *tree, const struct patc
 	return true;
 }
 
+bool scratch_is_prose(const struct patch_file *file)
+{
+	const char *path = diff_file_path(file);
+
+	return str_is_any(path, "MAINTAINERS", "CREDITS", ".mailmap") ||
+	       (str_starts_any(path, "Documentation/", "tools/perf/") &&
+		!strstr(path, "/Kconfig")) ||
+	       (str_starts(path, "arch/") && strstr(path, "/boot/dts/"));
+}
+
+/* Such files move faster than the code, and a maintainer would put their hunks in by hand. */
+static bool applies_but_for_prose(const struct scratch_tree *tree, const struct patch *patch)
+{
+	SCRATCH(scratch);
+	const char *root = tree->writer.root;
+	struct patch good = *patch, bad = *patch;
+	struct proc git;
+
+	if (!tree->has_code || failure_seems_applied(patch, root))
+		return false;
+	good.files = bad.files = (__typeof__(good.files)){ 0 };
+	vec_each(file, &patch->files) {
+		bool fails = scratch_is_prose(file) && !scratch_would_apply(root, file, 1, NULL);
+		struct patch *side = fails ? &bad : &good;
+
+		vec_push(scratch, &side->files, *file);
+	}
+	git = scratch_apply(scratch, root, good.files.at, good.files.n,
+			    (const char *const[]){ NULL });
+	if (!bad.files.n || (good.files.n && !proc_check(scratch, &git, NULL)))
+		return false;
+	vec_each(file, &bad.files) {
+		struct patch one = *patch;
+		struct finding *finding;
+
+		one.files = (__typeof__(one.files)){ file, 1, 1 };
+		finding = failure_diagnose(tree->result, &one, root, NULL);
+		finding->severity = SEVERITY_WARNING;
+		finding->cure = "Rebase that hunk. The rest of the series was checked without it.";
+		finding->message =
+			arena_printf(tree->result->arena, "%s; the code applies", finding->message);
+	}
+	return true;
+}
+
 /* git ends the line with the errno's text. Others are the patch's doing, as is an empty symlink. */
 static bool ran_short(const char *said)
 {
@@ -180,7 +225,13 @@ static bool run_git(struct scratch_tree *tree, const struct patch *patch, bool *
 			     scratch_would_apply(root, patch->files.at, patch->files.n, NULL)))))
 		return error_set(err, "git apply failed in %s with status %d: %s", root, git.status,
 				 str_trim(scratch, git.err));
-	*applied = git.status == 0 || (patch->quilt && applies_with_fuzz(tree, patch));
+	*applied = git.status == 0 || (patch->quilt && applies_with_fuzz(tree, patch)) ||
+		   applies_but_for_prose(tree, patch);
+	if (*applied && diff_lacks_context(patch->files.at, patch->files.n))
+		result_note(tree->result,
+			    "patch %u has no context (-U0), so it was placed by its line numbers; "
+			    "git am would not take it",
+			    patch->number);
 	if (!*applied)
 		failure_diagnose(tree->result, patch, root, git.err);
 	return true;

@@ -24,9 +24,15 @@ struct scratch_tree {
 	struct tree_writer writer;
 	struct map tracked;
 	struct result *result;
+	bool has_code; /* some patch of the series changes more than prose */
 };
 
-/* Sets @applied, or else adds the finding. The caller updates each .now. */
+/* Whether the file is one that no kernel build reads, such as MAINTAINERS or a manual. */
+bool scratch_is_prose(const struct patch_file *file);
+/*
+ * Sets @applied, or else adds the finding. Prose that does not apply is a finding too, and leaves
+ * the rest applied. The caller updates each .now.
+ */
 bool scratch_patch(struct scratch_tree *tree, const struct patch *patch, bool *applied,
 		   struct error *err);
 /* What is at @path now, with its content kept as a blob. */
@@ -45,8 +51,8 @@ struct finding *failure_add(struct result *result, const struct patch *patch, co
 			    unsigned int hunk, const char *why);
 void failure_of_damage(struct result *result, const struct patch *patch);
 bool failure_seems_applied(const struct patch *patch, const char *root);
-/* Finds the file, the hunk and the likely cause. @said is what git printed. */
-void failure_diagnose(struct result *result, const struct patch *patch, const char *root,
-		      const char *said);
+/* Finds the file, the hunk and the likely cause. @said is what git printed, or NULL. */
+struct finding *failure_diagnose(struct result *result, const struct patch *patch, const char *root,
+				 const char *said);
 
 #endif

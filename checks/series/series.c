@@ -5,8 +5,11 @@
 
 #include "base/fs.h"
 #include "base/git.h"
-#include "series/diff.h"
+#include "base/str.h"
+#include "series/damage.h"
 #include "series/load.h"
+#include "series/posting.h"
+#include "series/thread.h"
 
 void series_note(struct arena *arena, struct series *series, const char *format, ...)
 {
@@ -15,6 +18,11 @@ void series_note(struct arena *arena, struct series *series, const char *format,
 	va_start(args, format);
 	strv_push_unique(arena, &series->notes, arena_vprintf(arena, format, args));
 	va_end(args);
+}
+
+void series_set_aside(struct arena *arena, struct series *series, const char *what, const char *why)
+{
+	*vec_add(arena, &series->asides) = (struct aside){ what, why };
 }
 
 bool series_check_count(const struct series *series, size_t more, struct error *err)
@@ -39,42 +47,112 @@ bool series_add(struct arena *arena, struct series *series, const struct patch *
 	return true;
 }
 
-/* As "cat *.eml" gives: taken as one patch, they would hide their order and their gaps. */
-static bool runs_into_another(const struct mail *mail)
-{
-	const char *at = strstr(mail->text, "\n@@ -");
+/* What one --series names, if that is no range. */
+struct input {
+	struct arena *arena;
+	const char *name, *repo;
+	struct folder folder;
+};
 
-	while (at && (at = strstr(at + 1, "\nSubject:")))
-		if (memmem(at, strcspn(at + 1, "\n"), "PATCH", strlen("PATCH")))
-			return true;
-	return false;
+static void account_for(const struct input *input, struct series *series, const struct mail *mail)
+{
+	const char *id = mail->patch.message_id;
+	struct arena *arena = input->arena;
+
+	vec_each(extra, &mail->extras)
+		series_set_aside(arena, series, extra->what, extra->why);
+	if (!mail->set_aside)
+		return;
+	series_set_aside(arena, series,
+			 !mail->has_headers ? mail->patch.origin :
+					      arena_printf(arena, "'%s' %s", mail_name(mail),
+							   id ? id : mail->patch.origin),
+			 mail->set_aside);
+	if (mail_has_patch(mail) && mail_is_cover(mail))
+		series_note(arena, series, "%s: left out the diff in the cover letter",
+			    input->name);
 }
 
-static bool add_mail(struct arena *arena, struct series *series, const struct mail *mail,
-		     const struct folder *folder, struct error *err)
+/* For the thread of @member, or with NULL for all that no series has accounted for yet. */
+static void account(const struct input *input, struct series *series, const struct mail *member)
 {
-	struct patch patch = {
-		.subject = *mail->subject.title ? mail->subject.title : path_base(mail->origin),
-		.mail_subject = mail->mail_subject,
-		.author = mail->author,
-		.message_id = mail->message_id,
-		.commit = mail->commit,
-		.origin = mail->origin,
-		.manifest = folder->manifest,
-		.quilt = folder->listed,
-	};
+	struct strv replies = { 0 };
 
-	if (mail_is_cover(mail))
-		return true;
-	if (runs_into_another(mail))
-		return error_set(err, "it holds several messages without an mbox's 'From ' line "
-				      "before each; save them as an mbox, or as files in a folder");
-	if (!diff_parse(arena, mail->text, mail->size, mail->strip, &patch, err))
-		return mail->mail_subject ? error_prefix(err, "'%s'", mail->mail_subject) : false;
-	if (patch.diff_size)
-		return series_add(arena, series, &patch, err);
-	return strstr(path_base(mail->origin), "cover") ||
-	       error_set(err, "it holds no unified diff; fix or remove it");
+	vec_each(at, &input->folder.mails) {
+		struct mail *mail = *at;
+
+		if (mail->accounted ||
+		    (member && mail != member && !mail_same_thread(mail, member)))
+			continue;
+		mail->accounted = true;
+		account_for(input, series, mail);
+		if (mail->set_aside && !mail->posting && mail->subject.reply &&
+		    mail_has_patch(mail))
+			strv_pushf(input->arena, &replies, "'%s' from %s", mail_name(mail),
+				   mail->from ? mail->from : "nobody");
+	}
+	if (replies.n)
+		series_note(
+			input->arena, series, "%s: left out %zu %s own: %s", input->name, replies.n,
+			replies.n > 1 ? "replies with diffs of their" : "reply with a diff of its",
+			strv_join(input->arena, &replies, ", "));
+}
+
+static bool take_selection(const struct input *input, struct series *series,
+			   const struct selection *selection, const struct mail *carrier,
+			   struct error *err);
+
+/* @carrier is the mail that it is attached to, or NULL. */
+static bool take_mail(const struct input *input, struct series *series, const struct mail *mail,
+		      const struct mail *carrier, struct error *err)
+{
+	struct patch patch = mail->patch;
+	const char *why = mail->refusal;
+
+	if (!mail_has_patch(mail)) {
+		why = damage_explain(mail->text);
+		return error_set(err, "%s%s%s%s holds no unified diff%s%s", patch.origin,
+				 mail->has_headers ? ": '" : "",
+				 mail->has_headers ? mail_name(mail) : "",
+				 mail->has_headers ? "'" : "", why ? ": " : "; ",
+				 why ? why : "fix or remove it");
+	}
+	if (why)
+		return mail->has_headers ?
+			       error_set(err, "%s: '%s': %s", patch.origin, mail_name(mail), why) :
+			       error_set(err, "%s: %s", patch.origin, why);
+	if (mail->attached.n) {
+		struct selection parts = thread_find_one(input->arena, &mail->attached);
+
+		vec_each(part, &mail->attached)
+			account_for(input, series, *part);
+		return take_selection(input, series, &parts, mail, err);
+	}
+	if (carrier) {
+		patch.origin = carrier->patch.origin;
+		patch.mail_subject = carrier->patch.mail_subject;
+		patch.message_id = carrier->patch.message_id;
+		patch.envelope = carrier->patch.envelope;
+	}
+	patch.subject = *mail->subject.title ? mail->subject.title : path_base(patch.origin);
+	patch.manifest = input->folder.manifest;
+	patch.quilt = input->folder.listed;
+	return series_add(input->arena, series, &patch, err) ||
+	       error_prefix(err, "%s", patch.origin);
+}
+
+static bool take_selection(const struct input *input, struct series *series,
+			   const struct selection *selection, const struct mail *carrier,
+			   struct error *err)
+{
+	if (selection->unclear)
+		return error_set(err, "%s: %s", input->name, selection->unclear);
+	vec_each(note, &selection->notes)
+		series_note(input->arena, series, "%s: %s", input->name, *note);
+	vec_each(mail, &selection->patches)
+		if (!take_mail(input, series, *mail, carrier, err))
+			return false;
+	return true;
 }
 
 static void honour_base_commit(struct arena *arena, struct series *series, const char *hash,
@@ -96,14 +174,17 @@ static void honour_base_commit(struct arena *arena, struct series *series, const
 			hash);
 }
 
-static void choose_base(struct arena *arena, struct series *series, const struct mails *mails,
-			const char *repo)
+static void choose_base(const struct input *input, struct series *series,
+			const struct selection *selection)
 {
-	const struct mail *naming = NULL;
+	const struct mail *naming = selection->cover;
+	const char *repo = input->repo;
+	struct arena *arena = input->arena;
 
-	vec_each(mail, &mails->items)
-		if (mail->base_commit && (!naming || mail_is_cover(mail)))
-			naming = mail;
+	naming = naming && naming->base_commit ? naming : NULL;
+	vec_each(mail, &selection->patches)
+		if (!naming && (*mail)->base_commit)
+			naming = *mail;
 	if (naming)
 		honour_base_commit(arena, series, naming->base_commit, repo);
 	if (naming && naming->has_prerequisites)
@@ -120,63 +201,83 @@ static void choose_base(struct arena *arena, struct series *series, const struct
 			    series->base);
 }
 
-static const char *why_no_patch(const struct mails *mails)
+static bool refuse_empty(const struct input *input, struct error *err)
 {
-	vec_each(mail, &mails->items) {
-		if (strstr(mail->text, "\033["))
-			return "it has colour codes; make the diff with --no-color";
-		if (strstr(mail->text, "diff --cc ") || strstr(mail->text, "diff --combined "))
-			return "it is the combined diff of a merge; name the merged range instead";
-		if (strstr(mail->text, "\n***************"))
-			return "it is a context diff; make it with 'diff -u'";
-		if (strchr(mail->text, '\r') && !strchr(mail->text, '\n'))
-			return "its lines end in CR alone; convert them to LF";
-		if (strcasestr(mail->text, "<html"))
-			return "it is a web page; fetch the raw message or the mbox";
-	}
-	return "expected a unified diff, mail that holds one, or a folder of those";
+	const char *why = NULL;
+
+	vec_each(mail, &input->folder.mails)
+		why = why ? why : damage_explain((*mail)->text);
+	return error_set(
+		err, "%s holds no patch: %s", input->name,
+		why ? why : "expected a unified diff, mail that holds one, or a folder of those");
 }
 
-static bool read_path(struct arena *arena, struct series *series, const char *spec,
-		      struct folder *folder, struct error *err)
+static bool read_input(struct input *input, struct series *series, const char *spec,
+		       struct error *err)
 {
+	struct arena *arena = input->arena;
+	struct folder *folder = &input->folder;
+
+	input->name = str_eq(spec, "-") ? "standard input" : spec;
 	if (!str_eq(spec, "-") && fs_is_dir(spec))
 		return folder_read(arena, series, spec, folder, err);
 	if (str_eq(path_base(spec), "series") && fs_is_file(spec))
 		return folder_read(arena, series, path_dir(arena, spec), folder, err);
-	return mail_read(arena, spec, &folder->mails, &series->bytes, err) &&
-	       mail_decode(arena, &folder->mails, err);
+	if (!mail_read(arena, spec, input->name, &folder->mails, &series->bytes, err))
+		return false;
+	folder->lone = folder->mails.n == 1;
+	return mail_decode(arena, &folder->mails, &series->bytes, err);
 }
 
-static bool load_path(struct arena *arena, struct series *series, const char *spec,
-		      const char *repo, struct error *err)
+/* A "series" file says what is meant, and so does naming one message, whatever its number. */
+static struct selection take_as_given(const struct input *input)
 {
-	const char *name = str_eq(spec, "-") ? "standard input" : spec;
-	size_t before = series->patches.n;
-	struct folder folder = { 0 };
-	struct mails all;
+	struct selection selection = { 0 };
 
-	if (!read_path(arena, series, spec, &folder, err))
+	vec_each(mail, &input->folder.mails) {
+		if (input->folder.lone ?
+			    mail_has_patch(*mail) :
+			    !mail_is_cover(*mail) || (mail_has_patch(*mail) &&
+						      !text_is_cover_letter((*mail)->text))) {
+			vec_push(input->arena, &selection.patches, *mail);
+		} else {
+			(*mail)->set_aside = "a cover letter";
+			selection.cover = *mail;
+		}
+	}
+	return selection;
+}
+
+static bool take_whole(const struct input *input, struct series *series, struct error *err)
+{
+	const struct folder *folder = &input->folder;
+	struct selection selection = folder->listed || folder->lone ?
+					     take_as_given(input) :
+					     thread_find_one(input->arena, &folder->mails);
+	size_t before = series->patches.n;
+
+	if (!take_selection(input, series, &selection, NULL, err))
 		return false;
-	all = folder.mails;
-	if (!folder.listed &&
-	    !thread_select(arena, name, fs_is_dir(spec), &folder.mails, &series->notes, err))
-		return false;
-	vec_each(mail, &folder.mails.items)
-		if (!add_mail(arena, series, mail, &folder, err))
-			return error_prefix(err, "%s", mail->origin);
 	if (series->patches.n == before)
-		return error_set(err, "%s holds no patch: %s", name, why_no_patch(&all));
+		return refuse_empty(input, err);
+	account(input, series, NULL);
 	if (!before)
-		choose_base(arena, series, &folder.mails, repo);
+		choose_base(input, series, &selection);
 	return true;
+}
+
+static bool is_path(const char *spec)
+{
+	return spec && (str_eq(spec, "-") || fs_exists(spec));
 }
 
 bool series_load(struct arena *arena, struct series *series, const char *spec, const char *repo,
 		 struct error *err)
 {
-	if (spec && (str_eq(spec, "-") || fs_exists(spec)))
-		return load_path(arena, series, spec, repo, err);
+	struct input input = { arena, .repo = repo };
+
+	if (is_path(spec))
+		return read_input(&input, series, spec, err) && take_whole(&input, series, err);
 	if (repo)
 		return range_load(arena, series, spec, repo, err);
 	if (!spec)
@@ -186,4 +287,46 @@ bool series_load(struct arena *arena, struct series *series, const char *spec, c
 			 strstr(spec, "..") && !strstr(spec, "../") ?
 				 "; a git range needs --kernel to be a checkout" :
 				 "");
+}
+
+static void add_entry(const struct input *input, struct mailbox *mailbox,
+		      const struct selection *selection)
+{
+	struct mailbox_entry *entry = vec_add(input->arena, &mailbox->entries);
+	const struct mail *head = selection->cover;
+	struct error refusal;
+
+	if (!head || strstr(head->subject.title, "***"))
+		head = selection->patches.n ? selection->patches.at[0] : selection->first;
+	entry->title = head->subject.title;
+	if (take_selection(input, &entry->series, selection, NULL, &refusal))
+		choose_base(input, &entry->series, selection);
+	else
+		entry->refusal = arena_strdup(input->arena, refusal.text);
+	for (size_t i = 0; !entry->refusal && i < selection->members.n; i++)
+		account(input, &entry->series, selection->members.at[i]);
+}
+
+bool mailbox_load(struct arena *arena, struct mailbox *mailbox, const char *spec, const char *repo,
+		  struct error *err)
+{
+	struct input input = { arena, .repo = repo };
+	struct mailbox_entry entry = { 0 };
+	struct selections all;
+
+	if (is_path(spec) && !read_input(&input, &mailbox->rest, spec, err))
+		return false;
+	if (!is_path(spec) || input.folder.listed || input.folder.lone) {
+		if (!(is_path(spec) ? take_whole(&input, &entry.series, err) :
+				      series_load(arena, &entry.series, spec, repo, err)))
+			return false;
+		entry.title = entry.series.patches.at[0].subject;
+		vec_push(arena, &mailbox->entries, entry);
+		return true;
+	}
+	all = thread_find_all(arena, &input.folder.mails);
+	vec_each(selection, &all)
+		add_entry(&input, mailbox, selection);
+	account(&input, &mailbox->rest, NULL);
+	return all.n || refuse_empty(&input, err);
 }

@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 #include "base/error.h"
-#include "base/vec.h"
+#include "finding/result.h"
 
 /* Each is far above any real series. */
 #define SERIES_MAX_BYTES ((size_t)64 << 20)
@@ -35,6 +35,7 @@ struct patch_file {
 struct patch_damage {
 	const char *why; /* NULL if it is sound */
 	const char *path, *line;
+	const char *fix; /* if more exact than the usual one */
 	unsigned int hunk; /* from 1; 0 if it is in none */
 	bool by_mailer; /* it looks wrapped, or stripped of white space */
 };
@@ -57,6 +58,7 @@ struct patch {
 	unsigned int number; /* from 1, over the whole stack */
 	const char *subject; /* without [PATCH ...]; the file's name for a plain diff */
 	const char *mail_subject, *author, *message_id, *commit; /* each may be NULL */
+	struct envelope envelope;
 	const char *origin; /* the file or range that it came from */
 	const struct manifest *manifest; /* of its folder, or NULL */
 	const char *diff;
@@ -64,12 +66,24 @@ struct patch {
 	VEC(struct patch_file) files;
 	struct patch_damage damage;
 	bool quilt; /* listed in a "series" file, so it may apply with fuzz */
+	bool flowed; /* it was sent as format=flowed */
+};
+
+/* A mail, attachment, file or commit of the input that is not applied. */
+struct aside {
+	const char *what, *why;
+};
+
+struct asides {
+	struct aside *at;
+	size_t n, cap;
 };
 
 struct series {
 	VEC(struct patch) patches;
 	/* The commit that the first patch applies to, if the repository has it; else NULL. */
 	const char *base;
+	struct asides asides;
 	struct strv notes; /* for the report: "took v2 and left v1", ... */
 	/* If the first .whole_count patches are a range with merges: its net diff, as one patch. */
 	struct series *whole;
@@ -83,5 +97,21 @@ struct series {
  */
 bool series_load(struct arena *arena, struct series *series, const char *spec, const char *repo,
 		 struct error *err);
+
+/* One series of a mailbox. */
+struct mailbox_entry {
+	const char *title;
+	const char *refusal; /* why it cannot be reviewed, or NULL */
+	struct series series;
+};
+
+struct mailbox {
+	VEC(struct mailbox_entry) entries;
+	struct series rest; /* has the notes, and what was set aside, of no entry */
+};
+
+/* As series_load(), but each series that @spec holds becomes an entry of its own. */
+bool mailbox_load(struct arena *arena, struct mailbox *mailbox, const char *spec, const char *repo,
+		  struct error *err);
 
 #endif

@@ -11,38 +11,97 @@
 #define DIGITS "0123456789"
 #define MAX_DIGITS 6
 
-/* The length of the number at @text, or 0. */
-static size_t read_count(const char *text, unsigned int *count)
+/* Passes the number at *@text, if there is one. */
+static bool read_count(const char **text, unsigned int *count)
 {
-	size_t length = strspn(text, DIGITS);
+	size_t length = strspn(*text, DIGITS);
 
 	if (!length || length > MAX_DIGITS)
-		return 0;
-	*count = (unsigned int)strtoul(text, NULL, 10);
-	return length;
+		return false;
+	*count = (unsigned int)strtoul(*text, NULL, 10);
+	*text += length;
+	return true;
+}
+
+/* Passes @word at *@text, and what joins it to the next, as in "RFC/PATCH" and "PATCH-v2". */
+static bool read_word(const char **text, const char *word)
+{
+	if (strncasecmp(*text, word, strlen(word)) != 0)
+		return false;
+	*text += strlen(word);
+	*text += strspn(*text, "-_/:");
+	return true;
+}
+
+/* "v5", "v5.1" or "v5b". "v6.12.3" and "v4l" are none. */
+static bool read_version(const char **tag, struct subject_tags *subject)
+{
+	const char *at = *tag;
+	unsigned int major, minor = 0;
+	bool point;
+
+	if (!(read_word(&at, "v") || read_word(&at, "rev")) || !read_count(&at, &major) || !major)
+		return false;
+	point = *at == '.';
+	at += point;
+	if (point && (!read_count(&at, &minor) || minor >= VERSION_UNIT))
+		return false;
+	if (!point && *at >= 'a' && *at <= 'f')
+		minor = (unsigned int)(*at++ - 'a') + 1;
+	if (!strchr("/-_:", *at))
+		return false;
+	*(point ? &subject->point : &subject->version) = major * VERSION_UNIT + minor;
+	*tag = at + (*at != '\0');
+	return true;
+}
+
+static void read_number(const char *tag, struct subject_tags *subject)
+{
+	const char *at = tag + (*tag == '#');
+	unsigned int index, total;
+
+	if (read_count(&at, &index) && *at++ == '/' && read_count(&at, &total) && total &&
+	    strchr(":)", *at)) {
+		subject->index = index;
+		subject->total = total;
+	} else if (strchr(tag, '/') && (isdigit((unsigned char)tag[*tag == '-']) ||
+					isdigit((unsigned char)strchr(tag, '/')[1]))) {
+		subject->odd_number = true;
+	}
 }
 
 static void read_tag(const char *tag, struct subject_tags *subject)
 {
-	unsigned int first, second;
-	size_t length, more;
-
-	subject->resend |= strcasecmp(tag, "RESEND") == 0;
-	if (strncasecmp(tag, "RFC", strlen("RFC")) == 0) {
-		subject->rfc = true;
-		tag += strlen("RFC");
+	for (;;) {
+		if (read_word(&tag, "RFC") || read_word(&tag, "RFT"))
+			subject->rfc = true;
+		else if (read_word(&tag, "RESEND") || read_word(&tag, "REPOST") ||
+			 read_word(&tag, "RESENT"))
+			subject->resend = true;
+		else if (read_word(&tag, "PATCH") || read_version(&tag, subject))
+			subject->tagged = true;
+		else
+			break;
 	}
-	if (strncasecmp(tag, "PATCH", strlen("PATCH")) == 0)
-		tag += strlen("PATCH");
-	tag += *tag == '-' || *tag == '_';
-	/* "v6.12" is a kernel, not a version of the series. */
-	if (tolower((unsigned char)*tag) == 'v' && (length = read_count(tag + 1, &first)) &&
-	    !tag[1 + length] && first) {
-		subject->version = first;
-	} else if ((length = read_count(tag, &first)) && tag[length] == '/' &&
-		   (more = read_count(tag + length + 1, &second)) && !tag[length + 1 + more]) {
-		subject->index = first;
-		subject->total = second;
+	read_number(tag, subject);
+}
+
+/* Mercurial writes "1 of 3", and people "1 / 3" and "take 2". */
+static void read_tags(const char *text, size_t length, struct subject_tags *subject)
+{
+	SCRATCH(scratch);
+	struct strv words = str_split(scratch, arena_strndup(scratch, text, length), " \t,;[](");
+
+	for (size_t i = 0; i < words.n; i++) {
+		const char *word = words.at[i], *next = words.at[i + 1];
+
+		if (i + 2 < words.n && (strcasecmp(next, "of") == 0 || str_eq(next, "/"))) {
+			word = arena_printf(scratch, "%s/%s", word, words.at[i + 2]);
+			i += 2;
+		} else if (next && (strcasecmp(word, "take") == 0 || strcasecmp(word, "v") == 0)) {
+			word = arena_printf(scratch, "v%s", words.at[++i]);
+		}
+		read_tag(word, subject);
 	}
 }
 
@@ -64,27 +123,36 @@ static size_t prefix_length(const char *text, struct subject_tags *subject)
 	return strspn(text, " \t");
 }
 
+/* Of the brackets that @text starts with, which may nest; else 0. */
+static size_t bracket_length(const char *text)
+{
+	size_t depth = 0;
+
+	for (size_t i = 0; *text == '[' && text[i]; i++) {
+		depth += text[i] == '[';
+		if (text[i] == ']' && !--depth)
+			return i + 1;
+	}
+	return 0;
+}
+
 struct subject_tags subject_parse(struct arena *arena, const char *text)
 {
-	SCRATCH(scratch);
-	struct subject_tags subject = { .version = 1 };
-	const char *close;
-	size_t length;
+	struct subject_tags subject = { 0 };
 
-	for (;;) {
-		if ((length = prefix_length(text, &subject))) {
-			text += length;
-		} else if (*text == '[' && (close = strchr(text, ']'))) {
-			const char *inside =
-				arena_strndup(scratch, text + 1, (size_t)(close - text - 1));
-			struct strv tags = str_split(scratch, inside, " \t,");
+	for (size_t length = 1; length; text += length)
+		if (!(length = prefix_length(text, &subject)) && (length = bracket_length(text)))
+			read_tags(text, length, &subject);
+	subject.title = str_trim(arena, text);
+	subject.tagged |= subject.total != 0;
+	subject.odd_number &= !subject.total;
+	return subject;
+}
 
-			vec_each(tag, &tags)
-				read_tag(*tag, &subject);
-			text = close + 1;
-		} else {
-			subject.title = str_trim(arena, text);
-			return subject;
-		}
-	}
+const char *version_name(struct arena *arena, unsigned int version)
+{
+	unsigned int major = version ? version / VERSION_UNIT : 1, minor = version % VERSION_UNIT;
+
+	return minor ? arena_printf(arena, "v%u.%u", major, minor) :
+		       arena_printf(arena, "v%u", major);
 }

@@ -1,236 +1,475 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Picks the series out of a thread or a folder: its newest version, whole and in order. */
+#include "series/thread.h"
+
 #include <string.h>
 
 #include "base/str.h"
-#include "series/mail.h"
+#include "series/damage.h"
+#include "series/posting.h"
 
 #define MAX_LISTED 8
+#define PICK "save the mails that you mean, or name them one by one with --series"
 
-struct thread {
-	struct arena *arena;
-	const char *origin;
-	struct mails all, posted; /* posted: the patches and cover letters */
-	struct strv *notes;
-};
-
-static const char *shown(const struct mail *mail)
-{
-	return mail->mail_subject ? mail->mail_subject : mail->subject.title;
-}
-
-static PRINTF_LIKE(2, 3) void note(struct thread *thread, const char *format, ...)
+static PRINTF_LIKE(3, 4) void note(struct arena *arena, struct selection *selection,
+				   const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	strv_push_unique(thread->arena, thread->notes,
-			 arena_printf(thread->arena, "%s: %s", thread->origin,
-				      arena_vprintf(thread->arena, format, args)));
+	strv_push_unique(arena, &selection->notes, arena_vprintf(arena, format, args));
 	va_end(args);
 }
 
-static void find_posted(struct thread *thread)
+static PRINTF_LIKE(3, 4) void refuse(struct arena *arena, struct selection *selection,
+				     const char *format, ...)
 {
-	struct mails suggestions = { 0 };
+	va_list args;
 
-	vec_each(mail, &thread->all.items) {
-		if (!mail->subject.reply && (mail_is_cover(mail) || mail_has_diff(mail)))
-			vec_push(thread->arena, &thread->posted.items, *mail);
-		else if (mail->subject.reply && mail_has_diff(mail))
-			vec_push(thread->arena, &suggestions.items, *mail);
-	}
-	/* One saved reply with a diff in it is what the user wants checked. */
-	if (thread->all.items.n == 1 && suggestions.items.n) {
-		thread->posted = suggestions;
-		thread->posted.items.at[0].subject.total = 0;
-	} else if (suggestions.items.n) {
-		note(thread, "left out %zu %s with a diff of %s own", suggestions.items.n,
-		     suggestions.items.n > 1 ? "replies" : "reply",
-		     suggestions.items.n > 1 ? "their" : "its");
-	}
+	va_start(args, format);
+	if (!selection->unclear)
+		selection->unclear = arena_vprintf(arena, format, args);
+	va_end(args);
 }
 
-/* Unnumbered patches outside a thread are separate works, each with versions of its own. */
-static bool is_one_work(const struct mails *mails)
+static struct mail *titled(const struct mails *mails, const char *title)
 {
-	size_t roots = 0;
-
-	vec_each(mail, &mails->items) {
-		if (mail->subject.total)
-			return true;
-		roots += !mail->in_thread;
-	}
-	return roots <= 1;
+	vec_each(mail, mails)
+		if (str_eq((*mail)->subject.title, title))
+			return *mail;
+	return NULL;
 }
 
-static void keep_newest(struct thread *thread)
+/* Whether the tags of @new say that it follows @old. */
+static bool advances(const struct subject_tags *old, const struct subject_tags *new)
 {
-	bool one_work = is_one_work(&thread->posted);
-	struct mails kept = { 0 };
-
-	vec_each(mail, &thread->posted.items) {
-		unsigned int newest = mail->subject.version;
-
-		vec_each(other, &thread->posted.items)
-			if (other->subject.version > newest && mail->has_headers &&
-			    (one_work || str_eq(other->subject.title, mail->subject.title)))
-				newest = other->subject.version;
-		if (newest == mail->subject.version)
-			vec_push(thread->arena, &kept.items, *mail);
-		else
-			note(thread, "took v%u, the newest version, and left out v%u", newest,
-			     mail->subject.version);
-	}
-	thread->posted = kept;
+	return (new->version > VERSION_UNIT &&new->version > old->version) ||
+	       (old->rfc && !new->rfc);
 }
 
-/* An RFC often has another length than the series that follows it, and the same version. */
-static bool find_total(struct thread *thread, unsigned int *total, struct error *err)
+static bool are_versions(const struct posting *left, const struct posting *right)
 {
-	const struct mail *first = NULL;
+	const struct mail *one = left->first, *other = right->first;
+	bool sender = mail_same_sender(one, other), thread = mail_same_thread(one, other);
+	bool ordered = advances(&left->tags, &right->tags) || advances(&right->tags, &left->tags);
+	const struct posting *new = advances(&left->tags, &right->tags) ? right : left;
+	const struct posting *old = new == left ? right : left;
+	size_t shared = 0;
 
-	vec_each(mail, &thread->posted.items)
-		if (mail->subject.total && (!first || (first->subject.rfc && !mail->subject.rfc)))
-			first = mail;
-	*total = first ? first->subject.total : 0;
-	vec_each(mail, &thread->posted.items) {
-		if (!first || !mail->subject.total || mail->subject.total == *total)
-			continue;
-		if (!mail->subject.rfc || first->subject.rfc)
-			return error_set(
-				err,
-				"it holds two series, '%s' and '%s'; keep one, or give each "
-				"its own --series",
-				shown(first), shown(mail));
-		note(thread, "left out the earlier RFC");
-	}
-	return *total <= SERIES_MAX_PATCHES ||
-	       error_set(err, "it has %u patches, over the limit of %d; check it in parts", *total,
-			 SERIES_MAX_PATCHES);
+	/* Replies share the title of what they answer. */
+	if (!one->has_headers || !other->has_headers || one->subject.reply || other->subject.reply)
+		return false;
+	vec_each(patch, &left->patches)
+		shared += titled(&right->patches, (*patch)->subject.title) != NULL;
+	/* A branch may have two commits called "fixup"; a mail that was sent has an id. */
+	if (!left->tags.total && !right->tags.total && tags_same_version(&left->tags, &right->tags))
+		return sender && one->patch.message_id && other->patch.message_id &&
+		       (shared || (thread && mail_starts_from(one, other, false)));
+	if (left->cover && right->cover && sender && !strstr(left->cover->subject.title, "***"))
+		shared += str_eq(left->cover->subject.title, right->cover->subject.title);
+	/* Somebody may take a series over. A backport has the title too, and no higher version. */
+	if (shared)
+		return sender || ordered ||
+		       (left->tags.total && left->tags.total == right->tags.total);
+	/* One new patch below a series may be that series squashed, or a fix on top. */
+	return sender && thread && ordered && (new->tags.total || !old->tags.total);
 }
 
-static bool same_patch(const struct mail *left, const struct mail *right)
+static struct posting *series_of(struct posting *posting)
 {
-	return (left->message_id && str_eq(left->message_id, right->message_id)) ||
-	       (left->size == right->size && memcmp(left->text, right->text, left->size) == 0 &&
-		str_eq(left->subject.title, right->subject.title));
+	while (posting->same != posting)
+		posting = posting->same = posting->same->same;
+	return posting;
 }
 
-/* Of two mails with one number, such as a patch and its RESEND, the later one is taken. */
-static bool take_place(struct thread *thread, const struct mail **place, const struct mail *mail,
-		       struct error *err)
+/* Whether @new was sent in answer to @old, and not only below its cover letter or first patch. */
+static bool answers(const struct posting *new, const struct posting *old)
 {
-	const struct mail *earlier = *place;
-
-	if (earlier && same_patch(earlier, mail))
-		return true;
-	if (earlier && earlier->subject.rfc != mail->subject.rfc) {
-		note(thread, "left out the earlier RFC");
-		if (mail->subject.rfc)
-			return true;
-	} else if (earlier && !str_eq(earlier->subject.title, mail->subject.title)) {
-		return error_set(err, "both '%s' and '%s' have that number; remove the stale one",
-				 shown(earlier), shown(mail));
-	} else if (earlier) {
-		note(thread, "'%s' is there twice; took the later one", shown(mail));
-	}
-	*place = mail;
-	return true;
-}
-
-static bool refuse_gaps(const struct thread *thread, const struct mail *const *places,
-			unsigned int total, struct error *err)
-{
-	unsigned int version = 0, missing = 0;
-	struct buf list = { .arena = thread->arena };
-
-	for (unsigned int i = 1; i <= total; i++)
-		if (!places[i] && ++missing <= MAX_LISTED)
-			buf_printf(&list, "%s%u/%u", missing > 1 ? ", " : "", i, total);
-	if (!missing)
-		return true;
-	vec_each(mail, &thread->posted.items)
-		if (mail->subject.total)
-			version = mail->subject.version;
-	return error_set(err,
-			 "a gap in the numbering: patch %s%s%s is missing or has no diff; save the "
-			 "whole series, or name the patches one by one with --series",
-			 buf_str(&list), missing > MAX_LISTED ? ", ..." : "",
-			 version > 1 ? arena_printf(thread->arena, " of v%u", version) : "");
-}
-
-/* Equal titles alone prove nothing: a branch may have two commits called "fixup". */
-static bool is_superseded(const struct thread *thread, const struct mail *mail)
-{
-	vec_each(other, &thread->posted.items)
-		if (str_eq(other->subject.title, mail->subject.title) &&
-		    (other->subject.rfc != mail->subject.rfc ?
-			     mail->subject.rfc :
-			     other->subject.resend && !mail->subject.resend))
-			return true;
+	for (const struct mail *above = new->first->parent; above; above = above->parent)
+		if (above->posting == old)
+			return above->subject.index >= new->first->subject.index;
 	return false;
 }
 
-/* In a thread, a patch without a number is somebody's follow-up; in a folder, one more patch. */
-static void add_unnumbered(struct thread *thread, bool numbered, struct mails *series)
+/* Of patches that were never sent the dates are their commits', so only a clear gap counts. */
+static bool is_later(const struct posting *new, const struct posting *old)
 {
-	vec_each(mail, &thread->posted.items) {
-		bool repeated = false;
+	time_t earliest = new->first->sent, latest = old->first->sent;
 
-		if (mail->subject.total)
-			continue;
-		vec_each(other, &series->items)
-			repeated |= mail->message_id && str_eq(mail->message_id, other->message_id);
-		if (numbered && mail->in_thread)
-			note(thread, "left out '%s', which is not part of the series", shown(mail));
-		else if (is_superseded(thread, mail))
-			note(thread, "left out '%s', which was posted again", shown(mail));
-		else if (!repeated)
-			vec_push(thread->arena, &series->items, *mail);
-	}
+	vec_each(patch, &new->patches)
+		earliest = (*patch)->sent < earliest ? (*patch)->sent : earliest;
+	vec_each(patch, &old->patches)
+		latest = (*patch)->sent > latest ? (*patch)->sent : latest;
+	return latest && earliest > latest;
 }
 
-static bool arrange(struct thread *thread, struct mails *series, struct error *err)
+static bool follows(const struct posting *new, const struct posting *old)
 {
-	const struct mail **places;
-	unsigned int total, last;
+	return answers(new, old) || (!answers(old, new) && is_later(new, old));
+}
 
-	if (!find_total(thread, &total, err))
-		return false;
-	/* "6/5" is how an afterthought is sent. */
-	last = total;
-	vec_each(mail, &thread->posted.items)
-		if (mail->subject.total == total && mail->subject.index > last)
-			last = mail->subject.index;
-	places = arena_array(thread->arena, last + 1, sizeof(const struct mail *));
-	vec_each(mail, &thread->posted.items)
-		if (total && mail->subject.total == total &&
-		    !take_place(thread, &places[mail->subject.index], mail, err))
+static bool is_newer(const struct posting *new, const struct posting *old)
+{
+	const struct subject_tags *left = &new->tags, *right = &old->tags;
+	const struct mail *rival = posting_patch(old, new->first->subject.index);
+
+	if (follows(new, old) || follows(old, new))
+		return follows(new, old);
+	if (advances(right, left) != advances(left, right))
+		return advances(right, left);
+	if (left->resend != right->resend)
+		return left->resend;
+	return rival && new->first->sent > rival->sent;
+}
+
+/* The highest number in it: "6/5" is how an afterthought is sent. */
+static unsigned int length_of(const struct selection *selection)
+{
+	unsigned int last = selection->tags->total;
+
+	vec_each(patch, &selection->patches)
+		last = (*patch)->subject.index > last ? (*patch)->subject.index : last;
+	return last;
+}
+
+/* The place in @selection of the patch that @mail is a new version of, or NULL. */
+static struct mail **place_of(const struct selection *selection, const struct mail *mail)
+{
+	const struct subject_tags *tags = &mail->posting->tags;
+	bool minor = tags->version % VERSION_UNIT || tags->version <= selection->tags->version;
+
+	vec_each(place, &selection->patches) {
+		const struct mail *old = *place;
+		bool named = str_eq(old->subject.title, mail->subject.title);
+
+		if (tags->total ? tags->total == selection->tags->total &&
+					  mail->subject.index == old->subject.index &&
+					  (mail_descends(mail, old) || (minor && named)) :
+				  named && mail_same_thread(mail, old))
+			return place;
+	}
+	return NULL;
+}
+
+/* Whether @posting is only some patches of @selection again, or one that it lacks. */
+static bool is_reroll(const struct selection *selection, const struct posting *posting)
+{
+	const struct subject_tags *tags = &posting->tags;
+	size_t length = tags->total ? tags->total : selection->patches.n;
+
+	vec_each(patch, &posting->patches) {
+		const struct mail *mail = *patch;
+		bool fills = tags->total && tags->total == selection->tags->total &&
+			     (!tags->version || tags->version == selection->tags->version);
+
+		vec_each(old, &selection->patches)
+			fills &= (*old)->subject.index != mail->subject.index;
+		if (!place_of(selection, mail) && !fills)
 			return false;
-	if (!refuse_gaps(thread, places, last, err))
-		return false;
-	for (unsigned int i = 1; i <= last; i++)
-		vec_push(thread->arena, &series->items, *places[i]);
-	add_unnumbered(thread, total != 0, series);
-	if (places[0])
-		vec_push(thread->arena, &series->items, *places[0]);
-	return true;
+	}
+	return posting->patches.n && posting->patches.n < length;
 }
 
-bool thread_select(struct arena *arena, const char *origin, bool whole, struct mails *mails,
-		   struct strv *notes, struct error *err)
+static const char *describe(struct arena *arena, const struct subject_tags *tags)
 {
-	struct thread thread = { .arena = arena, .origin = origin, .all = *mails, .notes = notes };
+	return arena_printf(arena, "%s%s", tags->rfc ? "the RFC " : "",
+			    version_name(arena, tags->version));
+}
 
-	*mails = (struct mails){ 0 };
-	find_posted(&thread);
-	if (!thread.posted.items.n)
-		return true;
-	if (!whole && thread.all.items.n == 1) {
-		*mails = thread.posted;
-		return true;
+/* Refuses where the order of two mails rests on nothing, or where the evidence disagrees. */
+static void replace(struct arena *arena, struct selection *selection, struct mail *old,
+		    const struct mail *new, bool whole)
+{
+	const struct posting *was = old->posting, *now = new->posting;
+	const struct mail *rival = now->tags.total ? posting_patch(now, old->subject.index) : new;
+	bool same = tags_same_version(&was->tags, &now->tags);
+
+	if (now->tags.version && now->tags.version < was->tags.version && !was->tags.rfc)
+		refuse(arena, selection, "'%s' was sent after '%s', and has a lower version; " PICK,
+		       mail_name(new), mail_name(old));
+	else if (!follows(now, was) && advances(&was->tags, &now->tags) &&
+		 advances(&now->tags, &was->tags))
+		refuse(arena, selection, "nothing tells whether '%s' or '%s' is the newer; " PICK,
+		       mail_name(new), mail_name(old));
+	else if (same && !follows(now, was) &&
+		 !(rival && str_eq(rival->subject.title, old->subject.title)))
+		refuse(arena, selection,
+		       "both '%s' and '%s' have that version; remove the stale one", mail_name(old),
+		       mail_name(rival ? rival : new));
+	else if (!whole && new->patch.message_id && !mail_same_sender(new, old))
+		refuse(arena, selection,
+		       "'%s' would replace '%s', but somebody else sent it; " PICK, mail_name(new),
+		       mail_name(old));
+	old->set_aside = "it was posted again";
+	if (same && rival && str_eq(rival->patch.diff, old->patch.diff))
+		return;
+	if (whole && now->tags.version > VERSION_UNIT && now->tags.version > was->tags.version)
+		note(arena, selection, "took %s, the newest version, and left out %s",
+		     describe(arena, &now->tags), describe(arena, &was->tags));
+	else
+		note(arena, selection, "took '%s', the later one, and left out '%s'",
+		     mail_name(whole ? now->first : new), mail_name(whole ? was->first : old));
+}
+
+static void take_posting(struct arena *arena, struct selection *selection,
+			 const struct posting *posting)
+{
+	if (selection->tags && is_reroll(selection, posting)) {
+		vec_each(patch, &posting->patches) {
+			struct mail **place = place_of(selection, *patch);
+
+			if (!place) {
+				vec_push(arena, &selection->patches, *patch);
+				continue;
+			}
+			replace(arena, selection, *place, *patch, false);
+			(*patch)->subject.index = (*place)->subject.index;
+			*place = *patch;
+		}
+		return;
 	}
-	keep_newest(&thread);
-	return arrange(&thread, mails, err) || error_prefix(err, "%s", origin);
+	/* A cover letter that is sent again by itself changes no patch. */
+	if (selection->tags && !posting->patches.n && !advances(selection->tags, &posting->tags))
+		return;
+	vec_each(old, &selection->patches)
+		replace(arena, selection, *old, posting->first, true);
+	selection->patches = (struct mails){ 0 };
+	vec_each(patch, &posting->patches)
+		vec_push(arena, &selection->patches, *patch);
+	selection->cover = posting->cover;
+	selection->tags = &posting->tags;
+}
+
+static void put_in_order(struct arena *arena, struct selection *selection)
+{
+	unsigned int last = length_of(selection), missing = 0;
+	struct buf list = { .arena = arena };
+	struct mail **places;
+
+	if (last > SERIES_MAX_PATCHES) {
+		refuse(arena, selection,
+		       "it has %u patches, over the limit of %d; check it in parts", last,
+		       SERIES_MAX_PATCHES);
+		return;
+	}
+	places = arena_array(arena, last + 2, sizeof(struct mail *));
+	vec_each(patch, &selection->patches)
+		places[(*patch)->subject.index] = *patch;
+	for (unsigned int i = 1; i <= last; i++)
+		if (!places[i] && ++missing <= MAX_LISTED)
+			buf_printf(&list, "%s%u/%u", missing > 1 ? ", " : "", i,
+				   selection->tags->total);
+	if (!missing) {
+		selection->patches = (struct mails){ places + 1, last, last + 1 };
+		return;
+	}
+	refuse(arena, selection,
+	       "a gap in the numbering: patch %s%s%s is missing; save the whole series, or name the "
+	       "patches one by one with --series",
+	       buf_str(&list), missing > MAX_LISTED ? ", ..." : "",
+	       selection->tags->version > VERSION_UNIT ?
+		       arena_printf(arena, " of %s",
+				    version_name(arena, selection->tags->version)) :
+		       "");
+}
+
+/* Mails that are not in the series, and may have been meant to be. */
+static void refuse_strays(struct arena *arena, struct selection *selection, const struct mails *all)
+{
+	const struct mail *cover = selection->cover;
+
+	if (cover && mail_has_patch(cover) && !text_is_cover_letter(cover->text))
+		refuse(arena, selection,
+		       "'%s' has the number of a cover letter, but holds a patch; " PICK,
+		       mail_name(cover));
+	vec_each(at, all) {
+		const struct mail *mail = *at,
+				  *old = titled(&selection->patches, mail->subject.title);
+
+		if (old && !mail->posting && mail->inner.title && mail_has_patch(mail) &&
+		    mail_same_sender(mail, old) && mail_descends(mail, old) &&
+		    !str_eq(mail->patch.diff, old->patch.diff))
+			refuse(arena, selection,
+			       "its author sent '%s' again in a reply, without a new version; " PICK,
+			       mail_name(old));
+	}
+}
+
+static struct selection select_newest(struct arena *arena, const struct postings *all,
+				      const struct posting *series, const struct mails *mails)
+{
+	struct postings versions = { 0 };
+	struct selection selection = { 0 };
+
+	vec_each(posting, all) {
+		size_t at = versions.n;
+
+		if (series_of(*posting) != series)
+			continue;
+		vec_push(arena, &versions, *posting);
+		for (; at && is_newer(versions.at[at - 1], *posting); at--)
+			versions.at[at] = versions.at[at - 1];
+		versions.at[at] = *posting;
+	}
+	vec_each(posting, &versions) {
+		selection.first = selection.first ? selection.first : (*posting)->first;
+		if ((*posting)->cover)
+			(*posting)->cover->set_aside = "a cover letter";
+		vec_each(patch, &(*posting)->patches)
+			vec_push(arena, &selection.members, *patch);
+		take_posting(arena, &selection, *posting);
+	}
+	if (selection.tags && selection.tags->total)
+		put_in_order(arena, &selection);
+	refuse_strays(arena, &selection, mails);
+	return selection;
+}
+
+struct selections thread_find_all(struct arena *arena, const struct mails *mails)
+{
+	struct postings postings = postings_find(arena, mails);
+	struct selections selections = { 0 };
+
+	for (size_t i = 0; i < postings.n; i++)
+		for (size_t j = 0; j < i; j++)
+			if (series_of(postings.at[i]) != series_of(postings.at[j]) &&
+			    are_versions(postings.at[j], postings.at[i]))
+				series_of(postings.at[i])->same = series_of(postings.at[j]);
+	vec_each(posting, &postings) {
+		struct selection selection;
+
+		if (series_of(*posting) != *posting)
+			continue;
+		selection = select_newest(arena, &postings, *posting, mails);
+		vec_push(arena, &selections, selection);
+	}
+	return selections;
+}
+
+/* Whether @other is a patch that somebody sent in answer to the series of @selection. */
+static bool is_follow_up(const struct selection *other, const struct selection *selection)
+{
+	const struct mail *mail = other->first, *first = selection->first;
+
+	if (other == selection || other->tags->total > 1 || other->tags->odd_number ||
+	    first->subject.reply)
+		return false;
+	/* What it answers may be a reply that was not saved. */
+	if (!mail_same_thread(mail, first))
+		return selection->tags->total > 1 && mail->parent_id && !mail->parent &&
+		       mail->patch.envelope.references.n == 1 && !other->tags->version &&
+		       !mail_same_sender(mail, first);
+	if (mail_same_sender(mail, first))
+		return selection->tags->total > 1 && !advances(selection->tags, other->tags);
+	return selection->tags->total > 1 || mail_descends(mail, first);
+}
+
+/* "git log" prints the newest commit first. */
+static bool is_backwards(const struct mails *patches)
+{
+	bool linked = false, descending = true;
+
+	for (size_t i = 0; i < patches->n; i++) {
+		const struct mail *mail = patches->at[i];
+
+		if (mail->subject.total || mail->patch.message_id || !mail->patch.commit ||
+		    !str_eq(mail->patch.origin, patches->at[0]->patch.origin))
+			return false;
+		descending &= !strstr(mail->text, "---\n") &&
+			      (!i || mail->sent < patches->at[i - 1]->sent);
+		for (size_t j = 0; j < i; j++) {
+			if (mail_starts_from(mail, patches->at[j], true))
+				return false;
+			linked |= mail_starts_from(patches->at[j], mail, true);
+		}
+	}
+	return patches->n > 1 && (linked || descending);
+}
+
+/* Why two series of the input do not stack, if they do not. */
+static void refuse_pair(struct arena *arena, struct selection *whole, const struct selection *left,
+			const struct selection *right)
+{
+	const struct mail *one = left->first, *other = right->first;
+	bool thread = mail_same_thread(one, other);
+
+	if (left->tags->total && right->tags->odd_number && (thread || !other->thread))
+		refuse(arena, whole,
+		       "the number of '%s' does not tell its place in the series; " PICK,
+		       mail_name(other));
+	else if (thread && one->subject.reply && other->subject.reply)
+		refuse(arena, whole,
+		       "it holds no posted patch, but diffs in several replies, such as '%s' from %s "
+		       "and '%s' from %s; save the one that you mean, or review each with --each",
+		       mail_name(other), other->from ? other->from : "nobody", mail_name(one),
+		       one->from ? one->from : "nobody");
+	else if (left->tags->total && (right->tags->total || (thread && left->tags->total > 1)))
+		refuse(arena, whole,
+		       "it holds two series, '%s' and '%s'; remove the stale one, give each its own "
+		       "--series, or review each by itself with --each",
+		       mail_name(one), mail_name(other));
+}
+
+static void stack(struct arena *arena, struct selection *whole, const struct selection *part)
+{
+	vec_each(patch, &part->patches)
+		vec_push(arena, &whole->patches, *patch);
+	strv_append(arena, &whole->notes, &part->notes);
+	whole->cover = whole->cover ? whole->cover : part->cover;
+	whole->unclear = whole->unclear ? whole->unclear : part->unclear;
+}
+
+struct selection thread_find_one(struct arena *arena, const struct mails *mails)
+{
+	struct selections all = thread_find_all(arena, mails);
+	VEC(const struct selection *) parts = { 0 };
+	struct selection whole = { 0 };
+	struct strv threads = { 0 };
+
+	vec_each(selection, &all) {
+		bool follows_up = false;
+
+		vec_each(other, &all)
+			follows_up |= is_follow_up(selection, other);
+		if (!follows_up) {
+			vec_push(arena, &parts, selection);
+			continue;
+		}
+		vec_each(patch, &selection->patches) {
+			(*patch)->set_aside = "it answers the series, and is not part of it";
+			note(arena, &whole,
+			     "left out '%s', which is not part of the series; --each reviews it too",
+			     mail_name(*patch));
+		}
+	}
+	vec_each(part, &parts) {
+		const struct mail *first = (*part)->first;
+
+		for (size_t i = 0; !whole.unclear && i < parts.n; i++)
+			if (parts.at[i] != *part)
+				refuse_pair(arena, &whole, *part, parts.at[i]);
+		if (first->patch.message_id)
+			strv_push_unique(arena, &threads,
+					 first->thread ? first->thread : first->patch.message_id);
+	}
+	/* In a folder, a patch without a number goes on top of the numbered ones. */
+	for (int numbered = 1; numbered >= 0; numbered--)
+		vec_each(part, &parts)
+			if (((*part)->tags->total != 0) == numbered)
+				stack(arena, &whole, *part);
+	if (threads.n > 1)
+		note(arena, &whole,
+		     "it holds %zu unrelated threads, whose patches were stacked in its order; "
+		     "--each reviews each by itself",
+		     threads.n);
+	if (whole.unclear || !is_backwards(&whole.patches))
+		return whole;
+	for (size_t i = 0, j = whole.patches.n - 1; i < j; i++, j--) {
+		struct mail *mail = whole.patches.at[i];
+
+		whole.patches.at[i] = whole.patches.at[j];
+		whole.patches.at[j] = mail;
+	}
+	note(arena, &whole,
+	     "its newest commit is first, as in 'git log', so it was read backwards");
+	return whole;
 }

@@ -46,12 +46,12 @@ patch_id() {
 # Sets subject, and tag, number and total from one such as "[PATCH v2 2/3] ...".
 read_numbering() {
 	# Only the tags at its start count: a title may hold "OFFCORE_RSP_[0/1]".
-	local pattern='^Subject: *(\[[^]]*\] *)*\[([^]]*[^]0-9])?([0-9]+)/([0-9]+)[^]]*\]'
+	local pattern='^Subject: *(\[[^]]*\] *)*\[([^]]*[^]0-9])?([0-9]+)(/| of )([0-9]+)[^]]*\]'
 
 	subject=$(git mailinfo -k /dev/null /dev/null <"$1" 2>/dev/null | grep -a '^Subject: ')
 	tag='' number=1 total=1
 	if [[ $subject =~ $pattern ]]; then
-		tag=${BASH_REMATCH[2]} number=$((10#${BASH_REMATCH[3]})) total=$((10#${BASH_REMATCH[4]}))
+		tag=${BASH_REMATCH[2]} number=$((10#${BASH_REMATCH[3]})) total=$((10#${BASH_REMATCH[5]}))
 	fi
 }
 
@@ -139,7 +139,7 @@ check_once() {
 
 # answer MAIL FORMAT [FLAG]...: reports on one patch, from a check of its whole series.
 answer() {
-	local mail=$1 format=$2 id commit
+	local mail=$1 format=$2 id commit status
 
 	shift 2
 	[[ -r $mail ]] || die "cannot read the patch"
@@ -155,5 +155,13 @@ answer() {
 		series_from_files "$mail"
 	fi
 	check_once "$@"
-	"$PERFVET" report "$result" --patch "$patch" --format "$format"
+	"$PERFVET" report "$result" --patch "$patch" --format "$format" >"$scratch/answer"
+	status=$?
+	# git stops at the first patch that fails, and something unchecked fails them all.
+	if [[ $status == 2 && $format == text ]]; then
+		"$PERFVET" report "$result"
+		return 2
+	fi
+	cat "$scratch/answer"
+	return "$status"
 }

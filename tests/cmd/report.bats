@@ -16,15 +16,33 @@ setup() {
 	contains "$output" $'Patch 2/3: perf/demo: Add the driver\ndrivers/perf/demo.c:41: error: -ENOENT'
 	contains "$output" $'   41 | \t\treturn -ENOENT;'
 	contains "$output" 'fix: Return -EINVAL.'
-	contains "$output" $'x86_64     s390\n  demo (demo.layout)  fails      holds'
+	[ "${lines[0]}" = 'Patch 1/3: perf: Count retries' ]
+	lacks "$output" holds
+	lacks "$output" 'Not applicable'
 	contains "$output" 'pahole:   void *handler; /* 80 8 */'
 	contains "$output" 'demo.c:60:5: fixed: symbol'
 	contains "$output" 'brought by patch 2, fixed by patch 3'
 	lacks "$output" old_function
 	[ "${lines[-1]}" = 'Verdict: fail (2 errors; 1 fixed; 1 existing)' ]
 	perfvet_exits 1 report -v "$REVIEW"
+	[ "${lines[0]}" = 'Patch 1/3: perf: Count retries' ]
+	contains "$output" $'x86_64     s390\n  demo (demo.layout)  fails      holds'
 	contains "$output" 'in old_function, on s390, x86_64'
 	contains "$output" '.event_init = demo_event_init'
+}
+
+@test "what is the same on several targets prints once" {
+	# shellcheck disable=SC2016 # jq's variable
+	variant both 'def twice: [.[0] | .target = ("arm64", "riscv")];
+		.unchecked = ([{stage: "build", what: "a.c", why: "no config has it"}] | twice) |
+		.contracts |= twice | .boot |= twice |
+		.structs = ([{struct: "demo", changes: ["it grew"]}] | twice)'
+	perfvet_exits 1 report -v both.json
+	for text in 'a.c on arm64, riscv: no config' 'struct demo on arm64, riscv' \
+		'struct demo changed on arm64, riscv'; do
+		contains "$output" "$text"
+	done
+	[ "$(grep -c -e 'it grew' -e 'no config has it' -e 'pahole: .*muted' -e '^  pass ' <<<"$output")" = 4 ]
 }
 
 @test "colour needs a terminal, and NO_COLOR turns it off" {
@@ -47,7 +65,7 @@ setup() {
 	contains "$mail" $'> +\t\treturn -ENOENT;\n\n-ENOENT for an event'
 	lacks "$mail" far_
 	contains "$mail" $'base:   linux-source-6.12 6.12.1-1\nconfig: x86_64'
-	contains "$mail" $'--target x86_64 \\\n    --target s390'
+	contains "$mail" $'--kernel 6.12 \\\n    --series - --target x86_64 --target s390'
 	run ! grep -E '^.{73}' out/review.eml
 	run -0 send_email out/mail/0*.eml
 	[ "$(grep -c '^Dry-OK' <<<"$output")" = 2 ]
@@ -107,9 +125,10 @@ setup() {
 @test "what is unchecked looks like a pass in no format" {
 	variant gap '.findings = [] | .unchecked = [{stage: "pmu", what: "a.c", why: "spatch timed out"}]'
 	perfvet_exits 2 report gap.json --out out
-	for file in report.txt review.eml report.html brief.txt; do
+	for file in report.txt report.html brief.txt; do
 		grep -q 'a.c: spatch timed out' out/$file
 	done
+	grep -q 'The review is incomplete' out/review.eml
 	grep -q '<error message="spatch timed out">spatch timed out<' out/junit.xml
 	jq -e '.runs[0].invocations[0].executionSuccessful == false' out/report.sarif
 	jq -e 'map(.state) == ["fail", "fail", "fail"]' out/patchwork.json
@@ -148,7 +167,7 @@ setup() {
 	contains "$stderr" 'the formats are text, json, mail'
 }
 
-@test "explain gives harm, examples and cure, and suggests a rule for a misspelt one" {
+@test "explain gives harm, examples and fix, and suggests a rule for a misspelt one" {
 	perfvet_exits 0 explain build-error
 	[[ $output == *Harm:*bisect*Bad:*Good:*div64_u64*Fix:* ]]
 	perfvet_exits 2 explain build_eror

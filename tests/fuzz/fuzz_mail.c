@@ -33,10 +33,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		abort();
 	if (!series_load(arena, &series, path, NULL, &err))
 		return 0;
-	/* Whatever loads either applies or is a finding. */
+	/* Whatever loads either applies or is an error. */
 	if (!series_apply(arena, &series, path_join(arena, dir, "base"),
 			  path_join(arena, dir, "scratch"), &steps, result, &err) ||
-	    (steps.steps.n == series.patches.n + 1) == (result->findings.n != 0))
+	    (steps.steps.n == series.patches.n + 1) ==
+		    (result->findings.n &&
+		     result->findings.at[result->findings.n - 1].severity == SEVERITY_ERROR))
 		abort();
 	return 0;
 }

@@ -4,8 +4,12 @@
 #include <string.h>
 
 #include "base/tree.h"
+#include "series/damage.h"
 #include "series/diff.h"
 #include "series/load.h"
+#include "series/thread.h"
+
+#define MAX_MAILS 40
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -31,31 +35,53 @@ static void check_round_trip(struct arena *arena, const struct patch_file *file)
 	require(str_eq(again.files.at[0].new_path, file->new_path));
 }
 
-/* Each line is the subject of a message with a patch of its own. */
+/* Each line is the subject of a message. Its length chooses the parent, sender and date. */
+static struct mail *make_mail(struct arena *arena, const char *line, size_t number)
+{
+	struct mail *mail = arena_make(arena, struct mail);
+	size_t length = strlen(line);
+
+	*mail = (struct mail){
+		.text = length % 7 ?
+				arena_printf(arena, "--- a\n+++ a\n@@ -1 +1 @@\n-\n+%s\n", line) :
+				"",
+		.has_headers = true,
+		.patch = { .origin = "thread", .message_id = arena_printf(arena, "<%zu>", number) },
+		.subject = subject_parse(arena, line),
+		.from = length % 5 ? "author" : "stranger",
+		.sent = (time_t)(length % 3),
+	};
+	if (length % 2) {
+		mail->parent_id = arena_printf(arena, "<%zu>", length / 2 % (number + 2));
+		strv_push(arena, &mail->patch.envelope.references, mail->parent_id);
+	}
+	diff_parse(arena, mail->text, strlen(mail->text), 0, &mail->patch, NULL);
+	return mail;
+}
+
+/* Unless the choice is refused, each mail is taken once or has a reason, and none is both. */
 static void check_thread(struct arena *arena, const char *text)
 {
-	struct strv lines = str_lines(arena, text), notes = { 0 };
+	struct strv lines = str_lines(arena, text);
 	struct mails mails = { 0 };
-	struct error err;
+	struct selection selection;
 
-	vec_each(line, &lines) {
-		const char *diff =
-			arena_printf(arena, "--- a\n+++ a\n@@ -1 +1 @@\n-\n+%s\n", *line);
-
-		*vec_add(arena, &mails.items) = (struct mail){
-			.text = diff,
-			.size = strlen(diff),
-			.has_headers = true,
-			.in_thread = strlen(*line) % 2,
-			.subject = subject_parse(arena, *line),
-		};
-	}
-	if (!thread_select(arena, "thread", true, &mails, &notes, &err))
+	for (size_t i = 0; i < lines.n && i < MAX_MAILS; i++)
+		vec_push(arena, &mails, make_mail(arena, lines.at[i], i));
+	selection = thread_find_one(arena, &mails);
+	if (selection.unclear)
 		return;
-	for (size_t i = 0; i < mails.items.n; i++) {
-		const struct subject_tags *subject = &mails.items.at[i].subject;
+	vec_each(mail, &mails) {
+		size_t uses = (*mail)->set_aside != NULL;
 
-		require(!subject->total || !subject->index || subject->index == i + 1);
+		vec_each(patch, &selection.patches)
+			uses += *patch == *mail;
+		require(uses == 1);
+	}
+	for (size_t i = 0; i < selection.patches.n; i++) {
+		const struct subject_tags *subject = &selection.patches.at[i]->subject;
+
+		require(!subject->total || subject->index == i + 1);
 	}
 }
 
@@ -70,6 +96,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	    !patch.damage.why)
 		vec_each(file, &patch.files)
 			check_round_trip(arena, file);
+	if (patch.diff_size)
+		damage_find(arena, text, &patch);
 	check_thread(arena, text);
 	manifest_parse(arena, "/absent/manifest", text, &err);
 	return 0;

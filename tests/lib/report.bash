@@ -12,6 +12,8 @@ variant() {
 hostile_variant() {
 	jq --arg bad $'</pre></title><script>x</script>"\'&]]>\e[2J\xc2\x9b\r\nBcc: evil@example.org\n\nFrom evil\nCc: evil@example.org =?utf-8?q?=0A?= é' '
 		def spoil: walk(if type == "string" then . + $bad else . end);
+		.patches[] += {sender: "S <s@example.org>", date: "1 Mar", to: ["t@example.org"],
+			cc: ["c@example.org"], references: ["<r@example.org>"]} |
 		(.patches, .run, .checked, .not_applicable, .contracts, .structs, .pmus, .boot) |= spoil |
 		.findings[] |= with_entries(if .key | IN("severity", "status") then . else .value |= spoil end) |
 		.findings[0].cure |= "From here on, " + . | .findings[1].cure = "Cc: evil@example.org" |

@@ -268,6 +268,8 @@ TEST(a_subject_gives_version_number_and_title)
 		{ "[tag] [PATCHv2,net-next,0/2] a", "v2 0/2 a" },
 		{ "[PATCH v6.12 1/2] a", "v1 1/2 a" },
 		{ "Fwd: [PATCH-v3 RESEND] a", "v3 0/0 a" },
+		{ "[PATCH v4l 2 of 3] [0/1", "v1 2/3 [0/1" },
+		{ "[PATCH/RFC/v5b][1/2] a[3/4]", "v5.2 1/2 a[3/4]" },
 		{ "[EXT] Re: [PATCH 1/2] a", "reply v1 1/2 a" },
 	};
 	SCRATCH(arena);
@@ -275,8 +277,9 @@ TEST(a_subject_gives_version_number_and_title)
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		struct subject_tags got = subject_parse(arena, cases[i][0]);
 
-		assert_string_equal(arena_printf(arena, "%sv%u %u/%u %s", got.reply ? "reply " : "",
-						 got.version, got.index, got.total, got.title),
+		assert_string_equal(arena_printf(arena, "%s%s %u/%u %s", got.reply ? "reply " : "",
+						 version_name(arena, got.version), got.index,
+						 got.total, got.title),
 				    cases[i][1]);
 	}
 }

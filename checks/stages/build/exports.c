@@ -170,19 +170,41 @@ static const char *find_definer(const struct view *view, const struct arch *arch
 	return NULL;
 }
 
+/* Debug information has no line for a use in an initialiser. */
+static unsigned int line_naming(const char *text, const char *symbol)
+{
+	SCRATCH(scratch);
+	struct strv lines = str_lines(scratch, text ? text : "");
+	size_t found = 0;
+
+	for (size_t i = lines.n; i--;)
+		if (word_find(lines.at[i], symbol) && (!found || strchr(lines.at[i], '=')))
+			found = i + 1;
+	return (unsigned int)found;
+}
+
 static void report(struct tool_findings *found, const struct unit *unit, const char *symbol,
 		   const char *message, const char *cure)
 {
-	tool_finding_add(found,
-			 (struct finding){
-				 .rule = "build-error",
-				 .severity = SEVERITY_ERROR,
-				 .file = unit->file,
-				 .line = (unsigned int)json_get_int(unit->undefined, symbol),
-				 .message = message,
-				 .cure = cure,
-				 .key = arena_printf(found->result->arena, "needs %s", symbol),
-			 });
+	struct arena *arena = found->result->arena;
+	const json_t *use = json_object_get(unit->undefined, symbol);
+	unsigned int line = (unsigned int)json_get_int(use, "line");
+
+	if (!line)
+		line = line_naming(view_read(arena, kbuild_view(found->kbuild), unit->file),
+				   symbol);
+	if (json_get_str(use, "through"))
+		message = arena_printf(arena, "%s; %s() uses it", message,
+				       json_get_str(use, "through"));
+	tool_finding_add(found, (struct finding){
+					.rule = "build-error",
+					.severity = SEVERITY_ERROR,
+					.file = unit->file,
+					.line = line,
+					.message = message,
+					.cure = cure,
+					.key = arena_printf(arena, "needs %s", symbol),
+				});
 }
 
 /* A C file that the module includes in one of its own is part of it, whatever kbuild lists. */
@@ -276,14 +298,14 @@ static void add_latecomers(const struct exports *exports, const struct tool_find
 		const struct overlay_file *now =
 			overlay_find(kbuild_view(found->kbuild)->overlay, (*file)->path);
 		const char *later, *present, *symbol;
-		json_t *line;
+		json_t *use;
 
 		if (path_kind((*file)->path) != PATH_C ||
 		    (now && digest_eq(&now->digest, &(*file)->digest)))
 			continue;
 		later = view_read(scratch, &exports->tip, (*file)->path);
 		present = view_read(scratch, kbuild_view(found->kbuild), (*file)->path);
-		json_object_foreach((json_t *)unit->undefined, symbol, line)
+		json_object_foreach((json_t *)unit->undefined, symbol, use)
 			if (!is_generated(symbol) && text_defines(later, symbol, false) &&
 			    !text_defines(present, symbol, false))
 				strv_push_unique(found->result->arena, suspects, symbol);
@@ -297,11 +319,11 @@ bool exports_check(struct exports *exports, struct tool_findings *found, const s
 	struct arena *arena = found->result->arena;
 	struct strv suspects = { 0 };
 	const char *symbol;
-	json_t *line;
+	json_t *use;
 
 	if (unit->module.n && !exports->loaded && !load(exports, err))
 		return false;
-	json_object_foreach((json_t *)unit->undefined, symbol, line) {
+	json_object_foreach((json_t *)unit->undefined, symbol, use) {
 		if (is_long_division(symbol))
 			report(found, unit, symbol,
 			       arena_printf(
