@@ -160,7 +160,7 @@ int each_run(struct arena *arena, const struct args *args, struct cache *cache,
 	     const struct check_options *options, struct error *err)
 {
 	struct mailbox_run run = { arena, args, cache, *options, .lines.arena = arena };
-	struct mailbox mailbox = { 0 };
+	struct series_list mailbox = { 0 };
 	bool json;
 
 	if (!clear_earlier(arena, args, err))

@@ -25,7 +25,7 @@ struct check_options {
 
 /* Finds each series in @options->series, for .loaded. */
 bool check_read_mailbox(struct arena *arena, const struct check_options *options,
-			struct mailbox *mailbox, struct error *err);
+			struct series_list *mailbox, struct error *err);
 struct result *check_run(struct arena *arena, struct cache *cache,
 			 const struct check_options *options, struct error *err);
 

@@ -52,7 +52,7 @@ static const char *find_repo(struct arena *arena, const char *kernel)
 }
 
 bool check_read_mailbox(struct arena *arena, const struct check_options *options,
-			struct mailbox *mailbox, struct error *err)
+			struct series_list *mailbox, struct error *err)
 {
 	const char *repo = find_repo(arena, options->kernel);
 

@@ -289,7 +289,7 @@ bool series_load(struct arena *arena, struct series *series, const char *spec, c
 				 "");
 }
 
-static void add_entry(const struct input *input, struct mailbox *mailbox,
+static void add_entry(const struct input *input, struct series_list *mailbox,
 		      const struct selection *selection)
 {
 	struct mailbox_entry *entry = vec_add(input->arena, &mailbox->entries);
@@ -307,8 +307,8 @@ static void add_entry(const struct input *input, struct mailbox *mailbox,
 		account(input, &entry->series, selection->members.at[i]);
 }
 
-bool mailbox_load(struct arena *arena, struct mailbox *mailbox, const char *spec, const char *repo,
-		  struct error *err)
+bool mailbox_load(struct arena *arena, struct series_list *mailbox, const char *spec,
+		  const char *repo, struct error *err)
 {
 	struct input input = { arena, .repo = repo };
 	struct mailbox_entry entry = { 0 };

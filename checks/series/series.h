@@ -105,13 +105,13 @@ struct mailbox_entry {
 	struct series series;
 };
 
-struct mailbox {
+struct series_list {
 	VEC(struct mailbox_entry) entries;
 	struct series rest; /* has the notes, and what was set aside, of no entry */
 };
 
 /* As series_load(), but each series that @spec holds becomes an entry of its own. */
-bool mailbox_load(struct arena *arena, struct mailbox *mailbox, const char *spec, const char *repo,
-		  struct error *err);
+bool mailbox_load(struct arena *arena, struct series_list *mailbox, const char *spec,
+		  const char *repo, struct error *err);
 
 #endif

@@ -52,11 +52,11 @@ review() {
 	measure "$PERFVET" check --kernel 6.12 --series "$work/$1/series" "${@:2}"
 }
 
-# usage: row CASE SECONDS PEER_SECONDS BAR
+# usage: row CASE SECONDS PEER_SECONDS [BAR]
 row() {
-	awk -v name="$1" -v own="$2" -v peer="$3" -v bar="$4" 'BEGIN {
-		printf "%-44s %7.1f s %7.1f s %7.3f  (bar %.3f)  %s\n", name, own, peer,
-			own / peer, bar, own / peer <= bar ? "met" : "MISSED" }'
+	awk -v name="$1" -v own="$2" -v peer="$3" -v bar="${4:-}" 'BEGIN {
+		printf "%-44s %7.1f s %7.1f s %7.3f", name, own, peer, own / peer
+		print bar ? sprintf("  (bar %.3f)  %s", bar, own / peer <= bar ? "met" : "MISSED") : "" }'
 }
 
 # The by-hand way needs one config that builds both the core and the drivers.
@@ -99,6 +99,20 @@ review compiled
 row "the same, compiled too" "$seconds" "$one_rule" 1
 review one $fast
 row "the same series again" "$seconds" "$one_rule" 0.125
+
+# Its Kconfig entry has a new name, so each config is made anew; a respin changes only the C.
+option=ACME_$(date +%s)
+for version in 'a new driver, with its Kconfig entry' 'a respin of that driver'; do
+	draft_begin "$tree" "$work/$version"
+	draft_new_driver
+	sed -i "s/ACME_L3_PMU/$option/" "$DRAFT"/drivers/perf/{Kconfig,Makefile}
+	echo "/* $(date +%s%N) */" | draft_append drivers/perf/acme_l3_pmu.c
+	draft_commit driver
+	# It has faults, so the review exits 1.
+	# shellcheck disable=SC2016 # the inner shell's
+	measure sh -c '"$@"; [ $? = 1 ]' - "$PERFVET" check --kernel 6.12 --series "$SERIES"
+	row "$version" "$seconds" "$one_rule"
+done
 
 # The two take turns, and each has its best of five: a tenth is less than one run's noise.
 review warm --only=layout,pmu,sparse,build --no-sandbox

@@ -50,7 +50,7 @@ reply_to() {
 
 @test "a comment stands under its own line, where the hunk has moved and its text repeats" {
 	cp -r "$BASE" moved
-	sed -i '1i /* one */\n/* two */' moved/drivers/perf/toy.c
+	sed -i '2d; 4d' moved/drivers/perf/toy.c
 	git -C "$REPO" diff -U2 bad~2 bad~ >p
 	reply_to 1 --kernel moved --series p
 	contains "$output" $'TOY_MAX)\n> +  return -ENOENT;\n\nevent_init returns -ENOENT'

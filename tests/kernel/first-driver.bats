@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# A newcomer's uncore driver on 6.12: three typical mistakes, then the cures that the report gives.
+# A newcomer's uncore driver on 6.12: three typical mistakes, then the fixes that the report gives.
 
 load ../lib/common
 load ../lib/draft
@@ -10,11 +10,7 @@ DRIVER=drivers/perf/acme_l3_pmu.c
 
 draft_driver() {
 	draft_begin "$(kernel_tree 6.12)" "$BATS_FILE_TMPDIR/$1"
-	draft_append $DRIVER <"$ROOT/tests/data/report/acme_l3_pmu.c"
-	# shellcheck disable=SC2016 # make's variable
-	echo 'obj-$(CONFIG_ACME_L3_PMU) += acme_l3_pmu.o' | draft_append drivers/perf/Makefile
-	draft_edit drivers/perf/Kconfig \
-		's/^endmenu/config ACME_L3_PMU\n\ttristate "Acme L3 cache PMU"\n\tdepends on HAS_IOMEM\n\n$&/m'
+	draft_new_driver
 }
 
 setup_file() {
@@ -35,13 +31,13 @@ setup() {
 	cd "$BATS_FILE_TMPDIR" || return
 }
 
-@test "the draft fails for its three mistakes alone, and the report names each cure" {
+@test "the draft fails for its three mistakes alone, and the report names each fix" {
 	perfvet_exits 1 report v1/out --format json
 	json_holds '[.findings[] | select(.status == "new") | .rule] | unique ==
 		["errno-owned", "hotplug-no-migrate", "sparse"]'
 	matches_schema v1/out/result.json
-	for cure in -EINVAL perf_pmu_migrate_context __iomem; do
-		contains "$(cat v1/out/report.txt)" "$cure"
+	for fix in -EINVAL perf_pmu_migrate_context __iomem; do
+		contains "$(cat v1/out/report.txt)" "$fix"
 	done
 }
 
@@ -51,7 +47,7 @@ setup() {
 	send_email v1/out/mail/0001.eml
 }
 
-@test "with the cures it passes, and compare says that they are fixed" {
+@test "with the fixes it passes, and compare says that they are fixed" {
 	perfvet_exits 0 report v2/out
 	perfvet_exits 0 compare v1/out/result.json v2/out/result.json --format json
 	json_holds '(.fixed | map(.rule) | unique | length) == 3 and .remaining + .added == []'

@@ -58,6 +58,15 @@ draft_append() {
 	cat >>"$DRAFT/$1"
 }
 
+# Adds a newcomer's uncore driver, which has three typical mistakes.
+draft_new_driver() {
+	draft_append drivers/perf/acme_l3_pmu.c <"${BASH_SOURCE[0]%/*}/../data/report/acme_l3_pmu.c"
+	# shellcheck disable=SC2016 # make's variable
+	echo 'obj-$(CONFIG_ACME_L3_PMU) += acme_l3_pmu.o' | draft_append drivers/perf/Makefile
+	draft_edit drivers/perf/Kconfig \
+		's/^endmenu/config ACME_L3_PMU\n\ttristate "Acme L3 cache PMU"\n\tdepends on HAS_IOMEM\n\n$&/m'
+}
+
 # Ends a patch, with the subject $1.
 draft_commit() {
 	draft_git add -A
