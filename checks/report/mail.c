@@ -160,11 +160,9 @@ static void attribution(struct buf *body, const struct result_patch *patch)
 		   date ? ", " : "", address ? (int)(address - who) : INT_MAX, who ? who : "You");
 }
 
-static bool is_merged(const struct report_view *part)
+static bool is_merged(const struct finding *finding)
 {
-	return part->items[KIND_OPEN].n &&
-	       rule_is(part->items[KIND_OPEN].at[0].finding->rule, RULE_ENDS_REVIEW) &&
-	       str_ends(part->items[KIND_OPEN].at[0].finding->message, APPLIED_ALREADY);
+	return rule_is(finding->rule, RULE_ENDS_REVIEW) && str_ends(finding->message, APPLIED_ALREADY);
 }
 
 static void comments(struct buf *body, const struct report_view *part, struct quote quote)
@@ -185,14 +183,15 @@ static const char *reply(const struct report_view *view, const struct report_vie
 			 const struct result_patch *patch)
 {
 	const struct report_item *first = part->items[KIND_OPEN].at;
-	bool opens_with_hunk = first && first->finding->hunk_line && !is_merged(part);
+	bool merged = first && is_merged(first->finding);
+	bool opens_with_hunk = first && first->finding->hunk_line && !merged;
 	struct buf body = { .arena = part->arena };
 
 	if (patch)
 		attribution(&body, patch);
 	if (patch && !opens_with_hunk)
 		prose_line(&body, "> ", "%s", patch->subject);
-	if (is_merged(part)) {
+	if (merged) {
 		reply_paragraph(&body,
 				"The base below seems to have this change already, so perfvet "
 				"did not review it. Nothing is needed from you.");

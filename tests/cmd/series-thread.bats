@@ -135,14 +135,14 @@ attached() {
 
 @test "attachments are read as the files that they would be saved as" {
 	git -C "$REPO" format-patch -q -o "$PWD" --numbered-files master..bad
-	mv 1 1.patch && gzip <2 >2.patch.gz && mv 3 3.txt && echo words | tee dmesg | xz >config.xz
+	mv 1 1.patch && gzip <./2 >2.patch.gz && mv 3 3.txt && echo words | tee dmesg | xz >config.xz
 	attached 3.txt dmesg 1.patch config.xz 2.patch.gz >mbox
 	finds_the_fault
 	json_holds 'all(.patches[]; .message_id == "<m@example.org>") and .patches[1].subject == "toy: Test it"'
 	sets_aside dmesg 'without a patch'
 	attached 1.patch 3.txt >mbox
 	is_refused 'patch 2/3 is missing'
-	xz <2 >2.patch.xz
+	xz <./2 >2.patch.xz
 	attached 1.patch 2.patch.xz >mbox
 	is_refused '2.patch.xz is packed with xz'
 	sed '/^diff/,$d' 2 >2.patch
