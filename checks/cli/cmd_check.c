@@ -16,6 +16,7 @@ static const struct flag flags[] = {
 	{ "skip", "STAGE,...", "all but these; with boot skipped, no kernel is linked", 0, true },
 	{ "contracts", "FILE_OR_DIR", "judge these instead of the bundled contracts", 0, true },
 	{ "cocci", "FILE_OR_DIR", COCCI_HELP, 0, true },
+	{ "fix", NULL, "print a patch for the series' findings whose fix is mechanical", 0, false },
 	{ "link", NULL, "link the kernel, even if the series does not call for it", 0, false },
 	{ "boot", NULL, "link and boot it, likewise", 0, false },
 	{ "sandbox", NULL, SANDBOX_HELP, 0, false },
@@ -34,6 +35,7 @@ static bool read_stages(struct arena *arena, const struct args *args, const char
 
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {
+	struct buf fix = { .arena = arena };
 	struct check_options options = {
 		.kernel = args_get(args, "kernel"),
 		.series = args_all(arena, args, "series"),
@@ -41,6 +43,8 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 		.contracts = args_all(arena, args, "contracts"),
 		.link = args_has(args, "link"),
 		.out = args_get(args, "out"),
+		.fix = args_has(args, "fix") ? &fix : NULL,
+		.waivers = judge_waivers(),
 	};
 	struct result *result;
 	struct cache *cache;
@@ -54,7 +58,10 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 	if (cache && args_has(args, "each"))
 		return each_run(arena, args, cache, &options, err);
 	result = cache ? check_run(arena, cache, &options, err) : NULL;
-	return result ? judge_finish(args, result, err) : COMMAND_FAILED;
+	if (!result || !options.fix)
+		return result ? judge_finish(args, result, err) : COMMAND_FAILED;
+	judge_settle(args, result);
+	return judge_print_fix(args, result, buf_str(&fix), err);
 }
 
 const struct command cmd_check = {

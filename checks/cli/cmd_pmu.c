@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/fs.h"
-#include "base/progress.h"
 #include "base/str.h"
 #include "base/tree.h"
 #include "cli/commands.h"
@@ -50,35 +49,16 @@ static bool read_named_files(struct arena *arena, struct pmu_stage *stage, const
 	return true;
 }
 
-static int print_fix(struct arena *arena, const struct pmu_stage *stage,
-		     const struct result *result, struct error *err)
-{
-	const char *patch = pmu_fix(arena, stage, err);
-
-	if (!patch)
-		return COMMAND_FAILED;
-	fputs(patch, stdout);
-	vec_each(entry, &result->coverage[UNCHECKED])
-		fprintf(stderr, "perfvet: unchecked: %s\n",
-			str_printable(arena,
-				      arena_printf(arena, "%s: %s", entry->what, entry->why)));
-	if (!*patch && result->findings.n)
-		progress("no finding has a mechanical fix: run without --fix to see them");
-	return (int)result_verdict(result);
-}
-
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {
 	const char *tree = path_real(arena, args->operands.at[0], err);
 	struct result *result = result_new(arena);
 	struct strv paths = { 0 };
+	struct findings wanted = { 0 };
 	struct pmu_stage *stage;
 	struct cache *cache;
+	const char *patch;
 
-	if (args_has(args, "fix") && (args_has(args, "format") || args_has(args, "out"))) {
-		error_format(err, "--fix prints a patch, not a report: drop --format and --out");
-		return COMMAND_FAILED;
-	}
 	if (!tree || !read_paths(arena, args, tree, &paths, err))
 		return COMMAND_FAILED;
 	cache = judge_cache(arena, args, err);
@@ -96,9 +76,14 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 					      paths.n ? strv_join(arena, &paths, " ") :
 							args->operands.at[0],
 					      .why = "it holds no PMU code" });
-	if (args_has(args, "fix"))
-		return print_fix(arena, stage, result, err);
-	return judge_finish(args, result, err);
+	if (!args_has(args, "fix"))
+		return judge_finish(args, result, err);
+	judge_settle(args, result);
+	vec_each(finding, &result->findings)
+		if (!finding->waived)
+			vec_push(arena, &wanted, *finding);
+	patch = pmu_fix(arena, stage, &wanted, err);
+	return patch ? judge_print_fix(args, result, patch, err) : COMMAND_FAILED;
 }
 
 static const struct flag flags[] = {

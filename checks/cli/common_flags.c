@@ -83,6 +83,9 @@ bool judge_begin(struct arena *arena, const struct args *args, struct error *err
 	paths_mark_local(args);
 	if (!judge_clear(arena, args, err) || !args_number(args, "jobs", 1, 4096, &jobs, err))
 		return false;
+	if (args_has(args, "fix") && (args_has(args, "format") || args_has(args, "each")))
+		return error_set(err, "--fix prints a patch, not a report: drop --%s",
+				 args_has(args, "each") ? "each" : "format");
 	if (jobs)
 		jobs_set(jobs);
 	return report_check_format(format_of(args), err) && read_terms(arena, args, err) &&
@@ -159,6 +162,24 @@ int judge_report(const struct args *args, const struct result *result,
 	if (str_eq(format_of(args), "mail"))
 		report_tell_troubles(result);
 	return (int)result_verdict(result);
+}
+
+int judge_print_fix(const struct args *args, const struct result *result, const char *patch,
+		    struct error *err)
+{
+	progress_clear();
+	if (args_has(args, "out") && !save(args, result, (struct report_options){ 0 }, err))
+		return COMMAND_FAILED;
+	fputs(patch, stdout);
+	report_tell_troubles(result);
+	if (!*patch && result_verdict(result) == VERDICT_FAIL)
+		progress("no finding has a mechanical fix: run without --fix to see them");
+	return (int)result_verdict(result);
+}
+
+const struct waivers *judge_waivers(void)
+{
+	return &terms.waivers;
 }
 
 int judge_finish(const struct args *args, struct result *result, struct error *err)

@@ -8,6 +8,7 @@
 
 #include "cache/cache.h"
 #include "cli/args.h"
+#include "finding/waiver.h"
 #include "report/report.h"
 
 #define COCCI_HELP "also run these Coccinelle rules of your own"
@@ -28,5 +29,9 @@ int judge_finish(const struct args *args, struct result *result, struct error *e
 void judge_settle(const struct args *args, struct result *result);
 int judge_report(const struct args *args, const struct result *result,
 		 struct report_options options, struct error *err);
+/* In place of judge_report(), for --fix. */
+int judge_print_fix(const struct args *args, const struct result *result, const char *patch,
+		    struct error *err);
+const struct waivers *judge_waivers(void);
 
 #endif

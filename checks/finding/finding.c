@@ -48,6 +48,15 @@ struct finding finding_copy(struct arena *arena, const struct finding *finding)
 	return copy;
 }
 
+bool findings_have(const struct findings *findings, const struct finding *finding)
+{
+	vec_each(other, findings)
+		if (other->line == finding->line && other->column == finding->column &&
+		    str_eq(other->rule, finding->rule) && str_eq(other->file, finding->file))
+			return true;
+	return false;
+}
+
 bool finding_fails(const struct finding *finding)
 {
 	if (finding->severity == SEVERITY_NOTE || finding->waived)

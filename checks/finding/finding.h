@@ -57,6 +57,8 @@ struct findings {
 
 /* A copy that owns its strings in @arena. */
 struct finding finding_copy(struct arena *arena, const struct finding *finding);
+/* Whether one of @findings has the rule and the place of @finding. */
+bool findings_have(const struct findings *findings, const struct finding *finding);
 /* Whether it makes the run fail. */
 bool finding_fails(const struct finding *finding);
 /* Its own cure, else its rule's, else NULL. */

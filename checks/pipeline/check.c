@@ -11,6 +11,7 @@
 #include "pipeline/load.h"
 #include "pipeline/loop.h"
 #include "pipeline/record.h"
+#include "pipeline/source_stages.h"
 #include "pipeline/trees.h"
 
 #define DEFAULT_TARGET "x86_64"
@@ -244,7 +245,7 @@ static bool run_stages(struct review *review, struct error *err)
 	if (!loop_run(review, err))
 		return false;
 	account_close(review);
-	return true;
+	return !review->options->fix || source_stages_fix(review, err);
 }
 
 struct result *check_run(struct arena *arena, struct cache *cache,

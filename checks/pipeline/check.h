@@ -6,8 +6,9 @@
 #ifndef PERFVET_PIPELINE_CHECK_H
 #define PERFVET_PIPELINE_CHECK_H
 
+#include "base/str.h"
 #include "cache/cache.h"
-#include "finding/result.h"
+#include "finding/waiver.h"
 #include "kbuild/sandbox.h"
 #include "series/series.h"
 
@@ -21,6 +22,9 @@ struct check_options {
 	enum sandbox_wish sandbox;
 	bool tools_only; /* only prepare each target, and try the tools on it */
 	const char *out; /* takes the logs and the kernels; may be NULL */
+	/* If not NULL, takes a patch for the tip that fixes what .waivers do not silence. */
+	struct buf *fix;
+	const struct waivers *waivers;
 };
 
 /* Finds each series in @options->series, for .loaded. */

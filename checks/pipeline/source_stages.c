@@ -100,3 +100,31 @@ bool source_stages_finish(struct review *review, struct worker *worker, struct e
 	}
 	return true;
 }
+
+bool source_stages_fix(struct review *review, struct error *err)
+{
+	const struct stage_input input = {
+		&review->steps_space,
+		.overlay = scope_view(&review->scope, review->scope.tip).overlay
+	};
+	struct result *settled = result_new(review->arena);
+
+	result_absorb(settled, review->result);
+	waivers_apply(review->options->waivers, settled);
+	vec_each(run, &review->runs) {
+		struct findings wanted = { 0 };
+		const char *patch;
+
+		vec_each(finding, &settled->findings)
+			if (finding_fails(finding) && rule_find(finding->rule) &&
+			    str_eq(rule_find(finding->rule)->stage, run->stage->name))
+				vec_push(review->arena, &wanted, *finding);
+		if (!wanted.n || !run->stage->fix)
+			continue;
+		patch = run->stage->fix(run, &input, &wanted, err);
+		if (!patch)
+			return false;
+		buf_puts(review->options->fix, patch);
+	}
+	return true;
+}

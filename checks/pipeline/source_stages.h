@@ -12,5 +12,7 @@
 struct worker *source_stages_start(struct review *review);
 /* Measures what the cache still lacks, and adds the findings and coverage to the result. */
 bool source_stages_finish(struct review *review, struct worker *worker, struct error *err);
+/* Adds to the options' .fix, for the findings that fail the review. */
+bool source_stages_fix(struct review *review, struct error *err);
 
 #endif

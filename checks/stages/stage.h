@@ -67,6 +67,9 @@ struct stage {
 	void (*compare)(const struct result *base, struct result *tip);
 	/* May be NULL. Makes notes of the blamed findings that the base shows to be harmless. */
 	void (*excuse)(struct result *blamed);
+	/* May be NULL; PER_SOURCE. A patch with the mechanical fixes for the @wanted findings. */
+	char *(*fix)(struct stage_run *run, const struct stage_input *input,
+		     const struct findings *wanted, struct error *err);
 };
 
 /* NULL past the end. */

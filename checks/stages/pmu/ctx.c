@@ -101,7 +101,7 @@ void pmu_emit(struct pmu_ctx *ctx, struct pmu_report report, const char *format,
 	va_end(args);
 	result_add(ctx->result, &finding);
 	if (!as_note && !touches_macro(&report))
-		edits_accept(ctx->arena, &ctx->fixes, &report.fix);
+		*vec_add(ctx->arena, &ctx->fixes) = (struct finding_edits){ *index, report.fix };
 }
 
 void pmu_unchecked(struct pmu_ctx *ctx, enum cause cause, const struct syntax *file,

@@ -24,6 +24,12 @@ struct pmu_report {
 	struct strv inputs; /* what an event must have to meet the fault; by default, .key */
 };
 
+/* The edits that fix one finding of the result, by its index. */
+struct finding_edits {
+	size_t finding;
+	struct edits edits;
+};
+
 struct pmu_ctx {
 	struct arena *arena;
 	struct sources *sources;
@@ -35,7 +41,7 @@ struct pmu_ctx {
 	struct map reported; /* to the index of its finding, as a size_t */
 	struct strv incomplete; /* files with PMU code that was not analysed */
 	struct nodes walked; /* the functions that a rule has followed along every path */
-	struct edits fixes;
+	VEC(struct finding_edits) fixes;
 };
 
 /* Parses the PMU files and those that their callbacks lead into, and finds the PMUs. */

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/pmu/edit.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/fs.h"
 #include "base/proc.h"
 #include "base/str.h"
+#include "series/diff.h"
 
 #define TAB 8
 
@@ -154,7 +156,8 @@ struct rewrites edits_apply(struct arena *arena, const struct edits *edits)
 	return rewrites;
 }
 
-char *rewrites_patch(struct arena *arena, const struct rewrites *rewrites, struct error *err)
+static char *diff_of(struct arena *arena, const struct rewrites *rewrites, const char *context,
+		     struct error *err)
 {
 	SCRATCH(scratch);
 	struct proc diff = { .cwd = fs_temp_dir(scratch, NULL, err) };
@@ -170,7 +173,7 @@ char *rewrites_patch(struct arena *arena, const struct rewrites *rewrites, struc
 				   file->after, err))
 			return NULL;
 	strv_add(scratch, &diff.argv, "git", "diff", "--no-index", "--no-prefix", "--no-color",
-		 "--no-ext-diff", "a", "b");
+		 "--no-ext-diff", context, "a", "b");
 	strv_add(scratch, &diff.env, "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1",
 		 "GIT_DIR=/dev/null");
 	if (!proc_run(arena, &diff, err))
@@ -179,4 +182,59 @@ char *rewrites_patch(struct arena *arena, const struct rewrites *rewrites, struc
 		return diff.out;
 	error_format(err, "git diff made no patch (exit %d): %s", diff.status, diff.err);
 	return NULL;
+}
+
+char *rewrites_patch(struct arena *arena, const struct rewrites *rewrites, struct error *err)
+{
+	return diff_of(arena, rewrites, "-U3", err);
+}
+
+static bool is_wanted(const struct fix_places *places, long line)
+{
+	const struct fix_place *nearest = NULL;
+
+	vec_each(place, places)
+		if (!nearest || labs(place->line - line) < labs(nearest->line - line))
+			nearest = place;
+	return nearest && nearest->wanted;
+}
+
+/* Passes @count lines of *@text, and adds them to @out unless that is NULL. */
+static void pass_lines(struct buf *out, const char **text, size_t count)
+{
+	const char *start = *text;
+
+	for (; count && **text; count--)
+		*text = strchrnul(*text, '\n') + (strchr(*text, '\n') != NULL);
+	if (out)
+		buf_add(out, start, (size_t)(*text - start));
+}
+
+bool rewrite_near(struct arena *arena, struct rewrite *rewrite, const char *after,
+		  const struct fix_places *places, struct error *err)
+{
+	struct rewrite whole = { rewrite->path, rewrite->after, after };
+	const char *diff = diff_of(arena, &(struct rewrites){ &whole, 1, 1 }, "-U0", err);
+	const char *before = rewrite->after;
+	struct buf text = { .arena = arena };
+	struct patch patch = { 0 };
+	unsigned int done = 0;
+
+	if (!diff || !diff_parse(arena, diff, strlen(diff), 1, &patch, err))
+		return false;
+	vec_each(file, &patch.files) {
+		vec_each(hunk, &file->hunks) {
+			unsigned int same = hunk->old_start - (hunk->old_count != 0) - done;
+			bool wanted = is_wanted(places, hunk->old_start);
+
+			pass_lines(&text, &before, same);
+			pass_lines(NULL, &after, same);
+			pass_lines(wanted ? NULL : &text, &before, hunk->old_count);
+			pass_lines(wanted ? &text : NULL, &after, hunk->new_count);
+			done += same + hunk->old_count;
+		}
+	}
+	buf_puts(&text, before);
+	rewrite->after = buf_str(&text);
+	return true;
 }

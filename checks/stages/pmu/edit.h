@@ -44,6 +44,21 @@ struct rewrites edits_apply(struct arena *arena, const struct edits *edits);
 /* The entry for @path. A new one has @text, unchanged. */
 struct rewrite *rewrite_of(struct arena *arena, struct rewrites *rewrites, const char *path,
 			   const char *text);
+
+/* A line with a finding, and whether that is to be fixed. */
+struct fix_place {
+	unsigned int line;
+	bool wanted;
+};
+
+struct fix_places {
+	struct fix_place *at;
+	size_t n, cap;
+};
+
+/* spatch transforms a whole file. Takes of @after each change whose nearest place is wanted. */
+bool rewrite_near(struct arena *arena, struct rewrite *rewrite, const char *after,
+		  const struct fix_places *places, struct error *err);
 /* For "git apply" or "patch -p1". Empty if nothing changes. */
 char *rewrites_patch(struct arena *arena, const struct rewrites *rewrites, struct error *err);
 

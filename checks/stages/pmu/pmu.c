@@ -112,11 +112,17 @@ bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct res
 	return true;
 }
 
-char *pmu_fix(struct arena *arena, const struct pmu_stage *stage, struct error *err)
+char *pmu_fix(struct arena *arena, const struct pmu_stage *stage, const struct findings *wanted,
+	      struct error *err)
 {
-	struct rewrites rewrites = edits_apply(arena, &stage->ctx->fixes);
+	struct edits edits = { 0 };
+	struct rewrites rewrites;
 
-	if (!smpl_pass_fix(arena, stage->smpl, &rewrites, err))
+	vec_each(fix, &stage->ctx->fixes)
+		if (findings_have(wanted, &stage->ctx->result->findings.at[fix->finding]))
+			edits_accept(arena, &edits, &fix->edits);
+	rewrites = edits_apply(arena, &edits);
+	if (!smpl_pass_fix(arena, stage->smpl, wanted, &rewrites, err))
 		return NULL;
 	return rewrites_patch(arena, &rewrites, err);
 }

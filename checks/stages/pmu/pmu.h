@@ -35,7 +35,8 @@ void pmu_also_read(struct pmu_stage *stage, const struct strv *touched);
 
 /* Before the first pmu_measure(): report only on these files and folders, relative to the tree. */
 void pmu_limit(struct pmu_stage *stage, const struct strv *paths);
-/* After it: a patch that makes the fixes which are mechanical. Empty if there are none. */
-char *pmu_fix(struct arena *arena, const struct pmu_stage *stage, struct error *err);
+/* After it: a patch with the mechanical fixes for the @wanted findings. Empty if there are none. */
+char *pmu_fix(struct arena *arena, const struct pmu_stage *stage, const struct findings *wanted,
+	      struct error *err);
 
 #endif

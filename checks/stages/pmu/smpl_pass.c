@@ -215,32 +215,40 @@ void smpl_pass_run(struct smpl_pass *pass, const struct pmu_ctx *walker, const s
 }
 
 static bool fix_rule(struct arena *arena, const struct smpl_pass *pass,
-		     const struct rule_file *file, struct rewrites *rewrites, struct error *err)
+		     const struct rule_file *file, const struct findings *wanted,
+		     struct rewrites *rewrites, struct error *err)
 {
 	const struct smpl_rule script = { .text = file->text,
 					  .options = rule_file_options(arena, file, "patch") };
 	struct strv paths = { 0 };
 
 	vec_each(finding, &pass->found->findings)
-		if (str_eq(finding->rule, file->rule.id))
+		if (str_eq(finding->rule, file->rule.id) && findings_have(wanted, finding))
 			strv_push_unique(arena, &paths, finding->file);
 	vec_each(path, &paths) {
 		struct rewrite *rewrite =
 			rewrite_of(arena, rewrites, *path, sources_get(pass->sources, *path)->text);
+		const char *after = smpl_transform(arena, &script, rewrite->after, err);
+		struct fix_places places = { 0 };
 
-		rewrite->after = smpl_transform(arena, &script, rewrite->after, err);
-		if (!rewrite->after)
+		vec_each(finding, &pass->found->findings)
+			if (str_eq(finding->rule, file->rule.id) && str_eq(finding->file, *path))
+				*vec_add(arena, &places) =
+					(struct fix_place){ finding->line,
+							    findings_have(wanted, finding) };
+		if (!after || !rewrite_near(arena, rewrite, after, &places, err))
 			return error_prefix(err, "cannot apply %s to %s", file->path, *path);
 	}
 	return true;
 }
 
-bool smpl_pass_fix(struct arena *arena, const struct smpl_pass *pass, struct rewrites *rewrites,
-		   struct error *err)
+bool smpl_pass_fix(struct arena *arena, const struct smpl_pass *pass, const struct findings *wanted,
+		   struct rewrites *rewrites, struct error *err)
 {
 	vec_each(group, &pass->groups) {
 		vec_each(file, &group->files)
-			if ((*file)->transforms && !fix_rule(arena, pass, *file, rewrites, err))
+			if ((*file)->transforms &&
+			    !fix_rule(arena, pass, *file, wanted, rewrites, err))
 				return false;
 	}
 	return true;

@@ -21,7 +21,7 @@ struct smpl_pass *smpl_pass_new(struct sources *sources, struct error *err);
 void smpl_pass_run(struct smpl_pass *pass, const struct pmu_ctx *walker, const struct strv *touched,
 		   struct result *result);
 /* Applies the patch mode of each rule to the files in which the last run had a finding of it. */
-bool smpl_pass_fix(struct arena *arena, const struct smpl_pass *pass, struct rewrites *rewrites,
-		   struct error *err);
+bool smpl_pass_fix(struct arena *arena, const struct smpl_pass *pass, const struct findings *wanted,
+		   struct rewrites *rewrites, struct error *err);
 
 #endif

@@ -58,9 +58,21 @@ static bool measure(struct stage_run *run, const struct stage_input *input, stru
 	return true;
 }
 
+static char *fix(struct stage_run *run, const struct stage_input *input,
+		 const struct findings *wanted, struct error *err)
+{
+	SCRATCH(scratch);
+	const struct pmu_reader *reader = run->state;
+
+	return measure(run, input, result_new(scratch), err) ?
+		       pmu_fix(run->setup->arena, reader->rules, wanted, err) :
+		       NULL;
+}
+
 const struct stage stage_pmu = {
 	.name = "pmu",
 	.scope = PER_SOURCE,
 	.open = open_stage,
 	.measure = measure,
+	.fix = fix,
 };
