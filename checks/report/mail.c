@@ -162,7 +162,25 @@ static void attribution(struct buf *body, const struct result_patch *patch)
 
 static bool is_merged(const struct finding *finding)
 {
-	return rule_is(finding->rule, RULE_ENDS_REVIEW) && str_ends(finding->message, APPLIED_ALREADY);
+	return rule_is(finding->rule, RULE_ENDS_REVIEW) &&
+	       str_ends(finding->message, APPLIED_ALREADY);
+}
+
+/* The reviewer may have the wrong tree, so this asks, and names no option of perfvet's. */
+static void apply_failure(struct buf *body, const struct finding *finding)
+{
+	const char *rest = strstr(finding->message, " does not apply");
+	unsigned int before = finding->introduced_by ? finding->introduced_by - 1 : 0;
+
+	reply_paragraph(body,
+			arena_printf(body->arena, "On the base below%s, this%s. [%s]",
+				     before ? arena_printf(body->arena, " and %s before it",
+							   counted(body->arena, before, "patch")) :
+					      "",
+				     rest ? rest : " does not apply", finding->rule));
+	reply_paragraph(body, finding->cure ? finding->cure :
+					      "Unless it has been merged, which tree is it for? "
+					      "'git format-patch --base' would record that.");
 }
 
 static void comments(struct buf *body, const struct report_view *part, struct quote quote)
@@ -174,9 +192,28 @@ static void comments(struct buf *body, const struct report_view *part, struct qu
 
 		if (!quoted)
 			quote = (struct quote){ 0 };
+		if (rule_is(item->finding->rule, RULE_ENDS_REVIEW)) {
+			apply_failure(body, item->finding);
+			continue;
+		}
 		show_place(body, item->finding, quoted);
 		comment(body, item, &explained);
 	}
+}
+
+static const char *summary(const struct report_view *part, const struct result_patch *patch)
+{
+	bool one = part->items[KIND_OPEN].n || part->result->patches.n == 1;
+	size_t fixed = part->items[KIND_FIXED].n;
+
+	return arena_printf(part->arena, "perfvet checked %s: %s.%s",
+			    !patch ? "this code" :
+			    one	   ? "this patch" :
+				     "this series",
+			    view_counts(part),
+			    fixed ? arena_printf(part->arena, " It fixes %s.",
+						 counted(part->arena, fixed, "earlier finding")) :
+				    "");
 }
 
 static const char *reply(const struct report_view *view, const struct report_view *part,
@@ -191,18 +228,13 @@ static const char *reply(const struct report_view *view, const struct report_vie
 		attribution(&body, patch);
 	if (patch && !opens_with_hunk)
 		prose_line(&body, "> ", "%s", patch->subject);
-	if (merged) {
-		reply_paragraph(&body,
-				"The base below seems to have this change already, so perfvet "
-				"did not review it. Nothing is needed from you.");
-	} else {
+	if (merged)
+		reply_paragraph(&body, "The base below seems to have this change already, so "
+				       "perfvet did not review it. Nothing is needed from you.");
+	else
 		comments(&body, part, (struct quote){ .opening = opens_with_hunk });
-		reply_paragraph(&body, arena_printf(part->arena, "perfvet checked %s: %s.",
-						    !patch ? "this code" :
-						    first  ? "this patch" :
-							     "this series",
-						    view_counts(part)));
-	}
+	if (!merged && !result_has_gap(part->result, CAUSE_APPLY_FAILED))
+		reply_paragraph(&body, summary(part, patch));
 	reply_footer(&body, view, part);
 	return assemble(part, patch, &body);
 }
@@ -220,7 +252,9 @@ struct map mail_messages(const struct report_view *view)
 				arena_printf(view->arena, "%04u.eml", patch->number),
 				reply(view, part, patch));
 	}
-	if (!mails.entries.n)
+	/* Input that could not be read is no news for anybody but the reviewer. */
+	if (!mails.entries.n &&
+	    (result->patches.n || result->findings.n || result->coverage[CHECKED].n))
 		map_put(view->arena, &mails, "0000.eml",
 			reply(view, view, result->patches.n ? &result->patches.at[0] : NULL));
 	return mails;

@@ -169,13 +169,21 @@ static void reproduction(struct buf *body, const struct report_view *view)
 void reply_footer(struct buf *body, const struct report_view *view, const struct report_view *part)
 {
 	struct map facts = view_provenance(view);
+	const char *commit = map_get(&facts, "commit");
+	bool built = false;
 
+	vec_each(entry, &view->result->coverage[CHECKED])
+		built |= entry->target != NULL;
 	list_gaps(body, part->result);
 	buf_putc(body, '\n');
 	fact(body, "stages", stages_run(view));
-	vec_each(entry, &facts.entries)
-		if (!str_eq(entry->key, "base") || !str_starts(entry->value, "commit "))
-			fact(body, entry->key, entry->value);
+	if (commit || map_has(&facts, "base"))
+		fact(body, "base",
+		     commit ? arena_printf(view->arena, "commit %s", commit) :
+			      map_get(&facts, "base"));
+	if (built && map_has(&facts, "config"))
+		fact(body, "config", map_get(&facts, "config"));
+	fact(body, "tools", map_get(&facts, "tools"));
 	if (json_get_str(view->run, "command"))
 		reproduction(body, view);
 }

@@ -167,6 +167,25 @@ static bool find_lines(struct applier *applier, struct error *err)
 	return true;
 }
 
+/* How many of the first patches come off @base together, as they do once they are merged. */
+static size_t count_merged(const struct series *series, const char *base)
+{
+	SCRATCH(scratch);
+	struct patch all = { 0 };
+	size_t count = 0;
+
+	if (!series->patches.n || series->patches.at[0].damage.why ||
+	    scratch_would_apply(base, series->patches.at[0].files.at, series->patches.at[0].files.n,
+				NULL))
+		return 0;
+	for (; count < series->patches.n && !series->patches.at[count].damage.why; count++)
+		vec_each(file, &series->patches.at[count].files)
+			vec_push(scratch, &all.files, *file);
+	while (count && !scratch_would_apply(base, all.files.at, all.files.n, "--reverse"))
+		all.files.n -= series->patches.at[--count].files.n;
+	return count;
+}
+
 bool series_apply(struct arena *arena, const struct series *series, const char *base,
 		  const char *scratch, struct steps *steps, struct result *result,
 		  struct error *err)
@@ -185,6 +204,7 @@ bool series_apply(struct arena *arena, const struct series *series, const char *
 		.steps = steps,
 	};
 	bool applied = true;
+	size_t merged;
 
 	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
 		if (!fs_mkdirs(path_join(memory, scratch, folders[i]), err))
@@ -194,7 +214,18 @@ bool series_apply(struct arena *arena, const struct series *series, const char *
 			applier.area.has_code |= !scratch_is_prose(file);
 	*steps = (struct steps){ 0 };
 	vec_add(arena, &steps->steps)->overlay = make_overlay(&applier);
-	for (size_t i = 0; applied && i < series->patches.n; i++)
+	merged = count_merged(series, base);
+	if (merged && merged == series->patches.n) {
+		failure_of_merged(result, &series->patches.at[0], SEVERITY_ERROR);
+		return true;
+	}
+	/* A maintainer often takes the first patches, and the rest still want a review. */
+	for (size_t i = 0; i < merged; i++) {
+		failure_of_merged(result, &series->patches.at[i], SEVERITY_WARNING);
+		if (!add_step(&applier, &(struct patch){ 0 }, err))
+			return false;
+	}
+	for (size_t i = merged; applied && i < series->patches.n; i++)
 		if (!scratch_patch(&applier.area, &series->patches.at[i], &applied, err) ||
 		    (applied && !add_step(&applier, &series->patches.at[i], err)))
 			return false;

@@ -24,8 +24,8 @@ struct steps {
 /*
  * @base is the pristine tree; @scratch is an empty folder that must outlive the steps.
  * A patch that does not apply ends the steps, and is an "apply-failed" finding in @result,
- * with its status and patch set; that is no error. If only its prose fails, the finding is a
- * warning and the steps go on.
+ * with its status and patch set; that is no error. If only its prose fails, or
+ * the base has it and not the whole series, the finding is a warning and the steps go on.
  */
 bool series_apply(struct arena *arena, const struct series *series, const char *base,
 		  const char *scratch, struct steps *steps, struct result *result,

@@ -64,6 +64,11 @@ const char *damage_explain(const char *text)
 	return NULL;
 }
 
+bool damage_shows_diff(const char *text)
+{
+	return strstr(text, "@@ -") && find_line(text, "*([ \t])?(\033*)@@ -[0-9]* @@*");
+}
+
 bool text_is_cover_letter(const char *text)
 {
 	return find_line(text, "[! \t>+-]* ([1-9]*([0-9])):") || find_line(text, "Interdiff*:") ||

@@ -9,6 +9,8 @@
 
 /* For a @text in which no diff was found: the likely cause and its fix, or NULL. */
 const char *damage_explain(const char *text);
+/* Whether such a @text has a diff of its own, which was indented or coloured. */
+bool damage_shows_diff(const char *text);
 /*
  * For a @patch that was read from @text. Sets its .damage for a fault of its author's. Returns
  * what @text tells of a change that is not in the diff, or NULL.

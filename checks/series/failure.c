@@ -9,6 +9,7 @@
 
 /* A file that has this many bytes of the added lines has the patch, and not a "}" by chance. */
 #define TELLING_BYTES 60
+#define MERGED_FIX "To review it, name a tree from before it with --kernel."
 #define MAILER_FIX \
 	"Send or save the patch again, unaltered: git send-email and b4 keep white space."
 
@@ -87,6 +88,15 @@ void failure_of_damage(struct result *result, const struct patch *patch)
 		finding->detail = arena_printf(result->arena, "at the line: %.200s", damage->line);
 	if (patch->files.n)
 		show_hunk(result, finding, &patch->files.at[patch->files.n - 1], damage->hunk);
+}
+
+void failure_of_merged(struct result *result, const struct patch *patch, enum severity severity)
+{
+	const char *path = patch->files.n ? diff_file_path(patch->files.at) : NULL;
+	struct finding *finding = failure_add(result, patch, path, 0, APPLIED_ALREADY);
+
+	finding->severity = severity;
+	finding->cure = MERGED_FIX;
 }
 
 /* The first @count hunks of @file, as a plain edit. */
@@ -213,9 +223,7 @@ static struct explanation find_cause(const struct patch *patch, const char *root
 	struct patch_file alone = first_hunks(file, 1);
 
 	if (failure_seems_applied(patch, root))
-		return (struct explanation){
-			APPLIED_ALREADY, "To review it, name a tree from before it with --kernel."
-		};
+		return (struct explanation){ APPLIED_ALREADY, MERGED_FIX };
 	if (file->old_path && !tree_mode(root, file->old_path))
 		return (struct explanation){ "there is no such file", NULL };
 	if (file->new_path && !str_eq(file->old_path, file->new_path) &&

@@ -138,6 +138,11 @@ static bool take_headers(struct decoder *decoder, const struct decoding *decodin
 	}
 	mail->patch.author = person(arena, info);
 	mail->patch.envelope.sender = person(arena, outer);
+	/* A relay, such as b4's, sends in the author's name. */
+	if (mail->reply_to && str_eq(mail->reply_to, field(scratch, info, "Email:"))) {
+		mail->patch.envelope.sender = mail->patch.author;
+		mail->from = mail->reply_to;
+	}
 	mail->patch.mail_subject = field(arena, outer, "Subject:");
 	if (!mail->patch.mail_subject)
 		mail->patch.mail_subject = "";
@@ -232,13 +237,27 @@ static bool read_attachment(struct decoder *decoder, const char *part, const cha
 	       mail_read(decoder->arena, path, name, mails, decoder->bytes, err);
 }
 
+static bool starts_alike(const struct patch *left, const struct patch *right)
+{
+	const struct patch_file *one = left->files.at, *other = right->files.at;
+
+	return one && other && one->hunks.n && other->hunks.n &&
+	       (left->damage.why || left->files.n == right->files.n) &&
+	       str_eq(diff_file_path(one), diff_file_path(other)) &&
+	       str_eq(one->index, other->index) &&
+	       one->hunks.at->old_start == other->hunks.at->old_start &&
+	       one->hunks.at->new_count == other->hunks.at->new_count;
+}
+
 /* People attach a patch that is also inline, in case their mailer spoils that. */
 static void attach(struct arena *arena, struct mail *mail, struct mail *patch)
 {
-	vec_each(known, &mail->attached)
-		if (patch->patch.diff_size && str_eq((*known)->patch.diff, patch->patch.diff))
-			return;
-	vec_push(arena, &mail->attached, patch);
+	struct mail **first = mail->attached.at;
+
+	if (first && (*first)->text == mail->text && starts_alike(&mail->patch, &patch->patch))
+		*first = patch;
+	else
+		vec_push(arena, &mail->attached, patch);
 }
 
 static void take_attachment(struct decoder *decoder, struct mail *mail, const char *part,
@@ -250,13 +269,13 @@ static void take_attachment(struct decoder *decoder, struct mail *mail, const ch
 	struct mails inner = { 0 };
 	struct error failure = { "" };
 
-	/* A packed log or config, which mail_read() refuses, is no reason to refuse the mail. */
-	if (!meant && str_ends_any(name, ".xz", ".bz2", ".zst", ".zip")) {
+	if (!read_attachment(decoder, part, name, &inner, &failure) ||
+	    !decode_all(decoder, &inner, &failure)) {
+		/* A packed log or config is no reason to refuse the mail. */
+		if (meant || !str_ends_any(name, ".gz", ".xz", ".bz2", ".zst", ".zip"))
+			mail->refusal = arena_printf(arena, "its attachment %s", failure.text);
 		why = "a packed attachment that is not named as a patch";
-	} else if (!read_attachment(decoder, part, name, &inner, &failure) ||
-		   !decode_all(decoder, &inner, &failure)) {
-		mail->refusal = arena_printf(arena, "its attachment %s", failure.text);
-		return;
+		inner.n = 0;
 	}
 	vec_each(one, &inner) {
 		const char *damage = damage_explain((*one)->text);
@@ -349,6 +368,8 @@ static bool take_mail(struct decoder *decoder, const struct decoding *decoding, 
 		return false;
 	mail->patch.commit = hash_at(decoder->arena, str_after(mail->text, "From "), FULL_HASH);
 	mail->patch.flowed = flowed && strcasecmp(flowed, "flowed") == 0;
+	mail->has_scissors = strstr(mail->text, "- >8 -") || strstr(mail->text, "->8-") ||
+			     strstr(mail->text, "- 8< -") || strstr(mail->text, "-8<-");
 	mail->text = buf_str(&body);
 	mail->size = body.length;
 	take_diff(decoder->arena, mail, log_size);

@@ -17,9 +17,10 @@ struct subject_tags {
 	const char *title; /* without them */
 	unsigned int version; /* "v5"; 0 if there is none */
 	unsigned int point; /* "v5.1", which may also be a kernel's release; likewise */
+	unsigned int branch; /* "6.6.y": the stable kernel that it is a backport to; likewise */
 	unsigned int index, total; /* "2/5"; a total of 0 if there is no number */
 	bool odd_number; /* "2.5/3", "1/N" */
-	bool tagged; /* it claims to be a patch: PATCH, a version or a number */
+	bool tagged; /* it claims to be a patch: it has PATCH or a version */
 	bool reply, rfc, resend;
 };
 
@@ -42,10 +43,11 @@ struct mail {
 	struct asides extras; /* its other attachments */
 	struct subject_tags subject;
 	struct subject_tags inner; /* of a whole patch in its body; else .title is NULL */
-	const char *from, *parent_id; /* addresses without a name; may be NULL */
+	const char *from, *reply_to; /* addresses without a name; may be NULL */
+	const char *parent_id; /* may be NULL */
 	time_t sent; /* 0 if unknown */
 	const char *base_commit;
-	bool has_prerequisites;
+	bool has_prerequisites, has_scissors;
 
 	/* Set by series/thread.h. */
 	struct mail *parent;

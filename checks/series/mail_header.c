@@ -108,6 +108,7 @@ void header_read(struct arena *arena, struct mail *mail)
 	const char *text = mail->text, *id = header_value(arena, text, "Message-ID");
 	const char *date = header_value(arena, text, "Date");
 	struct strv from = addresses(arena, header_value(arena, text, "From"));
+	struct strv reply_to = addresses(arena, header_value(arena, text, "Reply-To"));
 	struct strv own = message_ids(arena, id);
 	struct strv parents = message_ids(arena, header_value(arena, text, "In-Reply-To"));
 
@@ -122,6 +123,8 @@ void header_read(struct arena *arena, struct mail *mail)
 		mail->parent_id = parents.n ? parents.at[0] :
 					      envelope->references.at[envelope->references.n - 1];
 	mail->from = from.n ? from.at[from.n - 1] : NULL;
+	mail->reply_to = reply_to.n ? reply_to.at[0] : NULL;
+	strv_append(arena, &envelope->to, &reply_to);
 	mail->sent = read_date(date);
 }
 

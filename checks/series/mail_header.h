@@ -15,7 +15,7 @@ char *header_value(struct arena *arena, const char *text, const char *name);
 /* The @parameter of the header @name, such as Content-Type's boundary; or NULL. */
 char *header_parameter(struct arena *arena, const char *text, const char *name,
 		       const char *parameter);
-/* Sets the envelope, .from, .parent_id and .sent from the headers of its text. */
+/* Sets the envelope, .from, .reply_to, .parent_id and .sent from the headers of its text. */
 void header_read(struct arena *arena, struct mail *mail);
 
 /* The parts of a multipart message that hold no others, each with its headers. */

@@ -40,19 +40,27 @@ static bool same_blob(const char *left, const char *right)
 	return length && other && strncmp(left, right, length < other ? length : other) == 0;
 }
 
-bool mail_starts_from(const struct mail *left, const struct mail *right, bool after)
+bool mail_builds_on(const struct mail *mail, const struct mail *below)
 {
-	vec_each(file, &left->patch.files) {
-		vec_each(other, &right->patch.files) {
+	vec_each(file, &mail->patch.files) {
+		vec_each(other, &below->patch.files) {
 			const char *dots = other->index ? strstr(other->index, "..") : NULL;
 
-			if (file->index && dots &&
-			    same_blob(file->index, after ? dots + 2 : other->index) &&
+			if (file->index && dots && same_blob(file->index, dots + 2) &&
 			    str_eq(diff_file_path(file), diff_file_path(other)))
 				return true;
 		}
 	}
 	return false;
+}
+
+bool mail_shares_file(const struct mail *left, const struct mail *right)
+{
+	vec_each(file, &left->patch.files)
+		vec_each(other, &right->patch.files)
+			if (str_eq(diff_file_path(file), diff_file_path(other)))
+				return true;
+	return !left->patch.files.n || !right->patch.files.n;
 }
 
 static unsigned int version_of(const struct subject_tags *tags)
@@ -63,22 +71,25 @@ static unsigned int version_of(const struct subject_tags *tags)
 bool tags_same_version(const struct subject_tags *left, const struct subject_tags *right)
 {
 	return version_of(left) == version_of(right) && left->rfc == right->rfc &&
-	       left->resend == right->resend;
+	       left->resend == right->resend && left->branch == right->branch;
 }
 
-/* "v6.12" is a version of the series, unless some subject has it beside one: [PATCH v6.12 v2]. */
+/* "v5.1" is a version of the series if there is a v5. Else, or in [PATCH v6.12 v2], it is a kernel. */
 static void settle_versions(const struct mails *mails)
 {
 	vec_each(mail, mails) {
 		struct subject_tags *tags = &(*mail)->subject;
-		bool release = false;
+		bool follows = tags->point / VERSION_UNIT == 1, release = false;
 
-		for (size_t i = 0; tags->point && i < mails->n; i++)
-			release |= mails->at[i]->subject.point == tags->point &&
-				   mails->at[i]->subject.version &&
-				   mails->at[i]->subject.version != tags->point;
-		if (tags->point && !release)
-			tags->version = tags->point;
+		for (size_t i = 0; tags->point && i < mails->n; i++) {
+			const struct subject_tags *other = &mails->at[i]->subject;
+
+			follows |= other->version / VERSION_UNIT == tags->point / VERSION_UNIT;
+			release |= other->point == tags->point && other->version &&
+				   other->version != tags->point;
+		}
+		if (tags->point)
+			*(follows && !release ? &tags->version : &tags->branch) = tags->point;
 	}
 }
 
@@ -133,16 +144,30 @@ static const struct mail *answered(const struct mail *mail)
 	return mail;
 }
 
-/* A bot leaves the "Re:" out, as in "[tip: perf/core] title", and so do some mailers. */
-static bool is_reply(const struct mail *mail)
+/* Without "Re:" come a ping, a bot's copy such as "[tip: perf/core] title", and some mailers' replies. */
+static bool is_reply(const struct mails *mails, const struct mail *mail)
 {
+	const struct subject_tags *tags = &mail->subject;
 	const struct mail *parent = mail->parent;
+	bool bare = !mail_has_patch(mail) && !damage_shows_diff(mail->text);
 
-	if (mail->subject.reply || !parent || mail_same_sender(mail, parent))
-		return mail->subject.reply;
-	if (!mail->subject.tagged)
-		return parent->subject.tagged && !mail->subject.rfc;
-	return !mail_has_patch(mail) && str_eq(mail_name(mail), mail_name(parent));
+	if (tags->reply || (!mail->parent_id && !(bare && strcasestr(mail_name(mail), "ping]"))))
+		return tags->reply;
+	if (parent && parent->subject.tagged && !tags->tagged && !tags->rfc && !tags->total &&
+	    !mail_same_sender(mail, parent))
+		return true;
+	for (size_t i = 0; (bare || !tags->tagged) && i < mails->n; i++) {
+		const struct mail *other = mails->at[i];
+
+		if (other != mail && other->subject.tagged && !other->subject.reply &&
+		    str_eq(other->subject.title, tags->title) &&
+		    (bare ? tags_same_version(&other->subject, tags) &&
+				     other->subject.index == tags->index &&
+				     (mail_has_patch(other) || mail_descends(mail, other)) :
+			    !mail_same_sender(mail, other)))
+			return true;
+	}
+	return false;
 }
 
 /* An author who answers with the next version of a patch has posted it. */
@@ -152,7 +177,8 @@ static void promote_reroll(struct mail *mail)
 	const struct subject_tags *tags = mail->inner.title ? &mail->inner : &mail->subject;
 	unsigned int version = tags->version ? tags->version : tags->point;
 
-	if (!old || !mail_has_patch(mail) || !mail_same_sender(mail, old) || !old->subject.tagged ||
+	if (!old || !(mail_has_patch(mail) || damage_shows_diff(mail->text)) ||
+	    !mail_same_sender(mail, old) || !old->subject.tagged ||
 	    version <= version_of(&old->subject))
 		return;
 	/* A reply only repeats the version of what it answers, be that missing from the input. */
@@ -179,7 +205,8 @@ static const char *why_set_aside(const struct sorter *sorter, struct mail *mail)
 
 	if (tags->reply)
 		return mail_has_patch(mail) ? "a reply with a diff of its own" : "a reply";
-	if (mail_has_patch(mail) || tags->total)
+	/* The test robot numbers its reports too: "[tip:perf/core 3/12] a.c:1: warning". */
+	if (mail_has_patch(mail) || (tags->total && (tags->tagged || tags->rfc || !tags->index)))
 		return NULL;
 	if (mail_is_cover(mail) || (tags->tagged && has_numbered_answer(sorter, mail))) {
 		/* Its version holds for the patches below it. */
@@ -190,7 +217,7 @@ static const char *why_set_aside(const struct sorter *sorter, struct mail *mail)
 	if (tags->tagged || mail->named_patch || mail->patch.commit ||
 	    (!mail->has_headers && damage_explain(mail->text)))
 		return NULL;
-	return "it holds no patch";
+	return damage_shows_diff(mail->text) ? damage_explain(mail->text) : "it holds no patch";
 }
 
 struct mail *posting_patch(const struct posting *posting, unsigned int index)
@@ -221,6 +248,7 @@ static struct subject_tags inherit(const struct mail *mail, const struct subject
 	struct subject_tags tags = mail->subject;
 
 	tags.version = tags.version ? tags.version : above->version;
+	tags.branch = tags.branch ? tags.branch : above->branch;
 	tags.rfc |= above->rfc;
 	tags.resend |= above->resend;
 	return tags;
@@ -250,11 +278,8 @@ static bool continues(const struct posting *posting, const struct mail *mail)
 	    !mail_same_thread(posting->first, mail) || !mail_same_sender(posting->first, mail))
 		return false;
 	vec_each(patch, &posting->patches)
-		if (mail_starts_from(mail, *patch, true))
-			return true;
-	vec_each(patch, &posting->patches)
-		if (str_eq((*patch)->subject.title, mail->subject.title) ||
-		    mail_starts_from(mail, *patch, false))
+		if (str_eq((*patch)->subject.title, mail->subject.title) &&
+		    !mail_builds_on(mail, *patch))
 			return false;
 	return true;
 }
@@ -314,11 +339,11 @@ static void place(struct sorter *sorter, struct mail *mail)
 static void promote_answers(const struct sorter *sorter)
 {
 	SCRATCH(scratch);
-	struct map posted = { 0 };
-	bool any = false;
+	struct map posted = { 0 }; /* threads and titles */
 
 	vec_each(mail, sorter->mails) {
-		any |= (*mail)->posting != NULL;
+		if ((*mail)->posting)
+			map_put(scratch, &posted, (*mail)->subject.title, NULL);
 		if ((*mail)->posting && (*mail)->thread)
 			map_put(scratch, &posted, (*mail)->thread, NULL);
 	}
@@ -328,7 +353,8 @@ static void promote_answers(const struct sorter *sorter)
 		if (!mail->subject.reply || !mail_has_patch(mail) ||
 		    str_eq(mail->set_aside, "a second copy") ||
 		    (mail->thread && map_has(&posted, mail->thread)) ||
-		    (any && mail->subject.tagged))
+		    map_has(&posted, mail->subject.title) ||
+		    (posted.entries.n && mail->subject.tagged))
 			continue;
 		mail->subject = mail->inner.title ?
 					mail->inner :
@@ -346,7 +372,7 @@ struct postings postings_find(struct arena *arena, const struct mails *mails)
 	settle_versions(mails);
 	link_threads(&sorter);
 	vec_each(mail, mails)
-		(*mail)->subject.reply = is_reply(*mail);
+		(*mail)->subject.reply = is_reply(mails, *mail);
 	vec_each(mail, mails)
 		if ((*mail)->subject.reply)
 			promote_reroll(*mail);

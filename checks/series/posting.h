@@ -31,8 +31,10 @@ bool mail_descends(const struct mail *mail, const struct mail *ancestor);
 bool mail_same_thread(const struct mail *left, const struct mail *right);
 /* True if neither has a sender. */
 bool mail_same_sender(const struct mail *left, const struct mail *right);
-/* Whether @left changes a file that it finds as @right finds it, or (@after) leaves it. */
-bool mail_starts_from(const struct mail *left, const struct mail *right, bool after);
+/* Whether @mail changes a file that it finds as @below leaves it. */
+bool mail_builds_on(const struct mail *mail, const struct mail *below);
+/* True if one has no diff. */
+bool mail_shares_file(const struct mail *left, const struct mail *right);
 bool tags_same_version(const struct subject_tags *left, const struct subject_tags *right);
 
 #endif

@@ -187,7 +187,7 @@ static bool applies_but_for_prose(const struct scratch_tree *tree, const struct 
 		one.files = (__typeof__(one.files)){ file, 1, 1 };
 		finding = failure_diagnose(tree->result, &one, root, NULL);
 		finding->severity = SEVERITY_WARNING;
-		finding->cure = "Rebase that hunk. The rest of the series was checked without it.";
+		finding->cure = "Rebase that hunk. The code was checked without it.";
 		finding->message =
 			arena_printf(tree->result->arena, "%s; the code applies", finding->message);
 	}

@@ -50,6 +50,7 @@ bool scratch_would_apply(const char *root, const struct patch_file *files, size_
 struct finding *failure_add(struct result *result, const struct patch *patch, const char *path,
 			    unsigned int hunk, const char *why);
 void failure_of_damage(struct result *result, const struct patch *patch);
+void failure_of_merged(struct result *result, const struct patch *patch, enum severity severity);
 bool failure_seems_applied(const struct patch *patch, const char *root);
 /* Finds the file, the hunk and the likely cause. @said is what git printed, or NULL. */
 struct finding *failure_diagnose(struct result *result, const struct patch *patch, const char *root,

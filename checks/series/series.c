@@ -68,6 +68,9 @@ static void account_for(const struct input *input, struct series *series, const 
 					      arena_printf(arena, "'%s' %s", mail_name(mail),
 							   id ? id : mail->patch.origin),
 			 mail->set_aside);
+	if (!mail_has_patch(mail) && !mail_is_cover(mail) && damage_shows_diff(mail->text))
+		series_note(arena, series, "%s: left out '%s': %s", input->name, mail_name(mail),
+			    damage_explain(mail->text));
 	if (mail_has_patch(mail) && mail_is_cover(mail))
 		series_note(arena, series, "%s: left out the diff in the cover letter",
 			    input->name);

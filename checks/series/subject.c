@@ -72,6 +72,8 @@ static void read_number(const char *tag, struct subject_tags *subject)
 
 static void read_tag(const char *tag, struct subject_tags *subject)
 {
+	unsigned int major, minor;
+
 	for (;;) {
 		if (read_word(&tag, "RFC") || read_word(&tag, "RFT"))
 			subject->rfc = true;
@@ -84,6 +86,13 @@ static void read_tag(const char *tag, struct subject_tags *subject)
 			break;
 	}
 	read_number(tag, subject);
+	/* "6.6", "6.6.y", "v6.12.3", "5.10/5.15" */
+	tag += *tag == 'v';
+	if (read_count(&tag, &major) && *tag++ == '.' && read_count(&tag, &minor) && major > 2 &&
+	    minor < VERSION_UNIT && !subject->branch && (*tag != '/' || strchr(tag, '.'))) {
+		subject->branch = major * VERSION_UNIT + minor;
+		subject->odd_number = false;
+	}
 }
 
 /* Mercurial writes "1 of 3", and people "1 / 3" and "take 2". */
@@ -144,7 +153,6 @@ struct subject_tags subject_parse(struct arena *arena, const char *text)
 		if (!(length = prefix_length(text, &subject)) && (length = bracket_length(text)))
 			read_tags(text, length, &subject);
 	subject.title = str_trim(arena, text);
-	subject.tagged |= subject.total != 0;
 	subject.odd_number &= !subject.total;
 	return subject;
 }

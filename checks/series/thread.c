@@ -5,7 +5,7 @@
 
 #include "base/str.h"
 #include "series/damage.h"
-#include "series/posting.h"
+#include "series/version.h"
 
 #define MAX_LISTED 8
 #define PICK "save the mails that you mean, or name them one by one with --series"
@@ -31,96 +31,6 @@ static PRINTF_LIKE(3, 4) void refuse(struct arena *arena, struct selection *sele
 	va_end(args);
 }
 
-static struct mail *titled(const struct mails *mails, const char *title)
-{
-	vec_each(mail, mails)
-		if (str_eq((*mail)->subject.title, title))
-			return *mail;
-	return NULL;
-}
-
-/* Whether the tags of @new say that it follows @old. */
-static bool advances(const struct subject_tags *old, const struct subject_tags *new)
-{
-	return (new->version > VERSION_UNIT &&new->version > old->version) ||
-	       (old->rfc && !new->rfc);
-}
-
-static bool are_versions(const struct posting *left, const struct posting *right)
-{
-	const struct mail *one = left->first, *other = right->first;
-	bool sender = mail_same_sender(one, other), thread = mail_same_thread(one, other);
-	bool ordered = advances(&left->tags, &right->tags) || advances(&right->tags, &left->tags);
-	const struct posting *new = advances(&left->tags, &right->tags) ? right : left;
-	const struct posting *old = new == left ? right : left;
-	size_t shared = 0;
-
-	/* Replies share the title of what they answer. */
-	if (!one->has_headers || !other->has_headers || one->subject.reply || other->subject.reply)
-		return false;
-	vec_each(patch, &left->patches)
-		shared += titled(&right->patches, (*patch)->subject.title) != NULL;
-	/* A branch may have two commits called "fixup"; a mail that was sent has an id. */
-	if (!left->tags.total && !right->tags.total && tags_same_version(&left->tags, &right->tags))
-		return sender && one->patch.message_id && other->patch.message_id &&
-		       (shared || (thread && mail_starts_from(one, other, false)));
-	if (left->cover && right->cover && sender && !strstr(left->cover->subject.title, "***"))
-		shared += str_eq(left->cover->subject.title, right->cover->subject.title);
-	/* Somebody may take a series over. A backport has the title too, and no higher version. */
-	if (shared)
-		return sender || ordered ||
-		       (left->tags.total && left->tags.total == right->tags.total);
-	/* One new patch below a series may be that series squashed, or a fix on top. */
-	return sender && thread && ordered && (new->tags.total || !old->tags.total);
-}
-
-static struct posting *series_of(struct posting *posting)
-{
-	while (posting->same != posting)
-		posting = posting->same = posting->same->same;
-	return posting;
-}
-
-/* Whether @new was sent in answer to @old, and not only below its cover letter or first patch. */
-static bool answers(const struct posting *new, const struct posting *old)
-{
-	for (const struct mail *above = new->first->parent; above; above = above->parent)
-		if (above->posting == old)
-			return above->subject.index >= new->first->subject.index;
-	return false;
-}
-
-/* Of patches that were never sent the dates are their commits', so only a clear gap counts. */
-static bool is_later(const struct posting *new, const struct posting *old)
-{
-	time_t earliest = new->first->sent, latest = old->first->sent;
-
-	vec_each(patch, &new->patches)
-		earliest = (*patch)->sent < earliest ? (*patch)->sent : earliest;
-	vec_each(patch, &old->patches)
-		latest = (*patch)->sent > latest ? (*patch)->sent : latest;
-	return latest && earliest > latest;
-}
-
-static bool follows(const struct posting *new, const struct posting *old)
-{
-	return answers(new, old) || (!answers(old, new) && is_later(new, old));
-}
-
-static bool is_newer(const struct posting *new, const struct posting *old)
-{
-	const struct subject_tags *left = &new->tags, *right = &old->tags;
-	const struct mail *rival = posting_patch(old, new->first->subject.index);
-
-	if (follows(new, old) || follows(old, new))
-		return follows(new, old);
-	if (advances(right, left) != advances(left, right))
-		return advances(right, left);
-	if (left->resend != right->resend)
-		return left->resend;
-	return rival && new->first->sent > rival->sent;
-}
-
 /* The highest number in it: "6/5" is how an afterthought is sent. */
 static unsigned int length_of(const struct selection *selection)
 {
@@ -144,7 +54,8 @@ static struct mail **place_of(const struct selection *selection, const struct ma
 		if (tags->total ? tags->total == selection->tags->total &&
 					  mail->subject.index == old->subject.index &&
 					  (mail_descends(mail, old) || (minor && named)) :
-				  named && mail_same_thread(mail, old))
+				  named && (mail_same_thread(mail, old) ||
+					    !tags_advance(selection->tags, tags)))
 			return place;
 	}
 	return NULL;
@@ -186,11 +97,11 @@ static void replace(struct arena *arena, struct selection *selection, struct mai
 	if (now->tags.version && now->tags.version < was->tags.version && !was->tags.rfc)
 		refuse(arena, selection, "'%s' was sent after '%s', and has a lower version; " PICK,
 		       mail_name(new), mail_name(old));
-	else if (!follows(now, was) && advances(&was->tags, &now->tags) &&
-		 advances(&now->tags, &was->tags))
+	else if (!posting_follows(now, was) && tags_advance(&was->tags, &now->tags) &&
+		 tags_advance(&now->tags, &was->tags))
 		refuse(arena, selection, "nothing tells whether '%s' or '%s' is the newer; " PICK,
 		       mail_name(new), mail_name(old));
-	else if (same && !follows(now, was) &&
+	else if (same && !posting_follows(now, was) &&
 		 !(rival && str_eq(rival->subject.title, old->subject.title)))
 		refuse(arena, selection,
 		       "both '%s' and '%s' have that version; remove the stale one", mail_name(old),
@@ -208,6 +119,8 @@ static void replace(struct arena *arena, struct selection *selection, struct mai
 	else
 		note(arena, selection, "took '%s', the later one, and left out '%s'",
 		     mail_name(whole ? now->first : new), mail_name(whole ? was->first : old));
+	if (whole && !mails_titled(&now->patches, old->subject.title))
+		note(arena, selection, "the newer version has no '%s'", old->subject.title);
 }
 
 static void take_posting(struct arena *arena, struct selection *selection,
@@ -228,7 +141,8 @@ static void take_posting(struct arena *arena, struct selection *selection,
 		return;
 	}
 	/* A cover letter that is sent again by itself changes no patch. */
-	if (selection->tags && !posting->patches.n && !advances(selection->tags, &posting->tags))
+	if (selection->tags && !posting->patches.n &&
+	    !tags_advance(selection->tags, &posting->tags))
 		return;
 	vec_each(old, &selection->patches)
 		replace(arena, selection, *old, posting->first, true);
@@ -283,11 +197,11 @@ static void refuse_strays(struct arena *arena, struct selection *selection, cons
 		       mail_name(cover));
 	vec_each(at, all) {
 		const struct mail *mail = *at,
-				  *old = titled(&selection->patches, mail->subject.title);
+				  *old = mails_titled(&selection->patches, mail->subject.title);
 
-		if (old && !mail->posting && mail->inner.title && mail_has_patch(mail) &&
-		    mail_same_sender(mail, old) && mail_descends(mail, old) &&
-		    !str_eq(mail->patch.diff, old->patch.diff))
+		if (old && !mail->posting && (mail->inner.title || mail->has_scissors) &&
+		    mail_has_patch(mail) && mail_same_sender(mail, old) &&
+		    mail_descends(mail, old) && !str_eq(mail->patch.diff, old->patch.diff))
 			refuse(arena, selection,
 			       "its author sent '%s' again in a reply, without a new version; " PICK,
 			       mail_name(old));
@@ -303,10 +217,10 @@ static struct selection select_newest(struct arena *arena, const struct postings
 	vec_each(posting, all) {
 		size_t at = versions.n;
 
-		if (series_of(*posting) != series)
+		if (posting_series(*posting) != series)
 			continue;
 		vec_push(arena, &versions, *posting);
-		for (; at && is_newer(versions.at[at - 1], *posting); at--)
+		for (; at && posting_is_newer(versions.at[at - 1], *posting); at--)
 			versions.at[at] = versions.at[at - 1];
 		versions.at[at] = *posting;
 	}
@@ -329,15 +243,11 @@ struct selections thread_find_all(struct arena *arena, const struct mails *mails
 	struct postings postings = postings_find(arena, mails);
 	struct selections selections = { 0 };
 
-	for (size_t i = 0; i < postings.n; i++)
-		for (size_t j = 0; j < i; j++)
-			if (series_of(postings.at[i]) != series_of(postings.at[j]) &&
-			    are_versions(postings.at[j], postings.at[i]))
-				series_of(postings.at[i])->same = series_of(postings.at[j]);
+	postings_join(&postings);
 	vec_each(posting, &postings) {
 		struct selection selection;
 
-		if (series_of(*posting) != *posting)
+		if (posting_series(*posting) != *posting)
 			continue;
 		selection = select_newest(arena, &postings, *posting, mails);
 		vec_push(arena, &selections, selection);
@@ -353,13 +263,11 @@ static bool is_follow_up(const struct selection *other, const struct selection *
 	if (other == selection || other->tags->total > 1 || other->tags->odd_number ||
 	    first->subject.reply)
 		return false;
-	/* What it answers may be a reply that was not saved. */
+	/* Without an id of its own, it is in no thread but that of the series. */
 	if (!mail_same_thread(mail, first))
-		return selection->tags->total > 1 && mail->parent_id && !mail->parent &&
-		       mail->patch.envelope.references.n == 1 && !other->tags->version &&
-		       !mail_same_sender(mail, first);
+		return selection->tags->total > 1 && mail->parent_id && !mail->patch.message_id;
 	if (mail_same_sender(mail, first))
-		return selection->tags->total > 1 && !advances(selection->tags, other->tags);
+		return selection->tags->total > 1 && !tags_advance(selection->tags, other->tags);
 	return selection->tags->total > 1 || mail_descends(mail, first);
 }
 
@@ -377,9 +285,9 @@ static bool is_backwards(const struct mails *patches)
 		descending &= !strstr(mail->text, "---\n") &&
 			      (!i || mail->sent < patches->at[i - 1]->sent);
 		for (size_t j = 0; j < i; j++) {
-			if (mail_starts_from(mail, patches->at[j], true))
+			if (mail_builds_on(mail, patches->at[j]))
 				return false;
-			linked |= mail_starts_from(patches->at[j], mail, true);
+			linked |= mail_builds_on(patches->at[j], mail);
 		}
 	}
 	return patches->n > 1 && (linked || descending);
@@ -404,8 +312,8 @@ static void refuse_pair(struct arena *arena, struct selection *whole, const stru
 		       one->from ? one->from : "nobody");
 	else if (left->tags->total && (right->tags->total || (thread && left->tags->total > 1)))
 		refuse(arena, whole,
-		       "it holds two series, '%s' and '%s'; remove the stale one, give each its own "
-		       "--series, or review each by itself with --each",
+		       "it holds two series or more, '%s' and '%s'; review each by itself with --each, "
+		       "stack them with a --series for each, or remove the stale one",
 		       mail_name(one), mail_name(other));
 }
 

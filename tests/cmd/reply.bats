@@ -33,6 +33,15 @@ reply_to() {
 	contains "$output" 'RCPT TO:<e@example.org>'
 }
 
+@test "a relayed patch is answered to its author, and one that does not apply with a question" {
+	git -C "$REPO" format-patch -1 --stdout bad | sed '1d; /^Date/d; /^Subject/d' |
+		FROM=relay@example.org HEADERS='Reply-To: tester@example.org' letter '[PATCH] toy' a '' 1 >mbox
+	reply_to 1 --kernel "$BASE" --series mbox
+	contains "$output" $'\nTo: tester@example.org\nSubject'
+	contains "$output" 'which tree is it for?'
+	lacks "$output" --kernel
+}
+
 @test "the command in a reply works in the author's own checkout" {
 	posting bad PATCH a '' 1 >inbox.mbox
 	echo 'sparse a.c - Mine.' >mine.waivers

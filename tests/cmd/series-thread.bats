@@ -57,6 +57,8 @@ setup() {
 	finds_the_fault
 	{ posting good PATCH a '' 1 && reply ''; } >mbox
 	is_refused 'again in a reply'
+	{ posting good PATCH a '' 1 && reply '' | sed '/^-- >8/,/^Subject/{/>8/!d}'; } >mbox
+	is_refused 'again in a reply'
 }
 
 @test "where the evidence disagrees or is lacking, nothing is guessed" {
@@ -101,6 +103,47 @@ setup() {
 	subjects_are 'toy: Size it'
 	{ posting bad PATCH a '' 1 && FROM=stranger@example.org post good~ 'PATCH v2 2/3' s a2 2; } >mbox
 	is_refused 'somebody else sent it'
+}
+
+@test "what only resembles a new version hides no patch" {
+	local tags
+
+	for tags in 'PATCH 6.6.y' 'PATCH v6.1'; do
+		{ posting bad 'PATCH v3' a '' 1 && post bad~2 "$tags" b '' 2; } >mbox
+		toy_check 1 --kernel "$BASE" --series mbox --each
+		json_holds 'map(.result.verdict) == ["fail", "pass"]'
+	done
+	{ posting bad PATCH a '' 1 && post bad~2 'PATCH RESEND' b '' 2; } >mbox
+	finds_the_fault
+	{ posting bad PATCH a '' 1 && FROM=b@example.org posting good PATCH b '' 2; } >mbox
+	is_refused 'two series'
+	{ post bad~ 'PATCH v2' a '' 1 && post other 'PATCH v3' b a 2; } >mbox
+	toy_check 1 --kernel "$BASE" --series mbox
+	json_holds '(.patches | length) == 2'
+	{ post bad~ PATCH a '' 1 && TITLE='toy: Test it' post other PATCH b '' 2; } >mbox
+	toy_check 1 --kernel "$BASE" --series mbox
+	json_holds '(.patches | length) == 2'
+}
+
+@test "a robot's report and a ping are no patches" {
+	{
+		posting bad PATCH a '' 1
+		echo '>> warning' | FROM=robot@example.org letter '[tree:next 30/912] a.c:1: warning' r '' 2
+		echo 'Any news?' | letter '[PING] [PATCH 2/3] toy: Test it' ping a2 3
+		FROM=bot@example.org post bad~2 'tip: perf/core' bot lost 4
+	} >mbox
+	finds_the_fault
+	json_holds '(.set_aside | length) == 3'
+}
+
+@test "the patches that the base has are named, and the rest are reviewed" {
+	posting bad PATCH a '' 1 >mbox
+	git clone -q -b bad "$REPO" merged && rm -rf merged/.git
+	toy_check 1 --kernel merged --series mbox
+	json_holds '[.findings[].message | test("patch 1 .*applied already")] == [true]'
+	git -C "$REPO" show bad~2:drivers/perf/toy.c >merged/drivers/perf/toy.c
+	toy_check 1 --kernel merged --series mbox
+	json_holds '[.findings[] | [.rule, .introduced_by]] == [["apply-failed", 1], ["errno-owned", 2]]'
 }
 
 @test "a thread's only patch may be in a reply, but not in one of two" {
@@ -164,6 +207,17 @@ attached() {
 	finds_the_fault
 }
 
+@test "an attachment stands for the inline copy that a mailer spoilt" {
+	{
+		printf -- '--cut\n\n'
+		git -C "$REPO" diff master other | expand
+		printf -- '--cut\nContent-Disposition: attachment; filename=a.patch\n\n'
+		git -C "$REPO" diff master other
+		echo --cut--
+	} | HEADERS='Content-Type: multipart/mixed; boundary=cut' letter '[PATCH] docs' m '' 1 >mbox
+	passes_with 1
+}
+
 @test "a damaged patch is refused with its cause, unless a later version replaces it" {
 	local damage
 
@@ -176,6 +230,8 @@ attached() {
 	done
 	post bad~2 'PATCH v2' c b 2 >>mbox
 	passes_with 2
+	post bad~2 x d c 3 | sed '/^diff/,$s/^/  /; s/^Subject: .x./Subject: Re: [PATCH v3]/' >>mbox
+	is_refused indented
 }
 
 @test "a patch that is cut between two files does not apply, and one edited by hand does" {
@@ -264,6 +320,7 @@ mailbox() {
 	contains "$stderr" 'set aside 1 item'
 	grep -q 'In-Reply-To: <new2@example.org>' out/01-*/mail/0002.eml
 	perfvet_exits 2 report out/03-gap
+	[ ! -e out/03-gap/mail ]
 	toy_check 1 --kernel "$BASE" --series - --each <mbox
 	json_holds 'map(.result.verdict) == ["fail", "fail", "incomplete", "pass"]'
 	posting good PATCH a '' 1 >mbox
