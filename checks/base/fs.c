@@ -12,6 +12,8 @@
 
 #include "base/str.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 char *path_join(struct arena *arena, const char *dir, const char *name)
 {
 	if (*name == '/' || !*dir)
@@ -134,6 +136,30 @@ char *fs_read_input(struct arena *arena, const char *path, const char *kind, siz
 	if (fd >= 0)
 		close(fd);
 	return data;
+}
+
+char *fs_read_text(struct arena *arena, const char *path, const char *kind, struct error *err)
+{
+	size_t size;
+	char *text = fs_read_input(arena, path, kind, INPUT_LIMIT, &size, err), *to = text;
+
+	if (!text)
+		return NULL;
+	if (strlen(text) != size)
+		return error_null(err, "%s: not a text file; save %s as UTF-8, uncompressed", path,
+				  kind);
+	for (const char *from = str_skip_bom(text); *from; from++) {
+		if (str_starts(from, NO_BREAK_SPACE)) {
+			*to++ = ' ';
+			from++;
+		} else if (*from != '\r') {
+			*to++ = *from;
+		} else if (from[1] != '\n') {
+			*to++ = '\n';
+		}
+	}
+	*to = '\0';
+	return text;
 }
 
 char *fs_read(struct arena *arena, const char *path, size_t *size, struct error *err)

@@ -34,6 +34,11 @@ char *fs_read(struct arena *arena, const char *path, size_t *size, struct error 
 /* fs_read() for a file that the user names, which may be endless. @kind is such as "a contract". */
 char *fs_read_input(struct arena *arena, const char *path, const char *kind, size_t limit,
 		    size_t *size, struct error *err);
+/*
+ * fs_read_input() for text that the user writes. What comes back has no BOM, its lines end in LF,
+ * and the no-break spaces of text that was copied from a web page are plain ones.
+ */
+char *fs_read_text(struct arena *arena, const char *path, const char *kind, struct error *err);
 /* Leaves errno set on failure. */
 bool fs_write_all(int fd, const char *data, size_t size);
 /* All or nothing, by rename, so a hard link to the old file keeps its content. Makes the folder. */

@@ -178,15 +178,13 @@ struct result *result_load(struct arena *arena, const char *path, struct error *
 	const char *text = fs_read_input(scratch, path, "a result", RESULT_LIMIT, &size, err);
 	struct result *result = NULL;
 	json_error_t problem;
+	const char *start;
 	json_t *root;
 
 	if (!text)
 		return NULL;
-	if (str_starts(text, "\xef\xbb\xbf")) {
-		text += 3;
-		size -= 3;
-	}
-	root = json_keep(scratch, json_loadb(text, size, 0, &problem));
+	start = str_skip_bom(text);
+	root = json_keep(scratch, json_loadb(start, size - (size_t)(start - text), 0, &problem));
 	if (root)
 		result = result_from_json(arena, root, err);
 	else

@@ -2,6 +2,7 @@
 /* Folders of patches: quilt's, git format-patch's, and maildirs. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/fs.h"
 #include "series/damage.h"
@@ -103,7 +104,7 @@ static bool read_listed(struct arena *arena, struct series *series, const char *
 			struct mails *mails, struct error *err)
 {
 	const char *path = path_join(arena, dir, "series");
-	const char *text = fs_read_input(arena, path, "a list of patches", INPUT_LIMIT, NULL, err);
+	const char *text = fs_read_text(arena, path, "a list of patches", err);
 	struct strv lines, paths = { 0 };
 	size_t count = 0;
 
@@ -174,10 +175,11 @@ static bool read_manifest(struct arena *arena, const char *dir, struct folder *f
 			  struct error *err)
 {
 	const char *path = path_join(arena, dir, "manifest"), *text;
+	struct stat info;
 
-	if (!fs_exists(path))
+	if (lstat(path, &info))
 		return true;
-	text = fs_read_input(arena, path, "a manifest", INPUT_LIMIT, NULL, err);
+	text = fs_read_text(arena, path, "a manifest", err);
 	folder->manifest = text ? manifest_parse(arena, path, text, err) : NULL;
 	return folder->manifest != NULL;
 }

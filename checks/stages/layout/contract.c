@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/layout/contract.h"
 
+#include <string.h>
+
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/str.h"
@@ -44,9 +46,9 @@ bool contracts_load(struct arena *arena, const struct strv *paths, const struct 
 	if (!contracts_list(arena, paths, &files, err))
 		return false;
 	for (size_t i = 0; i < files.n; i++) {
-		size_t size, first = contracts->n;
-		const char *text =
-			fs_read_input(arena, files.at[i], "a contract", INPUT_LIMIT, &size, err);
+		const char *text = fs_read_text(arena, files.at[i], "a contract", err);
+		size_t first = contracts->n;
+		struct digest digest;
 		const char *identity;
 
 		if (!text)
@@ -56,11 +58,12 @@ bool contracts_load(struct arena *arena, const struct strv *paths, const struct 
 		if (map_has(&seen, identity))
 			continue;
 		map_put(arena, &seen, identity, NULL);
-		if (!contracts_parse(arena, files.at[i], text, size, contracts, err))
+		if (!contracts_parse(arena, files.at[i], text, strlen(text), contracts, err))
 			return false;
+		digest = digest_of(text, strlen(text));
 		for (; first < contracts->n; first++) {
 			contracts->at[first].promised = i < promises;
-			contracts->at[first].digest = digest_of(text, size);
+			contracts->at[first].digest = digest;
 		}
 	}
 	return true;

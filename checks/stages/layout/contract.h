@@ -67,7 +67,7 @@ struct contracts {
 	size_t n, cap;
 };
 
-/* Appends the contracts in @text. An error starts with "@path:line:column". */
+/* Appends the contracts in @text, as fs_read_text() gives it. An error starts with "@path:line:column". */
 bool contracts_parse(struct arena *arena, const char *path, const char *text, size_t size,
 		     struct contracts *contracts, struct error *err);
 /* Reads the files, and the *.layout of the folders, in @paths and @promised; each once. */

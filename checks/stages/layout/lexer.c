@@ -52,30 +52,30 @@ static bool skip(struct lex_cursor *cursor, const char *text)
 
 static bool at_line_end(const struct lex_cursor *cursor)
 {
-	return cursor->at == cursor->end || *cursor->at == '\n' || *cursor->at == '\r';
+	return cursor->at == cursor->end || *cursor->at == '\n';
 }
 
 static bool skip_line_end(struct lex_cursor *cursor)
 {
-	if (!skip(cursor, "\r\n") && !skip(cursor, "\n") && !skip(cursor, "\r"))
+	if (!skip(cursor, "\n"))
 		return false;
 	cursor->line++;
 	cursor->line_start = cursor->at;
 	return true;
 }
 
-/* Commas and no-break spaces are blanks too, and a backslash joins two lines. */
+/* Commas are blanks too, and a backslash joins two lines. */
 static void skip_blanks(struct lex_cursor *cursor)
 {
 	for (;;) {
 		if (skip(cursor, "#")) {
 			while (!at_line_end(cursor))
 				cursor->at++;
-		} else if (looking_at(cursor, "\\\n") || looking_at(cursor, "\\\r")) {
+		} else if (looking_at(cursor, "\\\n")) {
 			cursor->at++;
 			skip_line_end(cursor);
 		} else if (!skip(cursor, " ") && !skip(cursor, "\t") && !skip(cursor, ",") &&
-			   !skip(cursor, "\f") && !skip(cursor, "\xc2\xa0")) {
+			   !skip(cursor, "\f")) {
 			return;
 		}
 	}
@@ -140,10 +140,8 @@ static bool read_lexeme(struct lex_cursor *cursor, struct lexeme *lexeme)
 
 bool lexer_start(struct lexer *lexer, const char *text, size_t size)
 {
-	struct lex_cursor cursor = { lexer, text, text + size, .line = 1 };
+	struct lex_cursor cursor = { lexer, text, text + size, text, .line = 1 };
 
-	skip(&cursor, "\xef\xbb\xbf");
-	cursor.line_start = cursor.at;
 	for (;;) {
 		struct lexeme *lexeme = vec_add(lexer->arena, &cursor.lexemes);
 
