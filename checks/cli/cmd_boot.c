@@ -36,7 +36,7 @@ static const char *find_config(struct arena *arena, const char *image, struct er
 
 static const struct target *target_of(struct arena *arena, const char *path, struct error *err)
 {
-	const char *text = fs_read_input(arena, path, "a config", INPUT_LIMIT, NULL, err);
+	const char *text = dotconfig_read(arena, path, err);
 	struct target *target = arena_make(arena, struct target);
 	struct map config;
 

@@ -30,16 +30,14 @@ static bool read_config(struct arena *arena, const char *path, struct kernel_fac
 			struct error *err)
 {
 	struct map *config = arena_make(arena, struct map);
-	const char *text = fs_read_input(arena, path, "a config", INPUT_LIMIT, NULL, err);
+	const char *text = dotconfig_read(arena, path, err);
 
 	if (!text)
 		return false;
 	*config = dotconfig_parse(arena, text);
 	kernel->config = config_value;
 	kernel->config_source = config;
-	return config->entries.n ||
-	       error_set(err, "%s sets no CONFIG_ symbol; give the kernel's .config, unpacked",
-			 path);
+	return true;
 }
 
 static bool read_facts(struct arena *arena, const struct args *args, const struct opened *opened,

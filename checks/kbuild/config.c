@@ -25,9 +25,9 @@ static bool append_fragment(struct buf *out, const char *name, bool optional, st
 	path = arena_printf(out->arena, "%s/%s.config", dir, name);
 	if (optional && !fs_exists(path))
 		return true;
-	text = fs_read(out->arena, path, NULL, err);
+	text = dotconfig_read(out->arena, path, err);
 	if (text)
-		buf_printf(out, "%s\n", text);
+		buf_puts(out, text);
 	return text != NULL;
 }
 
@@ -143,7 +143,7 @@ static const char *starting_config(struct arena *arena, struct kbuild *kbuild, s
 	const struct target *target = kbuild->obj->target;
 
 	if (target->kind == CONFIG_FILE)
-		return fs_read(arena, target->config, NULL, err);
+		return dotconfig_read(arena, target->config, err);
 	if (target->kind != CONFIG_DEFAULT)
 		return tiny_config(arena, kbuild, err);
 	return make_config(arena, kbuild, target->config, NULL, err) ?

@@ -6,6 +6,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "tree/dotconfig.h"
 
 /* In the order in which they are tried for code that no named target compiles. */
 static const struct arch arches[] = {
@@ -62,8 +63,7 @@ static bool parse_config(struct arena *arena, struct target *target, const char 
 	} else if (fs_is_file(config)) {
 		target->kind = CONFIG_FILE;
 		target->config = path_real(arena, config, err);
-		return target->config &&
-		       fs_read_input(arena, config, "a config", INPUT_LIMIT, NULL, err);
+		return target->config && dotconfig_read(arena, config, err);
 	} else {
 		return error_set(err,
 				 "target %s: there is no file '%s'; a config is small, debug, "

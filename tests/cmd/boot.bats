@@ -173,8 +173,9 @@ only_finding_is() {
 	contains "$stderr" "no scenario 'cuont'; see 'perfvet boot --list'"
 	PERFVET_BOOT_TIMEOUT=soon boot_exits 2
 	contains "$stderr" "PERFVET_BOOT_TIMEOUT is 'soon'"
-	boot_exits 2 --config image
-	contains "$stderr" "image is not the config of an x86_64 or arm64 kernel"
+	echo CONFIG_RISCV=y >riscv
+	boot_exits 2 --config riscv
+	contains "$stderr" "riscv is not the config of an x86_64 or arm64 kernel"
 	rm .config
 	boot_exits 2
 	contains "$stderr" "name it with --config"

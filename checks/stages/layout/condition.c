@@ -8,6 +8,7 @@
 
 #include "base/str.h"
 #include "stages/layout/lexer.h"
+#include "tree/dotconfig.h"
 
 #define MAX_TERMS 256
 
@@ -73,9 +74,22 @@ static bool parse_line(struct lexer *lexer, struct condition *condition)
 	return true;
 }
 
+/* Kconfig has negative ints, and hex numbers of 64 bits. False unless both are numbers. */
+static bool order_numbers(const char *left, const char *right, int *order)
+{
+	uint64_t a, b;
+	int sign;
+
+	if (!str_to_u64(left + (*left == '-'), &a) || !str_to_u64(right + (*right == '-'), &b))
+		return false;
+	sign = a && *left == '-' ? -1 : 1;
+	*order = (sign < 0) == (b && *right == '-') ? sign * ((a > b) - (a < b)) : sign;
+	return true;
+}
+
 static bool parse_config(struct lexer *lexer, struct condition *condition)
 {
-	uint64_t number;
+	int order;
 
 	condition->kind = IF_CONFIG;
 	condition->name = lexer->next++->text;
@@ -83,7 +97,7 @@ static bool parse_config(struct lexer *lexer, struct condition *condition)
 		return true;
 	if (lexer->next->kind != LEX_WORD && lexer->next->kind != LEX_STRING)
 		return lexer_expected(lexer, "a value", NULL);
-	if (strchr("<>", *condition->relation) && !str_to_u64(lexer->next->text, &number))
+	if (strchr("<>", *condition->relation) && !order_numbers(lexer->next->text, "0", &order))
 		return lexer_expected(lexer, "a number", NULL);
 	condition->value = lexer->next++->text;
 	return true;
@@ -243,9 +257,9 @@ static enum condition_value test_config(const struct condition *condition,
 					struct condition_ctx *ctx)
 {
 	const struct kernel_facts *kernel = ctx->kernel;
-	uint64_t have, want;
 	const char *value;
-	size_t length;
+	SCRATCH(scratch);
+	int order;
 
 	if (kernel->config)
 		value = kernel->config(kernel->config_source, condition->name);
@@ -253,17 +267,16 @@ static enum condition_value test_config(const struct condition *condition,
 		value = kernel->abi->bits == 64 ? "y" : NULL;
 	else
 		return unknown(ctx, "the kernel's config (--config)");
-	value = value ? value : "n";
+	if (value && !*value)
+		return unknown(ctx, "a value for that symbol in the config");
 	if (!condition->relation)
-		return value_of(!str_eq(value, "n"));
-	if (str_to_u64(value, &have) && str_to_u64(condition->value, &want))
-		return related((have > want) - (have < want), condition->relation);
+		return value_of(value);
+	value = value ? dotconfig_unquote(scratch, value) : NULL;
+	if (value && order_numbers(value, condition->value, &order))
+		return related(order, condition->relation);
 	if (strchr("<>", *condition->relation))
-		return COND_FALSE;
-	length = strlen(condition->value);
-	if (*value == '"' && strlen(value) == length + 2)
-		return related(strncmp(value + 1, condition->value, length), condition->relation);
-	return related(strcmp(value, condition->value), condition->relation);
+		return value ? unknown(ctx, "a number for that symbol in the config") : COND_FALSE;
+	return related(strcmp(value ? value : "n", condition->value), condition->relation);
 }
 
 static enum condition_value test_has(const struct condition *condition, struct condition_ctx *ctx)
