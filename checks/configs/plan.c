@@ -16,11 +16,12 @@ struct objtree *plan_objtree(const struct build_plan *plan, struct workspace *wo
 	struct strv lines = { 0 };
 
 	vec_each(patch, &plan->series->patches) {
-		if (!patch->manifest || !target_is_ours(target))
+		if (!series_starts_manifest(plan->series, patch) || !target_is_ours(target))
 			continue;
 		vec_each(config, &patch->manifest->configs)
-			if (!config->arch || str_eq(config->arch, target->arch->name))
-				strv_push_unique(plan->arena, &lines, config->line);
+			if (!config->arch ||
+			    str_is_any(config->arch, target->arch->name, target->arch->folder))
+				strv_push(plan->arena, &lines, config->line);
 	}
 	strv_push_all(plan->arena, &lines, flips ? flips->at : NULL);
 	return objtree_new(workspace, target, str_eq(first->triplet, target->arch->triplet), &lines,

@@ -4,6 +4,7 @@
 #include "base/data.h"
 #include "base/fs.h"
 #include "base/str.h"
+#include "tree/dotconfig.h"
 
 #define BUNDLED_SERIES "kernel-patches/" SOURCE_DEFAULT
 
@@ -32,18 +33,25 @@ static bool load_specs(struct review *review, const char *repo, struct error *er
 	return bundled && series_load(review->arena, &review->series, bundled, NULL, err);
 }
 
-static void take_patch(struct review *review, const struct patch *patch)
+static bool take_patch(struct review *review, const struct patch *patch, struct error *err)
 {
+	const struct manifest *manifest = patch->manifest;
+
 	result_add_patch(review->result,
 			 &(struct result_patch){ patch->number, patch->subject, patch->mail_subject,
 						 patch->author, patch->message_id, patch->commit,
 						 patch->envelope });
-	if (!patch->manifest)
-		return;
+	if (!manifest)
+		return true;
 	review->manifest_patch = patch->number;
-	review->setup.boot_all |= patch->manifest->boot_all;
-	vec_each(contract, &patch->manifest->contracts)
-		strv_push_unique(review->arena, &review->setup.promised, *contract);
+	if (!series_starts_manifest(&review->series, patch))
+		return true;
+	review->setup.boot_all |= manifest->boot_all;
+	strv_append(review->arena, &review->setup.promised, &manifest->contracts);
+	vec_each(config, &manifest->configs)
+		if (!dotconfig_check(config->line, err))
+			return error_prefix(err, "%s:%zu", manifest->path, config->number);
+	return true;
 }
 
 static const char *find_repo(struct arena *arena, const char *kernel)
@@ -77,7 +85,8 @@ bool load_series(struct review *review, struct error *err)
 	    !series_settle_merges(review->arena, &review->series, review->scope.source->root, err))
 		return false;
 	vec_each(patch, &review->series.patches)
-		take_patch(review, patch);
+		if (!take_patch(review, patch, err))
+			return false;
 	vec_each(aside, &review->series.asides)
 		result_set_aside(review->result, aside->what, aside->why);
 	vec_each(note, &review->series.notes)

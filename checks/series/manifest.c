@@ -7,6 +7,12 @@
 #include "base/str.h"
 #include "series/load.h"
 
+/* What kbuild takes as ARCH=. A series may name one that perfvet has no target for. */
+#define KERNEL_ARCHES                                                                            \
+	"alpha", "arc", "arm", "arm64", "csky", "hexagon", "i386", "ia64", "loongarch", "m68k",  \
+		"microblaze", "mips", "nios2", "openrisc", "parisc", "powerpc", "riscv", "s390", \
+		"sh", "sparc", "um", "x86", "x86_64", "xtensa"
+
 static bool add_contract(struct arena *arena, struct manifest *manifest, const char *name,
 			 struct error *err)
 {
@@ -19,14 +25,15 @@ static bool add_contract(struct arena *arena, struct manifest *manifest, const c
 				 name);
 	path = path_real(arena, path, err);
 	if (path)
-		strv_push_unique(arena, &manifest->contracts, path);
+		strv_push(arena, &manifest->contracts, path);
 	return path != NULL;
 }
 
 static bool add_config(struct arena *arena, struct manifest *manifest, const char *rest,
-		       struct error *err)
+		       size_t number, struct error *err)
 {
-	struct manifest_config config = { .line = rest };
+	struct manifest_config config = { .line = rest, .number = number };
+	struct strv arches = { 0 };
 	size_t length = strcspn(rest, " \t");
 
 	if (!str_starts(rest, "CONFIG_")) {
@@ -37,12 +44,17 @@ static bool add_config(struct arena *arena, struct manifest *manifest, const cha
 	if (!str_starts(config.line, "CONFIG_") || config.line[length] != '=' ||
 	    !config.line[length + 1])
 		return error_set(err, "write 'config [ARCH] CONFIG_NAME=VALUE'");
+	if (config.arch && !str_is_any(config.arch, KERNEL_ARCHES)) {
+		strv_add(arena, &arches, KERNEL_ARCHES);
+		return error_set(err, "the kernel has no architecture '%s'; write one of %s",
+				 config.arch, strv_join(arena, &arches, ", "));
+	}
 	vec_push(arena, &manifest->configs, config);
 	return true;
 }
 
 static bool parse_line(struct arena *arena, struct manifest *manifest, const char *line,
-		       struct error *err)
+		       size_t number, struct error *err)
 {
 	size_t length = strcspn(line, " \t");
 	const char *word = arena_strndup(arena, line, length);
@@ -51,7 +63,7 @@ static bool parse_line(struct arena *arena, struct manifest *manifest, const cha
 	if (str_eq(word, "contract") && *rest)
 		return add_contract(arena, manifest, rest, err);
 	if (str_eq(word, "config"))
-		return add_config(arena, manifest, rest, err);
+		return add_config(arena, manifest, rest, number, err);
 	if (str_eq(word, "tested-on") && *rest)
 		manifest->tested_on = rest;
 	else if (str_eq(word, "boot") && str_eq(rest, "all"))
@@ -64,18 +76,29 @@ static bool parse_line(struct arena *arena, struct manifest *manifest, const cha
 	return true;
 }
 
+/* A '#' inside a word starts no comment, nor does one in a string, as in CONFIG_CMDLINE="a #b". */
+static size_t length_before_comment(const char *line)
+{
+	bool quoted = false;
+	size_t i;
+
+	for (i = 0; line[i]; i++) {
+		if (quoted && line[i] == '\\' && line[i + 1])
+			i++;
+		else if (line[i] == '"')
+			quoted = !quoted && i && line[i - 1] == '=';
+		else if (line[i] == '#' && !quoted && (!i || strchr(" \t", line[i - 1])))
+			break;
+	}
+	return i;
+}
+
 struct strv list_lines(struct arena *arena, const char *text)
 {
-	struct strv lines = str_lines(arena, str_skip_bom(text));
+	struct strv lines = str_lines(arena, text);
 
-	vec_each(line, &lines) {
-		const char *hash = *line;
-
-		while ((hash = strchr(hash, '#')) && hash > *line && !strchr(" \t", hash[-1]))
-			hash++;
-		*line = str_trim(arena, hash ? arena_strndup(arena, *line, (size_t)(hash - *line)) :
-					       *line);
-	}
+	vec_each(line, &lines)
+		*line = str_trim(arena, arena_strndup(arena, *line, length_before_comment(*line)));
 	return lines;
 }
 
@@ -87,8 +110,14 @@ struct manifest *manifest_parse(struct arena *arena, const char *path, const cha
 
 	manifest->path = path;
 	for (size_t i = 0; i < lines.n; i++) {
-		if (!parse_line(arena, manifest, lines.at[i], err))
+		if (!parse_line(arena, manifest, lines.at[i], i + 1, err))
 			return error_prefix_null(err, "%s:%zu", path, i + 1);
 	}
 	return manifest;
+}
+
+bool series_starts_manifest(const struct series *series, const struct patch *patch)
+{
+	return patch->manifest &&
+	       (patch == series->patches.at || patch[-1].manifest != patch->manifest);
 }

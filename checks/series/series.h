@@ -43,6 +43,7 @@ struct patch_damage {
 struct manifest_config {
 	const char *arch; /* NULL for all */
 	const char *line; /* "CONFIG_FOO=y" */
+	size_t number; /* of its line in the manifest */
 };
 
 /* What a series folder promises in its "manifest". */
@@ -97,6 +98,8 @@ struct series {
  */
 bool series_load(struct arena *arena, struct series *series, const char *spec, const char *repo,
 		 struct error *err);
+/* Whether @patch, of @series, is the first of a folder that has a manifest. */
+bool series_starts_manifest(const struct series *series, const struct patch *patch);
 
 /* One series of a mailbox. */
 struct mailbox_entry {
