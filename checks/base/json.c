@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "base/json.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/digest.h"
 #include "base/str.h"
 
 json_t *json_text(const char *text)
@@ -22,6 +26,15 @@ json_t *json_texts(const struct strv *texts)
 	vec_each(text, texts)
 		json_array_append_new(array, json_text(*text));
 	return array;
+}
+
+const char *json_key(struct arena *arena, const json_t *value)
+{
+	char *text = json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
+	const struct digest digest = digest_of(text ? text : "", text ? strlen(text) : 0);
+
+	free(text);
+	return arena_strdup(arena, digest.hex);
 }
 
 json_t *json_known(uint64_t number)

@@ -21,6 +21,8 @@ const char *json_get_str(const json_t *object, const char *key);
 json_int_t json_get_int(const json_t *object, const char *key);
 /* Copies the strings of an array. */
 struct strv json_get_strv(struct arena *arena, const json_t *object, const char *key);
+/* A key for a map: the same for values that are json_equal(). */
+const char *json_key(struct arena *arena, const json_t *value);
 /* Hands the reference to @arena, and returns @value. */
 json_t *json_keep(struct arena *arena, json_t *value);
 

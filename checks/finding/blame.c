@@ -101,7 +101,7 @@ static struct history carry_on(const struct history *old, const struct finding *
 static bool revive(struct blame *blame, struct history *fresh)
 {
 	vec_each(gone, &blame->gone) {
-		if (!finding_same(&gone->finding, &fresh->finding, false) ||
+		if (!finding_same(&gone->finding, &fresh->finding) ||
 		    finding_wider(&fresh->finding, &gone->finding) || finding_fails(&gone->finding))
 			continue;
 		fresh->base = gone->base;

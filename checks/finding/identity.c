@@ -66,11 +66,11 @@ static bool same_kind(const struct finding *left, const struct finding *right)
 	return str_eq(left->rule, right->rule) && str_eq(left->target, right->target);
 }
 
-bool finding_same(const struct finding *left, const struct finding *right, bool any_target)
+bool finding_same(const struct finding *left, const struct finding *right)
 {
 	return str_eq(left->rule, right->rule) && str_eq(left->file, right->file) &&
 	       str_eq(left->symbol, right->symbol) && str_eq(left->key, right->key) &&
-	       (any_target || str_eq(left->target, right->target));
+	       str_eq(left->target, right->target);
 }
 
 const char *finding_identity_text(struct arena *arena, const struct finding *finding)
@@ -158,7 +158,7 @@ static bool identical(struct matcher *matcher, const struct finding *old, const 
 	struct finding moved = *old;
 
 	moved.file = changes_rename(matcher->changes, old->file);
-	return finding_same(&moved, now, false);
+	return finding_same(&moved, now);
 }
 
 static bool untouched(struct matcher *matcher, const struct finding *old, const struct finding *now)

@@ -27,8 +27,8 @@ struct pairing {
 struct pairing findings_pair(struct arena *arena, const struct changes *changes,
 			     const struct findings *old, const struct findings *now);
 
-/* Rule, target, file, symbol and key are equal; with @any_target, all but the target. */
-bool finding_same(const struct finding *left, const struct finding *right, bool any_target);
+/* Rule, target, file, symbol and key are equal. */
+bool finding_same(const struct finding *left, const struct finding *right);
 /* Those five as one string. */
 const char *finding_identity_text(struct arena *arena, const struct finding *finding);
 /* The same function has it, on the same line of code, whatever the file and the target. */

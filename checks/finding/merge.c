@@ -64,50 +64,84 @@ static bool belong_together(const struct shard *first, const struct shard *other
 }
 
 /* On one target, two shards saw the same code, and so agree on the line and on the blame. */
-static bool repeats(const struct finding *known, const struct finding *finding, bool any_target)
+static const char *repeat_key(struct arena *arena, struct finding finding, bool any_target)
 {
-	return finding_same(known, finding, any_target) && known->line == finding->line &&
-	       known->status == finding->status &&
-	       (any_target || known->introduced_by == finding->introduced_by);
+	if (any_target)
+		finding.target = NULL;
+	return arena_printf(arena, "%d %u %d %u %s", any_target, finding.line, finding.status,
+			    any_target ? 0 : finding.introduced_by,
+			    finding_identity_text(arena, &finding));
+}
+
+/* The findings that share a repeat_key(). Each stands for one repeat, and is then taken. */
+struct repeat_queue {
+	VEC(bool *) taken;
+	size_t next;
+};
+
+static void enqueue(struct arena *arena, struct map *queues, const char *key, bool *taken)
+{
+	struct repeat_queue *queue = map_get(queues, key);
+
+	queue = queue ? queue : arena_make(arena, struct repeat_queue);
+	vec_push(arena, &queue->taken, taken);
+	map_put(arena, queues, key, queue);
+}
+
+static bool take_next(struct repeat_queue *queue)
+{
+	while (queue && queue->next < queue->taken.n) {
+		bool *taken = queue->taken.at[queue->next++];
+
+		if (!*taken) {
+			*taken = true;
+			return true;
+		}
+	}
+	return false;
 }
 
 void merge_findings(struct result *merged, const struct result *from, const struct strv *added)
 {
 	SCRATCH(scratch);
-	size_t count = merged->findings.n;
-	bool *taken = arena_array(scratch, count, sizeof(bool));
+	struct map queues = { 0 };
 
+	vec_each(known, &merged->findings) {
+		bool *taken = arena_make(scratch, bool);
+
+		enqueue(scratch, &queues, repeat_key(scratch, *known, false), taken);
+		enqueue(scratch, &queues, repeat_key(scratch, *known, true), taken);
+	}
 	vec_each(finding, &from->findings) {
 		bool any_target = finding->target && strv_has(added, finding->target);
-		size_t i = 0;
 
-		while (i < count &&
-		       (taken[i] || !repeats(&merged->findings.at[i], finding, any_target)))
-			i++;
-		if (i < count)
-			taken[i] = true;
-		else
+		if (!take_next(map_get(&queues, repeat_key(scratch, *finding, any_target))))
 			result_add(merged, finding);
 	}
 }
 
-static bool lists(const struct result *result, enum coverage_kind kind, const struct coverage *gap)
+static const char *subject_key(struct arena *arena, const struct coverage *entry)
 {
-	vec_each(entry, &result->coverage[kind])
-		if (str_eq(entry->stage, gap->stage) && str_eq(entry->what, gap->what))
-			return true;
-	return false;
+	return arena_printf(arena, "%s\n%s", entry->stage, entry->what);
 }
 
 /* What one shard's targets could not reach, such as arm64 code on x86_64, another may have. */
-static bool filled(const struct coverage *gap, const struct shard *shards, size_t count)
+static struct map checked_whole(struct arena *arena, const struct shard *shards, size_t count)
 {
-	for (size_t i = 0; i < count && !gap->target; i++)
-		if (lists(shards[i].result, CHECKED, gap) &&
-		    !lists(shards[i].result, UNCHECKED, gap) &&
-		    !lists(shards[i].result, NOT_APPLICABLE, gap))
-			return true;
-	return false;
+	struct map whole = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		const struct result *result = shards[i].result;
+		struct map gaps = { 0 };
+
+		for (enum coverage_kind kind = UNCHECKED; kind < COVERAGE_KINDS; kind++)
+			vec_each(gap, &result->coverage[kind])
+				map_put(arena, &gaps, subject_key(arena, gap), NULL);
+		vec_each(entry, &result->coverage[CHECKED])
+			if (!map_has(&gaps, subject_key(arena, entry)))
+				map_put(arena, &whole, subject_key(arena, entry), NULL);
+	}
+	return whole;
 }
 
 static bool is_shard_gap(const struct coverage *entry)
@@ -116,13 +150,15 @@ static bool is_shard_gap(const struct coverage *entry)
 }
 
 static void merge_coverage(struct result *merged, const struct result *from,
-			   const struct shard *shards, size_t count)
+			   const struct map *whole)
 {
+	SCRATCH(scratch);
+
 	for (enum coverage_kind kind = 0; kind < COVERAGE_KINDS; kind++)
 		vec_each(entry, &from->coverage[kind])
 			if (kind == CHECKED ||
 			    !((shard_count(run_of(from)) && is_shard_gap(entry)) ||
-			      filled(entry, shards, count)))
+			      (!entry->target && map_has(whole, subject_key(scratch, entry)))))
 				result_cover(merged, kind, entry);
 }
 
@@ -136,12 +172,20 @@ static bool array_has(const json_t *array, const json_t *value)
 
 static void unite_lists(json_t *into, const json_t *from)
 {
+	SCRATCH(scratch);
+	struct map known = { 0 };
 	json_t *item;
 	size_t i;
 
-	json_array_foreach(from, i, item)
-		if (!array_has(into, item))
+	json_array_foreach(into, i, item)
+		map_put(scratch, &known, json_key(scratch, item), NULL);
+	json_array_foreach(from, i, item) {
+		const char *key = json_key(scratch, item);
+
+		if (!map_has(&known, key))
 			json_array_append(into, item);
+		map_put(scratch, &known, key, NULL);
+	}
 }
 
 /* Adds the keys that @into lacks, and unites the lists that both have. */
@@ -165,11 +209,8 @@ static void unite(json_t *into, json_t *from)
 static void merge_sections(struct result *merged, const struct result *from)
 {
 	json_t *sections = json_keep(merged->arena, json_copy(from->sections));
-	const json_t *waiver;
-	size_t i;
 
-	json_array_foreach(json_object_get(sections, "waivers"), i, waiver)
-		waivers_record(merged, waiver);
+	waivers_record(merged, json_object_get(sections, "waivers"));
 	json_object_del(sections, "waivers");
 	unite(merged->sections, sections);
 }
@@ -232,6 +273,8 @@ static bool note_missing_shards(struct result *merged, const char *name, struct 
 struct result *merge_results(struct arena *arena, const struct shard *shards, size_t count,
 			     struct error *err)
 {
+	SCRATCH(scratch);
+	const struct map whole = checked_whole(scratch, shards, count);
 	struct result *merged = result_new(arena);
 
 	vec_each(patch, &shards[0].result->patches)
@@ -243,7 +286,7 @@ struct result *merge_results(struct arena *arena, const struct shard *shards, si
 			return NULL;
 		merged->strict |= shards[i].result->strict;
 		merge_findings(merged, shards[i].result, &added);
-		merge_coverage(merged, shards[i].result, shards, count);
+		merge_coverage(merged, shards[i].result, &whole);
 		merge_sections(merged, shards[i].result);
 	}
 	if (count > 1)

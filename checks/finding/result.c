@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/digest.h"
 #include "base/str.h"
 
 struct result *result_new(struct arena *arena)
@@ -52,15 +53,61 @@ void result_add_patch(struct result *result, const struct result_patch *patch)
 	};
 }
 
+/* The keys of the first .count entries of a list. */
+struct result_index {
+	struct map keys;
+	size_t count;
+	const json_t *array; /* if the list is a section */
+};
+
+/* A stage may shorten a list, or replace a section: its index then starts again. */
+static struct result_index *index_of(struct result *result, const char *name, const json_t *array,
+				     size_t count)
+{
+	struct result_index *index = map_get(&result->indexes, name);
+
+	if (!index || index->array != array || index->count > count) {
+		index = arena_make(result->arena, struct result_index);
+		index->array = array;
+		map_put(result->arena, &result->indexes, name, index);
+	}
+	return index;
+}
+
+/* False if @index has @key. Otherwise the caller adds the entry to the list. */
+static bool index_add(struct arena *arena, struct result_index *index, const char *key)
+{
+	if (map_has(&index->keys, key))
+		return false;
+	map_put(arena, &index->keys, key, NULL);
+	index->count++;
+	return true;
+}
+
+static struct digest coverage_key(const struct coverage *entry)
+{
+	struct hasher hasher;
+
+	hasher_init(&hasher, "coverage");
+	hasher_str(&hasher, entry->stage);
+	hasher_str(&hasher, entry->what);
+	hasher_str(&hasher, entry->target);
+	hasher_str(&hasher, entry->why);
+	hasher_add(&hasher, &entry->patch, sizeof(entry->patch));
+	return hasher_finish(&hasher);
+}
+
 void result_cover(struct result *result, enum coverage_kind kind, const struct coverage *entry)
 {
+	static const char *const names[] = { "checked", "unchecked", "not_applicable" };
+	struct result_index *index = index_of(result, names[kind], NULL, result->coverage[kind].n);
 	struct arena *arena = result->arena;
 
-	vec_each(known, &result->coverage[kind])
-		if (str_eq(known->what, entry->what) && str_eq(known->stage, entry->stage) &&
-		    str_eq(known->target, entry->target) && str_eq(known->why, entry->why) &&
-		    known->patch == entry->patch)
-			return;
+	for (; index->count < result->coverage[kind].n; index->count++)
+		map_put(arena, &index->keys,
+			coverage_key(&result->coverage[kind].at[index->count]).hex, NULL);
+	if (!index_add(arena, index, coverage_key(entry).hex))
+		return;
 	*vec_add(arena, &result->coverage[kind]) = (struct coverage){
 		.stage = arena_strdup(arena, entry->stage),
 		.what = arena_strdup(arena, entry->what),
@@ -109,18 +156,20 @@ void result_set_aside(struct result *result, const char *what, const char *why)
 void result_append(struct result *result, const char *section, json_t *item)
 {
 	json_t *array = json_object_get(result->sections, section);
+	struct result_index *index;
+	SCRATCH(scratch);
 
 	if (!array) {
 		array = json_array();
 		json_object_set_new(result->sections, section, array);
 	}
-	for (size_t i = 0; i < json_array_size(array); i++) {
-		if (json_equal(json_array_get(array, i), item)) {
-			json_decref(item);
-			return;
-		}
-	}
-	json_array_append_new(array, item);
+	index = index_of(result, section, array, json_array_size(array));
+	for (; index->count < json_array_size(array); index->count++)
+		map_put(result->arena, &index->keys,
+			json_key(scratch, json_array_get(array, index->count)), NULL);
+	if (index_add(result->arena, index, json_key(scratch, item)))
+		json_array_append(array, item);
+	json_decref(item);
 }
 
 void result_absorb_evidence(struct result *result, const struct result *from)

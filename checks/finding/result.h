@@ -7,6 +7,7 @@
 #define PERFVET_FINDING_RESULT_H
 
 #include "base/error.h"
+#include "base/map.h"
 #include "finding/coverage.h"
 #include "finding/finding.h"
 
@@ -43,6 +44,7 @@ struct result {
 	 * "structs", "pmus", "boot" and whatever a later release adds.
 	 */
 	json_t *sections;
+	struct map indexes; /* for result.c, to find an entry that is already there */
 };
 
 /* Lives as long as @arena. */

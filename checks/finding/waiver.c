@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/fs.h"
+#include "base/map.h"
 #include "base/str.h"
 
 #define BLANKS " \t"
@@ -44,8 +45,7 @@ static bool parse_line(struct arena *arena, const char *line, struct waiver *wai
 bool waivers_parse(struct arena *arena, const char *name, const char *text, struct waivers *waivers,
 		   struct error *err)
 {
-	const char *unmarked = str_after(text, "\xef\xbb\xbf");
-	struct strv lines = str_lines(arena, unmarked ? unmarked : text);
+	struct strv lines = str_lines(arena, text);
 
 	for (size_t i = 0; i < lines.n; i++) {
 		const char *line = str_trim(arena, lines.at[i]);
@@ -62,11 +62,8 @@ bool waivers_parse(struct arena *arena, const char *name, const char *text, stru
 
 bool waivers_load(struct arena *arena, const char *path, struct waivers *waivers, struct error *err)
 {
-	size_t size;
-	const char *text = fs_read_input(arena, path, "a waiver file", INPUT_LIMIT, &size, err);
+	const char *text = fs_read_text(arena, path, "a waiver file", err);
 
-	if (text && strlen(text) != size)
-		return error_set(err, "%s: not a text file; save the waivers as UTF-8", path);
 	return text && waivers_parse(arena, path, text, waivers, err);
 }
 
@@ -81,36 +78,61 @@ bool waivers_check(const struct waivers *waivers, struct error *err)
 	return true;
 }
 
-static bool matches(const struct waiver *waiver, const struct finding *finding)
+/* A waiver is one line, so no field of it holds a line feed. */
+static const char *key_of(struct arena *arena, const char *rule, const char *file,
+			  const char *symbol)
 {
-	return str_eq(waiver->rule, finding->rule) &&
-	       str_eq(waiver->file, finding->file ? finding->file : NONE) &&
-	       str_eq(waiver->symbol, finding->symbol ? finding->symbol : NONE);
+	return arena_printf(arena, "%s\n%s\n%s", rule ? rule : NONE, file ? file : NONE,
+			    symbol ? symbol : NONE);
 }
 
-/* What becomes of a waiver that matches nothing. NULL if its stage did not run. */
-static const char *idle_status(const struct waiver *waiver, const struct result *result)
+/* What a run covered, as sets of key_of(): a stage, and a file, a struct or nothing. */
+struct waiver_scope {
+	struct arena *arena;
+	struct map gaps, checked;
+};
+
+static void scope_add(struct waiver_scope *scope, struct map *set, const char *stage,
+		      const char *file, const char *symbol)
 {
-	const char *stage = rule_find(waiver->rule)->stage, *status = NULL;
+	map_put(scope->arena, set, key_of(scope->arena, stage, file, symbol), NULL);
+}
+
+static bool scope_has(const struct waiver_scope *scope, const struct map *set, const char *stage,
+		      const char *file, const char *symbol)
+{
+	return map_has(set, key_of(scope->arena, stage, file, symbol));
+}
+
+static struct waiver_scope scope_of(struct arena *arena, const struct result *result)
+{
+	struct waiver_scope scope = { .arena = arena };
 	const json_t *contract;
 	size_t i;
 
 	vec_each(gap, &result->coverage[UNCHECKED])
-		if (str_eq(gap->stage, stage) && (!gap->file || str_eq(gap->file, waiver->file)))
-			return "unused";
+		scope_add(&scope, &scope.gaps, gap->stage, gap->file, NULL);
 	vec_each(entry, &result->coverage[CHECKED]) {
-		if (!str_eq(entry->stage, stage))
-			continue;
-		if (str_eq(entry->file, waiver->file) || str_eq(entry->what, waiver->file) ||
-		    str_eq(waiver->file, NONE))
-			return "stale";
-		status = "unused";
+		scope_add(&scope, &scope.checked, entry->stage, NULL, NULL);
+		scope_add(&scope, &scope.checked, entry->stage, entry->file, NULL);
+		scope_add(&scope, &scope.checked, entry->stage, entry->what, NULL);
 	}
 	json_array_foreach(json_object_get(result->sections, "contracts"), i, contract)
-		if (str_eq(stage, "layout") &&
-		    str_eq(json_get_str(contract, "struct"), waiver->symbol))
-			return "stale";
-	return status;
+		scope_add(&scope, &scope.checked, "layout", "", json_get_str(contract, "struct"));
+	return scope;
+}
+
+/* What becomes of a waiver that matches nothing. NULL if its stage did not run. */
+static const char *idle_status(const struct waiver_scope *scope, const struct waiver *waiver,
+			       const char *stage)
+{
+	if (scope_has(scope, &scope->gaps, stage, NULL, NULL) ||
+	    scope_has(scope, &scope->gaps, stage, waiver->file, NULL))
+		return "unused";
+	if (scope_has(scope, &scope->checked, stage, waiver->file, NULL) ||
+	    scope_has(scope, &scope->checked, stage, "", waiver->symbol))
+		return "stale";
+	return scope_has(scope, &scope->checked, stage, NULL, NULL) ? "unused" : NULL;
 }
 
 static int status_rank(const json_t *entry)
@@ -120,59 +142,83 @@ static int status_rank(const json_t *entry)
 	return str_eq(status, "used") ? 2 : str_eq(status, "stale");
 }
 
-static bool same_waiver(const json_t *left, const json_t *right)
+static void keep_best(struct arena *arena, struct map *best, const json_t *entries)
 {
-	static const char *const keys[] = { "rule", "file", "symbol" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		if (!str_eq(json_get_str(left, keys[i]), json_get_str(right, keys[i])))
-			return false;
-	return true;
-}
-
-void waivers_record(struct result *result, const json_t *entry)
-{
-	json_t *entries = json_object_get(result->sections, "waivers"), *known;
+	const json_t *entry;
 	size_t i;
 
-	json_array_foreach(entries, i, known) {
-		if (!same_waiver(known, entry))
-			continue;
-		if (status_rank(entry) > status_rank(known))
-			json_array_set_new(entries, i, json_deep_copy(entry));
-		return;
+	json_array_foreach(entries, i, entry) {
+		const char *key =
+			key_of(arena, json_get_str(entry, "rule"), json_get_str(entry, "file"),
+			       json_get_str(entry, "symbol"));
+		const json_t *known = map_get(best, key);
+
+		if (!known || status_rank(entry) > status_rank(known))
+			map_put(arena, best, key, entry);
 	}
-	result_append(result, "waivers", json_deep_copy(entry));
 }
 
-static const char *apply(const struct waiver *waiver, struct result *result)
+void waivers_record(struct result *result, const json_t *entries)
 {
-	bool used = false;
+	SCRATCH(scratch);
+	struct map best = { 0 };
+	json_t *all;
 
+	if (!json_array_size(entries))
+		return;
+	keep_best(scratch, &best, json_object_get(result->sections, "waivers"));
+	keep_best(scratch, &best, entries);
+	all = json_array();
+	vec_each(entry, &best.entries)
+		json_array_append(all, entry->value);
+	json_object_set_new(result->sections, "waivers", all);
+}
+
+/* Returns the set of the keys that waive a finding. */
+static struct map waive_findings(struct arena *arena, const struct waivers *waivers,
+				 struct result *result)
+{
+	struct map reasons = { 0 }, used = { 0 };
+
+	vec_each(waiver, &waivers->list)
+		if (rule_find(waiver->rule))
+			map_put(arena, &reasons,
+				key_of(arena, waiver->rule, waiver->file, waiver->symbol),
+				waiver->reason);
 	vec_each(finding, &result->findings) {
+		const char *key = key_of(arena, finding->rule, finding->file, finding->symbol);
+		const char *reason = map_get(&reasons, key);
+
 		/* Once the series has fixed the fault, its waiver should go too. */
-		if (!matches(waiver, finding) || (finding->status == STATUS_FIXED &&
-						  !finding_fails(finding) && !finding->waived))
+		if (!reason || (finding->status == STATUS_FIXED && !finding_fails(finding) &&
+				!finding->waived))
 			continue;
-		finding->waived = arena_strdup(result->arena, waiver->reason);
-		used = true;
+		finding->waived = arena_strdup(result->arena, reason);
+		map_put(arena, &used, key, NULL);
 	}
-	return used ? "used" : idle_status(waiver, result);
+	return used;
 }
 
 void waivers_apply(const struct waivers *waivers, struct result *result)
 {
-	vec_each(waiver, &waivers->list) {
-		const char *status = rule_find(waiver->rule) ? apply(waiver, result) : NULL;
-		json_t *entry;
+	SCRATCH(scratch);
+	const struct map used = waive_findings(scratch, waivers, result);
+	const struct waiver_scope scope = scope_of(scratch, result);
+	json_t *entries = json_keep(scratch, json_array());
 
-		if (!status)
-			continue;
-		entry = json_pack("{s:s, s:o, s:o, s:o, s:o, s:s}", "rule", waiver->rule, "file",
-				  json_text(waiver->file), "symbol", json_text(waiver->symbol),
-				  "reason", json_text(waiver->reason), "origin",
-				  json_text(waiver->origin), "status", status);
-		waivers_record(result, entry);
-		json_decref(entry);
+	vec_each(waiver, &waivers->list) {
+		const struct rule *rule = rule_find(waiver->rule);
+		const char *status = "used";
+
+		if (!map_has(&used, key_of(scratch, waiver->rule, waiver->file, waiver->symbol)))
+			status = rule ? idle_status(&scope, waiver, rule->stage) : NULL;
+		if (status)
+			json_array_append_new(
+				entries, json_pack("{s:s, s:o, s:o, s:o, s:o, s:s}", "rule",
+						   waiver->rule, "file", json_text(waiver->file),
+						   "symbol", json_text(waiver->symbol), "reason",
+						   json_text(waiver->reason), "origin",
+						   json_text(waiver->origin), "status", status));
 	}
+	waivers_record(result, entries);
 }

@@ -32,7 +32,7 @@ bool waivers_check(const struct waivers *waivers, struct error *err);
 
 /* Marks the findings that are waived, and records in "waivers" what became of each waiver. */
 void waivers_apply(const struct waivers *waivers, struct result *result);
-/* Adds @entry to "waivers", unless the same waiver is there with a status that says more. */
-void waivers_record(struct result *result, const json_t *entry);
+/* Adds each of @entries to "waivers". Of two for one waiver, the status that says more stays. */
+void waivers_record(struct result *result, const json_t *entries);
 
 #endif

@@ -8,7 +8,7 @@ enum ending { PASSED, FAILED, ERRED, SKIPPED, ENDINGS };
 struct suite {
 	const char *stage;
 	struct buf cases;
-	struct map names;
+	struct map names; /* how often each has been repeated */
 	size_t counts[ENDINGS];
 };
 
@@ -18,11 +18,12 @@ static void add_case(struct suite *suite, const char *name, enum ending ending, 
 	static const char *const tags[] = { "system-out", "failure", "error", "skipped" };
 	struct buf *out = &suite->cases;
 	const char *unique = name;
+	size_t *count = map_get(&suite->names, name);
 
 	/* CI services show one case of each name. */
-	for (size_t repeat = 2; map_has(&suite->names, unique); repeat++)
-		unique = arena_printf(out->arena, "%s (%zu)", name, repeat);
-	map_put(out->arena, &suite->names, unique, NULL);
+	while (count && map_has(&suite->names, unique))
+		unique = arena_printf(out->arena, "%s (%zu)", name, ++*count + 1);
+	map_put(out->arena, &suite->names, unique, arena_make(out->arena, size_t));
 	suite->counts[ending]++;
 	markup_add(out, "  <testcase classname=\"perfvet.%s\" name=\"%s\">", suite->stage, unique);
 	if (ending != PASSED)

@@ -359,6 +359,7 @@ struct contract_table view_contracts(const struct report_view *view)
 	const json_t *entries = view_section(view, "contracts"), *entry;
 	struct arena *arena = view->arena;
 	struct contract_table table = { 0 };
+	struct map counts = { 0 };
 	size_t i;
 
 	json_array_foreach(entries, i, entry)
@@ -367,15 +368,17 @@ struct contract_table view_contracts(const struct report_view *view)
 		const char *label = arena_printf(arena, "%s (%s)", field(entry, "struct"),
 						 field(entry, "contract"));
 		const json_t **row = map_get(&table.rows, label);
-		size_t column = 0;
+		size_t column = 0, *count = map_get(&counts, label);
 
 		while (column + 1 < table.targets.n &&
 		       !str_eq(table.targets.at[column], field(entry, "target")))
 			column++;
 		/* One file may hold several contracts on a struct. */
-		for (size_t repeat = 2; row && row[column]; repeat++) {
+		count = count ? count : arena_array(arena, table.targets.n, sizeof(*count));
+		map_put(arena, &counts, label, count);
+		if (++count[column] > 1) {
 			label = arena_printf(arena, "%s (%s, %zu)", field(entry, "struct"),
-					     field(entry, "contract"), repeat);
+					     field(entry, "contract"), count[column]);
 			row = map_get(&table.rows, label);
 		}
 		if (!row) {

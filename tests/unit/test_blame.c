@@ -268,6 +268,26 @@ TEST(what_a_tool_could_not_see_in_the_base_is_not_new)
 	assert_string_equal(outcome(&s), "new f:4 1-0, existing f:3 0-0, fail");
 }
 
+TEST(a_result_holds_an_entry_once_and_takes_it_again_after_it_was_withdrawn)
+{
+	SCRATCH(arena);
+	struct result *result = result_new(arena);
+
+	for (int round = 0; round < 2; round++) {
+		result_checked(result, (struct coverage){ "pmu", .what = "a.c" });
+		result_checked(result, (struct coverage){ "pmu", "a.c", .patch = 1 });
+		result_checked(result, (struct coverage){ "pmu", .what = "a.c" });
+		assert_int_equal(result->coverage[CHECKED].n, 2);
+		result->coverage[CHECKED].n = 1;
+
+		json_object_set_new(result->sections, "notes", json_pack("[s]", "old"));
+		result_note(result, "old");
+		result_note(result, "new");
+		result_note(result, "new");
+		assert_int_equal(json_array_size(json_object_get(result->sections, "notes")), 2);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -288,6 +308,8 @@ int main(void)
 		cmocka_unit_test(a_promise_fails_whatever_the_base_did),
 		cmocka_unit_test(what_a_tool_could_not_see_is_not_fixed),
 		cmocka_unit_test(what_a_tool_could_not_see_in_the_base_is_not_new),
+		cmocka_unit_test(
+			a_result_holds_an_entry_once_and_takes_it_again_after_it_was_withdrawn),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,17 +6,37 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "finding/identity.h"
 #include "stages/layout/snapshot.h"
 #include "types/pahole.h"
 
 static const char *const status_names[] = { "not_applicable", "holds", "unchecked", "fails" };
 
+/* For all contracts, so that none has to look at every other. */
+struct layout_index {
+	struct map findings; /* their places in the result */
+	struct map on_type; /* by type: a struct contract_list */
+	struct map queries; /* by object: a struct pahole_query */
+};
+
+/* One run of pahole serves every contract on the same object. */
+struct pahole_query {
+	struct strv names;
+	const struct pahole_output *outputs[2]; /* of all structs, and of .names */
+};
+
+struct contract_list {
+	VEC(const struct contract_result *) all;
+};
+
 /* For one contract. */
 struct layout_emitter {
+	struct layout_index *index;
 	struct arena *arena;
 	const struct layout_check *check;
 	struct result *result;
 	struct contract_result *current;
+	const struct statement *embedding; /* of .current, or NULL */
 	struct strv pahole; /* its lines for the marked members */
 	const char *unconfirmed; /* why pahole did not confirm the offsets */
 };
@@ -33,19 +53,39 @@ static void add_names(struct arena *arena, const struct type_list *types, struct
 			strv_push(arena, names, (*type)->name);
 }
 
-/* One run of pahole serves every contract on the same object. */
-static struct strv names_used(const struct layout_emitter *emitter, const struct object *object)
+/* What @map holds for the address @pointer; a new one is @size zeroed bytes. */
+static void *slot_of(struct arena *arena, struct map *map, const void *pointer, size_t size)
 {
-	struct strv names = { 0 };
+	const char *key = arena_printf(arena, "%p", pointer);
 
-	vec_each(other, &emitter->check->contracts) {
-		if (used_offsets(other) && other->resolved.object == object)
-			add_names(emitter->arena, &other->used, &names);
-		if (used_offsets(other) && other->outer.object == object)
-			add_names(emitter->arena, &other->used_outer, &names);
+	if (!map_has(map, key))
+		map_put(arena, map, key, arena_array(arena, 1, size));
+	return map_get(map, key);
+}
+
+static struct pahole_query *query_of(struct arena *arena, struct layout_index *index,
+				     const struct object *object)
+{
+	return slot_of(arena, &index->queries, object, sizeof(struct pahole_query));
+}
+
+static void index_contracts(struct arena *arena, const struct layout_check *check,
+			    struct layout_index *index)
+{
+	vec_each(current, &check->contracts) {
+		struct contract_list *list =
+			slot_of(arena, &index->on_type, current->resolved.type, sizeof(*list));
+
+		vec_push(arena, &list->all, current);
+		if (!used_offsets(current))
+			continue;
+		add_names(arena, &current->used,
+			  &query_of(arena, index, current->resolved.object)->names);
+		add_names(arena, &current->used_outer,
+			  &query_of(arena, index, current->outer.object)->names);
 	}
-	strv_sort(&names);
-	return names;
+	vec_each(entry, &index->queries.entries)
+		strv_sort(&((struct pahole_query *)entry->value)->names);
 }
 
 static bool all_agree(struct layout_emitter *emitter, const struct pahole_output *output,
@@ -67,7 +107,7 @@ static bool all_agree(struct layout_emitter *emitter, const struct pahole_output
 static void cross_check(struct layout_emitter *emitter, struct object *object,
 			const struct type_list *used)
 {
-	struct strv names = names_used(emitter, object);
+	struct pahole_query *query = query_of(emitter->arena, emitter->index, object);
 	const struct pahole_output *output;
 	struct error err;
 
@@ -75,8 +115,11 @@ static void cross_check(struct layout_emitter *emitter, struct object *object,
 		return;
 	/* Asked by name, pahole shows only the first struct of that name, which may be another. */
 	for (int by_name = 1; by_name >= 0; by_name--) {
-		output = pahole_read(object, emitter->check->cache, by_name ? &names : NULL,
-				     emitter->check->kernel.line_size, &err);
+		if (!query->outputs[by_name])
+			query->outputs[by_name] = pahole_read(
+				object, emitter->check->cache, by_name ? &query->names : NULL,
+				emitter->check->kernel.line_size, &err);
+		output = query->outputs[by_name];
 		if (!output)
 			break;
 		if (all_agree(emitter, output, used, &err))
@@ -125,24 +168,33 @@ static const char *source_line(struct arena *arena, const char *tree, const stru
 	return text && finding->line ? arena_strndup(arena, text, strcspn(text, "\r\n")) : NULL;
 }
 
-static struct finding *find_twin(const struct result *result, const struct finding *finding)
+/* Several statements may miss the same member: report it once, at the worst severity. */
+static void add_once(struct layout_emitter *emitter, const struct finding *finding)
 {
-	vec_each(other, &result->findings)
-		if (other->line == finding->line && str_eq(other->key, finding->key) &&
-		    str_eq(other->rule, finding->rule) && str_eq(other->symbol, finding->symbol) &&
-		    str_eq(other->file, finding->file) && str_eq(other->target, finding->target))
-			return other;
-	return NULL;
+	struct arena *arena = emitter->arena;
+	const char *key =
+		arena_printf(arena, "%u %s", finding->line, finding_identity_text(arena, finding));
+	size_t *place = map_get(&emitter->index->findings, key);
+	struct findings *findings = &emitter->result->findings;
+
+	if (place) {
+		findings->at[*place].severity =
+			MAX(findings->at[*place].severity, finding->severity);
+		return;
+	}
+	place = arena_make(arena, size_t);
+	*place = findings->n;
+	map_put(arena, &emitter->index->findings, key, place);
+	result_add(emitter->result, finding);
 }
 
 static void emit_finding(struct layout_emitter *emitter, const struct statement *statement,
 			 struct finding finding)
 {
 	const struct contract *contract = emitter->current->contract;
-	const struct statement *embedding = contract_embedding(contract);
+	const struct statement *embedding = emitter->embedding;
 	struct arena *arena = emitter->arena;
 	struct buf detail = { .arena = arena };
-	struct finding *twin;
 
 	finding.symbol = finding.symbol ? finding.symbol : contract->name;
 	finding.file = in_kernel(arena, emitter->check->tree, finding.file);
@@ -158,13 +210,7 @@ static void emit_finding(struct layout_emitter *emitter, const struct statement 
 	if (statement->reason)
 		buf_printf(&detail, "\nbecause \"%s\"", statement->reason);
 	finding.detail = buf_str(&detail);
-
-	/* Several statements may miss the same member: report it once, at the worst severity. */
-	twin = find_twin(emitter->result, &finding);
-	if (twin)
-		twin->severity = MAX(twin->severity, finding.severity);
-	else
-		result_add(emitter->result, &finding);
+	add_once(emitter, &finding);
 }
 
 /*
@@ -279,16 +325,16 @@ static void emit_snapshot(struct layout_emitter *emitter)
 {
 	const struct contract_result *current = emitter->current;
 	const struct type *type = current->resolved.type;
+	const struct contract_list *list =
+		slot_of(emitter->arena, &emitter->index->on_type, type, sizeof(*list));
 	bool wanted = emitter->check->every_snapshot;
 	struct strv marked = { 0 };
 
-	vec_each(other, &emitter->check->contracts) {
-		if (other->resolved.type != type)
-			continue;
-		if (!type || other < current)
-			return;
-		wanted |= contract_status(other) == CONTRACT_FAILS;
-		vec_each(name, &other->marked)
+	if (!type || list->all.at[0] != current)
+		return;
+	vec_each(other, &list->all) {
+		wanted |= contract_status(*other) == CONTRACT_FAILS;
+		vec_each(name, &(*other)->marked)
 			strv_push_unique(emitter->arena, &marked, *name);
 	}
 	if (wanted)
@@ -303,10 +349,16 @@ static void emit_snapshot(struct layout_emitter *emitter)
 
 void layout_emit(struct arena *arena, struct layout_check *check, struct result *result)
 {
+	struct layout_index index = { 0 };
+
 	vec_each(current, &check->contracts)
 		contract_eval(arena, &check->kernel, check->allocator, current);
+	index_contracts(arena, check, &index);
 	vec_each(current, &check->contracts) {
-		struct layout_emitter emitter = { arena, check, result, .current = current };
+		struct layout_emitter emitter = {
+			&index, arena,	 check,
+			result, current, .embedding = contract_embedding(current->contract)
+		};
 
 		if (check->cross_check && used_offsets(current)) {
 			cross_check(&emitter, current->resolved.object, &current->used);

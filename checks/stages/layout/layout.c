@@ -94,21 +94,50 @@ bool layout_measure(struct layout_stage *stage, struct kbuild *kbuild, const cha
 	return true;
 }
 
-static bool is_about(const json_t *item, const char *name, const char *target)
+static const char *struct_key(struct arena *arena, const char *name, const char *target)
 {
-	return str_eq(json_get_str(item, "struct"), name) &&
-	       str_eq(json_get_str(item, "target"), target);
+	return arena_printf(arena, "%s %s", name ? name : "", target ? target : "");
 }
 
-static json_t *snapshot_in(const struct result *result, const json_t *like)
+static const char *item_key(struct arena *arena, const json_t *item)
 {
+	return struct_key(arena, json_get_str(item, "struct"), json_get_str(item, "target"));
+}
+
+/* The first snapshot of each struct, by item_key(). */
+static struct map snapshots_of(struct arena *arena, const struct result *result)
+{
+	struct map snapshots = { 0 };
 	json_t *item;
 	size_t i;
 
 	json_array_foreach(json_object_get(result->sections, "structs"), i, item)
-		if (is_about(item, json_get_str(like, "struct"), json_get_str(like, "target")))
-			return json_object_get(item, "after");
-	return NULL;
+		if (!map_has(&snapshots, item_key(arena, item)))
+			map_put(arena, &snapshots, item_key(arena, item),
+				json_object_get(item, "after"));
+	return snapshots;
+}
+
+struct struct_findings {
+	VEC(struct finding *) all;
+};
+
+/* The findings on each struct, by struct_key(). */
+static struct map findings_of(struct arena *arena, struct result *result)
+{
+	struct map by_struct = { 0 };
+
+	vec_each(finding, &result->findings) {
+		const char *key = struct_key(arena, finding->symbol, finding->target);
+		struct struct_findings *list = map_get(&by_struct, key);
+
+		if (!str_starts(finding->rule, "layout-"))
+			continue;
+		list = list ? list : arena_make(arena, struct struct_findings);
+		vec_push(arena, &list->all, finding);
+		map_put(arena, &by_struct, key, list);
+	}
+	return by_struct;
 }
 
 /* The changes to what the contracts name, as lines of a finding's detail. */
@@ -125,17 +154,17 @@ static const char *what_moved(struct arena *arena, const json_t *item, const jso
 }
 
 /* Returns whether the struct has a finding that is more than a note. */
-static bool add_moves_to_findings(struct result *tip, const json_t *item, const char *moved)
+static bool add_moves_to_findings(struct arena *arena, const struct struct_findings *list,
+				  const char *moved)
 {
 	bool fails = false;
 
-	vec_each(finding, &tip->findings) {
-		if (!str_starts(finding->rule, "layout-") ||
-		    !is_about(item, finding->symbol, finding->target))
-			continue;
+	for (size_t i = 0; list && i < list->all.n; i++) {
+		struct finding *finding = list->all.at[i];
+
 		fails |= finding->severity != SEVERITY_NOTE;
 		if (finding->detail)
-			finding->detail = arena_printf(tip->arena, "%s%s", finding->detail, moved);
+			finding->detail = arena_printf(arena, "%s%s", finding->detail, moved);
 	}
 	return fails;
 }
@@ -143,17 +172,18 @@ static bool add_moves_to_findings(struct result *tip, const json_t *item, const 
 void layout_compare(const struct result *base, struct result *tip)
 {
 	SCRATCH(arena);
+	const struct map snapshots = snapshots_of(arena, base), findings = findings_of(arena, tip);
 	json_t *kept = json_array(), *item;
 	size_t i;
 
 	json_array_foreach(json_object_get(tip->sections, "structs"), i, item) {
-		json_t *before = snapshot_in(base, item), *copy;
+		json_t *before = map_get(&snapshots, item_key(arena, item)), *copy;
 		struct strv changes = { 0 };
 
 		if (before)
 			changes = snapshot_changes(arena, before, json_object_get(item, "after"),
 						   (uint64_t)json_get_int(item, "line_size"));
-		if (!add_moves_to_findings(tip, item,
+		if (!add_moves_to_findings(tip->arena, map_get(&findings, item_key(arena, item)),
 					   before ? what_moved(arena, item, before) : "") &&
 		    !changes.n)
 			continue;

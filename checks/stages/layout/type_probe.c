@@ -292,18 +292,23 @@ static bool find_candidates(struct type_probe_ctx *ctx, struct type_request *req
 static bool probe_all(struct type_probe_ctx *ctx, const struct candidate_batch *all)
 {
 	struct arena *arena = ctx->arena;
-	struct map batches = { 0 };
+	struct map batches = { 0 }, definers = { 0 };
 
+	/* The one file that defines each name, or NULL if several do. */
+	vec_each(candidate, &all->candidates) {
+		const char *name = (*candidate)->request->wanted.name, *file = (*candidate)->file;
+
+		map_put(arena, &definers, name,
+			!map_has(&definers, name) || str_eq(map_get(&definers, name), file) ? file :
+											      NULL);
+	}
 	vec_each(candidate, &all->candidates) {
 		const char *file = (*candidate)->file, *c_file = str_ends(file, ".c") ? file : NULL;
 		const char *key = c_file ? c_file : "";
 		struct candidate_batch *batch;
 
-		vec_each(other, &all->candidates)
-			if (str_eq((*other)->request->wanted.name,
-				   (*candidate)->request->wanted.name) &&
-			    !str_eq((*other)->file, file))
-				key = file;
+		if (!map_get(&definers, (*candidate)->request->wanted.name))
+			key = file;
 		batch = map_get(&batches, key);
 		batch = batch ? batch : arena_make(arena, struct candidate_batch);
 		batch->c_file = c_file;
