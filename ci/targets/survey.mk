@@ -26,7 +26,8 @@ perfvet-write = @mkdir -p $(@D) && printf '%s\0' $(CC) @@ $(2) @@ $(CHECKFLAGS) 
 	$(perfvet-module) @@ $(3) @@ @@ @@ >$(@:.o=.$(1)).recipe
 
 perfvet-makefiles := $(patsubst %,%.recipe,$(filter $(obj)/Makefile% $(obj)/Kbuild% $(obj)/%.mk,$(perfvet-wanted)))
-perfvet-linked = $(filter %.o,$(real-obj-y) $(real-obj-m) $(lib-y))
+# Not only *.o: make stops at a misspelt name too.
+perfvet-linked = $(filter-out %/ %/built-in.a %/modules.order,$(real-obj-y) $(real-obj-m) $(lib-y))
 perfvet-lacking = $(foreach x,$(1),$(if $(wildcard $(addprefix $(srctree)/$(x:.o=),$(2))),,$x))
 
 .PHONY: perfvet-survey perfvet-source $(addprefix perfvet-in-,$(perfvet-subdirs)) $(perfvet-makefiles)

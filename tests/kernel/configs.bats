@@ -95,12 +95,25 @@ has_error() {
 	has_error '.file == "kernel/events/absent.c" and .introduced_by == 2'
 }
 
-@test "what the target builds in, but can be a module, may use only exported symbols" {
+@test "what the target builds in, but can be a module, may use only exported symbols; each use is placed" {
 	printf 'void (*tick)(void) = perf_event_task_tick;\n' |
 		draft_append arch/x86/events/intel/uncore_nhmex.c
+	echo 'static inline void demo_fork(void) { perf_event_fork(NULL); }' | draft_append arch/x86/events/intel/demo.h
+	printf '#include "demo.h"\nvoid demo(void);\nvoid demo(void)\n{\n\tdemo_fork();\n}\n' |
+		draft_append arch/x86/events/intel/uncore_nhmex.c
 	draft_commit "unexported"
+	review 1 --out out
+	has_error '.target == "x86_64:allmodconfig" and (.message | contains("perf_event_task_tick")) and
+		(.source | contains("(*tick)"))'
+	has_error '(.message | test("perf_event_fork.*demo_fork"))'
+	contains "$(cat out/mail/0001.eml)" $'> +\tdemo_fork();\n\nas a module'
+}
+
+@test "a Makefile that misspells an object's suffix is an error" {
+	draft_edit $CSPMU/Makefile 's/(-y\s*:=.*\.o)$/$1x/m'
+	draft_commit "suffix"
 	review 1
-	has_error '.target == "x86_64:allmodconfig" and (.message | contains("perf_event_task_tick"))'
+	has_error '(.message | contains(".ox"))'
 }
 
 @test "a new assembly file passes, and a Makefile's bad flag does not" {
