@@ -44,7 +44,7 @@ static long landing(const struct strv *hunk, const struct strv *file, long state
 	return stated;
 }
 
-/* The finding's own line if the hunk shows it, else the nearest that the patch changes. */
+/* The changed line that is nearest to the finding's; of two, the one that is added. */
 static void consider(struct arena *arena, const struct hunk *hunk, const struct strv *file,
 		     unsigned int wanted, struct hunk_choice *best)
 {
@@ -53,10 +53,9 @@ static void consider(struct arena *arena, const struct hunk *hunk, const struct 
 
 	for (unsigned int i = 1; i < lines.n; i++) {
 		const char *line = lines.at[i];
-		bool own = stays(line) && number == wanted;
-		long cost = own ? 0 : 1 + 2 * labs(number - (long)wanted) + (*line == '-');
+		long cost = 2 * labs(number - (long)wanted) + (*line == '-');
 
-		if ((own || *line == '+' || *line == '-') && (!best->hunk || cost < best->cost))
+		if ((*line == '+' || *line == '-') && (!best->hunk || cost < best->cost))
 			*best = (struct hunk_choice){ hunk, i, cost };
 		number += stays(line);
 	}

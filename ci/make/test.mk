@@ -36,8 +36,9 @@ PLAIN_PROGRAMS := $(B)/perfvet $(UNIT_TESTS:%=$(B)/tests/%)
 SANITIZED_PROGRAMS := $(B)/sanitize/perfvet $(UNIT_TESTS:%=$(B)/sanitize/tests/%)
 RUN_SUITES = FUZZ_RUNS=$(FUZZ_RUNS) tests/run $(B)
 
+# The command tests run once, on the sanitized program; the kernel tests use the plain one.
 test: lint $(PLAIN_PROGRAMS) $(SANITIZED_PROGRAMS) $(FUZZERS) | $(SETUP) ## linters and all tests but the slow proofs
-	@$(RUN_SUITES) unit cmd sanitize fuzz kernel
+	@$(RUN_SUITES) unit sanitize fuzz kernel
 
 test-quick: $(PLAIN_PROGRAMS) ## unit and command tests, which need no kernel
 	@$(RUN_SUITES) unit cmd

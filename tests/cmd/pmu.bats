@@ -36,7 +36,7 @@ setup_file() {
 	contains "$stderr" "--fix prints a patch"
 }
 
-@test "--fix prints a patch that cures the findings, and leaves the tree alone" {
+@test "--fix prints a patch that fixes the findings, and leaves the tree alone" {
 	small_tree $FIXABLE
 	perfvet_exits 1 pmu --fix "$TREE"
 	cmp "$CASES/$FIXABLE" "$TREE/$FIXABLE"

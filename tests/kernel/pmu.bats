@@ -126,7 +126,7 @@ found_by_perfvet() {
 	patch --dry-run --quiet --fuzz 0 -p1 -d "$tree" <<<"$output"
 }
 
-@test "each patch of the series of fixes cures a finding, and brings none" {
+@test "each patch of the series of fixes removes a finding, and brings none" {
 	perfvet_exits 0 check --kernel 6.12 --series "$ROOT/kernel-patches/6.12-pmu-fixes" --only pmu \
 		--format json
 	json_holds '([.findings[].fixed_by | values] | unique) == [.patches[].number] and
