@@ -9,6 +9,8 @@
 
 #define MAX_PUBLIC_HEADERS 4
 
+static const char *const code_globs[] = { "*.[chS]", "*.inc", "*.def", NULL };
+
 /* How many leading folders two paths share. */
 static size_t shared_folders(const char *left, const char *right)
 {
@@ -58,13 +60,54 @@ static bool includes(const struct view *view, const char *file, const char *head
 	return false;
 }
 
+static bool mentions(const struct view *view, const char *file, const char *word)
+{
+	SCRATCH(scratch);
+	const char *text = view_read(scratch, view, file);
+
+	return text && strstr(text, word);
+}
+
+/*
+ * The name in "#include MACRO" may be pasted together, or come from a Makefile. So @file may read
+ * @path if it or its build files spell that name or, for a path below it, the name's suffix.
+ */
+static bool may_compute(const struct view *view, const char *file, const char *path)
+{
+	static const char *const neighbours[] = { "Makefile", "Kbuild", "Kconfig" };
+	SCRATCH(scratch);
+	const char *dir = path_dir(scratch, file), *name = path_base(path);
+	const char *suffix = strrchr(name, '.');
+
+	if (!path_below(path, dir))
+		return suffix && mentions(view, file, name);
+	for (size_t i = 0; i < ARRAY_SIZE(neighbours); i++)
+		if (mentions(view, path_join(scratch, dir, neighbours[i]), name))
+			return true;
+	return mentions(view, file, suffix ? suffix : name);
+}
+
+/* Adds the files that may reach @path through a macro. The preprocessor has the last word. */
+static bool search_computed(struct arena *arena, struct cache *cache, const struct view *view,
+			    const char *path, struct strv *files, struct error *err)
+{
+	struct strv found;
+
+	if (!view_search(arena, cache, view, "^[ \t]*#[ \t]*include[ \t]+[A-Za-z_]", code_globs,
+			 &found, err))
+		return false;
+	vec_each(file, &found)
+		if (!str_starts(*file, "tools/") && may_compute(view, *file, path))
+			strv_push_unique(arena, files, *file);
+	return true;
+}
+
 /* Adds the direct includers of @header to @headers or to @files. */
 static bool search(struct arena *arena, struct cache *cache, const struct view *view,
 		   const char *header, struct strv *headers, struct strv *files, struct error *err)
 {
-	static const char *const globs[] = { "*.[chS]", "*.inc", "*.def", NULL };
 	struct buf pattern = { .arena = arena };
-	struct strv found;
+	struct strv found, direct = { 0 };
 
 	buf_puts(&pattern, "[\"</]");
 	for (const char *at = path_base(header); *at; at++)
@@ -72,13 +115,17 @@ static bool search(struct arena *arena, struct cache *cache, const struct view *
 	buf_puts(&pattern, "[\">]");
 	if (!path_is_plain(header))
 		return true;
-	if (!view_search(arena, cache, view, buf_str(&pattern), globs, &found, err))
+	if (!view_search(arena, cache, view, buf_str(&pattern), code_globs, &found, err))
 		return false;
-	vec_each(file, &found) {
+	vec_each(file, &found)
+		if (!str_starts(*file, "tools/") && includes(view, *file, header))
+			strv_push(arena, &direct, *file);
+	if (!direct.n && path_kind(header) == PATH_OTHER &&
+	    !search_computed(arena, cache, view, header, &direct, err))
+		return false;
+	vec_each(file, &direct) {
 		enum path_kind kind = path_kind(*file);
 
-		if (str_starts(*file, "tools/") || !includes(view, *file, header))
-			continue;
 		if (kind == PATH_C || kind == PATH_ASSEMBLY)
 			strv_push(arena, files, *file);
 		else if (kind == PATH_HEADER || str_starts(*file, "include/") ||
@@ -91,15 +138,20 @@ static bool search(struct arena *arena, struct cache *cache, const struct view *
 bool includers_exist(struct cache *cache, const struct view *view, const char *path, bool *exist,
 		     struct error *err)
 {
-	/* One search serves every path: the lines that include anything but a plain header. */
+	/*
+	 * One search serves every path: the lines that include anything but a plain header, and
+	 * those that give a file's name to a macro.
+	 */
 	static const char pattern[] =
-		"^\\s*#\\s*include\\s*[\"<]([^\">]*([^h\">]|[^.]h)[\">]|[^\">]*(dt-bindings|tools)/)";
+		"^\\s*#\\s*(include\\s*[\"<]([^\">]*([^h\">]|[^.]h)[\">]|[^\">]*(dt-bindings|tools)/)|"
+		"define\\s+\\w+\\s+[\"<][^\"> ]*\\.\\w+[\">])";
 	SCRATCH(scratch);
-	struct strv flags = { 0 }, lines = { 0 }, files = { 0 };
+	struct strv flags = { 0 }, lines = { 0 }, files = { 0 }, computed = { 0 };
 
 	strv_add(scratch, &flags, "--include=*.[chS]", "--exclude-dir=tools");
 	if (!str_starts(path, "Documentation/") && strchr(path, '/') &&
-	    !base_grep(scratch, cache, view->source, &flags, pattern, &lines, err))
+	    (!base_grep(scratch, cache, view->source, &flags, pattern, &lines, err) ||
+	     !search_computed(scratch, cache, view, path, &computed, err)))
 		return false;
 	vec_each(line, &lines)
 		if (strstr(*line + strcspn(*line, ":"), path_base(path)))
@@ -107,6 +159,7 @@ bool includers_exist(struct cache *cache, const struct view *view, const char *p
 				  arena_strndup(scratch, *line, strcspn(*line, ":")));
 	vec_each(file, &view->overlay->files)
 		strv_push(scratch, &files, (*file)->path);
+	*exist |= computed.n > 0;
 	vec_each(file, &files)
 		*exist = *exist || (path_is_code(*file) && includes(view, *file, path));
 	return true;

@@ -114,6 +114,24 @@ tool_failed() {
 	json_holds '.not_applicable | any(.what == "drivers/perf/notes.txt" and .cause == "not-kernel-code")'
 }
 
+@test "so is a file that only a macro names" {
+	local macro
+
+	echo '#define FIRST 1' >tree/drivers/perf/events.def
+	for macro in '"events.def"' 'QUOTE(events.def)' 'NAME(events)'; do
+		printf '%s\n' '#define QUOTE(text) #text' '#define NAME(stem) QUOTE(stem.def)' \
+			"#define TABLE $macro" '#include TABLE' 'int id = FIRST;' >tree/$DEMO
+		new_series
+		draft_edit drivers/perf/events.def 's/FIRST/OTHER/'
+		draft_commit rename
+		review 1 build
+		brings_error ".file == \"$DEMO\""
+	done
+	new_series
+	patch_adding drivers/perf/notes.txt 'FIRST'
+	review 0 build
+}
+
 @test "Rust is kernel code that was not checked" {
 	patch_adding drivers/perf/demo.rs 'fn main() {}'
 	review 2 build
