@@ -185,6 +185,19 @@ const struct token *token_opener(const struct token *close)
 	return close;
 }
 
+const struct token *token_closer(const struct token *open)
+{
+	unsigned int depth = 0;
+
+	for (; open->kind; open++) {
+		if (token_is(open, "("))
+			depth++;
+		else if (token_is(open, ")") && !--depth)
+			break;
+	}
+	return open;
+}
+
 static const struct token *before_bare_annotations(const struct token *token)
 {
 	while (token[-1].kind == TOKEN_WORD && str_starts(token[-1].text, "__"))

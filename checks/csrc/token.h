@@ -61,6 +61,8 @@ static inline bool token_is(const struct token *token, const char *text)
 bool token_opens_parameters(const struct token *open);
 /* The "(" that @close ends, or the TOKEN_END before it. */
 const struct token *token_opener(const struct token *close);
+/* The ")" that ends the "(" at @open, or the TOKEN_END after it. */
+const struct token *token_closer(const struct token *open);
 /* If @token is the "{" of a function's body, the function's name. */
 const struct token *token_function(const struct token *token);
 

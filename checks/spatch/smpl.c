@@ -9,13 +9,13 @@
 #include "base/progress.h"
 #include "base/str.h"
 #include "base/tool.h"
-#include "base/word.h"
 #include "spatch/batch.h"
-#include "spatch/outline.h"
 #include "spatch/simplify.h"
+#include "spatch/skipped.h"
 
 #define FRAME "cocci/facts/frame.cocci"
 #define MACROS "cocci/facts/kernel-macros.h"
+#define EVERY_LINE "// EVERY LINE\n"
 #define PLACEHOLDER "// RULES\n"
 #define ANNOUNCED_FILES 8
 
@@ -31,19 +31,20 @@ static char *framed(struct arena *arena, const struct smpl_rule *rule, struct er
 {
 	const char *text = rule->text ? rule->text : read_data(arena, rule->path, err);
 	const char *frame = text ? read_data(arena, FRAME, err) : NULL;
-	const char *hole, *rules;
+	const char *hole, *rules, *cut;
 
 	if (!frame)
 		return NULL;
 	hole = strstr(frame, PLACEHOLDER);
+	cut = rule->every_line ? hole : strstr(frame, EVERY_LINE);
 	rules = strstr(text, "\n@");
-	if (!hole || !rules) {
+	if (!hole || !cut || !rules) {
 		error_format(err, "%s is not a rule file for spatch: reinstall perfvet",
-			     hole ? rule->path : FRAME);
+			     rules ? FRAME : rule->path);
 		return NULL;
 	}
 	return arena_printf(arena, "%.*s\n%.*s%s\n%s", (int)(rules - text), text,
-			    (int)(hole - frame), frame, rules, hole + strlen(PLACEHOLDER));
+			    (int)(cut - frame), frame, rules, hole + strlen(PLACEHOLDER));
 }
 
 bool smpl_hash(struct hasher *hasher, const struct smpl_rule *rule, struct error *err)
@@ -61,10 +62,10 @@ bool smpl_hash(struct hasher *hasher, const struct smpl_rule *rule, struct error
 	return true;
 }
 
-static struct digest key_of(struct hasher hasher, const struct batch_item *item)
+static struct digest key_of(struct hasher hasher, const struct smpl_source *source)
 {
-	hasher_str(&hasher, item->path);
-	hasher_str(&hasher, item->text);
+	hasher_str(&hasher, source->path);
+	hasher_str(&hasher, source->text);
 	return hasher_finish(&hasher);
 }
 
@@ -76,27 +77,6 @@ bool smpl_may_match(const struct strv *words, const char *text)
 	return !words->n;
 }
 
-/* Names the functions whose first line the frame did not print. */
-static void list_unparsed(struct arena *arena, const struct smpl_rule *rule,
-			  struct smpl_source *source, const char *output)
-{
-	SCRATCH(scratch);
-	const struct outline outline = outline_read(scratch, source->text);
-	const char *at = outline.code;
-	size_t line = 1;
-
-	vec_each(function, &outline.functions) {
-		for (; at < function->name; at++)
-			line += *at == '\n';
-		if (!strstr(output, arena_printf(scratch, "@function %zu\n", line)) &&
-		    smpl_may_match(&rule->words,
-				   arena_strndup(scratch, source->text + (at - outline.code),
-						 (size_t)(function->close - at))))
-			strv_push(arena, &source->unparsed,
-				  arena_strndup(arena, at, word_length(at)));
-	}
-}
-
 /* Splits the frame's lines from the rule's own. */
 static void account(struct arena *arena, const struct smpl_rule *rule, struct smpl_source *source,
 		    const char *output)
@@ -105,14 +85,15 @@ static void account(struct arena *arena, const struct smpl_rule *rule, struct sm
 
 	while (*output) {
 		const char *end = strchrnul(output, '\n');
-		bool framing = str_starts(output, "@function ") || str_starts(output, "@end\n");
+		bool framing = str_starts(output, "@function ") || str_starts(output, "@line ") ||
+			       str_starts(output, "@end\n");
 
 		end += *end == '\n';
 		buf_add(framing ? &frame : &facts, output, (size_t)(end - output));
 		output = end;
 	}
 	source->facts = buf_str(&facts);
-	list_unparsed(arena, rule, source, buf_str(&frame));
+	skipped_list(arena, rule, source, buf_str(&frame));
 }
 
 bool smpl_run(struct arena *arena, struct cache *cache, const struct smpl_rule *rule,
@@ -131,15 +112,16 @@ bool smpl_run(struct arena *arena, struct cache *cache, const struct smpl_rule *
 	for (size_t i = 0; i < count; i++) {
 		const char *output;
 
+		keys[i] = key_of(hasher, &sources[i]);
+		output = cache ? cache_get(scratch, cache, &keys[i], NULL) : NULL;
+		if (output) {
+			account(arena, rule, &sources[i], output);
+			continue;
+		}
 		items[i].path = sources[i].path;
 		items[i].text =
 			simplify_source(scratch, sources[i].text, rule->text ? rule->text : "");
-		keys[i] = key_of(hasher, &items[i]);
-		output = cache ? cache_get(scratch, cache, &keys[i], NULL) : NULL;
-		if (output)
-			account(arena, rule, &sources[i], output);
-		else
-			vec_push(scratch, &plan.items, &items[i]);
+		vec_push(scratch, &plan.items, &items[i]);
 	}
 	if (plan.items.n >= ANNOUNCED_FILES)
 		progress("spatch: reading %zu files", plan.items.n);

@@ -4,7 +4,8 @@
  * at. Each source is analysed alone and, as a rule, without its headers, so the output
  * depends on its content only, and is cached by that.
  *
- * The script prints its facts one a line. "@start", "@function" and "@end" are reserved.
+ * The script prints its facts one a line. "@start", "@function", "@line" and "@end" are
+ * reserved.
  */
 #ifndef PERFVET_SPATCH_SMPL_H
 #define PERFVET_SPATCH_SMPL_H
@@ -20,10 +21,17 @@ struct smpl_rule {
 	struct strv options; /* for spatch; they override perfvet's */
 	/* If there are any, a skipped function is .unparsed only if it holds one of them. */
 	struct strv words;
+	/* Account for more than functions, in .skipped. That takes spatch longer. */
+	bool every_line;
 	/* The script keeps state from one source to the next, so each needs its own process. */
 	bool stateful;
 	/* Where to look for headers, if .options ask for them. Nothing is cached then. */
 	const char *tree;
+};
+
+struct smpl_piece {
+	const char *text;
+	unsigned int line;
 };
 
 struct smpl_source {
@@ -35,6 +43,8 @@ struct smpl_source {
 	const char *failure; /* why there is nothing, as in "spatch timed out" */
 	/* Functions that spatch skipped in silence: the facts say nothing of them. */
 	struct strv unparsed;
+	/* The same for macro bodies, #else arms, initialisers and declarations. */
+	VEC(struct smpl_piece) skipped;
 };
 
 /* Adds what the rule's output depends on: its text, the macros and spatch itself. */

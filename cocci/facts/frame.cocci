@@ -4,7 +4,8 @@
 /// and that the file was finished.  spatch exits 0 after skipping a function
 /// or timing out, so this is the only evidence of what it looked at.
 ///
-//# perfvet puts the other file's rules in place of the RULES line.  No line here
+//# perfvet puts the other file's rules in place of the RULES line.  The part
+//# from EVERY LINE on is slow, and is kept only for a user's rule.  No line here
 //# may have a star: that would forbid transformations, and make "..." exists.
 //
 // Confidence: High
@@ -26,6 +27,32 @@ identifier f;
 position p : script:python() { frame_function(p) };
 @@
   f@p(...) { ... }
+
+// EVERY LINE
+
+@initialize:python@
+@@
+
+frame_lines = set()
+
+def frame_line(places: tuple) -> bool:
+    place = (places[0].file, places[0].line)
+    if place not in frame_lines and place[0] == cocci.files()[0]:
+        frame_lines.add(place)
+        print("@line", place[1])
+    return False
+
+@frame_expression@
+expression e;
+position p : script:python() { frame_line(p) };
+@@
+  e@p
+
+@frame_type@
+type T;
+position p : script:python() { frame_line(p) };
+@@
+  T@p
 
 // RULES
 

@@ -192,6 +192,25 @@ own_data() {
 	json_holds '[.unchecked[] | [.what, .cause]] == [[$file + ": jumps", "cannot-parse"]]' --arg file $CLEAN
 }
 
+@test "a macro, an #else arm or a table that spatch skips is a gap, and one that it reads is none" {
+	local code line
+
+	printf '@@\n@@\n* old_read\n' >old.cocci
+	while IFS='|' read -r line code; do
+		printf '%b\n' "$code" >"$TREE/drivers/demo/a.c"
+		perfvet_exits $((line ? 2 : 1)) pmu --format json --cocci old.cocci "$TREE" drivers/demo/a.c
+		json_holds '[.unchecked[].what] == if $line > 0 then ["drivers/demo/a.c: line \($line)"] else [] end' \
+			--argjson line "$line"
+	done <<-'END'
+		6|void f(void)\n{\n#ifdef A\nif (a) {\n#else\nif (old_read(1)) {\n#endif\ng();\n}\n}
+		7|void f(void)\n{\ng(\n#if A\n1\n#elif B\nold_read(1)\n#else\n2\n#endif\n);\n}
+		1|#define GET(n) case n: return old_read(n)
+		1|struct ops o = {\nCOMMON(a)\nMORE\n.b = old_read,\n};
+		0|void f(void)\n{\n#ifdef A\ng();\n#else\nold_read(1);\n#endif\n}
+		0|#define GET(n) old_read(n)\n#define ROW(n) case n: return 0\nstruct ops o = {\n.b = old_read,\n};
+	END
+}
+
 @test "a file's name never reaches a shell" {
 	printf '@@\n@@\n* udelay(...);\n' >star.cocci
 	mv "$TREE/$CLEAN" "$TREE/drivers/demo/a b;c.c"

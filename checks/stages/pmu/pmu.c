@@ -69,6 +69,11 @@ void pmu_also_read(struct pmu_stage *stage, const struct strv *touched)
 			strv_push_unique(arena, &stage->touched, arena_strdup(arena, *path));
 }
 
+void pmu_set_base(struct pmu_stage *stage, struct view base)
+{
+	smpl_pass_set_base(stage->smpl, base);
+}
+
 void pmu_limit(struct pmu_stage *stage, const struct strv *paths)
 {
 	vec_each(path, paths)

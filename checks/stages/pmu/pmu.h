@@ -7,6 +7,7 @@
 
 #include "cache/cache.h"
 #include "finding/result.h"
+#include "tree/view.h"
 
 struct pmu_stage;
 
@@ -32,6 +33,8 @@ bool pmu_has_user_rules(void);
  * tree, from now on. pmu_hash() does not cover them.
  */
 void pmu_also_read(struct pmu_stage *stage, const struct strv *touched);
+/* A macro, an #else arm or a table that spatch skips is no gap if @base has the same text. */
+void pmu_set_base(struct pmu_stage *stage, struct view base);
 
 /* Before the first pmu_measure(): report only on these files and folders, relative to the tree. */
 void pmu_limit(struct pmu_stage *stage, const struct strv *paths);

@@ -14,6 +14,7 @@
 struct smpl_pass {
 	struct sources *sources;
 	struct smpl_groups groups;
+	struct view base; /* of the series; all zero without one */
 	/* Each struct smpl_source so far, so that --no-cache too runs spatch once for a series. */
 	struct map done;
 	struct result *found; /* by the last run, and not by the walker */
@@ -37,6 +38,11 @@ struct smpl_pass *smpl_pass_new(struct sources *sources, struct error *err)
 	return pass;
 }
 
+void smpl_pass_set_base(struct smpl_pass *pass, struct view base)
+{
+	pass->base = base;
+}
+
 static const char *done_key(struct arena *arena, const struct smpl_group *group, const char *path,
 			    const char *text)
 {
@@ -44,7 +50,34 @@ static const char *done_key(struct arena *arena, const struct smpl_group *group,
 			    digest_of(text, strlen(text)).hex, path);
 }
 
-static void report(const struct smpl_group *group, const char *path,
+static size_t occurrences(const char *text, const char *part)
+{
+	size_t count = 0;
+
+	for (; text && (text = strstr(text, part)); text++)
+		count++;
+	return count;
+}
+
+/* Many drivers have a macro that spatch skips. Only one that the series changes fails the review. */
+static void report_skipped(const struct smpl_pass *pass, const struct smpl_source *source,
+			   struct coverage entry, struct result *result)
+{
+	SCRATCH(scratch);
+	const char *old = pass->base.source && source->skipped.n ?
+				  view_read(scratch, &pass->base, entry.file) :
+				  NULL;
+
+	vec_each(piece, &source->skipped) {
+		bool changed =
+			occurrences(source->text, piece->text) > occurrences(old, piece->text);
+
+		entry.what = arena_printf(result->arena, "%s: line %u", entry.file, piece->line);
+		result_gap(result, changed ? CAUSE_CANNOT_PARSE : CAUSE_AS_IN_BASE, entry);
+	}
+}
+
+static void report(const struct smpl_pass *pass, const struct smpl_group *group, const char *path,
 		   const struct smpl_source *source, struct result *result)
 {
 	struct coverage entry = { "pmu", path, source->failure, .file = path };
@@ -54,9 +87,10 @@ static void report(const struct smpl_group *group, const char *path,
 		return;
 	}
 	smpl_output_read(group, path, source, result);
+	entry.why = arena_printf(result->arena, SKIPPED, group->script.path);
+	report_skipped(pass, source, entry, result);
 	for (size_t i = 0; !group->backed && i < source->unparsed.n; i++) {
 		entry.what = arena_printf(result->arena, "%s: %s", path, source->unparsed.at[i]);
-		entry.why = arena_printf(result->arena, SKIPPED, group->script.path);
 		result_gap(result, CAUSE_CANNOT_PARSE, entry);
 	}
 }
@@ -78,7 +112,7 @@ static bool run_group(struct smpl_pass *pass, const struct smpl_group *group,
 		known = map_get(&pass->done, done_key(scratch, group, *path, text));
 		if (known) {
 			known->text = text;
-			report(group, *path, known, result);
+			report(pass, group, *path, known, result);
 			continue;
 		}
 		strv_push(scratch, &pending, *path);
@@ -90,7 +124,7 @@ static bool run_group(struct smpl_pass *pass, const struct smpl_group *group,
 	    !smpl_run(arena, pass->sources->cache, &group->script, inputs.at, inputs.n, err))
 		return false;
 	for (size_t i = 0; i < inputs.n; i++) {
-		report(group, pending.at[i], &inputs.at[i], result);
+		report(pass, group, pending.at[i], &inputs.at[i], result);
 		if (inputs.at[i].facts && !group->script.tree)
 			map_put(arena, &pass->done,
 				done_key(scratch, group, pending.at[i], inputs.at[i].text),

@@ -8,11 +8,13 @@
 #include "stages/pmu/ctx.h"
 #include "stages/pmu/edit.h"
 #include "stages/pmu/sources.h"
+#include "tree/view.h"
 
 struct smpl_pass;
 
 /* Lives as long as the arena of @sources. */
 struct smpl_pass *smpl_pass_new(struct sources *sources, struct error *err);
+void smpl_pass_set_base(struct smpl_pass *pass, struct view base);
 
 /*
  * Reads the files that the result of the @walker accounts for and, with the user's rules,

@@ -176,6 +176,7 @@ static void finish_group(struct arena *arena, struct smpl_group *group)
 		.expected = PLANTED_REPORT,
 		.options = rule_file_options(arena, first, first->mode),
 		.stateful = is_stateful(first),
+		.every_line = group->user,
 	};
 	if (first->output == OUTPUT_DIFF)
 		strv_add(arena, &script->options, "--show-diff", "-U", "0");

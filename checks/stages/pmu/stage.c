@@ -22,8 +22,10 @@ static bool open_stage(struct stage_run *run, struct error *err)
 	if (!pmu_has_user_rules() &&
 	    (!scope->code || (!scope->perf && !(header && strstr(header, "event_init")))))
 		return stage_skip(run, CAUSE_OUT_OF_SCOPE, "the series changes no PMU code");
-	if (pmu_has_user_rules())
+	if (pmu_has_user_rules()) {
 		hasher_strv(&run->inputs, &scope->touched);
+		hasher_str(&run->inputs, base.overlay->digest.hex);
+	}
 	run->tool = "spatch";
 	run->state = arena_make(run->setup->arena, struct pmu_reader);
 	return pmu_hash(&run->inputs, err);
@@ -49,6 +51,7 @@ static bool measure(struct stage_run *run, const struct stage_input *input, stru
 		if (!reader->rules)
 			return false;
 		pmu_also_read(reader->rules, &run->setup->scope->touched);
+		pmu_set_base(reader->rules, scope_view(run->setup->scope, 0));
 	}
 	if (!pmu_measure(reader->rules, first ? NULL : &changed, result, err))
 		return false;
