@@ -97,20 +97,52 @@ bool finding_worse(const struct finding *now, const struct finding *old)
 	return now->weight > old->weight || now->severity > old->severity;
 }
 
+static const char *route_of(const char *text)
+{
+	const char *route = strstr(text, CASE_ROUTE);
+
+	return route ? route : text + strlen(text);
+}
+
+bool case_same_request(const char *left, const char *right)
+{
+	return route_of(left) - left == route_of(right) - right &&
+	       !strncmp(left, right, (size_t)(route_of(left) - left));
+}
+
+static bool same_route(const char *left, const char *right)
+{
+	return *route_of(left) && str_eq(route_of(left), route_of(right));
+}
+
+/* Sets to NULL each case of @left that has a like one in @right, and that one too. */
+static size_t strike_cases(struct strv *left, struct strv *right,
+			   bool (*alike)(const char *, const char *))
+{
+	size_t count = 0;
+
+	vec_each(one, left) {
+		vec_each(other, right) {
+			if (!*one || !*other ||
+			    !alike(*one + word_length(*one), *other + word_length(*other)))
+				continue;
+			*one = *other = NULL;
+			count++;
+		}
+	}
+	return count;
+}
+
 /* How many cases of @now are among those of @old, whatever their callbacks are called. */
 static size_t shared_cases(const struct finding *now, const struct finding *old, size_t *count)
 {
 	SCRATCH(scratch);
 	struct strv cases = str_split(scratch, now->cases, "\n");
 	struct strv known = str_split(scratch, old->cases, "\n");
-	size_t shared = 0;
+	size_t shared = strike_cases(&cases, &known, case_same_request);
 
-	vec_each(text, &known)
-		*text += word_length(*text);
-	vec_each(text, &cases)
-		shared += strv_has(&known, *text + word_length(*text));
 	*count = cases.n;
-	return shared;
+	return shared + strike_cases(&cases, &known, same_route);
 }
 
 bool finding_wider(const struct finding *now, const struct finding *old)
@@ -189,14 +221,19 @@ static const char *line_above(struct matcher *matcher, enum patch_side side,
 	return "";
 }
 
-static bool mentioned(struct matcher *matcher, enum patch_side side, const char *name)
+/* How often the files that the patch touches have the word @name. */
+static size_t mentioned(struct matcher *matcher, enum patch_side side, const char *name)
 {
-	vec_each(change, matcher->changes)
-		if (word_find(
-			    text_of(matcher, side, side == AFTER ? change->path : change->old_path),
-			    name))
-			return true;
-	return false;
+	size_t count = 0;
+
+	vec_each(change, matcher->changes) {
+		const char *at =
+			text_of(matcher, side, side == AFTER ? change->path : change->old_path);
+
+		for (; *name && (at = word_find(at, name)); at += strlen(name))
+			count++;
+	}
+	return count;
 }
 
 /* Whether code can have gone from the file of @old to that of @now. */
@@ -324,7 +361,7 @@ static bool same_case(struct matcher *matcher, const char *old, const char *now)
 	const char *old_name = arena_strndup(matcher->arena, old, word_length(old));
 	const char *name = arena_strndup(matcher->arena, now, word_length(now));
 
-	return str_eq(old + strlen(old_name), now + strlen(name)) &&
+	return case_same_request(old + strlen(old_name), now + strlen(name)) &&
 	       (str_eq(old_name, name) ||
 		(is_removed(matcher, old_name) && !mentioned(matcher, BEFORE, name)));
 }
@@ -392,6 +429,49 @@ static void pair_by_cases(struct matcher *matcher)
 	}
 }
 
+/* Whether @now is a copy of the helper's bug @old, for a call that the patch takes away. */
+static bool is_inlined(struct matcher *matcher, const struct finding *old,
+		       const struct finding *now)
+{
+	struct strv cases, known;
+	size_t copies = 0;
+
+	if (!same_kind(old, now) || !old->symbol || str_eq(old->symbol, now->symbol) ||
+	    !may_move(matcher, old, now) || !(old->via || rule_is(old->rule, RULE_FROM_USER)) ||
+	    !str_eq(old->key, now->key) ||
+	    (!old->cases && !same_text(matcher, old->source, now->source, old, now)))
+		return false;
+	cases = cases_of(matcher->arena, now);
+	known = cases_of(matcher->arena, old);
+	for (size_t i = 0; old->cases && i < cases.n; i++) {
+		bool found = false;
+
+		vec_each(text, &known)
+			found |= same_case(matcher, *text, cases.at[i]);
+		if (!found)
+			return false;
+	}
+	for (size_t i = 0; i < matcher->now->n; i++)
+		copies += matcher->pairing.pairs[i].old == old &&
+			  !str_eq(matcher->now->at[i].symbol, old->symbol);
+	return mentioned(matcher, AFTER, old->symbol) &&
+	       mentioned(matcher, BEFORE, old->symbol) >
+		       mentioned(matcher, AFTER, old->symbol) + copies;
+}
+
+/* The helper stays for its other callers, and so does its own finding. */
+static void pair_inlined(struct matcher *matcher)
+{
+	vec_each(now, matcher->now) {
+		const struct finding_pair *pair = &matcher->pairing.pairs[now - matcher->now->at];
+
+		vec_each(old, matcher->old)
+			if (!pair->old && changes_around(matcher->changes, now) &&
+			    is_inlined(matcher, old, now))
+				pair_up(matcher, old, now);
+	}
+}
+
 struct pairing findings_pair(struct arena *arena, const struct changes *changes,
 			     const struct findings *old, const struct findings *now)
 {
@@ -413,5 +493,6 @@ struct pairing findings_pair(struct arena *arena, const struct changes *changes,
 	pair_by(&matcher, moved, true);
 	pair_by_cases(&matcher);
 	pair_by(&matcher, widened, true);
+	pair_inlined(&matcher);
 	return matcher.pairing;
 }

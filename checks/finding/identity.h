@@ -5,13 +5,17 @@
  * A finding is known by its rule, target, file, symbol and key, as a multiset, and never by its
  * line. It keeps that identity when its file or function is renamed, and when its code moves to
  * a new function or file. One that is reached from a callback is also known by its .cases,
- * whichever helpers hold the code.
+ * whichever helpers hold the code. They too are a multiset: a second test of the config that
+ * leads to one return is a second case. A case may end with CASE_ROUTE and a digest of all the
+ * tests on the way, by which it is known when another of those comes last.
  */
 #ifndef PERFVET_FINDING_IDENTITY_H
 #define PERFVET_FINDING_IDENTITY_H
 
 #include "finding/change.h"
 #include "finding/finding.h"
+
+#define CASE_ROUTE " @"
 
 struct finding_pair {
 	const struct finding *old; /* NULL if it is a new bug */
@@ -36,6 +40,8 @@ bool finding_same_code(const struct finding *left, const struct finding *right);
 /* Whether @now is more severe than @old, or a greater violation. */
 bool finding_worse(const struct finding *now, const struct finding *old);
 bool finding_wider(const struct finding *now, const struct finding *old);
+/* Whether two lines of .cases are equal but for their routes. */
+bool case_same_request(const char *left, const char *right);
 
 /* What @changes call the file that was @path before them. */
 const char *changes_rename(const struct changes *changes, const char *path);

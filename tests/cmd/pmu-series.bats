@@ -111,3 +111,20 @@ brings() {
 	toy_check 0 --series HEAD~.. --cocci ../wait.cocci
 	json_holds '[.findings[] | select(.rule == "wait") | [.symbol, .status]] == [["settle", "existing"]]'
 }
+
+@test "a user's finding stays existing when one of two calls of its helper is inlined" {
+	printf '@@\n@@\n* udelay(...);\n' >../wait.cocci
+	edit $DIR/acme.c '$a static void settle(void)\n{\n    udelay(1);\n}\nvoid reset(void)\n{\n    settle();\n    settle();\n}'
+	edit $DIR/acme.c '0,/settle();/s//udelay(1);/'
+	toy_check 0 --series HEAD~.. --cocci ../wait.cocci
+	json_holds '[.findings[] | select(.rule == "wait") | .status] == ["existing", "existing"]'
+}
+
+@test "a macro that spatch skips is a gap for a user's rule only if the series changes it" {
+	printf '@@\n@@\n* udelay(...)\n' >../wait.cocci
+	edit $DIR/acme.c '$a #define WAIT(n) case n: udelay(n)'
+	toy_check 2 --series HEAD~.. --cocci ../wait.cocci
+	edit $DIR/acme.c 's/config > 3/config > 4/'
+	toy_check 0 --series HEAD~.. --cocci ../wait.cocci
+	json_holds '.not_applicable | any(.cause == "as-in-base")'
+}

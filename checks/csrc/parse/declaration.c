@@ -7,16 +7,22 @@
 
 enum keyword { NO_KEYWORD, QUALIFIER, BASIC_TYPE, TAGGED_TYPE, TYPE_OF, ATTRIBUTE, STATEMENT_WORD };
 
+/* __free(name), __cleanup(name) or __attribute__((cleanup(name))). */
+struct cleanup {
+	const struct token *word, *name;
+};
+
 /* What the declarators of one declaration share. */
 struct specifiers {
 	const char *tag;
+	struct cleanup cleanup; /* if it stands before the first name */
 	bool typed, is_static, is_const, is_typedef;
 };
 
 struct declarator {
 	const struct token *name;
 	const struct token *parameters; /* the "(" after the name of a function */
-	const struct token *cleanup; /* "__free" or "__cleanup" */
+	struct cleanup cleanup;
 	bool pointer, has_type;
 	/* The name is one of these: annotations, such as __init, stand on either side of it. */
 	const struct token *last_plain, *first_reserved, *function;
@@ -30,7 +36,7 @@ static enum keyword keyword_of(const struct token *token)
 			"int void unsigned long char bool short signed float double auto __auto_type _Bool",
 		[TAGGED_TYPE] = "struct enum union",
 		[TYPE_OF] = "typeof typeof_unqual __typeof* TYPEOF_UNQUAL",
-		[ATTRIBUTE] = "__attribute__ _Alignas",
+		[ATTRIBUTE] = "__attribute__ __attribute _Alignas",
 		[STATEMENT_WORD] =
 			"return if else for while do switch case goto break continue sizeof",
 	};
@@ -119,6 +125,27 @@ static void parse_tagged(struct c_parser *p, const struct token *keyword, struct
 	p->owner = outer;
 }
 
+static void note_cleanup(const struct token *word, struct specifiers *specifiers,
+			 struct declarator *d)
+{
+	struct cleanup cleanup = { word, word + 2 };
+
+	if (d->last_plain || d->pointer)
+		d->cleanup = cleanup;
+	else
+		specifiers->cleanup = cleanup;
+}
+
+static void parse_attribute(struct c_parser *p, struct specifiers *specifiers, struct declarator *d)
+{
+	const struct token *at = parser_peek(p);
+
+	parser_skip(p);
+	for (; at < p->last; at++)
+		if (name_in(at->text, "cleanup __cleanup__") && token_is(at + 1, "("))
+			note_cleanup(at, specifiers, d);
+}
+
 /* A word that is no keyword: a typedef, the name, an annotation or a macro. */
 static void parse_word(struct c_parser *p, const struct token *word, struct specifiers *specifiers,
 		       struct declarator *d)
@@ -127,7 +154,7 @@ static void parse_word(struct c_parser *p, const struct token *word, struct spec
 
 	if (parser_sees(p, "(") && (!token_is(parser_ahead(p, 1), "*") || (reserved && named))) {
 		if (name_in(word->text, "__free __cleanup")) {
-			d->cleanup = word;
+			note_cleanup(word, specifiers, d);
 		} else if (!reserved || token_opens_parameters(p->at) ||
 			   (!named && specifiers->typed &&
 			    (!d->first_reserved || token_is(p->at + 1, ")")))) {
@@ -162,7 +189,9 @@ static void parse_specifier(struct c_parser *p, struct node *list, struct specif
 		parser_fail(p);
 	else if (keyword == TAGGED_TYPE)
 		parse_tagged(p, word, list, specifiers);
-	else if (keyword >= TYPE_OF)
+	else if (keyword == ATTRIBUTE)
+		parse_attribute(p, specifiers, d);
+	else if (keyword == TYPE_OF)
 		parser_skip(p);
 	if (keyword >= BASIC_TYPE && keyword <= TYPE_OF) {
 		specifiers->typed = true;
@@ -181,7 +210,7 @@ static struct declarator parse_declarator(struct c_parser *p, struct node *list,
 		if (parser_peek(p)->kind == TOKEN_WORD) {
 			parse_specifier(p, list, specifiers, &d);
 		} else if (parser_accept(p, "*")) {
-			d = (struct declarator){ .pointer = true };
+			d = (struct declarator){ .cleanup = d.cleanup, .pointer = true };
 		} else if (parser_sees(p, "(") &&
 			   (token_is(parser_ahead(p, 1), "*") ||
 			    (token_is(parser_ahead(p, 3), "=") && !d.last_plain))) {
@@ -194,6 +223,8 @@ static struct declarator parse_declarator(struct c_parser *p, struct node *list,
 			break;
 		}
 	}
+	if (!d.cleanup.word)
+		d.cleanup = specifiers->cleanup;
 	if (d.function && (!d.last_plain || parser_sees(p, "{"))) {
 		d.name = d.function;
 	} else {
@@ -328,12 +359,14 @@ static struct node *parse_function(struct c_parser *p, struct node *function,
 	return parser_adopt(p, function, parse_block(p));
 }
 
-/* "p __free(name)" calls __free_name(p), and "p __cleanup(name)" calls name(&p). */
+/* "p __free(name)" calls __free_name(p), and the other forms call name(&p). */
 static struct node *cleanup_of(struct c_parser *p, const struct node *variable,
-			       const struct token *word)
+			       struct cleanup cleanup)
 {
+	const struct token *word = cleanup.word;
 	bool by_value = token_is(word, "__free");
-	const char *name = arena_printf(p->arena, "%s%s", by_value ? "__free_" : "", word[2].text);
+	const char *name =
+		arena_printf(p->arena, "%s%s", by_value ? "__free_" : "", cleanup.name->text);
 	struct node *call = parser_node(p, NODE_CALL, word, name);
 	struct node *argument = parser_node(p, NODE_NAME, variable->first, variable->text);
 
@@ -354,7 +387,7 @@ static void parse_variable(struct c_parser *p, struct node *list, struct node *v
 		parse_initialiser(p, variable);
 	variable->last = variable->first;
 	parser_adopt(p, list, variable);
-	if (d->cleanup && !file_scope)
+	if (d->cleanup.word && !file_scope)
 		parser_adopt(p, list, cleanup_of(p, variable, d->cleanup));
 }
 

@@ -36,7 +36,9 @@ static void assign(struct walk *walk, struct path_state *state, const struct nod
 	const struct node *target = node_kid(node, 0);
 	const struct term *value = walk_value(walk, state, node_last(node));
 
-	if (name_in(node->text, "|= &= <<= >>="))
+	if (name_in(node->text, "|= &= <<= >>=") ||
+	    (node->kind == NODE_ASSIGN && node->text[1] &&
+	     (term_holds_errno(value) || term_holds_errno(walk_value(walk, state, target)))))
 		value = term_op(
 			&walk->terms,
 			arena_strndup(walk->terms.arena, node->text, strlen(node->text) - 1),
@@ -49,9 +51,13 @@ static void assign(struct walk *walk, struct path_state *state, const struct nod
 		walk_initialise(walk, state, walk_place(walk, state, target), node_last(node));
 }
 
-static void decided(struct walk *walk, struct path_state state, const struct term *term, bool truth,
-		    struct path_states *side)
+static void decided(struct walk *walk, struct path_state state, const struct term *term,
+		    struct passed_test test, struct path_states *side)
 {
+	bool truth = test.truth;
+
+	if (walk->keeps_trail && test.node && term->kind != TERM_CONST)
+		state.trail = trail_test(walk->terms.arena, state.trail, test);
 	for (; term_is_op(term, "!"); term = term->left)
 		truth = !truth;
 	if (walk->hooks->decide)
@@ -59,27 +65,34 @@ static void decided(struct walk *walk, struct path_state state, const struct ter
 	vec_push(walk->terms.arena, side, state);
 }
 
-void walk_split(struct walk *walk, struct path_state state, const struct term *term,
-		struct path_states *yes, struct path_states *no)
+void walk_test(struct walk *walk, struct path_state state, const struct node *node,
+	       const struct term *term, struct path_states *yes, struct path_states *no)
 {
 	enum known_truth truth = state_truth(&state, term);
-	struct path_state other;
+	struct passed_test test = { node, .reads = term->reads };
 
 	/* "if (ret)" on a known error decides nothing: the test that led to the error still does. */
-	if (term->reads >> DETAIL_SHIFT ||
-	    (!state.tested.guard && (term->reads || term->kind != TERM_CONST)))
+	test.decides = term->reads >> DETAIL_SHIFT ||
+		       (!state.tested.guard && (term->reads || term->kind != TERM_CONST));
+	if (test.decides)
 		state.tested.detail = term->reads >> DETAIL_SHIFT << DETAIL_SHIFT;
 	state.tested.seen |= term->reads;
 	state.tested.guard |= term->reads;
-	if (truth != NOT_KNOWN) {
-		decided(walk, state, term, truth == KNOWN_TRUE, truth == KNOWN_TRUE ? yes : no);
-		return;
+	for (int side = 0; side < 2; side++) {
+		struct path_state next = state;
+
+		test.truth = !side;
+		if (truth == NOT_KNOWN)
+			state_assume(&walk->terms, &next, term, test.truth);
+		if (truth != (test.truth ? KNOWN_FALSE : KNOWN_TRUE))
+			decided(walk, next, term, test, test.truth ? yes : no);
 	}
-	other = state;
-	state_assume(&walk->terms, &state, term, true);
-	decided(walk, state, term, true, yes);
-	state_assume(&walk->terms, &other, term, false);
-	decided(walk, other, term, false, no);
+}
+
+void walk_split(struct walk *walk, struct path_state state, const struct term *term,
+		struct path_states *yes, struct path_states *no)
+{
+	walk_test(walk, state, NULL, term, yes, no);
 }
 
 void walk_branch(struct walk *walk, const struct node *node, struct path_states *states,
@@ -102,7 +115,7 @@ void walk_branch(struct walk *walk, const struct node *node, struct path_states 
 	} else {
 		walk_effects(walk, node, states);
 		vec_each(state, states)
-			walk_split(walk, *state, walk_value(walk, state, node), yes, no);
+			walk_test(walk, *state, node, walk_value(walk, state, node), yes, no);
 		*states = (struct path_states){ 0 };
 	}
 }
@@ -140,16 +153,14 @@ static void choice(struct walk *walk, const struct node *node, struct path_state
 	states_merge(&walk->terms, states);
 }
 
-/* An entry of a const or local table, such as { 1, 2, -ENOENT }, may be each errno that the table has. */
+/* An entry of a table, such as { 1, 2, -ENOENT }, may be each errno that the table has. */
 static void read_table(struct walk *walk, const struct node *node, struct path_states *states)
 {
 	const struct node *table = program_variable(walk->program, node_kid(node, 0));
 	size_t count = states->n;
 	int64_t number, last = -1;
 
-	for (size_t i = 0; table && (table->constant || node_kid(node, 0)->local) &&
-			   table->braces && i < table->kids.n;
-	     i++) {
+	for (size_t i = 0; table && table->braces && i < table->kids.n; i++) {
 		const struct node *entry = node_kid(table, i);
 
 		if (entry->kind != NODE_UNARY || !program_constant(walk->program, entry, &number) ||

@@ -51,9 +51,11 @@ static void condition(struct walk *walk, const struct node *node, struct path_st
 }
 
 /* A constant that is returned depends on the tests that led to it. */
-static const struct term *stamp(struct walk *walk, const struct term *value, struct tested tested,
+static const struct term *stamp(struct walk *walk, struct path_state *state,
 				const struct node *expression)
 {
+	const struct term *value = state->value;
+	struct tested tested = state->tested;
 	struct term error = { .kind = TERM_CONST, .number = value->number, .returned = true };
 
 	if (!term_is_error(value))
@@ -63,8 +65,14 @@ static const struct term *stamp(struct walk *walk, const struct term *value, str
 		error.node = value->node ? value->node : expression;
 		error.reads = tested.guard | tested.detail;
 		error.tested = tested;
+		state->trail = trail_return(walk->terms.arena, state->trail, error.node);
 	}
 	return term_make(&walk->terms, error);
+}
+
+static const struct term *cleaned_variable(struct walk *walk, const struct node *cleanup)
+{
+	return walk_local(walk, node_bare(node_last(node_kid(cleanup, 0)))->local);
 }
 
 /* A variable with __free() is cleaned up when its function returns, whatever its block. */
@@ -72,7 +80,7 @@ static void clean_up(struct walk *walk, struct path_states *states)
 {
 	for (size_t i = walk->frame->cleanups.n; i--;) {
 		const struct node *call = node_kid(walk->frame->cleanups.at[i], 0);
-		const struct term *variable = walk_local(walk, node_bare(node_last(call))->local);
+		const struct term *variable = cleaned_variable(walk, walk->frame->cleanups.at[i]);
 		struct path_states sides[2] = { 0 };
 
 		vec_each(state, states)
@@ -110,7 +118,7 @@ static void leave(struct walk *walk, const struct node *node, const struct node 
 		state->value = expression ? walk_value(walk, state, expression) :
 					    term_const(&walk->terms, 0, 0);
 		if (state->value->kind == TERM_CONST && !state->value->returned)
-			state->value = stamp(walk, state->value, state->tested, expression);
+			state->value = stamp(walk, state, expression);
 		if (state->value->kind == TERM_LOCAL && state->value->frame == walk->frame->depth)
 			state->value = carry_out(walk, state, state->value);
 		if (walk->frame->cleanups.n)
@@ -127,8 +135,16 @@ static void leave(struct walk *walk, const struct node *node, const struct node 
 
 static void declare(struct walk *walk, const struct node *node, struct path_states *states)
 {
-	if (node->kind == NODE_CLEANUP)
+	if (node->kind == NODE_CLEANUP) {
+		const struct term *variable = cleaned_variable(walk, node);
+
 		nodes_add(walk->terms.arena, &walk->frame->cleanups, node);
+		/* clean_up() knows the paths that came by here from the variable having a value. */
+		vec_each(state, states)
+			if (!state_get(state, variable))
+				state_set(&walk->terms, state, variable,
+					  term_fresh(&walk->terms, 0));
+	}
 	if (node->kind != NODE_VARIABLE || !node->kids.n || node->internal)
 		return;
 	walk_effects(walk, node, states);
@@ -206,16 +222,15 @@ static void try_case(struct walk *walk, const struct node *value, const struct n
 	if (label->ifdef != value->ifdef)
 		walk_ifdef(walk, label->ifdef, states, &no);
 	vec_each(state, states)
-		walk_split(walk, *state,
-			   term_op(&walk->terms,
-				   range ? ">=" : "==", walk_value(walk, state, value),
-				   walk_value(walk, state, node_kid(label, 0))),
-			   range ? &above : &yes, &no);
+		walk_test(walk, *state, label,
+			  term_op(&walk->terms, range ? ">=" : "==", walk_value(walk, state, value),
+				  walk_value(walk, state, node_kid(label, 0))),
+			  range ? &above : &yes, &no);
 	vec_each(state, &above)
-		walk_split(walk, *state,
-			   term_op(&walk->terms, "<=", walk_value(walk, state, value),
-				   walk_value(walk, state, node_kid(label, 1))),
-			   &yes, &no);
+		walk_test(walk, *state, label,
+			  term_op(&walk->terms, "<=", walk_value(walk, state, value),
+				  walk_value(walk, state, node_kid(label, 1))),
+			  &yes, &no);
 	drop_temps(walk, &yes);
 	jump(walk, label, &yes);
 	*states = no;

@@ -37,6 +37,9 @@ const struct term *walk_load(struct walk *walk, const struct path_state *state,
 void walk_effects(struct walk *walk, const struct node *node, struct path_states *states);
 void walk_branch(struct walk *walk, const struct node *node, struct path_states *states,
 		 struct path_states *yes, struct path_states *no);
+/* As walk_split(), for the @term that the condition or case label @node tests. */
+void walk_test(struct walk *walk, struct path_state state, const struct node *node,
+	       const struct term *term, struct path_states *yes, struct path_states *no);
 void walk_store(struct walk *walk, struct path_state *state, const struct node *target,
 		const struct term *value);
 /* Gives @place the value, or the fields in braces, of @holder. */

@@ -160,6 +160,7 @@ static void join_into(struct terms *terms, struct path_state *into, const struct
 	join.result.tested.guard |= other->tested.guard;
 	join.result.tested.prior |= other->tested.prior;
 	join.result.tested.detail |= other->tested.detail;
+	join.result.trail = trail_join(terms->arena, into->trail, other->trail);
 	*into = join.result;
 }
 

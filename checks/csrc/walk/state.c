@@ -112,6 +112,8 @@ static enum known_truth equal(const struct path_state *state, const struct term 
 {
 	struct value_range a = state_range(state, left), b = state_range(state, right);
 
+	if (term_errors_may_agree(left, right))
+		return NOT_KNOWN;
 	if (left == right || (a.low == a.high && b.low == b.high && a.low == b.low))
 		return KNOWN_TRUE;
 	if (left->kind == TERM_STRANGER || right->kind == TERM_STRANGER ||

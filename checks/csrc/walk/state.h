@@ -7,6 +7,7 @@
 #define PERFVET_CSRC_WALK_STATE_H
 
 #include "csrc/walk/term.h"
+#include "csrc/walk/trail.h"
 
 struct value_range {
 	int64_t low, high;
@@ -32,6 +33,7 @@ struct path_state {
 	struct entries places, facts;
 	uint32_t marks; /* a rule's own record of the path; paths that differ here stay apart */
 	struct tested tested;
+	struct trail *trail; /* only in a walk that .keeps_trail */
 	const struct term *value; /* just after a return or a call */
 	const struct node *exit; /* the latest return statement */
 };

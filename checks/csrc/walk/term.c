@@ -132,6 +132,17 @@ static bool is_zero(const struct term *term)
 	return term->kind == TERM_CONST && !term->number;
 }
 
+/* An error that comes of an errno keeps the place that made it. */
+static const struct term *folded(struct terms *terms, const struct term *left,
+				 const struct term *right, int64_t number)
+{
+	struct term term = { TERM_CONST, left->reads | right->reads, .number = number };
+
+	if (term_is_error(&term))
+		term.node = term_holds_errno(left) ? left->node : right->node;
+	return term_make(terms, term);
+}
+
 const struct term *term_op(struct terms *terms, const char *op, const struct term *left,
 			   const struct term *right)
 {
@@ -152,8 +163,9 @@ const struct term *term_op(struct terms *terms, const char *op, const struct ter
 	if (name_in(op, "| +") && (is_zero(left) || is_zero(right)))
 		return is_zero(left) ? right : left;
 	if (left->kind == TERM_CONST && right->kind == TERM_CONST &&
+	    !(str_eq(op, "==") && term_errors_may_agree(left, right)) &&
 	    constant_fold(op, (uint64_t)left->number, (uint64_t)right->number, &result))
-		return term_const(terms, (int64_t)result, reads);
+		return folded(terms, left, right, (int64_t)result);
 	if (str_eq(op, "&") && (is_zero(left) || is_zero(right)))
 		return term_const(terms, 0, reads);
 	if (str_eq(op, "==") && (is_zero(left) || is_zero(right)))
@@ -179,4 +191,19 @@ bool term_is_op(const struct term *term, const char *op)
 bool term_is_error(const struct term *term)
 {
 	return term && term->kind == TERM_CONST && term->number < 0 && term->number >= -MAX_ERRNO;
+}
+
+bool term_holds_errno(const struct term *term)
+{
+	if (term->kind == TERM_CONST)
+		return term->number != -1 && (term->node || term->returned);
+	return term->kind == TERM_OP &&
+	       (strchr("+-*/%&|^~>", *term->name) || term_is_op(term, "<<")) &&
+	       (term_holds_errno(term->left) || term_holds_errno(term->right));
+}
+
+bool term_errors_may_agree(const struct term *left, const struct term *right)
+{
+	return term_is_error(left) && term_is_error(right) &&
+	       (left->number == -WALK_OTHER_ERRNO) != (right->number == -WALK_OTHER_ERRNO);
 }

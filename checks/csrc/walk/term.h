@@ -29,9 +29,11 @@ struct tested {
 };
 
 #define MAX_ERRNO 4095
+/* For a hook's call that fails with no errno in particular. It may equal any other. */
+#define WALK_OTHER_ERRNO 4000
 
 enum term_kind {
-	TERM_CONST, /* .number; a negative one has the .node that made it */
+	TERM_CONST, /* .number; an errno has the .node that made it */
 	TERM_NAME, /* .name: a global, or a constant of unknown value */
 	TERM_STRANGER, /* a pointer that equals no other */
 	TERM_FUNCTION, /* .node */
@@ -87,6 +89,10 @@ const struct term *term_op(struct terms *terms, const char *op, const struct ter
 const struct term *term_root(const struct term *term);
 bool term_is_op(const struct term *term, const char *op);
 bool term_is_error(const struct term *term);
+/* Whether @term is an errno of either sign, or arithmetic on one. */
+bool term_holds_errno(const struct term *term);
+/* Whether these are two errors, and just one is WALK_OTHER_ERRNO. */
+bool term_errors_may_agree(const struct term *left, const struct term *right);
 uint64_t hash_mix(uint64_t hash, uint64_t value);
 
 #endif

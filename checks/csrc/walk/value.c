@@ -118,6 +118,11 @@ static const struct term *load(struct walk *walk, const struct path_state *state
 	return walk_load(walk, state, walk_place(walk, state, node), node);
 }
 
+static bool is_errno_name(const char *name)
+{
+	return name[0] == 'E' && !name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ2")];
+}
+
 static const struct term *name_value(struct walk *walk, const struct path_state *state,
 				     const struct node *node)
 {
@@ -126,6 +131,8 @@ static const struct term *name_value(struct walk *walk, const struct path_state 
 	if ((node->local && !node->local->internal) ||
 	    !program_constant(walk->program, node, &number))
 		return load(walk, state, node);
+	if (is_errno_name(node->text) && map_has(&walk->program->interface, node->text))
+		return walk_error(walk, node, (int)-number);
 	/* An error is made where its name is used. */
 	return number < -1 && number >= -MAX_ERRNO ? walk_error(walk, node, (int)-number) :
 						     term_const(&walk->terms, number, 0);
@@ -134,8 +141,7 @@ static const struct term *name_value(struct walk *walk, const struct path_state 
 /* A tree need not have the header that gives an errno its number. */
 static bool is_errno(const struct term *term)
 {
-	return term->kind == TERM_NAME && term->name[0] == 'E' &&
-	       !term->name[strspn(term->name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ2")];
+	return term->kind == TERM_NAME && is_errno_name(term->name);
 }
 
 static const struct term *unary_value(struct walk *walk, const struct path_state *state,

@@ -13,8 +13,6 @@
 #include "csrc/walk/state.h"
 
 #define WALK_MAX_ARGUMENTS 10
-/* For a hook's call that fails with no errno in particular. */
-#define WALK_OTHER_ERRNO 4000
 
 struct walk;
 
@@ -62,6 +60,7 @@ struct walk {
 	const char *interests;
 	/* Always enter a callee that is passed this object, even if it has none of .interests. */
 	const struct term *guest;
+	bool keeps_trail;
 	const char *gap; /* why paths were dropped; NULL if none was */
 
 	struct frame *frame;

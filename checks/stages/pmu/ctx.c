@@ -3,6 +3,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "finding/identity.h"
 
 bool pmu_covers(const struct pmu_ctx *ctx, const char *path)
 {
@@ -58,9 +59,20 @@ static void add_cases(struct pmu_ctx *ctx, struct finding *finding, struct pmu_r
 
 	if (!report.inputs.n)
 		strv_push(ctx->arena, &report.inputs, report.key ? report.key : "any");
-	vec_each(input, &report.inputs)
-		strv_push_unique(ctx->arena, &cases,
-				 arena_printf(ctx->arena, "%s %s", entry, *input));
+	vec_each(input, &report.inputs) {
+		const char *text = arena_printf(ctx->arena, "%s %s", entry, *input);
+		int missing = 0;
+
+		for (const char **other = report.inputs.at; other <= input; other++)
+			missing += str_eq(*other, *input);
+		vec_each(known, &cases)
+			missing -= case_same_request(*known, text);
+		if (missing > 0)
+			strv_push(ctx->arena, &cases,
+				  report.route ? arena_printf(ctx->arena, "%s" CASE_ROUTE "%s",
+							      text, report.route) :
+						 text);
+	}
 	finding->cases = strv_join(ctx->arena, &cases, "\n");
 }
 

@@ -21,7 +21,9 @@ struct pmu_report {
 	const char *cure; /* if more exact than the rule's */
 	bool as_note; /* only a note, whatever the rule's severity */
 	struct edits fix;
-	struct strv inputs; /* what an event must have to meet the fault; by default, .key */
+	/* What an event must have to meet the fault, once for each test of it; by default, .key. */
+	struct strv inputs;
+	const char *route; /* a digest of the tests on the way, in any order; may be NULL */
 };
 
 struct pmu_ctx {

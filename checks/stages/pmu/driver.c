@@ -3,6 +3,9 @@
 
 #include "base/str.h"
 
+/* Of helpers and variables, on the way to a capability. They may lead in a circle. */
+#define MAX_FLAG_DEPTH 4
+
 bool store_sets(const struct node *store, const char *member)
 {
 	return str_eq(store_member(store), member) && !node_is_null(store_value(store)) &&
@@ -120,44 +123,126 @@ struct nodes driver_callbacks(struct c_program *program, const struct driver *dr
 	return functions;
 }
 
-static bool may_have(const struct c_program *program, const struct node *value, const char *flag)
-{
-	if (node_is(value, NODE_UNARY, "~"))
-		return !may_have(program, node_kid(value, 0), flag);
-	if (node_is(value, NODE_BINARY, "&"))
-		return may_have(program, node_kid(value, 0), flag) &&
-		       may_have(program, node_last(value), flag);
-	if (node_is(value, NODE_BINARY, "|"))
-		return may_have(program, node_kid(value, 0), flag) ||
-		       may_have(program, node_last(value), flag);
-	if (value->kind == NODE_CALL) {
-		const struct node *helper = program_function(program, node_kid(value, 0));
+/* Whether a value has a flag of .list: for .always on every path, else on some. */
+struct flag_query {
+	const struct c_program *program;
+	const char *list;
+	bool always;
+	int depth;
+};
 
-		return helper && program_mentions(program, helper, flag);
+static bool has_flag(struct flag_query query, const struct node *value);
+
+/* Whether every path through @scope takes one of @values. A case of a switch is trusted. */
+static bool is_sure(const struct nodes *values, const struct node *scope, const struct node *site)
+{
+	const struct node *tried = NULL;
+
+	vec_each(value, values) {
+		const struct node *arm = branch_around(*value), *choice = NULL;
+
+		if (!node_within(*value, scope))
+			continue;
+		for (; arm && arm != scope && arm->kind != NODE_CASE && !node_within(site, arm);
+		     arm = branch_around(arm->parent))
+			choice = arm->parent;
+		if (!choice || (choice != tried && choice->kids.n == 3 &&
+				is_sure(values, node_kid(choice, 1), site) &&
+				is_sure(values, node_kid(choice, 2), site)))
+			return true;
+		tried = choice;
+	}
+	return false;
+}
+
+/* @values are all added to one variable, which is used at @site. */
+static bool any_has_flag(struct flag_query query, const struct nodes *values,
+			 const struct node *site)
+{
+	SCRATCH(scratch);
+	struct nodes with = { 0 };
+
+	vec_each(value, values) {
+		if (!has_flag(query, *value))
+			continue;
+		if (!query.always || node_holder(*value) != node_holder(site))
+			return true;
+		vec_push(scratch, &with, *value);
+	}
+	return is_sure(&with, node_holder(site), site);
+}
+
+static bool returns_flag(struct flag_query query, const struct node *function)
+{
+	node_walk(node, function)
+		if (node->kind == NODE_RETURN && node->kids.n &&
+		    has_flag(query, node_kid(node, 0)) != query.always)
+			return !query.always;
+	return query.always;
+}
+
+static bool has_flag(struct flag_query query, const struct node *value)
+{
+	const struct c_program *program = query.program;
+	const struct node *first = node_kid(value, 0);
+
+	if (node_is(value, NODE_UNARY, "~")) {
+		query.always = !query.always;
+		return !has_flag(query, first);
+	}
+	if (value->kind == NODE_CHOICE)
+		first = node_kid(value, value->kids.n - 2);
+	if (node_is(value, NODE_BINARY, "&") || (value->kind == NODE_CHOICE && query.always))
+		return has_flag(query, first) && has_flag(query, node_last(value));
+	if (node_is(value, NODE_BINARY, "|") || value->kind == NODE_CHOICE ||
+	    value->kind == NODE_CAST)
+		return has_flag(query, first) ||
+		       (value->kids.n > 1 && has_flag(query, node_last(value)));
+	if (value->kind == NODE_CALL) {
+		const struct node *helper = program_function(program, first);
+
+		return helper && query.depth++ < MAX_FLAG_DEPTH && returns_flag(query, helper);
+	}
+	if (value->kind == NODE_NAME && value->local && query.depth++ < MAX_FLAG_DEPTH) {
+		struct nodes values = local_values(program->arena, value->local);
+
+		return any_has_flag(query, &values, value);
 	}
 	/* As in "pmu->capabilities = info->caps". */
 	if (value->kind == NODE_MEMBER && !str_eq(value->text, "capabilities"))
 		vec_each(store, program_stores(program, value->text))
 			if ((*store)->file == value->file &&
-			    program_mentions(program, store_value(*store), flag))
+			    program_mentions(program, store_value(*store), query.list))
 				return true;
-	return program_mentions(program, value, flag);
+	return program_mentions(program, value, query.list);
+}
+
+static bool has_capability(struct flag_query query, const struct driver *driver)
+{
+	SCRATCH(scratch);
+	struct nodes values = { 0 };
+
+	vec_each(store, &driver->stores) {
+		if (!store_sets(*store, "capabilities"))
+			continue;
+		if (!node_is(*store, NODE_ASSIGN, "&="))
+			vec_push(scratch, &values, store_value(*store));
+		else if ((query.always || !branch_around(*store)) &&
+			 node_holder(*store) == node_holder(driver->site) &&
+			 !has_flag(query, store_value(*store)))
+			values.n = 0;
+	}
+	return any_has_flag(query, &values, driver->site);
 }
 
 bool driver_has_capability(const struct c_program *program, const struct driver *driver,
 			   const char *list)
 {
-	bool has = false;
+	return has_capability((struct flag_query){ program, .list = list }, driver);
+}
 
-	vec_each(store, &driver->stores) {
-		const struct node *value = store_value(*store);
-
-		if (!store_sets(*store, "capabilities"))
-			continue;
-		if (!node_is(*store, NODE_ASSIGN, "&="))
-			has |= may_have(program, value, list);
-		else if (!branch_around(*store) && node_holder(*store) == node_holder(driver->site))
-			has &= may_have(program, value, list);
-	}
-	return has;
+bool driver_always_has(const struct c_program *program, const struct driver *driver,
+		       const char *capability)
+{
+	return has_capability((struct flag_query){ program, capability, .always = true }, driver);
 }

@@ -58,6 +58,9 @@ struct nodes driver_callbacks(struct c_program *program, const struct driver *dr
 /* Whether its capabilities can have one of the flags in @list. */
 bool driver_has_capability(const struct c_program *program, const struct driver *driver,
 			   const char *list);
+/* The same, whichever way each "if" and "?:" of its set-up goes. */
+bool driver_always_has(const struct c_program *program, const struct driver *driver,
+		       const char *capability);
 
 /* Whether @store gives @member a value other than NULL; the last of @stores that does. */
 bool store_sets(const struct node *store, const char *member);

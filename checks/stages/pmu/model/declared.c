@@ -39,8 +39,11 @@ struct drivers driver_users(struct pmu_ctx *ctx, const struct driver *driver)
 
 bool pmu_declares(struct pmu_ctx *ctx, const struct driver *driver, const char *capability)
 {
+	/* x86 needs the extended type only on a hybrid CPU, and sets it only there. */
 	return !strv_has(&ctx->features.capabilities, capability) ||
-	       driver_has_capability(&ctx->program, driver, capability);
+	       (str_eq(capability, "PERF_PMU_CAP_EXTENDED_HW_TYPE") ?
+			driver_has_capability(&ctx->program, driver, capability) :
+			driver_always_has(&ctx->program, driver, capability));
 }
 
 bool pmu_served_by_core(const struct pmu_ctx *ctx, const struct driver *driver)

@@ -57,12 +57,12 @@ struct refusal {
 	bool enoent;
 	bool forwarded; /* attr.type was rewritten */
 	struct tested tested;
+	struct passed_tests tests;
 };
 
 struct init_outcome {
 	bool accepts;
-	const struct node
-		*unread; /* a call that may give the verdict, to code that was not found */
+	const char *unread; /* why some verdict is not known; NULL if all are */
 	bool binds; /* an accepted event may get another event->cpu */
 	bool vets_cpu; /* it may compare event->cpu with a CPU or mask of its own */
 	bool leaves_cpu; /* it may accept an event on a CPU that is not the owner */
@@ -91,8 +91,9 @@ struct init_behaviour {
 struct init_behaviour *init_observe(struct pmu_ctx *ctx, const struct driver *driver);
 struct init_outcome init_run_case(struct pmu_ctx *ctx, const struct driver *driver,
 				  struct init_case init_case);
-/* The parts of the event whose test led to @refusal, such as "config" and "freq". */
-struct strv refusal_inputs(struct arena *arena, const struct refusal *refusal);
+/* Gives @report the .inputs and the .route of @refusal, which is one of @outcome's. */
+void refusal_describe(struct arena *arena, const struct init_outcome *outcome,
+		      const struct refusal *refusal, struct pmu_report *report);
 /* Walks @function, and lists it as unchecked if a path is dropped. */
 struct path_states pmu_walk(struct pmu_ctx *ctx, struct walk *walk, const struct node *function,
 			    struct path_state start, const struct term *const *arguments);

@@ -172,26 +172,71 @@ static const struct term *own_pmu(struct walk *walk, const struct identity *iden
 	return term_address(&walk->terms, place);
 }
 
+/* Whether @value, which the walk knows nothing of, is a variable that can hold an errno. */
+static bool is_kept_errno(const struct init_run *run, const struct term *value,
+			  const struct syntax *file)
+{
+	const struct c_program *program = &run->ctx->program;
+	int64_t number;
+
+	if (term_is_op(value, "-"))
+		value = value->right;
+	if (value->kind == TERM_NAME)
+		return map_has(&program->variables, value->name);
+	if (value->kind != TERM_MEMBER)
+		return node_is(value->node, NODE_VARIABLE, NULL) && value->node->internal;
+	vec_each(store, program_stores(program, value->name))
+		if ((*store)->file == file &&
+		    program_constant(program, store_value(*store), &number) && number < -1 &&
+		    number >= -MAX_ERRNO)
+			return true;
+	return false;
+}
+
+/* Why the walk cannot tell which verdict @end returns; NULL if it can. */
+static const char *why_unread(const struct init_run *run, const struct path_state *end, bool enoent)
+{
+	struct arena *arena = run->ctx->arena;
+	const struct term *value = end->value;
+	const struct node *call = NULL;
+
+	if (run->init_case.type == TYPE_FOREIGN && run->unseen.n &&
+	    (nodes_has(&run->unseen, value->node) || enoent))
+		call = run->unseen.at[0];
+	else if (value->kind == TERM_RESULT && is_unread(run, value->node))
+		call = value->node;
+	if (call)
+		return arena_printf(arena,
+				    "its verdict may come from %s, which was not found or parsed",
+				    node_spelling(arena, node_kid(call, 0)));
+	if (value->kind == TERM_CONST || state_truth(end, value) == KNOWN_FALSE)
+		return NULL;
+	if (term_holds_errno(value))
+		return "it does arithmetic on an errno: choose that with 'if' or '?:'";
+	if (is_kept_errno(run, value, end->exit->file))
+		return "it returns an errno that is kept in a variable which other code can change";
+	return NULL;
+}
+
 static void read_end(struct init_run *run, const struct path_state *end)
 {
 	struct init_outcome *outcome = &run->outcome;
 	const struct term *value = end->value;
 	struct refusal refusal = {
 		value->node, term_is_error(value) && value->number == -init_constant(run, "ENOENT"),
-		end->marks & WROTE_TYPE, value->returned ? value->tested : end->tested
+		end->marks & WROTE_TYPE, .tested = value->returned ? value->tested : end->tested
 	};
 
-	if (run->init_case.type == TYPE_FOREIGN && run->unseen.n &&
-	    (nodes_has(&run->unseen, value->node) || refusal.enoent))
-		outcome->unread = run->unseen.at[0];
-	else if (value->kind == TERM_RESULT && is_unread(run, value->node))
-		outcome->unread = value->node;
+	if (!outcome->unread)
+		outcome->unread = why_unread(run, end, refusal.enoent);
 	outcome->vets_cpu |= !!(end->marks & VETTED_CPU);
 	if (state_truth(end, value) != KNOWN_TRUE) {
 		outcome->accepts = true;
 		outcome->binds |= end->marks & WROTE_CPU;
 		outcome->leaves_cpu |= !(end->marks & (WROTE_CPU | ON_OWNER));
 	} else if (value->node && (term_is_error(value) || value->kind == TERM_RESULT)) {
+		refusal.tests = trail_read(run->ctx->arena, end->trail,
+					   value->returned ? value->node : NULL);
 		vec_push(run->ctx->arena, &outcome->refusals, refusal);
 	}
 }
@@ -241,6 +286,7 @@ struct init_outcome init_run_case(struct pmu_ctx *ctx, const struct driver *driv
 	terms->inputs =
 		(struct input_bits){ .each = READS_TYPE | READS_CONFIG, .any = READS_REQUEST };
 	walk->subject_reads = READS_OTHER;
+	walk->keeps_trail = run.errors != TRACE_NONE;
 	for (const struct ifdef *ifdef = driver->config; ifdef; ifdef = ifdef->outer)
 		state_assume(terms, &start, term_name(terms, ifdef->test), ifdef->value);
 	walk->subject = run.event = term_name(terms, "$event");

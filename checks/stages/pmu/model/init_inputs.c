@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What event_init sees of the event, its group and their PMUs, in each struct init_case. */
+#include "base/digest.h"
 #include "base/str.h"
 #include "base/word.h"
 #include "stages/pmu/model/init_run.h"
@@ -87,28 +88,76 @@ static const char *const details[] = {
 	"exclude_idle exclude_any",
 	"exclude_host exclude_any",
 	"exclude_guest exclude_any",
+	"attr", /* any other member of it */
 };
 
 static uint32_t detail_of(const struct term *place)
 {
 	uint32_t bits = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(details); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(details) - 1; i++)
 		bits |= (uint32_t)name_in(place->name, details[i]) << (DETAIL_SHIFT + i);
+	if (!bits && place->kind == TERM_MEMBER && str_eq(place->left->name, "attr"))
+		bits = 1U << (DETAIL_SHIFT + ARRAY_SIZE(details) - 1);
 	return bits;
 }
 
-struct strv refusal_inputs(struct arena *arena, const struct refusal *refusal)
+/*
+ * How many conditions on the detail @bit lead to the error of @refusal. They are told apart by
+ * place, and not by node: code with an #if in it is parsed once for each arm.
+ */
+static size_t count_tests(const struct init_outcome *outcome, const struct refusal *refusal,
+			  uint32_t bit)
 {
-	struct strv names = { 0 };
+	SCRATCH(scratch);
+	struct strv places = { 0 };
 
-	for (size_t i = 0; i < ARRAY_SIZE(details); i++)
-		if (refusal->tested.detail & 1U << (DETAIL_SHIFT + i))
-			strv_push(arena, &names,
+	vec_each(other, &outcome->refusals) {
+		if (other->at != refusal->at || !(other->tested.detail & bit))
+			continue;
+		vec_each(test, &other->tests)
+			if (test->decides && test->reads & bit)
+				strv_push_unique(scratch, &places,
+						 arena_printf(scratch, "%u %s",
+							      test->node->first->offset,
+							      node_spelling(scratch, test->node)));
+	}
+	return places.n ? places.n : 1;
+}
+
+static const char *route_to(struct arena *arena, const struct init_outcome *outcome,
+			    const struct node *error)
+{
+	SCRATCH(scratch);
+	struct strv tests = { 0 };
+	const char *text;
+
+	vec_each(refusal, &outcome->refusals)
+		for (size_t i = 0; refusal->at == error && i < refusal->tests.n; i++)
+			strv_push_unique(
+				scratch, &tests,
+				arena_printf(scratch, "%d %s", refusal->tests.at[i].truth,
+					     node_spelling(scratch, refusal->tests.at[i].node)));
+	strv_sort(&tests);
+	text = strv_join(scratch, &tests, "\n");
+	return tests.n ? arena_printf(arena, "%.8s", digest_of(text, strlen(text)).hex) : NULL;
+}
+
+void refusal_describe(struct arena *arena, const struct init_outcome *outcome,
+		      const struct refusal *refusal, struct pmu_report *report)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(details); i++) {
+		uint32_t bit = 1U << (DETAIL_SHIFT + i);
+		size_t count =
+			refusal->tested.detail & bit ? count_tests(outcome, refusal, bit) : 0;
+
+		while (count--)
+			strv_push(arena, &report->inputs,
 				  arena_strndup(arena, details[i], word_length(details[i])));
-	if (!names.n)
-		strv_push(arena, &names, "other");
-	return names;
+	}
+	if (!report->inputs.n)
+		strv_push(arena, &report->inputs, "other");
+	report->route = route_to(arena, outcome, refusal->at);
 }
 
 static const struct term *attribute(struct walk *walk, const struct term *place)

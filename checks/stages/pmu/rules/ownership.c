@@ -109,15 +109,16 @@ static const char *errno_of(struct pmu_ctx *ctx, const struct node *at)
 }
 
 static void report_foreign(struct pmu_ctx *ctx, const struct driver *driver,
-			   const struct refusal *refusal, const char *event)
+			   const struct init_outcome *outcome, const struct refusal *refusal,
+			   const char *event)
 {
 	const struct node *init = driver->behaviour->init;
 	struct pmu_report report = { "errno-foreign", refusal->at, init->text,
-				     .key = errno_of(ctx, refusal->at),
-				     .inputs = refusal_inputs(ctx->arena, refusal) };
+				     .key = errno_of(ctx, refusal->at) };
 
 	if (refusal->enoent || refusal->forwarded)
 		return;
+	refusal_describe(ctx->arena, outcome, refusal, &report);
 	if (!(refusal->tested.seen & READS_TYPE))
 		report.fix = hoist_type_test(ctx, init);
 	pmu_emit(ctx, report, "event_init returns %s for %s, which ends the search for its PMU",
@@ -139,7 +140,7 @@ static void check_foreign(struct pmu_ctx *ctx, const struct driver *driver)
 		return;
 	}
 	vec_each(refusal, &outcome->refusals)
-		report_foreign(ctx, driver, refusal, "an event of another type");
+		report_foreign(ctx, driver, outcome, refusal, "an event of another type");
 	vec_each(write, &outcome->writes) {
 		struct pmu_report report = { "init-early-write", *write, behaviour->init->text,
 					     (*write)->text,
@@ -168,12 +169,13 @@ static void check_fixed_type(struct pmu_ctx *ctx, const struct driver *driver, i
 	vec_each(refusal, &outcome->refusals) {
 		if (!outcome->accepts && type != driver->behaviour->registered &&
 		    driver->behaviour->registered != TYPE_RAW)
-			report_foreign(ctx, driver, refusal, "a type that it never accepts");
+			report_foreign(ctx, driver, outcome, refusal,
+				       "a type that it never accepts");
 		else if (shared && before_claim(refusal->tested))
-			report_foreign(ctx, driver, refusal,
+			report_foreign(ctx, driver, outcome, refusal,
 				       "a config that another PMU of the same type may own");
 		else if (one_of_several && refusal->tested.guard == READS_CPU)
-			report_foreign(ctx, driver, refusal,
+			report_foreign(ctx, driver, outcome, refusal,
 				       "a generic event on a CPU that another PMU serves");
 	}
 }
@@ -224,13 +226,13 @@ static void check_owned(struct pmu_ctx *ctx, const struct driver *driver, int ty
 
 	vec_each(refusal, &outcome->refusals) {
 		struct pmu_report report = { "errno-owned", refusal->at,
-					     .via = driver->behaviour->init->text,
-					     .inputs = refusal_inputs(ctx->arena, refusal) };
+					     .via = driver->behaviour->init->text };
 
 		if (!refusal->enoent ||
 		    (!outcome->accepts && type != driver->behaviour->registered) ||
 		    may_pass_on(ctx, driver, type, refusal))
 			continue;
+		refusal_describe(ctx->arena, outcome, refusal, &report);
 		/* An error kept in a variable, or made by a helper, may serve other callers too. */
 		if (node_is(refusal->at->parent, NODE_RETURN, NULL) &&
 		    program_calls(&ctx->program, node_holder(refusal->at)->text)->n <= 1)
@@ -247,15 +249,8 @@ static void check_ownership(struct pmu_ctx *ctx, const struct driver *driver)
 		return;
 	for (int type = 0; type < TYPES; type++)
 		if (driver->behaviour->outcomes[type].unread)
-			pmu_unchecked(
-				ctx, CAUSE_NOT_MODELLED, driver->init->file, driver->init->text,
-				arena_printf(
-					ctx->arena,
-					"its verdict may come from %s, which was not found or parsed",
-					node_spelling(
-						ctx->arena,
-						node_kid(driver->behaviour->outcomes[type].unread,
-							 0))));
+			pmu_unchecked(ctx, CAUSE_NOT_MODELLED, driver->init->file,
+				      driver->init->text, driver->behaviour->outcomes[type].unread);
 	check_foreign(ctx, driver);
 	if (driver->behaviour->outcomes[TYPE_FOREIGN].accepts)
 		return;
