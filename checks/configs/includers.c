@@ -5,6 +5,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
+#include "base/word.h"
 #include "tree/paths.h"
 
 #define MAX_PUBLIC_HEADERS 4
@@ -60,12 +61,15 @@ static bool includes(const struct view *view, const char *file, const char *head
 	return false;
 }
 
-static bool mentions(const struct view *view, const char *file, const char *word)
+static bool mentions(const struct view *view, const char *file, const char *name)
 {
 	SCRATCH(scratch);
 	const char *text = view_read(scratch, view, file);
 
-	return text && strstr(text, word);
+	for (; text && (text = strstr(text, name)); text++)
+		if (!is_word_char(text[strlen(name)]))
+			return true;
+	return false;
 }
 
 /*
@@ -79,8 +83,9 @@ static bool may_compute(const struct view *view, const char *file, const char *p
 	const char *dir = path_dir(scratch, file), *name = path_base(path);
 	const char *suffix = strrchr(name, '.');
 
+	/* include/trace/define_trace.h says "perf.h", and does not mean the one of tools/perf. */
 	if (!path_below(path, dir))
-		return suffix && mentions(view, file, name);
+		return suffix && strlen(suffix) > strlen(".h") && mentions(view, file, name);
 	for (size_t i = 0; i < ARRAY_SIZE(neighbours); i++)
 		if (mentions(view, path_join(scratch, dir, neighbours[i]), name))
 			return true;

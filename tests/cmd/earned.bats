@@ -128,7 +128,7 @@ tool_failed() {
 		brings_error ".file == \"$DEMO\""
 	done
 	new_series
-	patch_adding drivers/perf/notes.txt 'FIRST'
+	patch_adding drivers/perf/notes.de 'FIRST'
 	review 0 build
 }
 

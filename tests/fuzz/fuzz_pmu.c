@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Any source: the preprocessor, the parser and every rule get through it. */
 #include "spatch/simplify.h"
+#include "spatch/skipped.h"
 #include "stages/pmu/ctx.h"
 #include "stages/pmu/smpl_rules.h"
 
@@ -27,6 +28,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	smpl_rules_load();
 	simplify_source(arena, text, "");
+	skipped_list(arena, &(struct smpl_rule){ .every_line = true },
+		     &(struct smpl_source){ .text = text }, "");
 	map_put(arena, &sources.known, CORE_HEADER, &header);
 	map_put(arena, &sources.known, source.path, &source);
 	core_features_read(arena, &sources, &ctx.features, &err);

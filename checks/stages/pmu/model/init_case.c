@@ -184,7 +184,7 @@ static bool is_kept_errno(const struct init_run *run, const struct term *value,
 	if (value->kind == TERM_NAME)
 		return map_has(&program->variables, value->name);
 	if (value->kind != TERM_MEMBER)
-		return node_is(value->node, NODE_VARIABLE, NULL) && value->node->internal;
+		return value->node && value->node->kind == NODE_VARIABLE && value->node->internal;
 	vec_each(store, program_stores(program, value->name))
 		if ((*store)->file == file &&
 		    program_constant(program, store_value(*store), &number) && number < -1 &&
