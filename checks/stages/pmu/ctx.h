@@ -47,6 +47,8 @@ void pmu_list_unread(struct pmu_ctx *ctx);
 /* After them: lists the callbacks that no walk completed, and the files that have no gap. */
 void pmu_list_checked(struct pmu_ctx *ctx);
 void pmu_run_rules(struct pmu_ctx *ctx);
+/* After that: whether a rule in C knows @finding, of an SmPL rule, to be false. */
+bool pmu_rules_refute(const struct pmu_ctx *ctx, const struct finding *finding);
 
 bool pmu_covers(const struct pmu_ctx *ctx, const char *path);
 /* A fault that several PMUs share is reported once. */

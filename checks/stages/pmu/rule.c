@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/pmu/rule.h"
 
+#include "base/str.h"
+
 static struct arena *checks_arena;
 static VEC(struct pmu_check) checks;
 
@@ -30,4 +32,17 @@ void pmu_run_rules(struct pmu_ctx *ctx)
 				check->for_file(ctx, *file);
 	}
 	pmu_list_checked(ctx);
+}
+
+bool pmu_finding_at(const struct node *node, const struct finding *finding)
+{
+	return node->first->line == finding->line && str_eq(node->file->path, finding->file);
+}
+
+bool pmu_rules_refute(const struct pmu_ctx *ctx, const struct finding *finding)
+{
+	vec_each(check, &checks)
+		if (check->refutes && check->refutes(ctx, finding))
+			return true;
+	return false;
 }

@@ -8,12 +8,16 @@
 
 #include "stages/pmu/model/init_behaviour.h"
 
-/* Either may be NULL. */
+/* Any of these may be NULL. */
 struct pmu_check {
 	void (*for_pmu)(struct pmu_ctx *ctx, const struct driver *driver);
 	/* For each file that fills in or registers a PMU. */
 	void (*for_file)(struct pmu_ctx *ctx, const struct syntax *file);
+	/* Whether the walk shows a finding of the rule's SmPL form to be false. */
+	bool (*refutes)(const struct pmu_ctx *ctx, const struct finding *finding);
 };
+
+bool pmu_finding_at(const struct node *node, const struct finding *finding);
 
 void pmu_rules_register(struct rule *rules, size_t count, struct pmu_check check);
 

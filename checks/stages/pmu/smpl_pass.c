@@ -5,7 +5,6 @@
 
 #include "base/map.h"
 #include "base/str.h"
-#include "stages/pmu/model/init_behaviour.h"
 #include "stages/pmu/smpl_output.h"
 
 #define SKIPPED \
@@ -145,57 +144,14 @@ static void report_failure(const struct smpl_group *group, struct error *failure
 		   (struct coverage){ "pmu", "spatch", .why = failure->text });
 }
 
-static bool is_at(const struct node *node, const struct finding *finding)
-{
-	return node->first->line == finding->line && str_eq(node->file->path, finding->file);
-}
-
-/* Whether some path of event_init makes the error, or the write, that @finding is about. */
-static bool is_reached(const struct driver *driver, const struct finding *finding)
-{
-	const struct init_outcome *outcomes = driver->behaviour->outcomes;
-
-	if (str_eq(finding->rule, "init-early-write")) {
-		vec_each(write, &outcomes[TYPE_FOREIGN].writes)
-			if (is_at(*write, finding))
-				return true;
-		return false;
-	}
-	for (int type = 0; type < TYPES; type++) {
-		vec_each(refusal, &outcomes[type].refusals)
-			if (is_at(refusal->at, finding) &&
-			    refusal->enoent == str_eq(finding->rule, "errno-owned"))
-				return true;
-	}
-	return false;
-}
-
-/*
- * The walker's finding has the callback and the edit, so it stands for both. Its silence
- * overrules a rule only where it knows more than one function's text can show: that no path
- * gets to this line, or, from other files and the core's header, that no filter is needed.
- */
+/* The walker's finding has the callback and the edit, so it stands for both. */
 static bool settled_by(const struct pmu_ctx *walker, const struct finding *finding)
 {
-	bool refuted = false;
-
 	vec_each(known, &walker->result->findings)
 		if (known->line == finding->line && str_eq(known->file, finding->file) &&
 		    str_eq(known->rule, finding->rule))
 			return true;
-	vec_each(driver, &walker->drivers) {
-		if (str_eq(finding->rule, "filter-missing") && is_at(driver->site, finding))
-			return true;
-		if (!name_in(finding->rule, "errno-owned errno-foreign init-early-write") ||
-		    !driver->init || finding->line < driver->init->first->line ||
-		    finding->line > driver->init->last->line ||
-		    !str_eq(driver->init->file->path, finding->file))
-			continue;
-		if (strv_has(&walker->incomplete, finding->file) || is_reached(driver, finding))
-			return false;
-		refuted = true;
-	}
-	return refuted;
+	return pmu_rules_refute(walker, finding);
 }
 
 /* A file is checked only if both the walker and spatch got through it. */

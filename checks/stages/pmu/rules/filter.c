@@ -239,4 +239,14 @@ static void check_and_list(struct pmu_ctx *ctx, const struct driver *driver)
 				filtering.status, "filter_reason", filtering.reason));
 }
 
-PMU_RULES(rules, .for_pmu = check_and_list)
+/* That a filter is absent and needed takes other files and the core's header to tell. */
+static bool is_judged(const struct pmu_ctx *ctx, const struct finding *finding)
+{
+	vec_each(driver, &ctx->drivers)
+		if (str_eq(finding->rule, "filter-missing") &&
+		    pmu_finding_at(driver->site, finding))
+			return true;
+	return false;
+}
+
+PMU_RULES(rules, .for_pmu = check_and_list, .refutes = is_judged)

@@ -260,4 +260,44 @@ static void check_ownership(struct pmu_ctx *ctx, const struct driver *driver)
 		check_owned(ctx, driver, type);
 }
 
-PMU_RULES(rules, .for_pmu = check_ownership)
+/* Whether some path of event_init makes the error, or the write, that @finding is about. */
+static bool is_reached(const struct driver *driver, const struct finding *finding)
+{
+	const struct init_outcome *outcomes = driver->behaviour->outcomes;
+
+	if (str_eq(finding->rule, "init-early-write")) {
+		vec_each(write, &outcomes[TYPE_FOREIGN].writes)
+			if (pmu_finding_at(*write, finding))
+				return true;
+		return false;
+	}
+	for (int type = 0; type < TYPES; type++) {
+		vec_each(refusal, &outcomes[type].refusals)
+			if (pmu_finding_at(refusal->at, finding) &&
+			    refusal->enoent == str_eq(finding->rule, "errno-owned"))
+				return true;
+	}
+	return false;
+}
+
+/* Whether @finding is in an event_init that was walked, on a line that no path gets to. */
+static bool is_dead_code(const struct pmu_ctx *ctx, const struct finding *finding)
+{
+	bool walked = false;
+
+	if (!name_in(finding->rule, "errno-owned errno-foreign init-early-write") ||
+	    strv_has(&ctx->incomplete, finding->file))
+		return false;
+	vec_each(driver, &ctx->drivers) {
+		if (!driver->init || finding->line < driver->init->first->line ||
+		    finding->line > driver->init->last->line ||
+		    !str_eq(driver->init->file->path, finding->file))
+			continue;
+		if (is_reached(driver, finding))
+			return false;
+		walked = true;
+	}
+	return walked;
+}
+
+PMU_RULES(rules, .for_pmu = check_ownership, .refutes = is_dead_code)
