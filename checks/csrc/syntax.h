@@ -65,7 +65,6 @@ struct node {
 	bool internal; /* static */
 	const char *text; /* never NULL */
 	const char *tag; /* the struct that it declares, returns or casts to; may be NULL */
-	const char *owner;
 	const struct token *first, *last;
 	const struct syntax *file;
 	struct node *parent;
@@ -74,7 +73,10 @@ struct node {
 	uint32_t position; /* among its parent's kids */
 	uint32_t height; /* of the tree below it */
 	VEC(struct node *) kids;
-	struct node *next_call; /* from a function on, a list of all its calls */
+	union {
+		const char *owner; /* of a NODE_SLOT */
+		struct node *next_call; /* from a function on, a list of all its calls */
+	};
 };
 
 struct syntax {
