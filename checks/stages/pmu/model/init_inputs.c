@@ -132,12 +132,15 @@ static const char *route_to(struct arena *arena, const struct init_outcome *outc
 	struct strv tests = { 0 };
 	const char *text;
 
-	vec_each(refusal, &outcome->refusals)
-		for (size_t i = 0; refusal->at == error && i < refusal->tests.n; i++)
-			strv_push_unique(
-				scratch, &tests,
-				arena_printf(scratch, "%d %s", refusal->tests.at[i].truth,
-					     node_spelling(scratch, refusal->tests.at[i].node)));
+	vec_each(refusal, &outcome->refusals) {
+		if (refusal->at != error)
+			continue;
+		vec_each(test, &refusal->tests)
+			strv_push_unique(scratch, &tests,
+					 arena_printf(scratch, "%d %x %s", test->truth,
+						      test->reads >> DETAIL_SHIFT,
+						      node_spelling(scratch, test->node)));
+	}
 	strv_sort(&tests);
 	text = strv_join(scratch, &tests, "\n");
 	return tests.n ? arena_printf(arena, "%.8s", digest_of(text, strlen(text)).hex) : NULL;
