@@ -52,6 +52,9 @@ const struct node *store_value(const struct node *store)
 
 static void index_node(struct c_program *program, const struct node *node)
 {
+	/* A header's stub, "#define perf_ftrace_event_register NULL", renames the real function. */
+	if (node_is(node, NODE_FUNCTION, "NULL"))
+		return;
 	if (node->kind == NODE_CALL && *node->text)
 		list_under(program, &program->calls, node->text, node);
 	else if (node->kind == NODE_FUNCTION)
