@@ -21,7 +21,9 @@ struct pmu_report {
 	const char *cure; /* if more exact than the rule's */
 	bool as_note; /* only a note, whatever the rule's severity */
 	struct edits fix;
-	struct strv inputs; /* what an event must have to meet the fault; by default, .key */
+	/* What an event must have to meet the fault, once for each test of it; by default, .key. */
+	struct strv inputs;
+	const char *route; /* a digest of the tests on the way, in any order; may be NULL */
 };
 
 /* The edits that fix one finding of the result, by its index. */
@@ -51,6 +53,8 @@ void pmu_list_unread(struct pmu_ctx *ctx);
 /* After them: lists the callbacks that no walk completed, and the files that have no gap. */
 void pmu_list_checked(struct pmu_ctx *ctx);
 void pmu_run_rules(struct pmu_ctx *ctx);
+/* After that: whether a rule in C knows @finding, of an SmPL rule, to be false. */
+bool pmu_rules_refute(const struct pmu_ctx *ctx, const struct finding *finding);
 
 bool pmu_covers(const struct pmu_ctx *ctx, const char *path);
 /* A fault that several PMUs share is reported once. */

@@ -5,7 +5,6 @@
 
 #include "base/map.h"
 #include "base/str.h"
-#include "stages/pmu/model/init_behaviour.h"
 #include "stages/pmu/smpl_output.h"
 
 #define SKIPPED \
@@ -14,6 +13,7 @@
 struct smpl_pass {
 	struct sources *sources;
 	struct smpl_groups groups;
+	struct view base; /* of the series; all zero without one */
 	/* Each struct smpl_source so far, so that --no-cache too runs spatch once for a series. */
 	struct map done;
 	struct result *found; /* by the last run, and not by the walker */
@@ -37,6 +37,11 @@ struct smpl_pass *smpl_pass_new(struct sources *sources, struct error *err)
 	return pass;
 }
 
+void smpl_pass_set_base(struct smpl_pass *pass, struct view base)
+{
+	pass->base = base;
+}
+
 static const char *done_key(struct arena *arena, const struct smpl_group *group, const char *path,
 			    const char *text)
 {
@@ -44,7 +49,34 @@ static const char *done_key(struct arena *arena, const struct smpl_group *group,
 			    digest_of(text, strlen(text)).hex, path);
 }
 
-static void report(const struct smpl_group *group, const char *path,
+static size_t occurrences(const char *text, const char *part)
+{
+	size_t count = 0;
+
+	for (; text && (text = strstr(text, part)); text++)
+		count++;
+	return count;
+}
+
+/* Many drivers have a macro that spatch skips. Only one that the series changes fails the review. */
+static void report_skipped(const struct smpl_pass *pass, const struct smpl_source *source,
+			   struct coverage entry, struct result *result)
+{
+	SCRATCH(scratch);
+	const char *old = pass->base.source && source->skipped.n ?
+				  view_read(scratch, &pass->base, entry.file) :
+				  NULL;
+
+	vec_each(piece, &source->skipped) {
+		bool changed =
+			occurrences(source->text, piece->text) > occurrences(old, piece->text);
+
+		entry.what = arena_printf(result->arena, "%s: line %u", entry.file, piece->line);
+		result_gap(result, changed ? CAUSE_CANNOT_PARSE : CAUSE_AS_IN_BASE, entry);
+	}
+}
+
+static void report(const struct smpl_pass *pass, const struct smpl_group *group, const char *path,
 		   const struct smpl_source *source, struct result *result)
 {
 	struct coverage entry = { "pmu", path, source->failure, .file = path };
@@ -54,9 +86,10 @@ static void report(const struct smpl_group *group, const char *path,
 		return;
 	}
 	smpl_output_read(group, path, source, result);
+	entry.why = arena_printf(result->arena, SKIPPED, group->script.path);
+	report_skipped(pass, source, entry, result);
 	for (size_t i = 0; !group->backed && i < source->unparsed.n; i++) {
 		entry.what = arena_printf(result->arena, "%s: %s", path, source->unparsed.at[i]);
-		entry.why = arena_printf(result->arena, SKIPPED, group->script.path);
 		result_gap(result, CAUSE_CANNOT_PARSE, entry);
 	}
 }
@@ -78,7 +111,7 @@ static bool run_group(struct smpl_pass *pass, const struct smpl_group *group,
 		known = map_get(&pass->done, done_key(scratch, group, *path, text));
 		if (known) {
 			known->text = text;
-			report(group, *path, known, result);
+			report(pass, group, *path, known, result);
 			continue;
 		}
 		strv_push(scratch, &pending, *path);
@@ -90,7 +123,7 @@ static bool run_group(struct smpl_pass *pass, const struct smpl_group *group,
 	    !smpl_run(arena, pass->sources->cache, &group->script, inputs.at, inputs.n, err))
 		return false;
 	for (size_t i = 0; i < inputs.n; i++) {
-		report(group, pending.at[i], &inputs.at[i], result);
+		report(pass, group, pending.at[i], &inputs.at[i], result);
 		if (inputs.at[i].facts && !group->script.tree)
 			map_put(arena, &pass->done,
 				done_key(scratch, group, pending.at[i], inputs.at[i].text),
@@ -111,57 +144,14 @@ static void report_failure(const struct smpl_group *group, struct error *failure
 		   (struct coverage){ "pmu", "spatch", .why = failure->text });
 }
 
-static bool is_at(const struct node *node, const struct finding *finding)
-{
-	return node->first->line == finding->line && str_eq(node->file->path, finding->file);
-}
-
-/* Whether some path of event_init makes the error, or the write, that @finding is about. */
-static bool is_reached(const struct driver *driver, const struct finding *finding)
-{
-	const struct init_outcome *outcomes = driver->behaviour->outcomes;
-
-	if (str_eq(finding->rule, "init-early-write")) {
-		vec_each(write, &outcomes[TYPE_FOREIGN].writes)
-			if (is_at(*write, finding))
-				return true;
-		return false;
-	}
-	for (int type = 0; type < TYPES; type++) {
-		vec_each(refusal, &outcomes[type].refusals)
-			if (is_at(refusal->at, finding) &&
-			    refusal->enoent == str_eq(finding->rule, "errno-owned"))
-				return true;
-	}
-	return false;
-}
-
-/*
- * The walker's finding has the callback and the edit, so it stands for both. Its silence
- * overrules a rule only where it knows more than one function's text can show: that no path
- * gets to this line, or, from other files and the core's header, that no filter is needed.
- */
+/* The walker's finding has the callback and the edit, so it stands for both. */
 static bool settled_by(const struct pmu_ctx *walker, const struct finding *finding)
 {
-	bool refuted = false;
-
 	vec_each(known, &walker->result->findings)
 		if (known->line == finding->line && str_eq(known->file, finding->file) &&
 		    str_eq(known->rule, finding->rule))
 			return true;
-	vec_each(driver, &walker->drivers) {
-		if (str_eq(finding->rule, "filter-missing") && is_at(driver->site, finding))
-			return true;
-		if (!name_in(finding->rule, "errno-owned errno-foreign init-early-write") ||
-		    !driver->init || finding->line < driver->init->first->line ||
-		    finding->line > driver->init->last->line ||
-		    !str_eq(driver->init->file->path, finding->file))
-			continue;
-		if (strv_has(&walker->incomplete, finding->file) || is_reached(driver, finding))
-			return false;
-		refuted = true;
-	}
-	return refuted;
+	return pmu_rules_refute(walker, finding);
 }
 
 /* A file is checked only if both the walker and spatch got through it. */
