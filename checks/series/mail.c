@@ -354,7 +354,7 @@ static bool take_mail(struct decoder *decoder, const struct decoding *decoding, 
 	const char *flowed =
 		header_parameter(decoder->scratch, decoding->body, "Content-Type", "format");
 	struct buf body = { .arena = decoder->arena };
-	size_t log_size;
+	size_t log_size = 0;
 
 	/* Bytes that are not in the declared charset stop the conversion, so go without. */
 	if (git->status != 0) {

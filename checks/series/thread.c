@@ -102,7 +102,8 @@ static void replace(struct arena *arena, struct selection *selection, struct mai
 		refuse(arena, selection, "nothing tells whether '%s' or '%s' is the newer; " PICK,
 		       mail_name(new), mail_name(old));
 	else if (same && !posting_follows(now, was) &&
-		 !(rival && str_eq(rival->subject.title, old->subject.title)))
+		 !(rival && str_eq(rival->subject.title, old->subject.title) &&
+		   was->tags.total == now->tags.total))
 		refuse(arena, selection,
 		       "both '%s' and '%s' have that version; remove the stale one", mail_name(old),
 		       mail_name(rival ? rival : new));

@@ -66,6 +66,8 @@ setup() {
 	is_refused 'has a lower version'
 	{ posting good 'RFC v2' a '' 1 && posting bad PATCH b '' 1; } >mbox
 	is_refused 'nothing tells whether'
+	{ posting bad PATCH a '' 1 && post good~ PATCH b '' 1; } >mbox
+	is_refused 'remove the stale one'
 	{ posting good PATCH a '' 1 && post bad~ 'PATCH v2 2/3' b '' 2; } >mbox
 	is_refused 'patch 1/3, 3/3 of v2 is missing'
 	{ posting good PATCH a '' 1 && TITLE=Squashed post bad~ 'PATCH v2' b a1 2; } >mbox
