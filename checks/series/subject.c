@@ -102,12 +102,12 @@ static void read_tags(const char *text, size_t length, struct subject_tags *subj
 	struct strv words = str_split(scratch, arena_strndup(scratch, text, length), " \t,;[](");
 
 	for (size_t i = 0; i < words.n; i++) {
-		const char *word = words.at[i], *next = words.at[i + 1];
+		const char *word = words.at[i];
 
-		if (i + 2 < words.n && (strcasecmp(next, "of") == 0 || str_eq(next, "/"))) {
+		if (i + 2 < words.n && str_is_any(words.at[i + 1], "of", "Of", "OF", "/")) {
 			word = arena_printf(scratch, "%s/%s", word, words.at[i + 2]);
 			i += 2;
-		} else if (next && (strcasecmp(word, "take") == 0 || strcasecmp(word, "v") == 0)) {
+		} else if (i + 1 < words.n && str_is_any(word, "take", "Take", "v", "V")) {
 			word = arena_printf(scratch, "v%s", words.at[++i]);
 		}
 		read_tag(word, subject);
