@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/str.h"
-#include "csrc/program.h"
+#include "csrc/types.h"
 
 /* Constants may refer to one another in a circle. */
 #define MAX_STEPS 200
@@ -20,11 +20,57 @@ bool constant_fold(const char *op, uint64_t left, uint64_t right, uint64_t *resu
 		*result = *op == '&' ? left & right : left | right;
 	else if (str_eq(op, "*") || str_eq(op, "^"))
 		*result = *op == '*' ? left * right : left ^ right;
+	else if ((str_eq(op, "/") || str_eq(op, "%")) && (int64_t)left >= 0 && (int64_t)right > 0)
+		*result = *op == '/' ? left / right : left % right;
 	else if ((str_eq(op, "<<") || str_eq(op, ">>")) && right < 64)
 		*result = *op == '<' ? left << right : left >> right;
 	else
 		return false;
 	return true;
+}
+
+static bool evaluate(const struct c_program *program, const struct node *node, uint64_t *value,
+		     int *steps);
+
+/* The trees leave out "[index] =". An index of one word or number is read from the tokens. */
+static bool entry_index(const struct c_program *program, const struct node *entry, uint64_t *value,
+			int *steps)
+{
+	const struct token *word = entry->first - 3;
+	const struct node index = { word->kind == TOKEN_WORD ? NODE_NAME : NODE_NUMBER,
+				    .text = word->text, .file = entry->file,
+				    .ifdef = entry->ifdef };
+
+	return token_is(word + 1, "]") && token_is(word - 1, "[") &&
+	       name_in(word[-2].text, "{ ,") && evaluate(program, &index, value, steps);
+}
+
+/* Without a size, the entries are counted. A kernel macro among them may hold several. */
+static bool count_entries(const struct c_program *program, const struct node *table,
+			  uint64_t *value, int *steps)
+{
+	uint64_t next = 0;
+
+	*value = 0;
+	vec_each(entry, &table->kids) {
+		if ((*entry)->kind == NODE_CALL || (*entry)->kind == NODE_FIELD ||
+		    (*entry)->ifdef != table->ifdef ||
+		    (!name_in((*entry)->first[-1].text, "{ ,") &&
+		     !entry_index(program, *entry, &next, steps)))
+			return false;
+		*value = ++next > *value ? next : *value;
+	}
+	return table->braces;
+}
+
+static bool array_length(const struct c_program *program, const struct node *array, uint64_t *value,
+			 int *steps)
+{
+	const struct node *size = program_extent(program, array);
+
+	if (node_is(size, NODE_EMPTY, NULL))
+		return count_entries(program, program_declaration(program, array), value, steps);
+	return evaluate(program, size, value, steps);
 }
 
 static bool evaluate(const struct c_program *program, const struct node *node, uint64_t *value,
@@ -56,6 +102,9 @@ static bool evaluate(const struct c_program *program, const struct node *node, u
 	case NODE_VARIABLE:
 	case NODE_CAST:
 		return !node->braces && evaluate(program, first, value, steps);
+	case NODE_CALL:
+		return node_calls(node, "ARRAY_SIZE") &&
+		       array_length(program, node_argument(node, 0), value, steps);
 	case NODE_BINARY:
 		return evaluate(program, first, &left, steps) &&
 		       evaluate(program, node_last(node), value, steps) &&
@@ -71,6 +120,13 @@ bool program_constant(const struct c_program *program, const struct node *node, 
 	int steps = MAX_STEPS;
 
 	return evaluate(program, node, (uint64_t *)value, &steps);
+}
+
+bool program_length(const struct c_program *program, const struct node *array, int64_t *length)
+{
+	int steps = MAX_STEPS;
+
+	return array_length(program, array, (uint64_t *)length, &steps) && *length > 0;
 }
 
 bool interface_constant(const struct c_program *program, const char *name, int64_t *value)

@@ -34,6 +34,8 @@ bool interface_constant(const struct c_program *program, const char *name, int64
 bool interface_has_struct(const struct c_program *program, const char *tag);
 /* Whether the expression @node has one value in every config. */
 bool program_constant(const struct c_program *program, const struct node *node, int64_t *value);
+/* The number of elements of the expression @array, if its declaration fixes that. */
+bool program_length(const struct c_program *program, const struct node *array, int64_t *length);
 bool constant_fold(const char *op, uint64_t left, uint64_t right, uint64_t *result);
 
 /* The length of "arch/NAME/" at the start of @path, or 0. */

@@ -57,8 +57,16 @@ enum node_kind {
 	NODE_FUNCTION, /* the name; parameters, body */
 };
 
+/* As much of a type as its words tell. A pointer or an array has that of what it leads to. */
+struct c_type {
+	uint8_t bits; /* of an integer; 0 for anything else */
+	bool is_long; /* it has 32 bits on some targets, and .bits on the others */
+	bool is_signed, is_void, pointer, array;
+};
+
 struct node {
 	enum node_kind kind;
+	struct c_type type; /* that it declares, returns or casts to */
 	bool braces; /* the initial value is a list */
 	bool arrow; /* a member that is reached by "->" */
 	bool constant; /* a variable that is const, and no pointer */
@@ -70,6 +78,7 @@ struct node {
 	struct node *parent;
 	const struct node *local; /* of a variable: its twin in another arm of an #if */
 	const struct ifdef *ifdef;
+	const struct node *extents; /* of an array: a kid for each "[]". They are in no tree */
 	uint32_t position; /* among its parent's kids */
 	uint32_t height; /* of the tree below it */
 	VEC(struct node *) kids;

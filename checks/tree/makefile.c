@@ -113,31 +113,28 @@ struct strv makefile_options(struct arena *arena, const struct view *view, const
 										 (struct strv){ 0 };
 }
 
-static enum linkage kconfig_linkage(struct arena *arena, struct file_reader reader, const char *dir,
-				    const char *option)
+/* The lines of the entry of @option, from the Kconfig file of @dir or of a folder above it. */
+static const char *kconfig_entry(struct arena *arena, struct file_reader reader, const char *dir,
+				 const char *option)
 {
 	const char *text = reader.read(arena, reader.context, path_join(arena, dir, "Kconfig"));
 	const char *entry = text ? word_find(text, arena_printf(arena, "config %s", option)) : NULL;
-	struct strv words;
+	const char *end;
 
 	if (text && !entry)
 		entry = word_find(text, arena_printf(arena, "menuconfig %s", option));
-	words = str_split(arena, entry ? arena_strndup(arena, entry, strnlen(entry, 1000)) : "",
-			  " \t\r\n");
-	vec_each(word, &words) {
-		const char *type = str_starts(*word, "def_") ? *word + strlen("def_") : *word;
-
-		if (str_eq(type, "tristate") || str_eq(type, "bool"))
-			return *type == 't' ? LINKAGE_MODULAR : LINKAGE_BUILT_IN;
-	}
+	for (end = entry; end && *end && !(*end == '\n' && is_word_char(end[1]));)
+		end++;
+	if (entry)
+		return arena_strndup(arena, entry, (size_t)(end - entry));
 	if (str_eq(dir, "init"))
-		return LINKAGE_UNKNOWN;
-	return kconfig_linkage(arena, reader, str_eq(dir, ".") ? "init" : path_dir(arena, dir),
-			       option);
+		return NULL;
+	return kconfig_entry(arena, reader, str_eq(dir, ".") ? "init" : path_dir(arena, dir),
+			     option);
 }
 
-static enum linkage object_linkage(struct arena *arena, struct file_reader reader, const char *dir,
-				   const char *object, unsigned int depth)
+static const char *object_entry(struct arena *arena, struct file_reader reader, const char *dir,
+				const char *object, unsigned int depth)
 {
 	struct strv lines = str_lines(arena, read_makefile(arena, reader, dir));
 
@@ -147,31 +144,44 @@ static enum linkage object_linkage(struct arena *arena, struct file_reader reade
 		const char *whole = variable ? composite_of(arena, variable) : NULL;
 
 		if (option)
-			return kconfig_linkage(arena, reader, dir,
-					       arena_strndup(arena, option, word_length(option)));
+			return kconfig_entry(arena, reader, dir,
+					     arena_strndup(arena, option, word_length(option)));
 		if (variable && str_starts(variable, "obj-"))
-			return str_eq(variable, "obj-m") ? LINKAGE_MODULAR : LINKAGE_BUILT_IN;
+			return str_eq(variable, "obj-m") ? "tristate" : "bool";
 		if (whole && depth < MAX_NESTING && !str_eq(whole, object))
-			return object_linkage(arena, reader, dir, whole, depth + 1);
+			return object_entry(arena, reader, dir, whole, depth + 1);
 	}
-	return LINKAGE_UNKNOWN;
+	return NULL;
+}
+
+const char *makefile_entry(struct arena *arena, struct file_reader reader, const char *file)
+{
+	const char *entry = NULL;
+
+	for (const char *dir = file; !entry && !str_eq(dir, ".");) {
+		const char *name;
+
+		dir = path_dir(arena, dir);
+		name = str_eq(dir, ".") ? file : file + strlen(dir) + 1;
+		entry = object_entry(arena, reader, dir,
+				     arena_printf(arena, "%.*so", (int)strlen(name) - 1, name), 0);
+	}
+	return entry;
 }
 
 enum linkage makefile_linkage(struct file_reader reader, const char *file)
 {
 	SCRATCH(scratch);
-	enum linkage linkage = LINKAGE_UNKNOWN;
+	const char *entry = makefile_entry(scratch, reader, file);
+	struct strv words = str_split(scratch, entry ? entry : "", " \t\r\n");
 
-	for (const char *dir = file; !linkage && !str_eq(dir, ".");) {
-		const char *name;
+	vec_each(word, &words) {
+		const char *type = str_starts(*word, "def_") ? *word + strlen("def_") : *word;
 
-		dir = path_dir(scratch, dir);
-		name = str_eq(dir, ".") ? file : file + strlen(dir) + 1;
-		linkage = object_linkage(
-			scratch, reader, dir,
-			arena_printf(scratch, "%.*so", (int)strlen(name) - 1, name), 0);
+		if (str_eq(type, "tristate") || str_eq(type, "bool"))
+			return *type == 't' ? LINKAGE_MODULAR : LINKAGE_BUILT_IN;
 	}
-	return linkage;
+	return LINKAGE_UNKNOWN;
 }
 
 /* NULL if the object is made of other objects, or of something that is not C or assembly. */

@@ -18,6 +18,8 @@ struct file_reader {
 
 enum linkage { LINKAGE_UNKNOWN, LINKAGE_BUILT_IN, LINKAGE_MODULAR };
 
+/* The Kconfig entry that decides whether the C file @file is built, or only its type; may be NULL. */
+const char *makefile_entry(struct arena *arena, struct file_reader reader, const char *file);
 /* Whether the C file @file can be built into a module. */
 enum linkage makefile_linkage(struct file_reader reader, const char *file);
 

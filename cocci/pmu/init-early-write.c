@@ -6,7 +6,7 @@ static int hasty_init(struct perf_event *event)
 
 	event->cpu = owner; /* expect: init-early-write error */
 	event->hw.idx = -1; /* expect: init-early-write error */
-	hw->config = 0; /* known miss: init-early-write error */
+	hw->config = 1; /* known miss: init-early-write error */
 	if (event->attr.type != event->pmu->type)
 		return -ENOENT;
 	event->hw.config = event->attr.config;

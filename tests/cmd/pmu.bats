@@ -45,6 +45,33 @@ setup_file() {
 	[[ -z $output ]]
 }
 
+@test "--fix does not make a CPU's PMU refuse the exclude bits, which its users must set" {
+	small_tree
+	printf '%s\n' 'static int init(struct perf_event *event)' '{' \
+		'return event->attr.type == PERF_TYPE_HARDWARE ? 0 : -ENOENT;' '}' \
+		'static struct pmu cpu = {' '	.event_init = init,' '};' >"$TREE/drivers/demo/cpu.c"
+	perfvet_exits 1 pmu --format json "$TREE"
+	json_holds 'any(.findings[]; .rule == "cap-exclude" and (.cure | test("privilege filter")))'
+	perfvet_exits 1 pmu --fix "$TREE"
+	contains "$output" PERF_PMU_CAP_NO_INTERRUPT
+	[[ $output != *NO_EXCLUDE* ]]
+}
+
+@test "a show function that does not parse is unchecked, though no callback leads to it" {
+	small_tree $CLEAN
+	printf 'static ssize_t id_show(void)\n{\n\t) (;\n}\n' >>"$TREE/$CLEAN"
+	perfvet_exits 2 pmu --format json "$TREE"
+	json_holds 'any(.unchecked[]; .what | endswith("id_show"))'
+}
+
+@test "a file of a perf folder is read, though it has no PMU and no callback leads to it" {
+	small_tree $CLEAN
+	mkdir "$TREE/drivers/perf"
+	printf 'int f(struct perf_event *e)\n{\n\treturn e->attr.sample_period < 9;\n}\n' >"$TREE/drivers/perf/aside.c"
+	perfvet_exits 1 pmu --format json "$TREE"
+	json_holds '[.findings[] | [.rule, .file]] == [["attr-meaning", "drivers/perf/aside.c"]]'
+}
+
 @test "nothing is demanded that the tree's header does not offer, or that its core enforces" {
 	small_tree $FIXABLE
 	sed -i '/module;\|NO_EXCLUDE/d; $a #define PERF_EVENT_STATE_REVOKED' \

@@ -2,7 +2,7 @@
 /* Any source: the preprocessor, the parser and every rule get through it. */
 #include "spatch/simplify.h"
 #include "spatch/skipped.h"
-#include "stages/pmu/ctx.h"
+#include "stages/pmu/model/code.h"
 #include "stages/pmu/smpl_rules.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -36,6 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	core_add_interface(&sources, &ctx.program);
 	program_add(&ctx.program, sources_parse(&sources, &source));
 	ctx.drivers = drivers_find(&ctx.program);
+	ctx.code = code_gather(&ctx);
 	pmu_list_unread(&ctx);
 	pmu_run_rules(&ctx);
 	return 0;

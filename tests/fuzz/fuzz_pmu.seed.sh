@@ -4,6 +4,6 @@
 set -euo pipefail
 root=$(dirname "$0")/../..
 
-for name in task_context unbind interrupt timer; do
+for name in task_context unbind timer delta formats index leak; do
 	cp "$root/checks/stages/pmu/rules/$name.test" "$1/$name"
 done

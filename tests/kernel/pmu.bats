@@ -19,12 +19,16 @@ stock() {
 	output=$(<"$BATS_FILE_TMPDIR/$1.json")
 }
 
-# json_holds, with the verdicts as $labels and each error and warning as [rule, file, symbol].
+# usage: labels_hold KERNEL FILTER
+# json_holds on the errors and warnings, each as [rule, file, symbol]. $labels has the verdicts for
+# 7.3, and $older those for what only 6.12 has.
 labels_hold() {
-	stock 6.12
-	json_holds '($table / "\n" | map(select(test("^[a-z]")) / "\t")) as $labels |
-		[.findings[] | select(.severity != "note") | [.rule, .file, .symbol]] | '"$1" \
-		--rawfile table "$ROOT/tests/data/pmu/verdicts-6.12.tsv"
+	stock "$1"
+	json_holds 'def rows: . / "\n" | map(select(test("^[a-z]")) / "\t");
+		($new | rows) as $labels | ($old | rows) as $older |
+		[.findings[] | select(.severity != "note") | [.rule, .file, .symbol]] | '"$2" \
+		--rawfile new "$ROOT/tests/data/pmu/verdicts-7.3.tsv" \
+		--rawfile old "$ROOT/tests/data/pmu/verdicts-6.12.tsv"
 }
 
 # Prints "RULE FILE" for what spatch alone finds about event_init and filters in the tree $1, below $2.
@@ -51,15 +55,28 @@ found_by_perfvet() {
 	done
 }
 
-@test "at least 95% of the errors and warnings on 6.12 are labelled as real" {
-	labels_hold '[$labels[] | select(.[3] == "real") | .[:3]] as $real |
-		(map(select(IN($real[]))) | length) >= 0.95 * length'
+# A newer kernel may bring a few findings that nobody has read, and fix a few others.
+@test "at least 90% of mainline's errors and warnings are labelled as harmful, or are about an errno" {
+	labels_hold latest '[$labels[] | select(.[3] != "harm") | .[:3]] as $idle |
+		map(select(.[0] | startswith("errno-") | not)) as $others |
+		($others | map(select(IN($labels[][:3]) | not)) | length) as $unread |
+		$unread <= 0.1 * length and (map(select(IN($idle[]))) | length) <= 0.1 * length'
 }
 
-# A point release may fix a few of them.
-@test "the breaches that are labelled as real are still found" {
-	labels_hold '. as $found | [$labels[] | select(.[3] == "real") | .[:3]] |
-		(map(select(IN($found[]))) | length) >= 0.95 * length'
+@test "the faults of mainline that are labelled as harmful are still found, by every rule" {
+	labels_hold latest '. as $found | [$labels[] | select(.[3] == "harm") | .[:3]] |
+		(map(select(IN($found[]))) | length) >= 0.85 * length and
+		(group_by(.[0]) | all(length < 4 or any(IN($found[]))))'
+}
+
+@test "at least 95% of the errors and warnings on 6.12 are labelled as true" {
+	labels_hold 6.12 '[$labels[], $older[] | select(.[3] != "false") | .[:3]] as $true |
+		(map(select(IN($true[]))) | length) >= 0.95 * length'
+}
+
+@test "the breaches that only 6.12 has are still found" {
+	labels_hold 6.12 '. as $found | [$older[] | select(.[3] == "real") | .[:3]] |
+		(map(select(IN($found[]))) | length) >= 0.9 * length'
 }
 
 @test "the mapping error of the SBI PMU is found in 6.1, and not in 6.12, which has fixed it" {

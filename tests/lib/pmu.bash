@@ -37,7 +37,7 @@ modernise() {
 	sed -i '/pmu_cpu_context/d; $a enum { PERF_EVENT_STATE_REVOKED };' \
 		"$1/include/linux/perf_event.h"
 	mkdir -p "$1/kernel/events"
-	echo 'static void perf_event_throttle_group(void) {}' >"$1/kernel/events/core.c"
+	printf 'static void %s(void) {}\n' perf_event_throttle_group __free_event >"$1/kernel/events/core.c"
 }
 
 # Makes $TREE, a tree with the core's header and the cases named.

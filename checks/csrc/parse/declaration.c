@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Declarations, function definitions and initialisers. Of a type, only its struct tag is kept. */
+/* Declarations, function definitions and initialisers. */
 #include "base/str.h"
 #include "csrc/parse/parser.h"
+#include "csrc/types.h"
 
 #define MAX_DESIGNATORS 8
 
@@ -15,6 +16,7 @@ struct cleanup {
 /* What the declarators of one declaration share. */
 struct specifiers {
 	const char *tag;
+	struct c_type type;
 	struct cleanup cleanup; /* if it stands before the first name */
 	bool typed, is_static, is_const, is_typedef;
 };
@@ -23,6 +25,7 @@ struct declarator {
 	const struct token *name;
 	const struct token *parameters; /* the "(" after the name of a function */
 	struct cleanup cleanup;
+	struct node *extents;
 	bool pointer, has_type;
 	/* The name is one of these: annotations, such as __init, stand on either side of it. */
 	const struct token *last_plain, *first_reserved, *function;
@@ -183,6 +186,7 @@ static void parse_specifier(struct c_parser *p, struct node *list, struct specif
 	specifiers->is_static |= token_is(word, "static");
 	specifiers->is_const |= token_is(word, "const");
 	specifiers->is_typedef |= token_is(word, "typedef");
+	type_add_word(&specifiers->type, word->text);
 	if (keyword == NO_KEYWORD)
 		parse_word(p, word, specifiers, d);
 	else if (keyword == STATEMENT_WORD)
@@ -197,6 +201,23 @@ static void parse_specifier(struct c_parser *p, struct node *list, struct specif
 		specifiers->typed = true;
 		*d = (struct declarator){ 0 };
 	}
+}
+
+/* A size that is no expression, as in "[static 4]", is left empty. */
+static void parse_extent(struct c_parser *p, struct declarator *d)
+{
+	const struct token *open = parser_take(p);
+	struct node *size = parser_sees(p, "]") ? NULL : parse_assignment(p);
+
+	if (p->stopped != STOPPED_AT_IF && !parser_accept(p, "]")) {
+		p->stopped = PARSING;
+		p->at = open;
+		parser_skip(p);
+		size = NULL;
+	}
+	d->extents =
+		parser_adopt(p, d->extents ? d->extents : parser_node(p, NODE_OPAQUE, open, ""),
+			     size ? size : parser_node(p, NODE_EMPTY, open, ""));
 }
 
 /* Reads the specifiers too, if there are any. What they define is added to @list. */
@@ -215,7 +236,9 @@ static struct declarator parse_declarator(struct c_parser *p, struct node *list,
 			   (token_is(parser_ahead(p, 1), "*") ||
 			    (token_is(parser_ahead(p, 3), "=") && !d.last_plain))) {
 			open += parser_accept(p, "(");
-		} else if (parser_sees(p, "(") || parser_sees(p, "[")) {
+		} else if (parser_sees(p, "[")) {
+			parse_extent(p, &d);
+		} else if (parser_sees(p, "(")) {
 			parser_skip(p);
 		} else if (open && parser_accept(p, ")")) {
 			open--;
@@ -234,13 +257,24 @@ static struct declarator parse_declarator(struct c_parser *p, struct node *list,
 	return d;
 }
 
-const char *parse_type(struct c_parser *p)
+static void give_type(struct node *node, const struct specifiers *specifiers,
+		      const struct declarator *d)
+{
+	node->tag = specifiers->tag;
+	node->type = specifiers->type;
+	node->type.pointer = d->pointer;
+	node->type.array = d->extents;
+	node->extents = d->extents;
+}
+
+void parse_type(struct c_parser *p, struct node *node)
 {
 	struct specifiers specifiers = { 0 };
 	struct node unused = { .kind = NODE_OPAQUE, .first = parser_peek(p) };
+	struct declarator d = parse_declarator(p, &unused, &specifiers);
 
-	parse_declarator(p, &unused, &specifiers);
-	return specifiers.tag;
+	if (!node->tag)
+		give_type(node, &specifiers, &d);
 }
 
 static struct node *declared(struct c_parser *p, enum node_kind kind,
@@ -248,7 +282,7 @@ static struct node *declared(struct c_parser *p, enum node_kind kind,
 {
 	struct node *node = parser_node(p, kind, d->name, d->name->text);
 
-	node->tag = specifiers->tag;
+	give_type(node, specifiers, d);
 	node->internal = specifiers->is_static || kind == NODE_PROTOTYPE;
 	node->constant = specifiers->is_const && !d->pointer;
 	return node;

@@ -109,9 +109,7 @@ void parse_arguments(struct c_parser *p, struct node *call)
 	parser_expect(p, "(");
 	while (!p->stopped && !parser_accept(p, ")")) {
 		if (starts_type(p, 0)) {
-			const char *tag = parse_type(p);
-
-			call->tag = call->tag ? call->tag : tag;
+			parse_type(p, call);
 		} else if (!parser_sees(p, ",") && !p->stopped) {
 			parser_adopt(p, call, parse_argument(p));
 		}
@@ -168,7 +166,7 @@ static struct node *parse_cast(struct c_parser *p)
 {
 	struct node *node = parser_node(p, NODE_CAST, parser_take(p), "");
 
-	node->tag = parse_type(p);
+	parse_type(p, node);
 	parser_expect(p, ")");
 	if (!parser_sees(p, "{"))
 		return parser_adopt(p, node, parse_unary(p));

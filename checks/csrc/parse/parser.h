@@ -52,8 +52,8 @@ void parse_braces(struct c_parser *p, struct node *list, parse_item_fn *item);
 bool starts_declaration(struct c_parser *p);
 /* Whether a type, and nothing else, starts @ahead tokens on. */
 bool starts_type(struct c_parser *p, unsigned int ahead);
-/* Returns its struct tag, or NULL. */
-const char *parse_type(struct c_parser *p);
+/* Gives @node the type, unless it has a struct's already. */
+void parse_type(struct c_parser *p, struct node *node);
 /* A NODE_DECLARATION, or at file scope also a NODE_FUNCTION. */
 struct node *parse_declaration(struct c_parser *p, bool file_scope);
 /* Gives @holder a value, or the items of a list in braces. */

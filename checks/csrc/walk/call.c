@@ -10,7 +10,7 @@
 #define ALLOCATES "kmalloc* kzalloc* kcalloc* kvmalloc* kvzalloc* vzalloc devm_kzalloc devm_kcalloc"
 #define SAME_VALUE                                                                         \
 	"likely unlikely READ_ONCE data_race WARN_ON WARN_ON_ONCE WARN WARN_ONCE ERR_PTR " \
-	"PTR_ERR ERR_CAST array_index_nospec IS_ENABLED IS_BUILTIN"
+	"PTR_ERR ERR_CAST ACPI_FAILURE array_index_nospec IS_ENABLED IS_BUILTIN"
 #define TAKES_POINTER "no_free_ptr retain_and_null_ptr"
 #define NEVER_RETURNS "BUG unreachable __builtin_unreachable panic"
 
@@ -56,12 +56,22 @@ static void error_or_zero(struct walk *walk, struct path_state state, const stru
 		walk_result(walk, *other, zero);
 }
 
+static const struct term *field_of(struct terms *terms, uint64_t mask, const struct term *word)
+{
+	int low = __builtin_ctzll(mask);
+
+	if (low)
+		word = term_op(terms, ">>", word, term_const(terms, low, 0));
+	return term_op(terms, "&", word, term_const(terms, (int64_t)(mask >> low), 0));
+}
+
 /* An error pointer is its errno here, and every other pointer is positive. */
 static bool call_builtin(struct walk *walk, struct path_state *state, const struct call *call)
 {
 	struct terms *terms = &walk->terms;
 	const struct term *first = call->arguments[0], *second = call->arguments[1],
 			  *value = second;
+	int64_t length;
 
 	if (name_in(call->name, NEVER_RETURNS))
 		return true;
@@ -76,10 +86,18 @@ static bool call_builtin(struct walk *walk, struct path_state *state, const stru
 	else if (name_in(call->name, "IS_ERR IS_ERR_VALUE IS_ERR_OR_NULL"))
 		value = term_op(terms, str_ends(call->name, "NULL") ? "<=" : "<", first,
 				term_const(terms, 0, 0));
+	else if (name_in(call->name, "ACPI_SUCCESS ZERO_OR_NULL_PTR"))
+		value = term_not(terms, first);
 	else if (str_eq(call->name, "container_of"))
 		value = first->kind == TERM_ADDRESS && first->left->kind == TERM_MEMBER ?
 				term_address(terms, first->left->left) :
 				term_op(terms, call->name, first, second);
+	else if (str_eq(call->name, "FIELD_GET") && first->kind == TERM_CONST && first->number)
+		value = field_of(terms, (uint64_t)first->number, second);
+	else if (str_eq(call->name, "ARRAY_SIZE"))
+		value = program_constant(walk->program, call->node, &length) ?
+				term_const(terms, length, 0) :
+				term_op(terms, call->name, first, first);
 	else if (str_eq(call->name, "WRITE_ONCE") && node_argument(call->node, 1))
 		walk_store(walk, state, node_argument(call->node, 0), second);
 	else if (str_eq(call->name, "memcpy") && first->kind == TERM_ADDRESS && first->left->frame)
@@ -156,7 +174,7 @@ static bool is_dull(const struct walk *walk, const struct node *function)
 	if (!walk->interests)
 		return false;
 	summary = program_summary(walk->program, function, walk->interests);
-	return !summary.mentions && summary.nodes > LARGE_CALLEE;
+	return !summary.mentions && summary.nodes > (walk->large ? walk->large : LARGE_CALLEE);
 }
 
 struct arrival {

@@ -208,6 +208,8 @@ void walk_effects(struct walk *walk, const struct node *node, struct path_states
 	}
 	vec_each(kid, &node->kids)
 		walk_effects(walk, *kid, states);
+	for (size_t i = 0; walk->hooks->visit && node->kind != NODE_CALL && i < states->n; i++)
+		walk->hooks->visit(walk, &states->at[i], node);
 	if (node->kind == NODE_CALL)
 		walk_call(walk, node, states);
 	else if (node->kind == NODE_INDEX)

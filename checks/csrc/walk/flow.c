@@ -256,7 +256,8 @@ static void switch_on(struct walk *walk, const struct node *node, struct path_st
 	vec_each(label, &defaults) {
 		struct path_states others = { 0 };
 
-		walk_ifdef(walk, (*label)->ifdef, states, &others);
+		if ((*label)->ifdef != node->ifdef)
+			walk_ifdef(walk, (*label)->ifdef, states, &others);
 		jump(walk, *label, states);
 		*states = others;
 	}

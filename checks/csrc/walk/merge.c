@@ -5,7 +5,7 @@
 enum grain { FINE, COARSE, MARKS_ONLY };
 
 /* With more states than this, the next coarser grain is tried. */
-static const size_t enough[] = { [FINE] = 12, [COARSE] = 600, [MARKS_ONLY] = SIZE_MAX };
+static const size_t enough[] = { [FINE] = 12, [COARSE] = 600 };
 
 static uint64_t value_key(const struct path_state *state, const struct term *value,
 			  enum grain grain)
@@ -190,7 +190,8 @@ void states_merge(struct terms *terms, struct path_states *states)
 	for (enum grain grain = FINE; states->n > 1; grain++) {
 		terms->lost_errors |= grain == MARKS_ONLY;
 		merge_by(terms, states, grain);
-		if (states->n <= enough[grain])
+		if (grain == MARKS_ONLY || (states->n <= enough[grain] &&
+					    (!terms->patience || states->n <= terms->patience)))
 			return;
 	}
 }

@@ -69,6 +69,7 @@ struct terms {
 	uint32_t count;
 	int64_t serial;
 	struct input_bits inputs;
+	size_t patience; /* if set, states_merge() joins by the marks alone beyond this many paths */
 	bool lost_errors; /* states_merge() had to join paths that hold different errors */
 };
 

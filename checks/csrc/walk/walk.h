@@ -43,6 +43,8 @@ struct hooks {
 	 * that return errors which are told apart so cannot be joined.
 	 */
 	bool (*traces)(struct walk *walk, int64_t number, struct tested tested);
+	/* At each operator, index, member and assignment, once its operands have their values. */
+	void (*visit)(struct walk *walk, struct path_state *state, const struct node *node);
 };
 
 struct walk {
@@ -58,6 +60,7 @@ struct walk {
 	 * them, in all that it leads to, is taken for an unknown function.
 	 */
 	const char *interests;
+	size_t large; /* that size, in nodes; 0 for the usual one */
 	/* Always enter a callee that is passed this object, even if it has none of .interests. */
 	const struct term *guest;
 	bool keeps_trail;

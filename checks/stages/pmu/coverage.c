@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What was checked. A callback is unchecked until a rule has walked all of it. */
 #include "base/str.h"
-#include "stages/pmu/ctx.h"
+#include "stages/pmu/model/code.h"
 #include "stages/pmu/scan.h"
 
 #define UNPARSED "perfvet cannot parse it: look for a computed goto, or a macro that is not plain C"
@@ -178,10 +178,32 @@ void pmu_list_unread(struct pmu_ctx *ctx)
 				      "it registers a PMU whose event_init was not found");
 }
 
+/* DEVICE_ATTR_RO() and its kin make up the name of the function that they use. */
+static bool is_used(const struct syntax *file, const char *name)
+{
+	unsigned int uses = str_ends(name, "_show") || str_ends(name, "_store");
+
+	vec_each(token, &file->code)
+		uses += token_is(token, name);
+	return uses > 1;
+}
+
+/* No callback leads to these, so they make no finding unsure. The rules for all code miss them. */
+static void cover_rest(struct pmu_ctx *ctx, const struct syntax *file)
+{
+	if (!file_is_all_pmu(sources_get(ctx->sources, file->path)))
+		return;
+	vec_each(name, &file->unparsed)
+		if (is_used(file, *name))
+			pmu_unchecked(ctx, CAUSE_CANNOT_PARSE, file, *name, UNPARSED);
+}
+
 void pmu_list_checked(struct pmu_ctx *ctx)
 {
 	struct map used = { 0 };
 
+	vec_each(file, &ctx->program.files)
+		cover_rest(ctx, *file);
 	vec_each(driver, &ctx->drivers) {
 		vec_each(callback, &driver->callbacks)
 			if (!nodes_has(&ctx->walked, *callback) &&

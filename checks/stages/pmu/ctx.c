@@ -20,6 +20,16 @@ static const char *id_of(struct pmu_ctx *ctx, const struct pmu_report *report)
 			    report->at->first->offset, report->key ? report->key : "");
 }
 
+const struct node *pmu_place(struct pmu_ctx *ctx, const struct syntax *file,
+			     const struct token *token, const char *symbol)
+{
+	struct node *node = arena_make(ctx->arena, struct node);
+
+	*node = (struct node){ NODE_OPAQUE, .text = symbol, .first = token, .last = token,
+			       .file = file };
+	return node;
+}
+
 bool pmu_emitted(struct pmu_ctx *ctx, const struct pmu_report *report)
 {
 	return map_has(&ctx->reported, id_of(ctx, report));

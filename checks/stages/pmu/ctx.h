@@ -39,6 +39,8 @@ struct pmu_ctx {
 	struct core_features features;
 	struct c_program program;
 	struct drivers drivers;
+	struct nodes code; /* see code_gather() */
+	struct map in_code, callers; /* for code_has() and code_callers() */
 	struct result *result;
 	struct map reported; /* to the index of its finding, as a size_t */
 	struct strv incomplete; /* files with PMU code that was not analysed */
@@ -60,6 +62,9 @@ bool pmu_covers(const struct pmu_ctx *ctx, const char *path);
 /* A fault that several PMUs share is reported once. */
 void pmu_emit(struct pmu_ctx *ctx, struct pmu_report report, const char *format, ...)
 	PRINTF_LIKE(3, 4);
+/* A place to report at, for text that the trees lack: a kernel macro's use at file scope. */
+const struct node *pmu_place(struct pmu_ctx *ctx, const struct syntax *file,
+			     const struct token *token, const char *symbol);
 bool pmu_emitted(struct pmu_ctx *ctx, const struct pmu_report *report);
 /* @name, in @file, may be NULL. */
 void pmu_unchecked(struct pmu_ctx *ctx, enum cause cause, const struct syntax *file,

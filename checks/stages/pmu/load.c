@@ -5,7 +5,7 @@
 #include "base/fs.h"
 #include "base/str.h"
 #include "base/word.h"
-#include "stages/pmu/ctx.h"
+#include "stages/pmu/model/code.h"
 
 /* With more C files than this, a folder holds a large driver that has a PMU on the side. */
 #define MAX_FAMILY 64
@@ -207,7 +207,7 @@ static void want_seeds(struct loader *loader)
 	vec_each(source, &loader->candidates) {
 		bool related = pmu_covers(ctx, (*source)->path);
 
-		if (!sources_is_seed(ctx->sources, *source))
+		if (!sources_is_seed(ctx->sources, *source) && !file_is_all_pmu(*source))
 			continue;
 		vec_each(header, &sources_parse(ctx->sources, *source)->headers)
 			related |= strv_has(&shared, *header) || pmu_covers(ctx, *header);
@@ -246,4 +246,5 @@ void pmu_load_drivers(struct pmu_ctx *ctx)
 		vec_each(driver, &ctx->drivers)
 			ask_for_driver(&loader, driver);
 	}
+	ctx->code = code_gather(ctx);
 }

@@ -30,6 +30,11 @@ void pmu_run_rules(struct pmu_ctx *ctx)
 			if (check->for_file && *file != ctx->program.core &&
 			    sources_get(ctx->sources, (*file)->path)->seed)
 				check->for_file(ctx, *file);
+		vec_each(root, &ctx->code)
+			if (check->for_code)
+				check->for_code(ctx, *root);
+		if (check->for_tree)
+			check->for_tree(ctx);
 	}
 	pmu_list_checked(ctx);
 }

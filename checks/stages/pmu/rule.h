@@ -6,6 +6,7 @@
 #ifndef PERFVET_STAGES_PMU_RULE_H
 #define PERFVET_STAGES_PMU_RULE_H
 
+#include "stages/pmu/model/code.h"
 #include "stages/pmu/model/init_behaviour.h"
 
 /* Any of these may be NULL. */
@@ -13,6 +14,10 @@ struct pmu_check {
 	void (*for_pmu)(struct pmu_ctx *ctx, const struct driver *driver);
 	/* For each file that fills in or registers a PMU. */
 	void (*for_file)(struct pmu_ctx *ctx, const struct syntax *file);
+	/* For each function and file-scope variable of ctx->code. */
+	void (*for_code)(struct pmu_ctx *ctx, const struct node *root);
+	/* Once, for a rule that keeps what it learns from one function to the next. */
+	void (*for_tree)(struct pmu_ctx *ctx);
 	/* Whether the walk shows a finding of the rule's SmPL form to be false. */
 	bool (*refutes)(const struct pmu_ctx *ctx, const struct finding *finding);
 };

@@ -12,7 +12,8 @@
 #define FOLDER "cocci/pmu"
 #define MAX_FOLDER_DEPTH 16
 /* The walker reports these too, and takes their explanation from FOLDER. */
-#define WALKER_RULES "errno-foreign errno-owned filter-missing filter-polarity init-early-write"
+#define WALKER_RULES \
+	"attrs-unterminated errno-foreign errno-owned filter-missing filter-polarity init-early-write"
 
 #define PLANTED_SOURCE "void perfvet_planted(void)\n{\n\tperfvet_fault();\n}\n"
 #define PLANTED_REPORT ":3:1-14: planted\n"

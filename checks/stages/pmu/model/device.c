@@ -27,6 +27,30 @@ static const struct node *named_by(const struct syntax *file, const char *macros
 	return NULL;
 }
 
+const char *initcall_of(const struct node *function)
+{
+	vec_each(token, &function->file->code)
+		if (!token->brace && token_is(token, function->text) && token_is(token - 1, "(") &&
+		    (strstr(token[-2].text, "_initcall") || token_is(token - 2, "module_init")))
+			return token[-2].text;
+	return NULL;
+}
+
+bool is_show_or_store(const struct node *function)
+{
+	return function->kids.n > 3 && str_eq(node_kid(function, 1)->tag, "device_attribute");
+}
+
+bool runs_once(struct pmu_ctx *ctx, const struct node *function)
+{
+	const struct token *word = function->first;
+	bool at_init = initcall_of(function);
+
+	while (word[-1].kind == TOKEN_WORD || token_is(word - 1, "*"))
+		at_init |= token_is(--word, "__init");
+	return at_init && !file_is_modular(ctx->sources, function->file->path);
+}
+
 struct entry_points entry_points_of(struct pmu_ctx *ctx, const struct syntax *file)
 {
 	struct entry_points entries = {

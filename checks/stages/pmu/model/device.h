@@ -20,6 +20,12 @@ struct entry_points {
 };
 
 struct entry_points entry_points_of(struct pmu_ctx *ctx, const struct syntax *file);
+/* The macro that makes @function run at boot or when its module is loaded; NULL if none does. */
+const char *initcall_of(const struct node *function);
+/* By its parameters: a device, an attribute and a buffer. */
+bool is_show_or_store(const struct node *function);
+/* Whether it is built in, and runs only at boot. */
+bool runs_once(struct pmu_ctx *ctx, const struct node *function);
 /* Whether @function is one that no code of its own file calls. */
 bool is_entry_point(struct c_program *program, const struct node *function);
 

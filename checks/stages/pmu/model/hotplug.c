@@ -34,16 +34,38 @@ static struct nodes hotplug_scope(struct pmu_ctx *ctx, const struct driver *driv
 	return scope;
 }
 
-struct nodes hotplug_teardowns(struct pmu_ctx *ctx, const struct nodes *scope)
+static struct nodes callbacks_in(struct pmu_ctx *ctx, const struct nodes *scope, size_t argument)
 {
-	struct nodes teardowns = { 0 };
+	struct nodes callbacks = { 0 };
 
 	vec_each(function, scope) {
 		node_walk(node, *function)
 			if (node_calls(node, SETUP_STATE))
-				program_pointees(&ctx->program, node_argument(node, 3), &teardowns);
+				program_pointees(&ctx->program, node_argument(node, argument),
+						 &callbacks);
 	}
-	return teardowns;
+	return callbacks;
+}
+
+struct nodes hotplug_teardowns(struct pmu_ctx *ctx, const struct nodes *scope)
+{
+	return callbacks_in(ctx, scope, 3);
+}
+
+/* The states before CPUHP_BRINGUP_CPU are set up before the CPU lives, and torn down after it has died. */
+bool hotplug_runs_on_cpu(struct pmu_ctx *ctx, const struct node *setup)
+{
+	int64_t number, bringup;
+	const char *state;
+
+	if (!node_argument(setup, 0))
+		return true;
+	if (program_constant(&ctx->program, node_argument(setup, 0), &number) &&
+	    interface_constant(&ctx->program, "CPUHP_BRINGUP_CPU", &bringup))
+		return number > bringup;
+	/* The tree has no cpuhotplug.h. */
+	state = node_spelling(ctx->arena, node_argument(setup, 0));
+	return !strstr(state, "PREPARE") && !strstr(state, "DEAD");
 }
 
 struct hotplugs hotplugs_find(struct pmu_ctx *ctx, const struct driver *driver)
@@ -54,6 +76,7 @@ struct hotplugs hotplugs_find(struct pmu_ctx *ctx, const struct driver *driver)
 		struct hotplug one = { *registration,
 				       .scope = hotplug_scope(ctx, driver, *registration) };
 
+		one.startups = callbacks_in(ctx, &one.scope, 2);
 		one.teardowns = hotplug_teardowns(ctx, &one.scope);
 		one.runs = one.teardowns.n &&
 			   (!nodes_find(&one.scope, NODE_CALL, "cpuhp_setup_state_multi") ||

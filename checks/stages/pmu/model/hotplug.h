@@ -15,7 +15,7 @@
 struct hotplug {
 	const struct node *registration;
 	struct nodes scope; /* the functions of the files that register the PMU and fill it in */
-	struct nodes teardowns; /* the offline callbacks that they install */
+	struct nodes startups, teardowns; /* the online and offline callbacks that they install */
 	bool runs; /* there is one, and an instance for it if its state is a multi-instance one */
 };
 
@@ -28,5 +28,7 @@ struct hotplugs {
 struct hotplugs hotplugs_find(struct pmu_ctx *ctx, const struct driver *driver);
 /* The offline callbacks that the functions in @scope install. */
 struct nodes hotplug_teardowns(struct pmu_ctx *ctx, const struct nodes *scope);
+/* Whether the callbacks that @setup, a call of SETUP_STATE, installs run on the CPU that they are for. */
+bool hotplug_runs_on_cpu(struct pmu_ctx *ctx, const struct node *setup);
 
 #endif

@@ -44,8 +44,7 @@ static int context_of(struct pmu_ctx *ctx, const struct driver *driver)
 		       CONTEXT_INVALID;
 }
 
-/* Tools read the sysfs file "cpumask" to learn which CPUs serve a system PMU. */
-static bool shows_cpumask(const struct syntax *file)
+bool shows_cpumask(const struct syntax *file)
 {
 	vec_each(token, &file->code)
 		if (token_is(token, "\"cpumask\"") ||
@@ -130,6 +129,22 @@ static struct nodes type_copies(struct pmu_ctx *ctx, const struct driver *driver
 	return copies;
 }
 
+static const struct node *owner_record(const struct driver *driver)
+{
+	vec_each(write, &driver->behaviour->for_cpu.writes) {
+		const struct node *value = node_last((*write)->parent);
+
+		if (!node_is(*write, NODE_MEMBER, "cpu"))
+			continue;
+		if (node_calls(value, "cpumask_first cpumask_any"))
+			value = node_bare(node_argument(value, 0));
+		if (node_is(value, NODE_MEMBER, NULL) ||
+		    (node_is(value, NODE_NAME, NULL) && !value->local))
+			return value;
+	}
+	return NULL;
+}
+
 struct init_behaviour *init_observe(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	struct init_behaviour *behaviour = arena_make(ctx->arena, struct init_behaviour);
@@ -166,6 +181,7 @@ struct init_behaviour *init_observe(struct pmu_ctx *ctx, const struct driver *dr
 			   "this_cpu_* __this_cpu_* raw_cpu_* per_cpu* get_cpu* smp_processor_id");
 	behaviour->scarce = runs_out(ctx, driver);
 	behaviour->system = is_system(ctx, &self);
+	behaviour->owner = owner_record(&self);
 	behaviour->hotplugs = hotplugs_find(ctx, driver);
 	return behaviour;
 }

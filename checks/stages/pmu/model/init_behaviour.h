@@ -33,7 +33,7 @@ enum {
 	READS_CPU = 1 << 2, /* event->cpu */
 	READS_MODE = 1 << 3, /* sampling, and the exclude bits */
 	READS_OTHER = 1 << 4, /* anything else about the event */
-	READS_GUEST = 1 << 5, /* the config or hw of a software event in the group */
+	READS_GUEST = 1 << 5, /* the config or hw of another PMU's event in the group */
 	READS_REQUEST = READS_CONFIG | READS_CPU | READS_MODE | READS_OTHER,
 };
 
@@ -71,6 +71,9 @@ struct init_outcome {
 	struct nodes writes; /* to the event */
 	struct nodes walks; /* loops over siblings */
 	struct nodes trusts; /* uses of another PMU's event as if it were its own */
+	struct nodes corrupts; /* the writes among them */
+	bool reads_software; /* the config or hw of a software member, whether that decides or not */
+	bool strays; /* what it has read there is taken for a pointer or an index */
 };
 
 struct init_behaviour {
@@ -85,9 +88,13 @@ struct init_behaviour {
 	bool per_cpu; /* its callbacks use per-CPU variables */
 	bool scarce; /* add hands out counters, and can run out of them */
 	bool system; /* one CPU serves it: it binds events, migrates them or shows a cpumask */
+	/* The member or global that event_init takes the owning CPU from, if it plainly does. */
+	const struct node *owner;
 	struct hotplugs hotplugs;
 };
 
+/* Tools read the sysfs file "cpumask" to learn which CPUs serve a system PMU. */
+bool shows_cpumask(const struct syntax *file);
 struct init_behaviour *init_observe(struct pmu_ctx *ctx, const struct driver *driver);
 struct init_outcome init_run_case(struct pmu_ctx *ctx, const struct driver *driver,
 				  struct init_case init_case);

@@ -16,6 +16,8 @@ static void store(struct walk *walk, struct path_state *state, const struct term
 	struct init_run *run = walk->context;
 
 	init_note_trust(run, place, node);
+	if (init_is_foreign(run, term_root(place)))
+		nodes_add(run->ctx->arena, &run->outcome.corrupts, node);
 	if (term_root(place) != run->event)
 		return;
 	nodes_add(run->ctx->arena, &run->outcome.writes, node);
@@ -66,6 +68,7 @@ static bool call(struct walk *walk, struct path_state *state, const struct call 
 
 	if (!value && first == run->other_pmu && !targets->n)
 		value = term_op(&walk->terms, "container_of", first, first);
+	run->outcome.strays |= first->reads & READS_GUEST && str_ends(call->name, "_bit");
 	if (value) {
 		walk_result(walk, *state, value);
 		return true;
@@ -75,8 +78,10 @@ static bool call(struct walk *walk, struct path_state *state, const struct call 
 		const struct term *object =
 			argument->kind == TERM_ADDRESS ? term_root(argument) : NULL;
 
-		if (object && init_is_foreign(run, object) && is_private(run, call, targets))
+		if (object && init_is_foreign(run, object) && is_private(run, call, targets)) {
 			nodes_add(run->ctx->arena, &run->outcome.trusts, call->node);
+			run->outcome.strays = true;
+		}
 		if (targets->n || (object != run->event && !(argument->reads & READS_TYPE)))
 			continue;
 		if (call->node->parent->kind != NODE_STATEMENT &&
@@ -156,7 +161,18 @@ static bool traces(struct walk *walk, int64_t number, struct tested tested)
 	return number == -init_constant(run, "ENOENT") || !(tested.prior & READS_CONFIG);
 }
 
-static const struct hooks hooks = { init_load, store, call, loop, decide, traces };
+static void visit(struct walk *walk, struct path_state *state, const struct node *node)
+{
+	struct init_run *run = walk->context;
+
+	if (walk->guest && node->kind == NODE_INDEX)
+		run->outcome.strays |= !!(walk_place(walk, state, node)->reads & READS_GUEST);
+	else if (walk->guest && node_is(node, NODE_BINARY, "<<"))
+		run->outcome.strays |=
+			!!(walk_value(walk, state, node_last(node))->reads & READS_GUEST);
+}
+
+static const struct hooks hooks = { init_load, store, call, loop, decide, traces, visit };
 
 /* A static PMU has an address that the driver can compare; any other is just some pointer. */
 static const struct term *own_pmu(struct walk *walk, const struct identity *identity)

@@ -63,6 +63,8 @@ void init_note_trust(struct init_run *run, const struct term *place, const struc
 
 	if (cast || private)
 		nodes_add(run->ctx->arena, &run->outcome.trusts, node);
+	run->outcome.strays |=
+		cast || (root->kind == TERM_DEREF && root->left->reads & READS_GUEST);
 }
 
 /* The parts of an event that tell one refusal from another. Each has a detail bit. */
@@ -307,8 +309,11 @@ const struct term *init_load(struct walk *walk, const struct term *place, const 
 	if (run->init_case.group == GROUP_SOFTWARE && is_software(run, term_root(place)) &&
 	    is_opaque(place)) {
 		run->guest_read = node;
+		run->outcome.reads_software = true;
 		return term_reading(&walk->terms, place, READS_GUEST);
 	}
+	if (init_is_foreign(run, term_root(place)) && is_opaque(place))
+		return term_reading(&walk->terms, place, READS_GUEST);
 	if (init_is_member(run, term_root(place)))
 		return group_member(walk, place);
 	if (node->kind == NODE_MEMBER && name_in(place->name, "type task_ctx_nr"))

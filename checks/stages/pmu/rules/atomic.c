@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The core calls the callbacks that drive a counter with interrupts off, under a raw lock. */
+/* Code that must not sleep: the callbacks that drive a counter, and whatever holds a spinlock. */
 #include "base/str.h"
+#include "stages/pmu/model/pairs.h"
 #include "stages/pmu/rule.h"
 
 static struct rule rules[] = {
 	{
 		.id = "atomic-sleep",
 		.severity = SEVERITY_WARNING,
-		.summary = "A callback that drives a counter can sleep",
+		.summary = "A callback that drives a counter, or code under a spinlock, can sleep",
 		.harm = "The core calls add, del, start, stop, read, pmu_enable and pmu_disable "
 			"with interrupts off and a raw lock held, also from the scheduler. Sleeping "
 			"there can deadlock, and on PREEMPT_RT a spinlock_t sleeps too.",
@@ -37,7 +38,8 @@ static struct rule rules[] = {
 	"readq_poll_timeout readl_relaxed_poll_timeout request_irq free_irq read_poll_timeout "              \
 	"readx_poll_timeout regmap_read_poll_timeout flush_workqueue flush_delayed_work kthread_stop "       \
 	"synchronize_rcu_* clk_unprepare clk_bulk_prepare* pm_runtime_put_sync disable_irq ioremap* "        \
-	"percpu_down_* copy_from_user copy_to_user request_threaded_irq devm_request_*"
+	"percpu_down_* copy_from_user copy_to_user request_threaded_irq devm_request_* "                     \
+	"perf_pmu_register perf_pmu_unregister cpuhp_state_* cpuhp_setup_state cpuhp_setup_state_multi"
 #define SLEEPS_ON_RT                                                                              \
 	"spin_lock spin_lock_irq* spin_lock_bh spin_lock_nest* read_lock read_lock_* write_lock " \
 	"write_lock_* local_lock local_lock_irq* local_lock_nested_bh"
@@ -45,11 +47,12 @@ static struct rule rules[] = {
 #define SMALL_CALLEE 40 /* nodes: such a helper may compute a flag that is tested here */
 /* The only input: allocation flags that allow sleeping. */
 #define READS_GFP 1
+#define GUARDED (1U << 31)
 
 struct atomic_check {
 	struct pmu_ctx *ctx;
 	const struct node *callback;
-	const char *member;
+	const char *member; /* NULL for any other function: a path's marks then count its locks */
 	struct nodes suspects; /* the functions that lead to something that may sleep */
 	const struct node *flags; /* the latest name that gave READS_GFP */
 };
@@ -139,19 +142,31 @@ static const char *kind_of(const struct node *node)
 	return is_blocking_gfp(node) || has_default_gfp(node) ? "allocation" : name;
 }
 
-static void check_node(const struct atomic_check *check, const struct node *node)
+static void check_node(const struct atomic_check *check, const struct path_state *state,
+		       const struct node *node)
 {
 	struct pmu_report report = { "atomic-sleep", node, check->callback->text,
 				     .key = kind_of(node) };
 	const char *name = *guarded_lock(node) ? guarded_lock(node) : node->text;
 
-	if (sleeps(check->ctx, node)) {
+	if (!check->member) {
+		report.cure =
+			"Do it before the lock or get_cpu(), or after its end. An allocation may take GFP_ATOMIC.";
+		if (state->marks && sleeps(check->ctx, node))
+			pmu_emit(
+				check->ctx, report,
+				"%s can sleep, and %s has taken a spinlock or turned preemption off",
+				name, check->callback->text);
+	} else if (sleeps(check->ctx, node)) {
 		pmu_emit(check->ctx, report, "%s can sleep, and %s runs with interrupts off", name,
 			 check->member);
 	} else if (sleeps_on_rt(check->ctx, node)) {
 		report.cure = "Make the lock a raw_spinlock_t.";
-		pmu_emit(check->ctx, report,
-			 "%s sleeps on PREEMPT_RT, and %s runs with interrupts off", name,
+		pmu_emit(check->ctx, report, "%s %s, and %s runs with interrupts off", name,
+			 file_depends_on(check->ctx->sources, check->callback->file->path,
+					 "!PREEMPT_RT") ?
+				 "is a lock that lockdep refuses under a raw one" :
+				 "sleeps on PREEMPT_RT",
 			 check->member);
 	}
 }
@@ -172,29 +187,42 @@ static bool call(struct walk *walk, struct path_state *state, const struct call 
 	const struct nodes *targets = program_targets(walk->program, call->node);
 	bool small = targets->n == 1 &&
 		     program_summary(walk->program, targets->at[0], GUARDS).nodes < SMALL_CALLEE;
+	bool blocks = false;
 
 	if (name_in(call->name, "irqs_disabled in_atomic preemptible")) {
 		walk_result(walk, *state,
 			    term_const(&walk->terms, !str_eq(call->name, "preemptible"), 0));
 		return true;
 	}
-	check_node(check, call->node);
+	if (!check->member && !state->marks && is_guarded_by(call->node, ATOMIC_GUARDS)) {
+		state->marks = GUARDED;
+	} else if (node_holder(call->node) == check->callback &&
+		   !is_guarded_by(call->node, ATOMIC_GUARDS)) {
+		state->marks &= ~GUARDED;
+	}
+	check_node(check, state, call->node);
+	if (!check->member)
+		state->marks = pairs_depth(call->node, PAIR_ATOMIC, state->marks);
 	vec_each(target, targets)
-		if (small || nodes_has(&check->suspects, *target))
+		if (small ||
+		    (nodes_has(&check->suspects, *target) && (check->member || state->marks)))
 			return false;
+	if (!check->member && targets->n == 1)
+		state->marks = pairs_depth_after(targets->at[0], PAIR_ATOMIC, state->marks);
 	for (size_t i = 0; i < WALK_MAX_ARGUMENTS; i++)
-		if (call->arguments[i]->reads & READS_GFP)
-			check_node(check, check->flags);
-	if (targets->n)
+		blocks |= call->arguments[i]->reads & READS_GFP;
+	if (blocks)
+		check_node(check, state, check->flags);
+	if (targets->n || blocks)
 		walk_result(walk, *state, term_fresh(&walk->terms, 0));
-	return targets->n;
+	return targets->n || blocks;
 }
 
 static bool may_sleep(const struct atomic_check *check, const struct node *function)
 {
 	node_walk(node, function) {
 		if ((node->kind == NODE_CALL || *node->text == 'G') &&
-		    (sleeps(check->ctx, node) || sleeps_on_rt(check->ctx, node)))
+		    (sleeps(check->ctx, node) || (check->member && sleeps_on_rt(check->ctx, node))))
 			return true;
 	}
 	return false;
@@ -230,7 +258,7 @@ static void check_callback(struct atomic_check check)
 	if (check.suspects.n)
 		pmu_walk(ctx, walk_new(scratch, &ctx->program, &hooks, &check), check.callback,
 			 (struct path_state){ 0 }, NULL);
-	else
+	else if (check.member)
 		nodes_add(ctx->arena, &ctx->walked, check.callback);
 }
 
@@ -248,4 +276,14 @@ static void check_callbacks(struct pmu_ctx *ctx, const struct driver *driver)
 	}
 }
 
-PMU_RULES(rules, .for_pmu = check_callbacks)
+static void check_locked(struct pmu_ctx *ctx, const struct node *root)
+{
+	code_each_call(lock, root) if (pairs_depth(lock, PAIR_ATOMIC, 0) ||
+				       name_in(guarded_lock(lock), ATOMIC_GUARDS))
+	{
+		check_callback((struct atomic_check){ ctx, .callback = root });
+		return;
+	}
+}
+
+PMU_RULES(rules, .for_pmu = check_callbacks, .for_code = check_locked)

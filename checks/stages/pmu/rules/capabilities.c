@@ -117,16 +117,25 @@ static void check_capabilities(struct pmu_ctx *ctx, const struct driver *driver)
 	bool sample = !pmu_declares(ctx, driver, "PERF_PMU_CAP_NO_INTERRUPT") &&
 		      !delivers_samples(ctx, driver) &&
 		      init_run_case(ctx, driver, sampling).accepts;
+	bool of_cpu = behaviour->takes_tasks && !behaviour->system &&
+		      (behaviour->outcomes[TYPE_HARDWARE].accepts ||
+		       behaviour->outcomes[TYPE_RAW].accepts);
 	/* One edit for both, or the member would be added twice. */
-	const char *wanted = !sample  ? "PERF_PMU_CAP_NO_EXCLUDE" :
-			     !exclude ? "PERF_PMU_CAP_NO_INTERRUPT" :
-					"PERF_PMU_CAP_NO_EXCLUDE | PERF_PMU_CAP_NO_INTERRUPT";
+	const char *wanted = !sample ? "PERF_PMU_CAP_NO_EXCLUDE" :
+			     !exclude || of_cpu ?
+				       "PERF_PMU_CAP_NO_INTERRUPT" :
+				       "PERF_PMU_CAP_NO_EXCLUDE | PERF_PMU_CAP_NO_INTERRUPT";
+	struct pmu_report report = { .rule = "cap-exclude" };
 
+	if (of_cpu)
+		report.cure =
+			"Program the counter's privilege filter. PERF_PMU_CAP_NO_EXCLUDE would "
+			"refuse every event of a user who must set exclude_kernel.";
+	else
+		report.fix = add_capability(ctx, driver, wanted);
 	if (exclude)
 		declared_emit(
-			ctx, driver,
-			(struct pmu_report){ "cap-exclude",
-					     .fix = add_capability(ctx, driver, wanted) },
+			ctx, driver, report,
 			"this PMU accepts exclude_user and exclude_kernel, but never reads them");
 	if (sample)
 		declared_emit(ctx, driver,

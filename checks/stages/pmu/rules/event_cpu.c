@@ -13,8 +13,8 @@ static struct rule rules[] = {
 		.harm = "Events opened on different CPUs land in different contexts, which "
 			"program the same counters with no common lock and rotate apart. A "
 			"system-wide tool counts everything once for each CPU, and hotplug "
-			"migrates only some of the events. For counters that run freely and are "
-			"only read, it is a note. The core leaves event->cpu alone for a PMU with .scope too.",
+			"migrates only some of the events. For counters that are only read, or "
+			"handed out under a lock, it is a note. The core leaves event->cpu alone for a PMU with .scope too.",
 		.bad = "if (event->cpu < 0)\n"
 		       "\treturn -EINVAL;\n"
 		       "return 0;",
@@ -50,7 +50,8 @@ static bool add_takes_lock(struct pmu_ctx *ctx, const struct driver *driver)
 static void check_binding(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	const struct init_behaviour *behaviour = driver->behaviour;
-	struct pmu_report report = { "event-cpu", behaviour->init, .as_note = !behaviour->scarce };
+	struct pmu_report report = { "event-cpu", behaviour->init,
+				     .as_note = !behaviour->scarce || add_takes_lock(ctx, driver) };
 
 	/* A trace goes to the buffer of whichever CPU started it. */
 	if (!behaviour->system || !behaviour->for_cpu.leaves_cpu ||
@@ -70,23 +71,6 @@ static void check_binding(struct pmu_ctx *ctx, const struct driver *driver)
 	pmu_emit(
 		ctx, report,
 		"add hands out shared counters without a lock, and .scope leaves the event on any CPU");
-}
-
-/* The member or global that event_init takes the owning CPU from, if it plainly does. */
-static const struct node *owner_record(const struct driver *driver)
-{
-	vec_each(write, &driver->behaviour->for_cpu.writes) {
-		const struct node *value = node_last((*write)->parent);
-
-		if (!node_is(*write, NODE_MEMBER, "cpu"))
-			continue;
-		if (node_calls(value, "cpumask_first cpumask_any"))
-			value = node_bare(node_argument(value, 0));
-		if (node_is(value, NODE_MEMBER, NULL) ||
-		    (node_is(value, NODE_NAME, NULL) && !value->local))
-			return value;
-	}
-	return NULL;
 }
 
 static bool updates(struct c_program *program, const struct nodes *code, const struct node *record)
@@ -114,7 +98,7 @@ static bool updates(struct c_program *program, const struct nodes *code, const s
 static void check_owner(struct pmu_ctx *ctx, const struct driver *driver,
 			const struct nodes *teardowns)
 {
-	const struct node *record = owner_record(driver);
+	const struct node *record = driver->behaviour->owner;
 	struct nodes code = nodes_copy(ctx->arena, teardowns);
 
 	program_close(&ctx->program, &code);

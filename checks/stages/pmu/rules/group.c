@@ -10,7 +10,9 @@ static struct rule rules[] = {
 		.summary = "Another PMU's group member is treated as this PMU's",
 		.harm = "The core refuses a group of two hardware PMUs only after event_init "
 			"has run. Until then the leader or a sibling may be anybody's, and its "
-			"pmu, hw and config mean something else.",
+			"pmu, hw and config mean something else. It is a note if they are only "
+			"read, and taken for no pointer or index, or if the architecture has no other "
+			"hardware PMU. That a software member gets there is always an error.",
 		.bad = "for_each_sibling_event(sibling, leader)\n"
 		       "\tif (!is_software_event(sibling))\n"
 		       "\t\tused |= BIT(sibling->hw.idx);",
@@ -198,32 +200,42 @@ static void check_size(struct pmu_ctx *ctx, const struct driver *driver)
 
 /*
  * The leader and the siblings each need a test. One that is missing leads to many uses, so only
- * the first in each file is reported. Returns whether there was any.
+ * the first in each file is reported, and each write. Returns whether there was any.
  */
 static bool report_misuse(struct pmu_ctx *ctx, const struct node *init,
-			  const struct init_outcome *outcome, const char *role)
+			  const struct init_outcome *outcome, const char *role, bool software,
+			  bool rivals)
 {
+	struct pmu_report report = { "group-foreign", .via = init->text };
 	struct strv files = { 0 };
 
+	report.as_note = !software && !rivals;
+	vec_each(write, &outcome->corrupts) {
+		report.at = *write;
+		strv_push(ctx->arena, &files, (*write)->file->path);
+		report.key = "write";
+		pmu_emit(ctx, report,
+			 "this writes to a member of the group that may be another PMU's");
+	}
+	report.key = role;
 	vec_each(trust, &outcome->trusts) {
 		/* To look at a member's config, and then refuse the group anyway, does no harm. */
 		if ((!outcome->accepts && name_in((*trust)->text, "config*")) ||
 		    strv_has(&files, (*trust)->file->path))
 			continue;
 		strv_push(ctx->arena, &files, (*trust)->file->path);
-		pmu_emit(ctx,
-			 (struct pmu_report){ "group-foreign", *trust, init->text, .key = role },
-			 "a %s of another hardware PMU gets here, and is treated as this PMU's",
-			 role);
+		report.at = *trust;
+		report.as_note = !software && !(rivals && outcome->strays);
+		pmu_emit(ctx, report, "a %s of another %s gets here, and is treated as this PMU's",
+			 role, software ? "PMU, even a software event," : "hardware PMU");
 	}
 	return files.n;
 }
 
 /* At worst a valid group is refused, so this is a note. */
-static void check_software(struct pmu_ctx *ctx, const struct driver *driver)
+static void check_software(struct pmu_ctx *ctx, const struct driver *driver,
+			   struct init_outcome outcome)
 {
-	struct init_outcome outcome = ask(ctx, driver, GROUP_SOFTWARE);
-
 	if (outcome.trusts.n)
 		pmu_emit(
 			ctx,
@@ -234,17 +246,32 @@ static void check_software(struct pmu_ctx *ctx, const struct driver *driver)
 			"a software event of the group gets here, and is read as one of this PMU's");
 }
 
+/* Whether another hardware PMU can be in a machine that has this one, add-in cards aside. */
+static bool has_rivals(const struct pmu_ctx *ctx, const struct driver *driver)
+{
+	const char *path = driver->site->file->path;
+
+	vec_each(other, &ctx->drivers)
+		if (other->site != driver->site && other->behaviour->context != CONTEXT_SW &&
+		    path_links(other->site->file->path, path))
+			return true;
+	return !path_arch(path) || driver->behaviour->system;
+}
+
 static void check_foreign(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	const struct node *init = driver->behaviour->init;
 	struct init_outcome leader = ask(ctx, driver, GROUP_FOREIGN_LEADER);
 	struct init_outcome sibling = ask(ctx, driver, GROUP_FOREIGN_SIBLING);
-	bool misused = report_misuse(ctx, init, &leader, "group leader");
+	struct init_outcome software = ask(ctx, driver, GROUP_SOFTWARE);
+	bool rivals = has_rivals(ctx, driver);
+	bool misused =
+		report_misuse(ctx, init, &leader, "group leader", software.reads_software, rivals);
 
-	misused |= report_misuse(ctx, init, &sibling, "sibling");
+	misused |= report_misuse(ctx, init, &sibling, "sibling", software.reads_software, rivals);
 	if (misused)
 		return;
-	check_software(ctx, driver);
+	check_software(ctx, driver, software);
 	if (sibling.accepts && !sibling.identifies && sibling.walks.n &&
 	    counts(&ctx->program, sibling.walks.at[0]))
 		pmu_emit(

@@ -271,25 +271,16 @@ static void check_teardown(struct pmu_ctx *ctx, const struct node *teardown, boo
 	pmu_walk(ctx, walk, teardown, (struct path_state){ 0 }, arguments);
 }
 
-/* The states before CPUHP_BRINGUP_CPU are torn down after the CPU has died. */
 static bool runs_before_death(struct pmu_ctx *ctx, const struct nodes *scope,
 			      const struct node *teardown)
 {
 	vec_each(function, scope) {
-		node_walk(node, *function) {
-			int64_t number, bringup;
-			const char *state;
-
-			if (!node_calls(node, SETUP_STATE) || !node_argument(node, 3) ||
-			    !node_find(node_argument(node, 3), NODE_NAME, teardown->text))
-				continue;
-			if (program_constant(&ctx->program, node_argument(node, 0), &number) &&
-			    interface_constant(&ctx->program, "CPUHP_BRINGUP_CPU", &bringup))
-				return number > bringup;
-			/* The tree has no cpuhotplug.h. */
-			state = node_spelling(ctx->arena, node_argument(node, 0));
-			return !strstr(state, "PREPARE") && !strstr(state, "DEAD");
-		}
+		code_each_call(
+			setup,
+			*function) if (node_calls(setup, SETUP_STATE) &&
+				       node_find(node_argument(setup, 3), NODE_NAME,
+						 teardown->text)) return hotplug_runs_on_cpu(ctx,
+											     setup);
 	}
 	return true;
 }

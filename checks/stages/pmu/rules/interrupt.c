@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A system PMU's overflow interrupt must fire on the CPU that owns its events. */
-#include <string.h>
-
 #include "base/str.h"
 #include "stages/pmu/rule.h"
 
@@ -23,24 +21,25 @@ static struct rule rules[] = {
 		.cure = "Request it with IRQF_NOBALANCING, and call irq_set_affinity() wherever "
 			"the owning CPU is chosen: in probe and in the hotplug callbacks.",
 	},
+	{
+		.id = "irq-flags",
+		.severity = SEVERITY_WARNING,
+		.summary = "An overflow interrupt's flags do not fit its handler",
+		.harm = "Without IRQF_NO_THREAD the handler becomes a thread on PREEMPT_RT, and the "
+			"callbacks interrupt it. IRQF_ONESHOT without a thread warns. A shared handler "
+			"that claims every interrupt hides a line that is stuck.",
+		.bad = "IRQF_NOBALANCING | IRQF_ONESHOT",
+		.good = "IRQF_NOBALANCING | IRQF_NO_THREAD",
+		.cure = "Request it with IRQF_NO_THREAD. Return IRQ_NONE if no counter has overflowed.",
+	},
 };
 
-#define REQUESTS "request_irq devm_request_irq request_threaded_irq devm_request_threaded_irq"
 #define PINS "irq_set_affinity irq_set_affinity_hint irq_set_affinity_and_hint irq_force_affinity"
-
-/* The arguments are: [device,] number, handler, [thread,] flags. */
-static const struct node *flags_of(const struct node *request)
-{
-	return node_argument(request, 2 + str_starts(request->text, "devm_") +
-					      !!strstr(request->text, "threaded"));
-}
 
 static bool handles_events(struct pmu_ctx *ctx, const struct node *request)
 {
-	struct nodes code = { 0 };
+	struct nodes code = irq_handlers(ctx, request);
 
-	for (size_t i = 1; node_argument(request, i) != flags_of(request); i++)
-		program_pointees(&ctx->program, node_argument(request, i), &code);
 	program_close(&ctx->program, &code);
 	vec_each(function, &code) {
 		node_walk(node, *function)
@@ -52,17 +51,42 @@ static bool handles_events(struct pmu_ctx *ctx, const struct node *request)
 }
 
 /* Whether anything pins the interrupt before the first CPU goes offline. */
-static bool pinned_at_first(struct pmu_ctx *ctx, const struct nodes *scope,
-			    const struct nodes *teardowns)
+static bool pinned_at_first(struct pmu_ctx *ctx, const struct hotplug *hotplug)
 {
-	struct nodes offline = nodes_copy(ctx->arena, teardowns);
+	const struct nodes *scope = &hotplug->scope;
+	struct nodes offline = nodes_copy(ctx->arena, &hotplug->teardowns);
+	bool silent = nodes_find(scope, NODE_CALL, "cpuhp_state_add_instance_nocalls") &&
+		      !nodes_find(scope, NODE_CALL, "cpuhp_state_add_instance");
 
+	/* An instance that is added without calls does not run the online callback either. */
+	vec_each(startup, &hotplug->startups)
+		nodes_add(ctx->arena, &offline, silent ? *startup : NULL);
 	program_close(&ctx->program, &offline);
 	vec_each(function, scope)
 		if (!nodes_has(&offline, *function) &&
 		    program_reaches(&ctx->program, *function, PINS))
 			return true;
 	return false;
+}
+
+static void check_flags(struct pmu_ctx *ctx, const struct node *request)
+{
+	const struct node *flags = irq_flags(request);
+	struct nodes code = irq_handlers(ctx, request);
+	bool threaded = strstr(request->text, "threaded") &&
+			!node_is_null(node_kid(request, flags->position - 1));
+
+	program_close(&ctx->program, &code);
+	if (!threaded && program_mentions(&ctx->program, flags, "IRQF_ONESHOT"))
+		pmu_emit(ctx, (struct pmu_report){ "irq-flags", request, .key = "oneshot" },
+			 "IRQF_ONESHOT is for a handler with a thread");
+	else if (!threaded && !program_mentions(&ctx->program, flags, "IRQF_NO_THREAD IRQF_PERCPU"))
+		pmu_emit(ctx, (struct pmu_report){ "irq-flags", request, .key = "threaded" },
+			 "without IRQF_NO_THREAD, the overflow handler can be made a thread");
+	if (program_mentions(&ctx->program, flags, "IRQF_SHARED") &&
+	    !nodes_find(&code, NODE_NAME, "IRQ_NONE IRQ_RETVAL"))
+		pmu_emit(ctx, (struct pmu_report){ "irq-flags", request, .key = "shared" },
+			 "the interrupt is shared, and its handler never returns IRQ_NONE");
 }
 
 static void check_request(struct pmu_ctx *ctx, const struct hotplug *hotplug,
@@ -72,10 +96,12 @@ static void check_request(struct pmu_ctx *ctx, const struct hotplug *hotplug,
 	struct pmu_report report = { "irq-affinity", request, .key = "unpinned",
 				     .as_note = !handles_events(ctx, request) };
 
+	if (!report.as_note && irq_flags(request))
+		check_flags(ctx, request);
 	/* Any other handler is the PMU's only if the driver takes care to pin an interrupt. */
 	if (report.as_note && !nodes_find(scope, NODE_CALL, PINS))
 		return;
-	if (!pinned_at_first(ctx, scope, &teardowns)) {
+	if (!pinned_at_first(ctx, hotplug)) {
 		/* To lose the last pin is a further fault. */
 		if (!nodes_find(scope, NODE_CALL, PINS))
 			report.key = "never pinned";
@@ -85,8 +111,8 @@ static void check_request(struct pmu_ctx *ctx, const struct hotplug *hotplug,
 			return;
 	}
 	report.key = "balanced";
-	if (flags_of(request) &&
-	    !program_mentions(&ctx->program, flags_of(request), "IRQF_NOBALANCING IRQF_PERCPU"))
+	if (irq_flags(request) &&
+	    !program_mentions(&ctx->program, irq_flags(request), "IRQF_NOBALANCING IRQF_PERCPU"))
 		pmu_emit(
 			ctx, report,
 			"without IRQF_NOBALANCING, the overflow interrupt can be moved off the owning CPU");
@@ -107,7 +133,7 @@ static void check_interrupts(struct pmu_ctx *ctx, const struct driver *driver)
 	vec_each(hotplug, &driver->behaviour->hotplugs) {
 		vec_each(function, &hotplug->scope) {
 			node_walk(node, *function)
-				if (node_calls(node, REQUESTS))
+				if (node_calls(node, REQUESTS_IRQ))
 					check_request(ctx, hotplug, node);
 		}
 	}

@@ -13,7 +13,7 @@ static struct rule rules[] = {
 		.summary = "A hotplug state or instance is left behind on an error or remove path",
 		.harm = "The next CPU to come or go runs a callback in an unloaded module, or "
 			"on freed memory. A leaked dynamic state also uses up one of a few "
-			"slots.",
+			"slots. A state of built-in code, whose callbacks stay, is a note.",
 		.bad = "demo_state = ret;\n"
 		       "return platform_driver_register(&demo_driver);",
 		.good = "demo_state = ret;\n"
@@ -282,12 +282,18 @@ static void report_held(struct lifetime_check *check, const struct node *at, uin
 			const char *when)
 {
 	struct pmu_ctx *ctx = check->resources.ctx;
+	bool stays = held & HELD_STATES &&
+		     (file_is_built_in(ctx->sources, check->file->path) ||
+		      (!check->modular &&
+		       str_ends(initcall_of(node_holder(at)) ? initcall_of(node_holder(at)) : "",
+				"_initcall")));
 
 	for (uint32_t bit = 1; bit & HELD_ANY; bit <<= 1)
 		if (held & bit)
 			pmu_emit(ctx,
 				 (struct pmu_report){ resource_rule(bit), at,
-						      .key = resource_name(bit) },
+						      .key = resource_name(bit),
+						      .as_note = bit & HELD_STATES && stays },
 				 "%s stays registered %s", resource_name(bit), when);
 }
 
@@ -355,7 +361,7 @@ static uint32_t check_failures(struct lifetime_check *check, const struct node *
 		if (function != check->entries.init)
 			held &= ~(usage_within(&check->resources, check->entries.exit).gives &
 				  HELD_STATES);
-		if (may_fail(end))
+		if (may_fail(end) && !code_drops_result(check->resources.ctx, function))
 			report_held(check, end->exit, held, "when this returns an error");
 	}
 	return kept;

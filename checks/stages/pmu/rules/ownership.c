@@ -125,6 +125,23 @@ static void report_foreign(struct pmu_ctx *ctx, const struct driver *driver,
 		 report.key, event);
 }
 
+/*
+ * The core has zeroed hw. An architecture's own PMUs see only events that its CPU's PMU has declined,
+ * and one of several CPU PMUs only those that its twin sets up anew.
+ */
+static bool is_harmless_write(struct pmu_ctx *ctx, const struct driver *driver,
+			      const struct node *write)
+{
+	bool in_hw = false;
+
+	node_walk(node, write)
+		in_hw |= str_eq(program_tag(&ctx->program, node), "hw_perf_event");
+	return in_hw && ((node_is(write->parent, NODE_ASSIGN, "=") &&
+			  node_is_null(node_last(write->parent))) ||
+			 path_arch(driver->site->file->path) ||
+			 driver_has_capability(&ctx->program, driver, SEVERAL_CPU_PMUS));
+}
+
 static void check_foreign(struct pmu_ctx *ctx, const struct driver *driver)
 {
 	const struct init_behaviour *behaviour = driver->behaviour;
@@ -146,6 +163,7 @@ static void check_foreign(struct pmu_ctx *ctx, const struct driver *driver)
 					     (*write)->text,
 					     .fix = hoist_type_test(ctx, behaviour->init) };
 
+		report.as_note = is_harmless_write(ctx, driver, *write);
 		pmu_emit(ctx, report, "%s is written before the event is known to be this PMU's",
 			 node_spelling(ctx->arena, *write));
 	}

@@ -42,6 +42,9 @@ static void check_context(struct pmu_ctx *ctx, const struct driver *driver)
 	const struct node *store = driver_store(driver, "task_ctx_nr");
 	bool hardware = behaviour->context == CONTEXT_HW;
 
+	/* A PMU that asks for the software context, and hands out nothing, means to take tasks. */
+	if (behaviour->context == CONTEXT_SW && !behaviour->scarce && !behaviour->for_cpu.binds)
+		return;
 	if ((behaviour->system && behaviour->takes_tasks) ||
 	    (hardware && behaviour->for_cpu.accepts &&
 	     (behaviour->system || !behaviour->takes_tasks || counts_elsewhere(ctx, driver))))
