@@ -8,9 +8,16 @@
 static struct result *result_at(struct arena *arena, struct stage_run *run,
 				struct workspace *workspace, unsigned int step, struct error *err)
 {
-	const struct stage_input input = { workspace,
-					   .overlay = scope_view(run->setup->scope, step).overlay };
+	const struct series_scope *scope = run->setup->scope;
+	struct stage_input input = { workspace, .overlay = scope_view(scope, step).overlay };
+	struct result *result = track_measure(arena, run, &input, NULL);
 
+	if (result || !err)
+		return result;
+	if (step) {
+		input.earlier = result_at(arena, run, workspace, step - 1, NULL);
+		input.changes = scope_changes(scope, step);
+	}
 	return track_measure(arena, run, &input, err);
 }
 

@@ -47,6 +47,9 @@ struct stage_run {
 struct stage_input {
 	struct workspace *workspace; /* for PER_SOURCE, with the overlay to sync it to */
 	const struct overlay *overlay;
+	/* For PER_SOURCE, if it is in the cache: its result for the kernel before .changes. */
+	const struct result *earlier;
+	const struct changes *changes;
 	struct kbuild *kbuild; /* for the other scopes */
 	VEC(const struct planned_file *) files; /* for PER_FILE */
 	const struct linked *linked; /* NULL unless this kernel was linked */

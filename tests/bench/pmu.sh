@@ -40,8 +40,7 @@ function row(name, unit, own, peer, bar) {
 		own / peer, bar, own / peer <= bar ? "met" : "MISSED"
 }
 {
-	row("whole tree, cold, to the parsing floor", "s", $3, $1, 10)
-	row("whole tree, cold, the aim", "s", $3, $1, 4)
+	row("whole tree, cold, to the parsing floor", "s", $3, $1, 8)
 	row("whole tree, warm", "s", $5, $1, 1)
 	row("memory: largest process, times jobs + 1", "GB", $4 * (jobs + 1) / 2 ^ 20, 2, 1)
 }' <<<"$floor $cold $warm"

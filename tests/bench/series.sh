@@ -91,6 +91,9 @@ measure "${coccicheck[@]}"
 one_rule=$seconds
 
 printf '%-44s %9s %9s %7s\n' "perfvet check" perfvet peer ratio
+write_series rules 1
+review rules --only=pmu
+row "a one-driver patch, PMU rules / one rule" "$seconds" "$one_rule" 0.25
 write_series one 1
 review one $fast
 row "a new one-driver patch / one coccicheck rule" "$seconds" "$one_rule" 0.5

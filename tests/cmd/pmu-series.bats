@@ -69,6 +69,43 @@ brings() {
 	brings errno-owned
 }
 
+@test "a patch to a driver that stands alone gets the result of a walk of the whole tree" {
+	local whole
+
+	cp "$ROOT/tests/data/pmu/tree/drivers/demo/"{clean,fixable}.c $DIR
+	git add .
+	git commit -qm more
+	edit $DIR/clean.c 's/return -EOPNOTSUPP/return -ENOENT/'
+	edit $DIR/fixable.c 's/return -ENOENT/return -EINVAL/'
+	PERFVET_CACHE=$BATS_TEST_TMPDIR/other toy_check 1 --no-cache
+	whole=$(jq -S '{findings, checked: (.checked | sort), pmus: (.pmus | sort)}' <<<"$output")
+	toy_check 1
+	json_holds 'any(.findings[]; .rule == "errno-owned" and .introduced_by == 2)'
+	diff <(echo "$whole") <(jq -S '{findings, checked: (.checked | sort), pmus: (.pmus | sort)}' <<<"$output")
+}
+
+@test "a patch to a back end is still followed into the code that calls it" {
+	printf '%s\n' 'int acme_map(struct perf_event *event)' '{' 'return -EINVAL;' '}' \
+		'static struct pmu other = { .event_init = acme_map };' >$DIR/back.c
+	sed -i 's/? REFUSED :/? acme_map(event) :/' $DIR/acme.c
+	git add .
+	git commit -qm more
+	edit $DIR/back.c 's/EINVAL/ENOENT/'
+	toy_check 1
+	json_holds 'any(.findings[]; .rule == "errno-owned" and .via == "acme_init" and .introduced_by == 2)'
+}
+
+@test "a patch that takes away a driver's last call into another file has that file judged again" {
+	printf '%s\n' 'int acme_check(struct perf_event *event)' '{' 'msleep(1);' 'return 0;' '}' >$DIR/helper.c
+	sed -i '/errors.h/d; s/REFUSED/-EINVAL/; s/^    .event_init = acme_init,/& .add = acme_check,/' $DIR/acme.c
+	git add .
+	git commit -qm more
+	git branch -f master
+	edit $DIR/acme.c 's/ .add = acme_check,//'
+	toy_check 1
+	json_holds 'any(.findings[]; .rule == "atomic-sleep" and .status == "fixed")'
+}
+
 @test "a spatch that fails on a file which the series leaves alone is no pass, and is not remembered" {
 	fake_tool spatch "[ -e '$PWD/.git/ill' ] && exit 1; exec $(command -v spatch) \"\$@\""
 	touch .git/ill

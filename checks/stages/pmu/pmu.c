@@ -3,7 +3,7 @@
 
 #include "base/fs.h"
 #include "base/str.h"
-#include "stages/pmu/ctx.h"
+#include "stages/pmu/alone.h"
 #include "stages/pmu/smpl_pass.h"
 #include "stages/pmu/smpl_rules.h"
 
@@ -12,6 +12,8 @@ struct pmu_stage {
 	struct strv scope, touched;
 	struct smpl_pass *smpl;
 	bool scanned;
+	const struct result *earlier; /* for the next measure only; may be NULL */
+	const struct changes *changes;
 	struct pmu_ctx *ctx; /* of the tree as it is; NULL after a change */
 };
 
@@ -81,14 +83,21 @@ void pmu_limit(struct pmu_stage *stage, const struct strv *paths)
 			  arena_strdup(stage->sources.arena, *path));
 }
 
-static bool examine(struct pmu_stage *stage, struct error *err)
+void pmu_start_from(struct pmu_stage *stage, const struct result *earlier,
+		    const struct changes *changes)
+{
+	stage->earlier = earlier;
+	stage->changes = changes;
+}
+
+static bool load(struct pmu_stage *stage, const struct strv *scope, struct error *err)
 {
 	struct arena *arena = arena_new();
 	struct pmu_ctx *ctx = arena_make(arena, struct pmu_ctx);
 
 	*ctx = (struct pmu_ctx){ .arena = arena,
 				 .sources = &stage->sources,
-				 .scope = &stage->scope,
+				 .scope = scope,
 				 .program.arena = arena,
 				 .result = result_new(arena) };
 	stage->ctx = ctx;
@@ -99,9 +108,34 @@ static bool examine(struct pmu_stage *stage, struct error *err)
 	}
 	stage->scanned = true;
 	pmu_load_drivers(ctx);
+	return true;
+}
+
+static void judge(struct pmu_ctx *ctx)
+{
 	pmu_list_unread(ctx);
 	pmu_run_rules(ctx);
-	return true;
+}
+
+/* False if the whole tree must be walked. Whatever fails here fails again then. */
+static bool measure_alone(struct pmu_stage *stage, struct result *result)
+{
+	SCRATCH(scratch);
+	struct strv paths = { 0 };
+	bool alone;
+
+	if (stage->earlier && !pmu_has_user_rules())
+		paths = alone_paths(scratch, stage->changes);
+	alone = paths.n && load(stage, &paths, &(struct error){ "" }) &&
+		alone_holds(stage->ctx, stage->changes);
+	if (alone) {
+		judge(stage->ctx);
+		alone_copy_others(result, stage->earlier, &paths);
+		result_absorb(result, stage->ctx->result);
+		smpl_pass_run(stage->smpl, stage->ctx, &stage->touched, result);
+	}
+	forget(stage);
+	return alone;
 }
 
 bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct result *result,
@@ -110,8 +144,13 @@ bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct res
 	for (size_t i = 0; changed && i < changed->n; i++)
 		if (sources_refresh(&stage->sources, changed->at[i]))
 			forget(stage);
-	if (!stage->ctx && !examine(stage, err))
-		return false;
+	if (!stage->ctx) {
+		if (measure_alone(stage, result))
+			return true;
+		if (!load(stage, &stage->scope, err))
+			return false;
+		judge(stage->ctx);
+	}
 	result_absorb(result, stage->ctx->result);
 	smpl_pass_run(stage->smpl, stage->ctx, &stage->touched, result);
 	return true;

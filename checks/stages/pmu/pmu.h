@@ -6,6 +6,7 @@
 #define PERFVET_STAGES_PMU_PMU_H
 
 #include "cache/cache.h"
+#include "finding/change.h"
 #include "finding/result.h"
 #include "tree/view.h"
 
@@ -26,6 +27,12 @@ struct pmu_stage *pmu_open(struct arena *arena, struct cache *cache, const char 
 bool pmu_measure(struct pmu_stage *stage, const struct strv *changed, struct result *result,
 		 struct error *err);
 
+/*
+ * Before a pmu_measure(): the tree is that of @earlier, a result of that call, with @changes. If
+ * those are to drivers that stand alone, no other is walked again. @earlier may be NULL.
+ */
+void pmu_start_from(struct pmu_stage *stage, const struct result *earlier,
+		    const struct changes *changes);
 /* Whether --cocci gave rules. They have work to do in any C file, and not only in perf's. */
 bool pmu_has_user_rules(void);
 /*

@@ -53,6 +53,7 @@ static bool measure(struct stage_run *run, const struct stage_input *input, stru
 		pmu_also_read(reader->rules, &run->setup->scope->touched);
 		pmu_set_base(reader->rules, scope_view(run->setup->scope, 0));
 	}
+	pmu_start_from(reader->rules, input->earlier, input->changes);
 	if (!pmu_measure(reader->rules, first ? NULL : &changed, result, err))
 		return false;
 	if (!result->coverage[CHECKED].n && !result->coverage[UNCHECKED].n)
