@@ -67,7 +67,8 @@ static void acme_l3_stop(struct perf_event *event, int flags)
 
 static int acme_l3_add(struct perf_event *event, int flags)
 {
-	acme_l3_start(event, flags);
+	if (flags & PERF_EF_START)
+		acme_l3_start(event, flags);
 	return 0;
 }
 
