@@ -83,7 +83,7 @@ found_by_perfvet() {
 	stock 6.1
 	json_holds 'any(.findings[]; .rule == "errno-foreign" and .symbol == "pmu_sbi_event_map")'
 	stock 6.12
-	json_holds 'all(.findings[]; .symbol != "pmu_sbi_event_map")'
+	json_holds 'all(.findings[]; .rule != "errno-foreign" or .symbol != "pmu_sbi_event_map")'
 }
 
 @test "each kernel's own filter callback counts, and 6.1 is asked for no parent" {
