@@ -91,8 +91,7 @@ const struct nodes *code_callers(struct pmu_ctx *ctx, const struct node *functio
 bool code_drops_result(struct pmu_ctx *ctx, const struct node *function)
 {
 	vec_each(caller, code_callers(ctx, function)) {
-		code_each_call(call, *caller)
-		{
+		code_each_call(call, *caller) {
 			const struct node *user = call->parent;
 
 			if (nodes_has(program_targets(&ctx->program, call), function) &&

@@ -413,8 +413,7 @@ const struct holding *holding_of(struct holdings *holdings, const struct node *f
 		return holding;
 	holding = arena_make(ctx->arena, struct holding);
 	map_put(ctx->arena, &holdings->known, address_key(function).text, holding);
-	code_each_call(call, function)
-	{
+	code_each_call(call, function) {
 		holding->gives |= pairs_given_by(call);
 		holding->takes |= pair_taken_by(call) ? pair_bit(pair_taken_by(call)) : 0;
 		walks |= !!pair_taken_by(call);

@@ -184,7 +184,8 @@ uint32_t pairs_depth(const struct node *call, unsigned int flag, uint32_t depth)
 
 uint32_t pairs_depth_after(const struct node *helper, unsigned int flag, uint32_t depth)
 {
-	code_each_call(call, helper) depth = pairs_depth(call, flag, depth);
+	code_each_call(call, helper)
+		depth = pairs_depth(call, flag, depth);
 	return depth;
 }
 

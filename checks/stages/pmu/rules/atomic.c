@@ -278,12 +278,12 @@ static void check_callbacks(struct pmu_ctx *ctx, const struct driver *driver)
 
 static void check_locked(struct pmu_ctx *ctx, const struct node *root)
 {
-	code_each_call(lock, root) if (pairs_depth(lock, PAIR_ATOMIC, 0) ||
-				       name_in(guarded_lock(lock), ATOMIC_GUARDS))
-	{
-		check_callback((struct atomic_check){ ctx, .callback = root });
-		return;
-	}
+	code_each_call(lock, root)
+		if (pairs_depth(lock, PAIR_ATOMIC, 0) ||
+		    name_in(guarded_lock(lock), ATOMIC_GUARDS)) {
+			check_callback((struct atomic_check){ ctx, .callback = root });
+			return;
+		}
 }
 
 PMU_RULES(rules, .for_pmu = check_callbacks, .for_code = check_locked)

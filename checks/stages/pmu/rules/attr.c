@@ -175,16 +175,15 @@ static void check_privilege(struct pmu_ctx *ctx, const struct driver *driver)
 							     (struct nodes){ 0 };
 
 	vec_each(function, &code) {
-		code_each_call(call,
-			       *function) if (node_calls(call, "perfmon_capable") &&
-					      code_has(ctx, *function) &&
-					      !(node_is(call->parent->parent, NODE_IF, NULL) &&
-						!branch_around(call) && *function == driver->init))
-			pmu_emit(
-				ctx,
-				(struct pmu_report){ "privilege-test", call,
-						     .via = driver->init->text },
-				"perfmon_capable() ignores perf_event_paranoid and the security hook");
+		code_each_call(call, *function)
+			if (node_calls(call, "perfmon_capable") && code_has(ctx, *function) &&
+			    !(node_is(call->parent->parent, NODE_IF, NULL) &&
+			      !branch_around(call) && *function == driver->init))
+				pmu_emit(
+					ctx,
+					(struct pmu_report){ "privilege-test", call,
+							     .via = driver->init->text },
+					"perfmon_capable() ignores perf_event_paranoid and the security hook");
 	}
 }
 

@@ -96,9 +96,10 @@ static bool makes_up_for_wrap(const struct c_program *program, const struct node
 
 	if (program_constant(program, node_kid(delta, 0), &number))
 		return true;
-	code_each_call(add, function) if (node_calls(add, "local64_add") &&
-					  program_constant(program, node_argument(add, 0),
-							   &number)) return true;
+	code_each_call(add, function)
+		if (node_calls(add, "local64_add") &&
+		    program_constant(program, node_argument(add, 0), &number))
+			return true;
 	node_walk(node, function)
 		if (node->kind == NODE_BINARY && name_in(node->text, "< <= > >=") &&
 		    (is_prev_count(node_kid(node, 0)) || is_prev_count(node_kid(node, 1))))
@@ -160,8 +161,7 @@ static void check_prev(struct pmu_ctx *ctx, const struct node *add)
 
 static void check_code(struct pmu_ctx *ctx, const struct node *root)
 {
-	code_each_call(call, root)
-	{
+	code_each_call(call, root) {
 		if (!node_calls(call, "local64_add") ||
 		    !node_is(node_bare(node_argument(call, 1)), NODE_MEMBER, "count"))
 			continue;

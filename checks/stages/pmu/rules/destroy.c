@@ -150,8 +150,7 @@ static void check_frees(struct pmu_ctx *ctx, const struct driver *driver)
 	struct nodes ending = code_of(ctx, driver, "del stop");
 
 	vec_each(function, &ending) {
-		code_each_call(free, *function)
-		{
+		code_each_call(free, *function) {
 			const struct node *what = node_bare(node_last(free));
 			struct nodes init, add;
 

@@ -151,8 +151,7 @@ static void check_fallback(struct pmu_ctx *ctx, const struct driver *driver,
 	const struct node *narrow = NULL;
 
 	vec_each(function, &code) {
-		code_each_call(pick, *function)
-		{
+		code_each_call(pick, *function) {
 			if (!node_calls(pick, PICKS_ANY))
 				continue;
 			if (!strstr(pick->text, "_and") &&

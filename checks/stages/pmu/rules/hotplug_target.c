@@ -275,12 +275,10 @@ static bool runs_before_death(struct pmu_ctx *ctx, const struct nodes *scope,
 			      const struct node *teardown)
 {
 	vec_each(function, scope) {
-		code_each_call(
-			setup,
-			*function) if (node_calls(setup, SETUP_STATE) &&
-				       node_find(node_argument(setup, 3), NODE_NAME,
-						 teardown->text)) return hotplug_runs_on_cpu(ctx,
-											     setup);
+		code_each_call(setup, *function)
+			if (node_calls(setup, SETUP_STATE) &&
+			    node_find(node_argument(setup, 3), NODE_NAME, teardown->text))
+				return hotplug_runs_on_cpu(ctx, setup);
 	}
 	return true;
 }

@@ -78,8 +78,7 @@ static bool is_left_to_caller(struct holdings *holdings, const struct node *func
 			      const struct call_pair *pair)
 {
 	vec_each(caller, code_callers(holdings->ctx, function)) {
-		code_each_call(call, *caller)
-		{
+		code_each_call(call, *caller) {
 			const struct nodes *targets =
 				program_targets(&holdings->ctx->program, call);
 			uint64_t gives = pairs_given_by(call);

@@ -106,8 +106,9 @@ static void check_tree(struct pmu_ctx *ctx)
 					  program_function(&ctx->program, store_value(*store)));
 	}
 	vec_each(root, &ctx->code) {
-		code_each_call(setup, *root) if (node_calls(setup, SETUP_STATE))
-			check_state(ctx, setup);
+		code_each_call(setup, *root)
+			if (node_calls(setup, SETUP_STATE))
+				check_state(ctx, setup);
 		if ((*root)->kind != NODE_FUNCTION || code_callers(ctx, *root)->n ||
 		    !program_summary(&ctx->program, *root, ASKS_CPU).mentions)
 			continue;

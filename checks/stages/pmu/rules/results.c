@@ -227,8 +227,7 @@ static bool is_relied_on(const struct node *helper)
 {
 	SCRATCH(scratch);
 
-	code_each_call(call, helper)
-	{
+	code_each_call(call, helper) {
 		struct result_uses uses;
 
 		if (!pair_taken_by(call) || pair_taken_by(call)->fails != FAILS_NULL)
@@ -287,8 +286,7 @@ static void check_dropped(struct pmu_ctx *ctx, const struct node *call)
 
 static void check_calls(struct pmu_ctx *ctx, const struct node *root)
 {
-	code_each_call(call, root)
-	{
+	code_each_call(call, root) {
 		enum failure_value fails;
 
 		if (call->parent->kind == NODE_STATEMENT) {
@@ -401,8 +399,9 @@ static void check_code(struct pmu_ctx *ctx, const struct node *root)
 	if (root->kind == NODE_FUNCTION)
 		check_late_tests(ctx, root);
 	check_calls(ctx, root);
-	code_each_call(call, root) if (node_kid(call, 0)->kind == NODE_MEMBER)
-		check_null_callback(ctx, call);
+	code_each_call(call, root)
+		if (node_kid(call, 0)->kind == NODE_MEMBER)
+			check_null_callback(ctx, call);
 }
 
 PMU_RULES(rules, .for_code = check_code)

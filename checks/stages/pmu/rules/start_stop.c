@@ -176,8 +176,8 @@ static void check_add(struct sequence *sequence)
 	/* With no state to tell by, it must at least call something that start calls. */
 	if (runs && !nodes_find(&own, NODE_NAME, "PERF_EF_START PERF_HES_STOPPED")) {
 		runs = !sequence->start->next_call;
-		code_each_call(call, sequence->start) runs |=
-			!*call->text || nodes_find(&own, NODE_CALL, call->text);
+		code_each_call(call, sequence->start)
+			runs |= !*call->text || nodes_find(&own, NODE_CALL, call->text);
 	}
 	if (!starts && !runs && !nodes_find(&later, NODE_MEMBER, "state prev_count"))
 		pmu_emit(run->ctx, report,

@@ -22,8 +22,7 @@ static const char *const units[][2] = {
 
 static void check_code(struct pmu_ctx *ctx, const struct node *root)
 {
-	code_each_call(call, root)
-	{
+	code_each_call(call, root) {
 		for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
 			const struct node *time =
 				node_calls(call, units[i][0]) ? node_argument(call, 0) : NULL;
