@@ -18,6 +18,7 @@
 #define REQUESTS_IRQ "request_irq devm_request_irq request_threaded_irq devm_request_threaded_irq"
 #define SETS_BIT "set_bit __set_bit test_and_set_bit* __test_and_set_bit"
 #define CLEARS_BIT "clear_bit* __clear_bit test_and_clear_bit __test_and_clear_bit"
+#define BIT_OPERATIONS "test_bit " SETS_BIT " " CLEARS_BIT
 #define FINDS_BIT \
 	"find_first_bit find_first_zero_bit find_next_bit find_next_zero_bit find_last_bit"
 

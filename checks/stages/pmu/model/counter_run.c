@@ -149,7 +149,7 @@ static bool call(struct walk *walk, struct path_state *state, const struct call 
 	} else if (name_in(call->name, WRITES_REGISTER) && is_counter(run, call->arguments[1])) {
 		mark(run, state, DID_WRITE | (first->reads & READS_PREV ? 0 : DID_RESET));
 		run->reset = call->node;
-	} else if (name_in(call->name, "test_bit " SETS_BIT " " CLEARS_BIT)) {
+	} else if (name_in(call->name, BIT_OPERATIONS)) {
 		value = bit_call(walk, state, call);
 	} else if (name_in(call->name, "WARN* BUG_ON") && state_truth(state, first) == KNOWN_TRUE &&
 		   value_source(call->node, NODE_MEMBER, "state")) {

@@ -295,8 +295,10 @@ static enum known_truth loop(struct walk *walk, struct path_state *state, const 
 	struct holder *holder = walk->context;
 	uint64_t gives = 0, takes = 0;
 
+	if (round || !state->marks)
+		return NOT_KNOWN;
 	node_walk(part, node) {
-		if (part->kind != NODE_CALL || round || !state->marks)
+		if (part->kind != NODE_CALL)
 			continue;
 		gives |= pairs_given_by(part);
 		takes |= pair_taken_by(part) ? pair_bit(pair_taken_by(part)) : 0;

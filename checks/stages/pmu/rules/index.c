@@ -20,7 +20,6 @@ static struct rule rules[] = { {
 } };
 
 #define READS_PROPERTY "of_property_read_u* device_property_read_u* fwnode_property_read_u*"
-#define BIT_OPERATIONS "test_bit " SETS_BIT " " CLEARS_BIT
 
 enum { FROM_FIRMWARE = 1 << 0, FROM_REGISTER = 1 << 1 };
 /* The latest search has found nothing; something from outside has been compared. */

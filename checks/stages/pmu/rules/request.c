@@ -332,8 +332,7 @@ static bool call(struct walk *walk, struct path_state *state, const struct call 
 		if (name_in(call->name, takes_cpu[i]) && node_argument(call->node, i))
 			check_bound(walk, state, node_argument(call->node, i), 0,
 				    "the number of a CPU");
-	if (name_in(call->name, "test_bit " SETS_BIT " " CLEARS_BIT) &&
-	    node_argument(call->node, 1)) {
+	if (name_in(call->name, BIT_OPERATIONS) && node_argument(call->node, 1)) {
 		if (!program_bitmap_length(walk->program, node_argument(call->node, 1), &length))
 			length = 0;
 		check_bound(walk, state, node_argument(call->node, 0), length,

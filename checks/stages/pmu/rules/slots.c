@@ -176,6 +176,17 @@ static void check_store(struct slots *slots, const struct driver *driver, const 
 			 "del leaves the event in %s, where add put it", table->text);
 }
 
+static bool is_never_marked(const struct slots *slots, const struct driver *driver,
+			    const struct node *mask)
+{
+	if (mask->kind == NODE_MEMBER)
+		return !changes(&driver->code, mask, SETS_BIT " bitmap_set");
+	/* A helper that is given the mask: add must set a bit somewhere. */
+	return mask->local && mask->local->parent->kind == NODE_FUNCTION &&
+	       !nodes_find(&slots->add, NODE_CALL, SETS_BIT " bitmap_set __assign_bit") &&
+	       nodes_find(&slots->del, NODE_CALL, CLEARS_BIT);
+}
+
 static void check_mask(struct slots *slots, const struct driver *driver, const struct node *node)
 {
 	struct pmu_ctx *ctx = slots->ctx;
@@ -183,15 +194,7 @@ static void check_mask(struct slots *slots, const struct driver *driver, const s
 	const struct node *set = mask_of(node, SETS_BIT);
 	int64_t bit;
 
-	if (node_is(searched, NODE_MEMBER, NULL) &&
-	    !changes(&driver->code, searched, SETS_BIT " bitmap_set"))
-		pmu_emit(ctx, (struct pmu_report){ "slot-busy", node, .key = "unmarked" },
-			 "a free counter is sought in %s, but never marked as taken",
-			 searched->text);
-	/* A helper that is given the mask: add must set a bit somewhere. */
-	if (searched && searched->local && searched->local->parent->kind == NODE_FUNCTION &&
-	    !nodes_find(&slots->add, NODE_CALL, SETS_BIT " bitmap_set __assign_bit") &&
-	    nodes_find(&slots->del, NODE_CALL, CLEARS_BIT))
+	if (searched && is_never_marked(slots, driver, searched))
 		pmu_emit(ctx, (struct pmu_report){ "slot-busy", node, .key = "unmarked" },
 			 "a free counter is sought in %s, but never marked as taken",
 			 searched->text);
