@@ -64,6 +64,17 @@ setup_file() {
 	json_holds 'any(.unchecked[]; .what | endswith("id_show"))'
 }
 
+@test "a function that acquires more than the leak rules can follow is unchecked" {
+	small_tree $CLEAN
+	{
+		echo 'static int many(void) {'
+		printf 'kfree(kzalloc(%d, GFP_KERNEL));\n' {1..15}
+		echo 'void *lost = kzalloc(16, GFP_KERNEL); return lost ? -EINVAL : -ENOMEM; }'
+	} >>"$TREE/$CLEAN"
+	perfvet_exits 2 pmu --format json "$TREE"
+	json_holds 'any(.unchecked[]; .cause == "not-modelled" and (.what | endswith("many")))'
+}
+
 @test "a file of a perf folder is read, though it has no PMU and no callback leads to it" {
 	small_tree $CLEAN
 	mkdir "$TREE/drivers/perf"

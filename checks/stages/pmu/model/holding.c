@@ -27,6 +27,7 @@ struct holder {
 	const struct node *function;
 	struct taken taken[MAX_TAKEN];
 	size_t count;
+	bool full; /* something found no room in .taken */
 	/* The pairs that it has taken so far, and those that it gave back before that. */
 	uint64_t ever, borrowed;
 };
@@ -44,8 +45,10 @@ static void hold(struct holder *holder, struct path_state *state, struct taken t
 				     holder->taken[i].held.pair != taken.held.pair ||
 				     holder->taken[i].held.exit != taken.held.exit))
 		i++;
-	if (i == MAX_TAKEN)
+	if (i == MAX_TAKEN) {
+		holder->full = true;
 		return;
+	}
 	if (i == holder->count)
 		holder->taken[holder->count++] = taken;
 	state->marks = (state->marks & ~STORED(i)) | HELD(i) | (taken.held.kept ? STORED(i) : 0);
@@ -435,6 +438,10 @@ const struct holding *holding_of(struct holdings *holdings, const struct node *f
 			pmu_walk(ctx, walk, function, (struct path_state){ 0 }, NULL);
 		uint32_t on_success = UINT32_MAX;
 
+		if (holder.full)
+			pmu_unchecked(
+				ctx, CAUSE_NOT_MODELLED, function->file, function->text,
+				"it acquires more than perfvet can follow, so a leak may go unseen");
 		holding->succeeds_with_zero = true;
 		vec_each(end, &ends)
 			on_success &= has_failed(walk, function, end) == KNOWN_TRUE ? UINT32_MAX :
