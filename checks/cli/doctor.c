@@ -225,7 +225,7 @@ static void try_tools(struct doctor *doctor)
 static void try_arch(struct doctor *doctor, const struct arch *arch, bool wanted, bool primary)
 {
 	struct arena *arena = doctor->arena;
-	const char *compiler = toolchain_choose(arena, arch, primary).compiler;
+	const char *compiler = toolchain_choose(arena, arch, primary, false).compiler;
 	bool x86 = str_eq(arch->folder, "x86"), tried = false;
 	struct tool_trial trial = host_compiler;
 

@@ -6,6 +6,7 @@
 #include "base/fs.h"
 #include "base/str.h"
 #include "base/word.h"
+#include "tree/base_files.h"
 #include "tree/paths.h"
 
 #define MAX_PUBLIC_HEADERS 4

@@ -101,7 +101,8 @@ static bool is_query_input(const struct kbuild *kbuild, const char *path)
 {
 	if (path_is_code(path))
 		return !view_has(&kbuild->view, path);
-	return strchr(path, '/') && !str_starts(path, "Documentation/");
+	return strchr(path, '/') && !str_starts(path, "Documentation/") &&
+	       !str_starts(path_base(path), "Kconfig");
 }
 
 /* The files whose commands, or lack of one, still hold. */
@@ -112,6 +113,9 @@ static json_t *queried_files(struct kbuild *kbuild)
 
 	hasher_init(&hasher, "survey");
 	hasher_str(&hasher, json_get_str(kbuild->obj->stamp, "prepare"));
+	hasher_str(&hasher, json_get_str(kbuild->obj->stamp, "config"));
+	hasher_str(&hasher, kbuild->obj->id.hex);
+	hasher_str(&hasher, kbuild->view.source->id.hex);
 	objtree_hash_overlay(kbuild, &hasher, is_query_input);
 	key = hasher_finish(&hasher);
 	if (!objtree_stamped(kbuild, "survey", &key)) {

@@ -10,7 +10,9 @@
 #include "base/word.h"
 #include "kbuild/objtree.h"
 #include "kbuild/taint.h"
+#include "tree/base_files.h"
 #include "tree/dotconfig.h"
+#include "tree/kconfig.h"
 
 #define UNSET " is not set"
 #define FRAGMENT_FILE "perfvet.config"
@@ -37,6 +39,10 @@ static bool append_target(struct buf *out, const struct target *target, struct e
 
 	if (target->kind == CONFIG_ALL_MODULES)
 		return append_fragment(out, "allmodconfig", false, err);
+	/* The fragment of an architecture that boots is about the guest, and not the processor. */
+	if (target->kind == CONFIG_MINIMAL)
+		return append_fragment(out, "minimal", false, err) &&
+		       (target->arch->image || append_fragment(out, arch, false, err));
 	if (target->kind == CONFIG_DEFAULT)
 		buf_puts(out, "CONFIG_PERF_EVENTS=y\n");
 	if (target->kind == CONFIG_DEFAULT || target->kind == CONFIG_FILE) {
@@ -91,7 +97,6 @@ static const char *make_config(struct arena *arena, struct kbuild *kbuild, const
 {
 	struct proc make = { 0 };
 
-	objtree_stamp(kbuild, "prepare", NULL);
 	strv_add(arena, &make.argv, goal, variable);
 	return objtree_make(arena, kbuild, &make, err) ? make.out : NULL;
 }
@@ -123,7 +128,7 @@ static char *tiny_config(struct arena *arena, struct kbuild *kbuild, struct erro
 
 	hasher_init(&hasher, "tinyconfig");
 	sandbox_hash(obj->sandbox, &hasher);
-	hasher_str(&hasher, base->view.source->id.hex);
+	base_hash(obj->cache, base->view.source, BASE_KCONFIG, &hasher);
 	hasher_str(&hasher, obj->toolchain.id.hex);
 	key = hasher_finish(&hasher);
 	text = cache_get(arena, obj->cache, &key, NULL);
@@ -155,11 +160,13 @@ static const char *starting_config(struct arena *arena, struct kbuild *kbuild, s
 static const char *write_config(struct arena *arena, struct kbuild *kbuild, struct error *err)
 {
 	const char *path = path_join(arena, kbuild->obj->dir, ".config"), *text;
+	enum config_kind kind = kbuild->obj->target->kind;
 
-	if (kbuild->obj->target->kind == CONFIG_ALL_MODULES)
+	if (kind == CONFIG_ALL_MODULES || kind == CONFIG_MINIMAL)
 		return fs_write_text(path_join(arena, kbuild->obj->dir, FRAGMENT_FILE),
 				     kbuild->obj->fragment, err) ?
-			       make_config(arena, kbuild, "allmodconfig",
+			       make_config(arena, kbuild,
+					   kind == CONFIG_MINIMAL ? "allnoconfig" : "allmodconfig",
 					   "KCONFIG_ALLCONFIG=" FRAGMENT_FILE, err) :
 			       NULL;
 	text = starting_config(arena, kbuild, err);
@@ -171,6 +178,7 @@ static const char *write_config(struct arena *arena, struct kbuild *kbuild, stru
 
 static json_t *generate(struct arena *arena, struct kbuild *kbuild, struct error *err)
 {
+	enum config_kind kind = kbuild->obj->target->kind;
 	struct strv dropped = { 0 }, unmet;
 	const char *text, *log;
 
@@ -182,16 +190,33 @@ static json_t *generate(struct arena *arena, struct kbuild *kbuild, struct error
 		return NULL;
 	unmet = find_unmet(arena, log);
 	text = objtree_read(arena, kbuild, ".config", NULL, err);
-	if (!text || !find_dropped(arena, kbuild, text, &dropped, err))
+	if (!text || (kind != CONFIG_MINIMAL && kind != CONFIG_ALL_MODULES &&
+		      !find_dropped(arena, kbuild, text, &dropped, err)))
 		return NULL;
 	return json_keep(arena, json_pack("{s:o, s:o, s:o}", "text", json_text(text), "dropped",
 					  json_texts(&dropped), "unmet", json_texts(&unmet)));
 }
 
-static bool is_config_input(const struct kbuild *kbuild, const char *path)
+/* Help is left out: a respin often changes nothing else. */
+static void hash_config_input(const struct kbuild *kbuild, const struct overlay_file *file,
+			      struct hasher *hasher)
 {
-	return (path_kind(path) == PATH_KCONFIG || str_starts(path, "scripts/")) &&
-	       !path_is_other_arch(path, kbuild->obj->target->arch->folder);
+	SCRATCH(scratch);
+	const char *path = file->path, *old, *new = file->mode ? file->digest.hex : NULL;
+
+	if ((path_kind(path) != PATH_KCONFIG && !str_starts(path, "scripts/")) ||
+	    path_is_other_arch(path, kbuild->obj->target->arch->folder))
+		return;
+	if (new &&str_starts(path_base(path), "Kconfig")) {
+		old = view_read_base(scratch, &kbuild->view, path);
+		new = view_read(scratch, &kbuild->view, path);
+		new = new ? kconfig_without_help(scratch, new) : NULL;
+		if (old && str_eq(new, kconfig_without_help(scratch, old)))
+			return;
+	}
+	hasher_str(hasher, path);
+	hasher_str(hasher, new);
+	hasher_add(hasher, &file->mode, sizeof(file->mode));
 }
 
 bool kbuild_configure(struct kbuild *kbuild, struct error *err)
@@ -209,7 +234,9 @@ bool kbuild_configure(struct kbuild *kbuild, struct error *err)
 		return true;
 	hasher_init(&hasher, "config");
 	hasher_str(&hasher, kbuild->obj->id.hex);
-	objtree_hash_overlay(kbuild, &hasher, is_config_input);
+	base_hash(kbuild->obj->cache, kbuild->view.source, BASE_KCONFIG, &hasher);
+	vec_each(file, &kbuild->view.overlay->files)
+		hash_config_input(kbuild, *file, &hasher);
 	key = hasher_finish(&hasher);
 	own = taint_key(kbuild, &key);
 	if (digest_eq(&own, &kbuild->obj->config_key)) {

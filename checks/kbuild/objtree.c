@@ -7,14 +7,18 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/data.h"
 #include "base/fs.h"
 #include "base/jobs.h"
 #include "base/str.h"
 #include "base/tool.h"
 #include "kbuild/diagnostic.h"
 #include "kbuild/taint.h"
+#include "tree/base_files.h"
 
 #define SPARE ".untainted"
+#define ANSWERS "perfvet-answers"
+#define ANSWERS_HEADER "shell_answers.h"
 
 static char *beside(struct arena *arena, const struct kbuild *kbuild, const char *suffix)
 {
@@ -54,7 +58,8 @@ void objtree_forget(struct kbuild *kbuild)
 {
 	arena_free(kbuild->obj->memo_arena);
 	kbuild->obj->memo_arena = arena_new();
-	kbuild->obj->prepare_inputs = kbuild->obj->commands = (struct map){ 0 };
+	kbuild->obj->prepared = NULL;
+	kbuild->obj->commands = (struct map){ 0 };
 	kbuild->obj->digests = kbuild->obj->input_lists = (struct map){ 0 };
 	kbuild->obj->release = NULL;
 }
@@ -315,15 +320,55 @@ bool objtree_run_make(struct arena *arena, struct kbuild *kbuild, struct proc *m
 	return false;
 }
 
+/* All trees of one toolchain share the answers: see ci/targets/shell_answers.h. */
+static struct digest answers_key(const struct kbuild *kbuild)
+{
+	struct hasher hasher;
+
+	hasher_init(&hasher, "shell answers");
+	hasher_str(&hasher, kbuild->obj->toolchain.id.hex);
+	sandbox_hash(kbuild->obj->sandbox, &hasher);
+	base_hash(kbuild->obj->cache, kbuild->view.source, BASE_SCRIPTS, &hasher);
+	tool_hash(&hasher, "pahole");
+	return hasher_finish(&hasher);
+}
+
+/* A tainted build may have other scripts, so it starts with no answers, and its own are dropped. */
+static bool lay_answers(const struct kbuild *kbuild, const struct digest *key, size_t *size,
+			struct error *err)
+{
+	SCRATCH(scratch);
+	const char *source = data_path(scratch, "ci/targets/" ANSWERS_HEADER, err);
+	const char *header = source ? fs_read(scratch, source, NULL, err) : NULL;
+	const char *answers =
+		taint_held(kbuild) ? NULL : cache_get(scratch, kbuild->obj->cache, key, size);
+
+	return header &&
+	       (str_eq(header, objtree_read(scratch, kbuild, ANSWERS_HEADER, NULL, NULL)) ||
+		fs_write_text(path_join(scratch, kbuild->obj->dir, ANSWERS_HEADER), header, err)) &&
+	       fs_write(path_join(scratch, kbuild->obj->dir, ANSWERS), answers ? answers : "",
+			*size, err);
+}
+
 bool objtree_make(struct arena *arena, struct kbuild *kbuild, struct proc *make, struct error *err)
 {
+	const struct digest key = answers_key(kbuild);
 	struct strv arguments = make->argv;
+	size_t known = 0, size = 0;
+	const char *answers;
 
 	make->argv = (struct strv){ 0 };
 	strv_add(arena, &make->argv, "make", "--no-print-directory", "-C", kbuild_source(kbuild),
 		 arena_printf(arena, "O=%s", kbuild->obj->dir));
 	strv_push_all(arena, &make->argv, kbuild->obj->toolchain.variables.at);
+	strv_push(arena, &make->argv, "HOSTCFLAGS_preprocess.o=-include " ANSWERS_HEADER);
 	strv_push_all(arena, &make->argv, arguments.at);
+	strv_push(arena, &make->env, "PERFVET_ANSWERS=" ANSWERS);
 	strv_push(arena, &make->env, arena_printf(arena, "MAKEFLAGS=%s", jobs_makeflags(arena)));
-	return objtree_run_make(arena, kbuild, make, err);
+	if (!lay_answers(kbuild, &key, &known, err) || !objtree_run_make(arena, kbuild, make, err))
+		return false;
+	answers = objtree_read(arena, kbuild, ANSWERS, &size, NULL);
+	if (answers && size > known && !taint_held(kbuild))
+		cache_put(kbuild->obj->cache, &key, answers, size);
+	return true;
 }

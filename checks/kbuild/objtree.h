@@ -27,7 +27,7 @@ struct objtree {
 	const struct target *target;
 	struct toolchain toolchain;
 	const char *fragment; /* config lines, laid over the target's starting config */
-	struct digest id; /* of all the above and the base; not of the patch */
+	struct digest id; /* of all the above; not of the base or the patch */
 	const char *name; /* of its folder */
 	struct map patches; /* the digest of an overlay -> struct kbuild */
 
@@ -41,7 +41,8 @@ struct objtree {
 	struct kconfig config;
 
 	struct arena *memo_arena; /* for what holds until make next runs */
-	struct map prepare_inputs, commands, digests, input_lists;
+	const struct kbuild *prepared; /* the last that found the generated files right */
+	struct map commands, digests, input_lists;
 	size_t changes_seen;
 	const char *release;
 };

@@ -8,6 +8,7 @@
 #include "base/str.h"
 #include "base/tree.h"
 #include "kbuild/hostprogs.h"
+#include "tree/plain_edit.h"
 
 /* Of the files that are not C or assembly, those that no kernel build runs. */
 static const char *const inert[] = {
@@ -23,6 +24,19 @@ static bool is_inert(const char *path)
 		if (fnmatch(inert[i], path, 0) == 0)
 			return path_kind(path) == PATH_OTHER;
 	return false;
+}
+
+static bool runs_nothing(const struct view *view, const struct overlay_file *file)
+{
+	SCRATCH(scratch);
+	const char *path = file->path, *text;
+	size_t size;
+
+	if (!path_is_build_file(path) || !file->mode)
+		return is_inert(path);
+	text = fs_read(scratch, file->blob, &size, NULL);
+	return text && strlen(text) == size &&
+	       edit_runs_nothing(path, view_read_base(scratch, view, path), text);
 }
 
 /* What the build of one view runs, besides its build files. */
@@ -56,7 +70,7 @@ static const struct map *base_host_sources(struct kbuild *kbuild)
 static void add_new_lines(struct buf *out, const struct view *view, const char *path)
 {
 	SCRATCH(scratch);
-	const char *old = view_read(scratch, &(struct view){ view->source, &no_patch }, path);
+	const char *old = view_read_base(scratch, view, path);
 	const char *new = view_read(scratch, view, path);
 	struct strv before = str_lines(scratch, old ? old : "");
 	struct strv after = str_lines(scratch, new ? new : "");
@@ -81,7 +95,7 @@ static struct runnable find_runnable(struct arena *arena, struct kbuild *kbuild)
 
 		if (path_is_code(path)) {
 			runnable.of_base = base_host_sources(kbuild);
-		} else if (!is_inert(path) && (*file)->mode) {
+		} else if (!runs_nothing(view, *file) && (*file)->mode) {
 			if (path_kind(path) != PATH_OTHER)
 				add_new_lines(&runnable.new_lines, view, path);
 			hostprogs_add(arena, view, kbuild->obj->target->arch->folder, path,
@@ -91,7 +105,8 @@ static struct runnable find_runnable(struct arena *arena, struct kbuild *kbuild)
 	return runnable;
 }
 
-static bool taints(struct runnable *runnable, const struct overlay_file *file)
+static bool taints(const struct view *view, struct runnable *runnable,
+		   const struct overlay_file *file)
 {
 	const char *path = file->path;
 
@@ -102,7 +117,7 @@ static bool taints(struct runnable *runnable, const struct overlay_file *file)
 	if (strstr(buf_str(&runnable->new_lines), path_base(path)))
 		return true;
 	if (!path_is_code(path))
-		return !is_inert(path);
+		return !runs_nothing(view, file);
 	return !runnable->of_base || map_has(runnable->of_base, path) ||
 	       map_has(&runnable->of_patch, path);
 }
@@ -120,7 +135,7 @@ const struct taint *taint_of(struct kbuild *kbuild)
 	taint = arena_make(arena, struct taint);
 	runnable = find_runnable(scratch, kbuild);
 	vec_each(file, &view->overlay->files) {
-		if (taints(&runnable, *file))
+		if (taints(view, &runnable, *file))
 			strv_push(arena, &taint->changes,
 				  arena_printf(arena, "%s %o %s",
 					       digest_of((*file)->path, strlen((*file)->path)).hex,

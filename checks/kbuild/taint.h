@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A patch taints a build if it changes something that the build runs: a Makefile, a Kconfig
- * file, a script or a host program. Such a build could write anything, so what it makes
- * serves only those that have the same changes. Private to kbuild/.
+ * A patch taints a build if it changes something that the build runs: a script, a host program,
+ * or a Makefile or Kconfig file in more than its plain lists. Such a build could write anything,
+ * so what it makes serves only those that have the same changes. Private to kbuild/.
  */
 #ifndef PERFVET_KBUILD_TAINT_H
 #define PERFVET_KBUILD_TAINT_H

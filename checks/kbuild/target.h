@@ -15,13 +15,21 @@ struct arch {
 	unsigned int bits;
 };
 
-enum config_kind { CONFIG_SMALL, CONFIG_DEBUG, CONFIG_DEFAULT, CONFIG_ALL_MODULES, CONFIG_FILE };
+enum config_kind {
+	CONFIG_SMALL,
+	CONFIG_DEBUG,
+	CONFIG_DEFAULT,
+	CONFIG_ALL_MODULES,
+	CONFIG_MINIMAL,
+	CONFIG_FILE
+};
 
 struct target {
 	const char *name; /* "x86_64", "arm64:debug" */
 	const struct arch *arch;
 	enum config_kind kind;
 	const char *config; /* the make target for CONFIG_DEFAULT, the path for CONFIG_FILE */
+	bool clang; /* whatever compiler the user has named */
 };
 
 /* NULL past the end, or for an unknown name. */

@@ -162,13 +162,19 @@ static struct digest identify(struct arena *arena, const struct toolchain *toolc
 	return hasher_finish(&hasher);
 }
 
-struct toolchain toolchain_choose(struct arena *arena, const struct arch *arch, bool primary)
+struct toolchain toolchain_choose(struct arena *arena, const struct arch *arch, bool primary,
+				  bool clang)
 {
 	const char *llvm = setting("LLVM"), *cc = setting("CC"), *cross = setting("CROSS_COMPILE");
 	struct toolchain toolchain = { 0 };
 	bool cross_named = cross && primary;
 
 	renew_clang(arena, arch, &llvm, &cc);
+	if (clang) {
+		const char *suffix = clang_suffix(arena, arch);
+
+		cc = arena_printf(arena, "clang%s", suffix ? suffix : "");
+	}
 	if (!cross_named)
 		cross = arch_cross_prefix(arena, arch);
 	/* CC=gcc, as many shells have it, is the host's compiler and no cross compiler. */

@@ -17,9 +17,11 @@ struct toolchain {
 
 /*
  * CROSS_COMPILE, and a CC other than clang, can serve only one architecture. They are used
- * where @primary is set, and Debian's cross compilers elsewhere.
+ * where @primary is set, and Debian's cross compilers elsewhere. With @clang, CC is a clang
+ * that is new enough, if there is one.
  */
-struct toolchain toolchain_choose(struct arena *arena, const struct arch *arch, bool primary);
+struct toolchain toolchain_choose(struct arena *arena, const struct arch *arch, bool primary,
+				  bool clang);
 /* The words of $CHECK, else "sparse", or its path after toolchain_use_own_sparse(). */
 struct strv toolchain_checker(struct arena *arena);
 

@@ -10,6 +10,7 @@
 #include "kbuild/objtree.h"
 #include "kbuild/taint.h"
 #include "kbuild/undefined.h"
+#include "tree/base_files.h"
 
 /* A unit that the config builds. */
 struct unit_job {
@@ -79,7 +80,7 @@ static struct digest job_key(const struct kbuild *kbuild, const struct unit_job 
 	hasher_str(&hasher, job->inputs->digest.hex);
 	hasher_strv(&hasher, &job->cmd->module);
 	if (job->unit->tool->in_tree) {
-		hasher_str(&hasher, kbuild->view.source->id.hex);
+		base_hash(kbuild->obj->cache, kbuild->view.source, BASE_SCRIPTS, &hasher);
 		objtree_hash_overlay(kbuild, &hasher, is_script);
 	}
 	return hasher_finish(&hasher);

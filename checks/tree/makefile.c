@@ -113,6 +113,45 @@ struct strv makefile_options(struct arena *arena, const struct view *view, const
 										 (struct strv){ 0 };
 }
 
+/* An optional part, as in "foo-$(CONFIG_X) += x.o", needs the option of its module too. */
+static void add_condition(struct buf *condition, const struct strv *lines, const char *object,
+			  unsigned int depth)
+{
+	struct strv options = { 0 };
+	const char *whole = NULL;
+
+	if (add_options(condition->arena, lines, object, 0, &options) && options.n) {
+		vec_each(option, &options)
+			*option += strlen("CONFIG_");
+		buf_printf(condition, " && (%s)", strv_join(condition->arena, &options, " || "));
+	}
+	vec_each(line, lines) {
+		const char *variable = variable_for(condition->arena, *line, object);
+
+		if (!whole && variable && strstr(variable, "-$(CONFIG_"))
+			whole = composite_of(condition->arena, variable);
+	}
+	if (whole && depth < MAX_NESTING)
+		add_condition(condition, lines, whole, depth + 1);
+}
+
+const char *makefile_condition(struct arena *arena, const struct view *view, const char *file)
+{
+	struct buf condition = { .arena = arena };
+	const char *name = object_of(arena, file);
+
+	buf_puts(&condition, "y");
+	for (const char *dir = file; !str_eq(dir, ".");) {
+		struct strv lines;
+
+		dir = path_dir(arena, dir);
+		lines = str_lines(arena, makefile_text(arena, view, dir));
+		add_condition(&condition, &lines, name, 0);
+		name = arena_printf(arena, "%s/", path_base(dir));
+	}
+	return buf_str(&condition);
+}
+
 /* The lines of the entry of @option, from the Kconfig file of @dir or of a folder above it. */
 static const char *kconfig_entry(struct arena *arena, struct file_reader reader, const char *dir,
 				 const char *option)

@@ -28,6 +28,9 @@ bool makefile_names(const struct view *view, const char *file);
 /* The options of which one must be set for @file to be built; none if that is not plain. */
 struct strv makefile_options(struct arena *arena, const struct view *view, const char *file);
 
+/* The same as a Kconfig condition, with those of its folders: "y && (A || B) && (PCI)". */
+const char *makefile_condition(struct arena *arena, const struct view *view, const char *file);
+
 /* Adds the sources of the objects that @line of the Makefile in @dir names, absent ones too. */
 void makefile_line_sources(struct arena *arena, const struct view *view, const char *dir,
 			   const char *line, struct strv *files);

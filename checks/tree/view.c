@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 
 #include "base/fs.h"
-#include "base/proc.h"
 #include "base/str.h"
+#include "tree/base_files.h"
 
 static int compare_path(const void *path, const void *file)
 {
@@ -54,31 +54,11 @@ char *view_read(struct arena *arena, const struct view *view, const char *path)
 	return file ? fs_read(arena, file, NULL, &ignored) : NULL;
 }
 
-bool base_grep(struct arena *arena, struct cache *cache, const struct source *source,
-	       const struct strv *flags, const char *pattern, struct strv *lines, struct error *err)
+char *view_read_base(struct arena *arena, const struct view *view, const char *path)
 {
-	struct proc grep = { .cwd = source->root };
-	struct hasher hasher;
-	struct digest key;
+	static const struct overlay no_patch;
 
-	strv_add(arena, &grep.argv, "grep", "-rIE", "--exclude-dir=Documentation");
-	strv_push_all(arena, &grep.argv, flags->at);
-	strv_add(arena, &grep.argv, "-e", pattern);
-	hasher_init(&hasher, "grep");
-	hasher_str(&hasher, source->id.hex);
-	hasher_strv(&hasher, &grep.argv);
-	key = hasher_finish(&hasher);
-
-	grep.out = cache_get(arena, cache, &key, NULL);
-	if (!grep.out) {
-		if (!proc_run(arena, &grep, err))
-			return false;
-		if (grep.status > 1)
-			return error_set(err, "grep failed in %s: %s", source->root, grep.err);
-		cache_put(cache, &key, grep.out, grep.out_size);
-	}
-	*lines = str_split(arena, grep.out, "\n");
-	return true;
+	return view_read(arena, &(struct view){ view->source, &no_patch }, path);
 }
 
 static bool file_matches(const struct view *view, const char *path, const char *const *globs,

@@ -17,6 +17,8 @@ struct view {
 bool view_has(const struct view *view, const char *path);
 /* NULL if there is no such file. */
 char *view_read(struct arena *arena, const struct view *view, const char *path);
+/* The same in the view's base. */
+char *view_read_base(struct arena *arena, const struct view *view, const char *path);
 
 /*
  * The files named like one of @globs that have a line matching the extended regular
@@ -28,11 +30,6 @@ bool view_search(struct arena *arena, struct cache *cache, const struct view *vi
 /* The Kconfig files that define "CONFIG_FOO". */
 bool view_option_definers(struct arena *arena, struct cache *cache, const struct view *view,
 			  const char *symbol, struct strv *paths, struct error *err);
-/* The lines that "grep -r @flags @pattern" prints in the base, without their "./". Cached. */
-bool base_grep(struct arena *arena, struct cache *cache, const struct source *source,
-	       const struct strv *flags, const char *pattern, struct strv *lines,
-	       struct error *err);
-
 /* NULL if the overlay leaves @path as the base has it. */
 const struct overlay_file *overlay_find(const struct overlay *overlay, const char *path);
 

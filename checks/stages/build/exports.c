@@ -6,6 +6,7 @@
 #include "base/fs.h"
 #include "base/str.h"
 #include "base/word.h"
+#include "tree/base_files.h"
 
 struct exports {
 	struct arena *arena;
