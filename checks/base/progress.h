@@ -10,11 +10,18 @@
 #include "base/arena.h"
 
 void progress_set_quiet(bool quiet);
-void progress_show(bool tick, const char *format, ...) PRINTF_LIKE(2, 3);
+/* For a second process: from now on it tells only of findings. */
+void progress_set_aside(void);
+
+enum progress_kind { PROGRESS_LINE, PROGRESS_TICK, PROGRESS_FINDING };
+
+void progress_show(enum progress_kind kind, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* One line, with the time since the start. Control characters are spelled out. */
-#define progress(...) progress_show(false, __VA_ARGS__)
+#define progress(...) progress_show(PROGRESS_LINE, __VA_ARGS__)
+#define progress_finding(...) progress_show(PROGRESS_FINDING, __VA_ARGS__)
 /* For a loop: redrawn in place on a terminal, and printed every 20 s elsewhere. */
-#define progress_tick(...) progress_show(true, __VA_ARGS__)
+#define progress_tick(...) progress_show(PROGRESS_TICK, __VA_ARGS__)
 /* Erases a tick that is still on the terminal. */
 void progress_clear(void);
 

@@ -12,7 +12,7 @@ static const struct flag flags[] = {
 	{ "series", "S", "a patch, mbox, folder or git range; - for stdin; none", 0, true },
 	{ "each", NULL, "review each series of a mailbox by itself", 0, false },
 	{ "target", "T", "ARCH or ARCH:CONFIG; the default is x86_64", 0, true },
-	{ "only", "STAGE,...", "of layout, pmu, sparse, build and boot", 0, true },
+	{ "only", "STAGE,...", "of layout, pmu, sparse, build, style and boot", 0, true },
 	{ "skip", "STAGE,...", "all but these; with boot skipped, no kernel is linked", 0, true },
 	{ "contracts", "FILE_OR_DIR", "judge these instead of the bundled contracts", 0, true },
 	{ "cocci", "FILE_OR_DIR", COCCI_HELP, 0, true },

@@ -4,42 +4,20 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "base/tool.h"
-#include "configs/blocks.h"
 #include "configs/conditions.h"
 #include "configs/live_blocks.h"
+#include "configs/search.h"
 #include "tree/makefile.h"
 
 #define MAX_FLIP_DEPTH 2
 
-/* A tree that compiles the file, with the blocks that are live in it. */
-struct tree_blocks {
-	struct build_tree *tree;
-	struct strv live;
-};
-
-struct config_search {
-	struct arena *arena;
-	struct build_plan *plan;
-	const struct required_file *required;
-	const struct strv *peers;
-	struct blocks blocks;
-	struct strv open; /* the conditions that no tree has compiled yet */
-	VEC(struct tree_blocks) homes;
-	bool may_claim; /* false while looking at a target that may not be added */
-	bool extra; /* the file is covered already, and this is for another form of it */
-	struct strv missing; /* packages of compilers that might have helped */
-	struct error *err;
-};
-
-static struct kbuild *kbuild_of(const struct config_search *search, const struct build_tree *tree)
+struct kbuild *search_kbuild(const struct config_search *search, const struct build_tree *tree)
 {
 	return plan_kbuild(search->plan, tree->obj, search->required->step);
 }
 
-/* Valid until the next is added. */
-static struct plan_entry *add_entry(const struct config_search *search, const char *conditions,
-				    enum cause cause, const char *why)
+struct plan_entry *search_entry(const struct config_search *search, const char *conditions,
+				enum cause cause, const char *why)
 {
 	const struct required_file *required = search->required;
 	struct arena *arena = search->plan->arena;
@@ -69,10 +47,11 @@ static void claim(const struct config_search *search, struct build_tree *tree, c
 			DEPTH_SYNTAX :
 			DEPTH_OBJECT;
 
+	tree->needed |= !search->extra;
 	planned->for_checker |= !search->extra && path_kind(file) == PATH_C;
 	if (depth > planned->depth)
 		planned->depth = depth;
-	for (unsigned int step = 1; step <= search->plan->scope->tip; step++)
+	for (unsigned int step = 1; !search->ends_only && step <= search->plan->scope->tip; step++)
 		planned->claimed[step] |= required->claimed[step];
 }
 
@@ -93,18 +72,19 @@ static void place_block(struct config_search *search, struct build_tree *tree, c
 	struct plan_entry *entry;
 
 	if (!search->may_claim) {
-		add_entry(search, conditions, CAUSE_NO_CONFIG,
-			  arena_printf(search->arena,
-				       "no target that was named compiles it; run 'perfvet check "
-				       "--target %s' too, or name no target",
-				       tree->target->arch->name));
+		search_entry(
+			search, conditions, CAUSE_NO_CONFIG,
+			arena_printf(search->arena,
+				     "no target that was named compiles it; run 'perfvet check "
+				     "--target %s' too, or name no target",
+				     tree->target->arch->name));
 		return;
 	}
 	claim_host(search, tree, host);
 	tree->runs_change |= required->urgency == REQUIRED_TOUCHED && path_is_perf(required->file);
 	if (search->extra || required->urgency == REQUIRED_OPTIONAL)
 		return;
-	entry = add_entry(search, conditions, CAUSE_NONE, NULL);
+	entry = search_entry(search, conditions, CAUSE_NONE, NULL);
 	entry->tree = tree;
 	entry->host = plan_file(search->plan, tree, host);
 }
@@ -128,18 +108,17 @@ static void settle(struct config_search *search, struct build_tree *tree, const 
 static void give_up_on(struct config_search *search, struct build_tree *tree)
 {
 	const struct strv *hosts = &search->required->hosts;
-	struct plan_entry *entry =
-		add_entry(search, "",
-			  kbuild_refusal(kbuild_of(search, tree)) ? CAUSE_NONE : CAUSE_TOOL_FAILED,
-			  search->err->text);
+	struct plan_entry *entry = search_entry(
+		search, "",
+		kbuild_refusal(search_kbuild(search, tree)) ? CAUSE_NONE : CAUSE_TOOL_FAILED,
+		search->err->text);
 
 	entry->tree = tree;
 	search->open = (struct strv){ 0 };
 	claim_host(search, tree, hosts->n ? hosts->at[hosts->n - 1] : search->required->file);
 }
 
-/* False only if @tree is NULL, for which the error is set. */
-static bool try_tree(struct config_search *search, struct build_tree *tree)
+bool search_try(struct config_search *search, struct build_tree *tree)
 {
 	struct tree_blocks home = { .tree = tree };
 	const json_t *hosts;
@@ -149,15 +128,17 @@ static bool try_tree(struct config_search *search, struct build_tree *tree)
 	if (!tree || !search->open.n ||
 	    path_is_other_arch(search->required->anchor, tree->target->arch->folder))
 		return tree != NULL;
-	hosts = live_blocks(search->arena, search->plan->workspace->cache, kbuild_of(search, tree),
-			    search->required, search->peers, search->err);
+	hosts = live_blocks(search->arena, search->plan->workspace->cache,
+			    search_kbuild(search, tree), search->required, search->peers,
+			    search->err);
 	if (!hosts)
 		give_up_on(search, tree);
 	json_object_foreach((json_t *)hosts, host, live) {
 		home.live = json_get_strv(search->arena, hosts, host);
+		home.host = home.host ? home.host : host;
 		settle(search, tree, host, &home.live);
 	}
-	if (home.live.n)
+	if (home.live.n && !search->extra)
 		vec_push(search->arena, &search->homes, home);
 	return true;
 }
@@ -176,40 +157,32 @@ static struct strv blocking_options(const struct config_search *search,
 }
 
 /* Configuring is much cheaper than preparing, and often shows that a tree cannot help. */
-static bool try_if_different(struct config_search *search, struct build_tree *tree,
+bool search_try_if_different(struct config_search *search, struct build_tree *tree,
 			     const struct build_tree *from, const struct strv *options)
 {
-	bool differs = !tree || !kbuild_kconfig(kbuild_of(search, tree));
+	bool differs = !tree || !kbuild_kconfig(search_kbuild(search, tree));
 
 	vec_each(option, options)
-		differs = differs || !str_eq(kbuild_config(kbuild_of(search, tree), *option),
-					     kbuild_config(kbuild_of(search, from), *option));
-	return !differs || try_tree(search, tree);
+		differs = differs || !str_eq(kbuild_config(search_kbuild(search, tree), *option),
+					     kbuild_config(search_kbuild(search, from), *option));
+	return !differs || search_try(search, tree);
 }
 
 static bool try_flipped(struct config_search *search, const struct build_tree *from,
 			const struct strv *options)
 {
-	struct arena *arena = search->plan->arena;
-	struct target *target = arena_make(arena, struct target);
 	struct strv lines = { 0 };
 
 	if (!search->open.n)
 		return true;
-	if (!kbuild_configure(kbuild_of(search, from), search->err))
+	if (!kbuild_configure(search_kbuild(search, from), search->err))
 		return false;
-	*target = *from->target;
-	strv_push_all(arena, &lines, from->flips.at);
-	vec_each(option, options) {
-		const char *line =
-			arena_printf(arena, "%s=%c", *option,
-				     kbuild_config(kbuild_of(search, from), *option) ? 'n' : 'y');
-
-		strv_push(arena, &lines, line);
-		target->name = arena_printf(arena, "%s+%s", target->name, line);
-	}
-	return try_if_different(search, plan_tree(search->plan, target, &lines, search->err), from,
-				options);
+	vec_each(option, options)
+		strv_pushf(search->plan->arena, &lines, "%s=%c", *option,
+			   kbuild_config(search_kbuild(search, from), *option) ? 'n' : 'y');
+	return search_try_if_different(
+		search, plan_variant(search->plan, from->target, &from->flips, &lines, search->err),
+		from, options);
 }
 
 /* Flips each option alone, then all together. A home found so is flipped in its turn. */
@@ -230,27 +203,16 @@ static bool try_flips(struct config_search *search, size_t first_home)
 	return true;
 }
 
-static bool has_compiler(struct config_search *search, const struct build_tree *tree)
-{
-	const char *compiler = objtree_toolchain(tree->obj)->compiler;
-	struct error ignored;
-
-	if (tool_find(search->arena, compiler, &ignored))
-		return true;
-	strv_push_unique(search->arena, &search->missing, tree->target->arch->name);
-	return false;
-}
-
 static bool try_arch(struct config_search *search, const struct arch *arch)
 {
-	struct build_tree *small = plan_stock_tree(search->plan, arch, CONFIG_SMALL, search->err);
-
-	if (!small || !has_compiler(search, small))
-		return small != NULL;
-	return try_tree(search, small) &&
+	if (!plan_has_compiler(search->plan, arch)) {
+		strv_push_unique(search->arena, &search->missing, arch->name);
+		return true;
+	}
+	return search_try(search, plan_stock_tree(search->plan, arch, CONFIG_SMALL, search->err)) &&
 	       (!search->open.n ||
-		try_tree(search,
-			 plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err)));
+		search_try(search,
+			   plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err)));
 }
 
 static bool is_named(const struct build_plan *plan, const struct arch *arch)
@@ -309,10 +271,10 @@ static bool try_named(struct config_search *search)
 		struct strv still = { 0 };
 
 		search->open = search->required->blocks;
-		if (!try_tree(search, tree) ||
+		if (!search_try(search, tree) ||
 		    (search->open.n &&
-		     !try_tree(search, plan_stock_tree(search->plan, tree->target->arch,
-						       CONFIG_ALL_MODULES, search->err))))
+		     !search_try(search, plan_stock_tree(search->plan, tree->target->arch,
+							 CONFIG_ALL_MODULES, search->err))))
 			return false;
 		vec_each(conditions, &open)
 			if (strv_has(&search->open, *conditions))
@@ -348,12 +310,12 @@ static struct plan_entry *add_gap(struct config_search *search, const char *cond
 	enum urgency urgency = search->required->urgency;
 
 	if (urgency == REQUIRED_BUILD_FILE && !search->missing.n)
-		return add_entry(search, conditions, CAUSE_OTHER_CONFIG,
-				 "no target reads it; --target names others");
+		return search_entry(search, conditions, CAUSE_OTHER_CONFIG,
+				    "no target reads it; --target names others");
 	if (urgency == REQUIRED_INCLUDER && !search->missing.n)
-		return add_entry(search, conditions, CAUSE_OTHER_CONFIG,
-				 "it includes a changed header, but no config compiles it");
-	return add_entry(search, conditions, CAUSE_NO_CONFIG, why_left_out(search, conditions));
+		return search_entry(search, conditions, CAUSE_OTHER_CONFIG,
+				    "it includes a changed header, but no config compiles it");
+	return search_entry(search, conditions, CAUSE_NO_CONFIG, why_left_out(search, conditions));
 }
 
 static bool report_open(struct config_search *search)
@@ -375,65 +337,6 @@ static bool report_open(struct config_search *search)
 	return true;
 }
 
-static void reopen(struct config_search *search)
-{
-	search->extra = true;
-	search->open = (struct strv){ 0 };
-	strv_push(search->arena, &search->open, "");
-}
-
-/* Built-in code may call what a module may not, so what can be a module is compiled as one. */
-static bool try_as_module(struct config_search *search)
-{
-	struct view view = scope_view(search->plan->scope, search->required->step);
-	struct strv options = makefile_options(search->arena, &view, search->required->file);
-	const struct arch *arch = search->homes.at[0].tree->target->arch;
-	struct build_tree *tree =
-		options.n ? plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err) :
-			    NULL;
-
-	reopen(search);
-	vec_each(option, &options)
-		if (tree && str_eq(kbuild_config(kbuild_of(search, tree), *option), "m"))
-			return try_tree(search, tree);
-	return true;
-}
-
-/* 64-bit division and pointer casts are the usual faults of a driver tried on one machine. */
-static bool try_32_bits(struct config_search *search)
-{
-	const struct required_file *required = search->required;
-
-	if (!str_starts(required->file, "drivers/") ||
-	    (!required->is_new && !path_is_perf(required->file)))
-		return true;
-	reopen(search);
-	if (!try_arch(search, arch_find("i386")))
-		return false;
-	if (!search->open.n || !required->is_new)
-		return true;
-	if (!try_arch(search, arch_find("arm")))
-		return false;
-	if (search->open.n)
-		strv_push(
-			search->plan->arena, &search->plan->notes,
-			arena_printf(search->plan->arena,
-				     "%s was not compiled for 32 bits: no config of i386%s has it.",
-				     required->file,
-				     strv_has(&search->missing, "arm") ? "" : " or arm"));
-	return true;
-}
-
-static bool try_other_forms(struct config_search *search)
-{
-	const struct required_file *required = search->required;
-
-	if (!search->plan->compiles || required->included || !search->homes.n ||
-	    (required->urgency != REQUIRED_TOUCHED && !required->reconfigured))
-		return true;
-	return try_as_module(search) && try_32_bits(search);
-}
-
 /* A Makefile's lines depend on options, so allmodconfig reads it too. */
 static bool place_build_file(struct config_search *search, const char *text)
 {
@@ -447,9 +350,11 @@ static bool place_build_file(struct config_search *search, const char *text)
 	for (size_t i = 0, count = search->homes.n; i < count; i++) {
 		const struct arch *arch = search->homes.at[i].tree->target->arch;
 
-		reopen(search);
-		if (!try_tree(search,
-			      plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err)))
+		search->extra = true;
+		search->open = (struct strv){ 0 };
+		strv_push(search->arena, &search->open, "");
+		if (!search_try(search, plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES,
+							search->err)))
 			return false;
 	}
 	return true;
@@ -478,11 +383,11 @@ bool config_search(struct build_plan *plan, const struct required_file *required
 	if (required->urgency == REQUIRED_BUILD_FILE)
 		return place_build_file(&search, text);
 	if (required->urgency == REQUIRED_OPTIONAL)
-		return try_other_forms(&search);
+		return search_other_forms(&search);
 	if (!try_flips(&search, 0))
 		return false;
 	if ((!hopeless || search.homes.n || str_starts(required->file, "arch/")) &&
 	    !try_other_arches(&search))
 		return false;
-	return report_open(&search) && try_other_forms(&search);
+	return report_open(&search) && search_other_forms(&search);
 }

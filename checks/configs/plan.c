@@ -5,8 +5,11 @@
 
 #include "base/progress.h"
 #include "base/str.h"
+#include "base/tool.h"
 #include "configs/config_search.h"
 #include "kbuild/compile_cmd.h"
+#include "tree/kconfig.h"
+#include "tree/makefile.h"
 
 struct objtree *plan_objtree(const struct build_plan *plan, struct workspace *workspace,
 			     const struct target *target, const struct strv *flips,
@@ -51,6 +54,21 @@ struct build_tree *plan_tree(struct build_plan *plan, const struct target *targe
 	return tree;
 }
 
+struct build_tree *plan_variant(struct build_plan *plan, const struct target *target,
+				const struct strv *flips, const struct strv *more,
+				struct error *err)
+{
+	struct target *variant = arena_make(plan->arena, struct target);
+	struct strv lines = { 0 };
+
+	*variant = *target;
+	strv_append(plan->arena, &lines, flips);
+	strv_append(plan->arena, &lines, more);
+	vec_each(line, more)
+		variant->name = arena_printf(plan->arena, "%s+%s", variant->name, *line);
+	return plan_tree(plan, variant, &lines, err);
+}
+
 struct build_tree *plan_stock_tree(struct build_plan *plan, const struct arch *arch,
 				   enum config_kind kind, struct error *err)
 {
@@ -72,6 +90,39 @@ struct planned_file *plan_file(struct build_plan *plan, struct build_tree *tree,
 	planned->claimed = arena_array(plan->arena, plan->scope->tip + 1, sizeof(bool));
 	map_put(plan->arena, &tree->files, file, planned);
 	return planned;
+}
+
+bool plan_settings(struct build_plan *plan, const struct arch *arch, const char *condition,
+		   bool with_compile_test, struct strv *lines)
+{
+	struct view tip = scope_view(plan->scope, plan->scope->tip);
+
+	if (!map_has(&plan->kconfigs, arch->name))
+		map_put(plan->arena, &plan->kconfigs, arch->name,
+			kconfig_read(plan->arena, &tip, arch->folder, arch->bits));
+	return kconfig_satisfy(plan->arena, map_get(&plan->kconfigs, arch->name), condition,
+			       with_compile_test, lines);
+}
+
+const struct arch *plan_own_arch(struct build_plan *plan, const char *file)
+{
+	struct view tip = scope_view(plan->scope, plan->scope->tip);
+	const char *condition = makefile_condition(plan->arena, &tip, file);
+	const struct arch *arch;
+
+	for (size_t i = 0; (arch = arch_at(i)); i++)
+		if (!path_is_other_arch(file, arch->folder) &&
+		    plan_settings(plan, arch, condition, false, &(struct strv){ 0 }))
+			break;
+	return arch;
+}
+
+bool plan_has_compiler(struct build_plan *plan, const struct arch *arch)
+{
+	const struct build_tree *tree =
+		plan_stock_tree(plan, arch, CONFIG_SMALL, &(struct error){ "" });
+
+	return tree && tool_find(plan->arena, objtree_toolchain(tree->obj)->compiler, NULL);
 }
 
 struct strv plan_perf_files(struct arena *arena, const struct source *source,
@@ -165,13 +216,24 @@ bool plan_runs_change(const struct build_plan *plan, const struct build_tree *tr
 	return false;
 }
 
+/* A driver that the target does not even enable leaves the rest of perf as it was. */
+static bool bears_on_perf_folders(const struct build_plan *plan, const struct build_tree *tree)
+{
+	const struct series_scope *scope = plan->scope;
+
+	if (scope->drivers_only)
+		return scope->kconfig && builds_otherwise(plan, tree, NULL);
+	return scope->perf || scope->headers;
+}
+
 bool plan_make(struct build_plan *plan, struct error *err)
 {
 	SCRATCH(scratch);
 	struct required_files required = { 0 };
 
-	for (size_t i = 0; i < plan->named && (plan->scope->perf || plan->scope->headers); i++)
-		add_perf_folders(plan, plan->trees.at[i]);
+	for (size_t i = 0; i < plan->named; i++)
+		if (bears_on_perf_folders(plan, plan->trees.at[i]))
+			add_perf_folders(plan, plan->trees.at[i]);
 	if (!required_files_collect(scratch, plan, &required, err))
 		return false;
 	/* Backwards, which leaves the trees prepared nearest to the base, where measuring starts. */

@@ -23,6 +23,7 @@ struct build_tree {
 	const struct target *target;
 	struct objtree *obj;
 	bool named; /* a target that was asked for, and not one added to compile something */
+	bool needed; /* some code is compiled only here; else it has just other forms of that */
 	bool runs_change; /* it compiles perf code that the series changes */
 	struct strv flips; /* config lines that set it apart from a stock target */
 	struct map files; /* path -> struct planned_file */
@@ -51,6 +52,7 @@ struct build_plan {
 	size_t named;
 	VEC(struct plan_entry) entries;
 	struct strv notes;
+	struct map kconfigs; /* for plan_settings() */
 };
 
 /* Call it once the named trees are there. */
@@ -62,6 +64,10 @@ bool plan_runs_change(const struct build_plan *plan, const struct build_tree *tr
 /* The tree of that target's name, made with the config lines @flips (may be NULL) if need be. */
 struct build_tree *plan_tree(struct build_plan *plan, const struct target *target,
 			     const struct strv *flips, struct error *err);
+/* The same for @target, which has the lines @flips, with @more on top: "x86_64+CONFIG_SMP=n". */
+struct build_tree *plan_variant(struct build_plan *plan, const struct target *target,
+				const struct strv *flips, const struct strv *more,
+				struct error *err);
 /* The same for the small config of @arch, or its allmodconfig. */
 struct build_tree *plan_stock_tree(struct build_plan *plan, const struct arch *arch,
 				   enum config_kind kind, struct error *err);
@@ -72,6 +78,14 @@ struct objtree *plan_objtree(const struct build_plan *plan, struct workspace *wo
 struct kbuild *plan_kbuild(const struct build_plan *plan, struct objtree *obj, unsigned int step);
 /* Adds it to the tree if need be. */
 struct planned_file *plan_file(struct build_plan *plan, struct build_tree *tree, const char *file);
+
+/* kconfig_satisfy() for @arch at the tip. */
+bool plan_settings(struct build_plan *plan, const struct arch *arch, const char *condition,
+		   bool with_compile_test, struct strv *lines);
+/* The first architecture that builds @file without COMPILE_TEST; NULL if none of ours does. */
+const struct arch *plan_own_arch(struct build_plan *plan, const char *file);
+/* Whether gcc, or what the user has named in its place, is installed for @arch. */
+bool plan_has_compiler(struct build_plan *plan, const struct arch *arch);
 
 /* The C files of the base's perf folders, for @arch. */
 struct strv plan_perf_files(struct arena *arena, const struct source *source,

@@ -3,7 +3,9 @@
 
 #include <string.h>
 
+#include "base/str.h"
 #include "configs/includers.h"
+#include "tree/plain_edit.h"
 
 struct view scope_view(const struct series_scope *scope, unsigned int step)
 {
@@ -18,6 +20,20 @@ const struct changes *scope_changes(const struct series_scope *scope, unsigned i
 enum path_kind scope_kind(const struct series_scope *scope, const char *path)
 {
 	return strv_has(&scope->included, path) ? PATH_HEADER : path_kind(path);
+}
+
+bool scope_adds_enumerators(const struct series_scope *scope, const char *path)
+{
+	bool adds = path_is_public_header(path) && !path_is_perf(path);
+
+	for (unsigned int step = 1; adds && step <= scope->tip; step++) {
+		SCRATCH(scratch);
+		struct view before = scope_view(scope, step - 1), after = scope_view(scope, step);
+
+		adds = edit_adds_enumerators(scratch, view_read(scratch, &before, path),
+					     view_read(scratch, &after, path), NULL);
+	}
+	return adds;
 }
 
 /* Wider than the perf folders: PMUs live all over drivers/, and their helpers elsewhere. */
@@ -44,6 +60,9 @@ static bool note_path(struct arena *arena, struct cache *cache, struct series_sc
 		strv_push(arena, &scope->included, path);
 	kind = scope_kind(scope, path);
 	strv_push(arena, &scope->touched, path);
+	scope->drivers_only =
+		scope->drivers_only && (kind == PATH_OTHER || str_starts(path, "drivers/") ||
+					scope_adds_enumerators(scope, path));
 	scope->code |= kind != PATH_OTHER;
 	scope->perf = scope->perf || concerns_perf(&view, path);
 	scope->kconfig |= kind == PATH_KCONFIG;
@@ -55,6 +74,7 @@ static bool note_path(struct arena *arena, struct cache *cache, struct series_sc
 bool scope_find(struct arena *arena, struct cache *cache, struct series_scope *scope,
 		struct error *err)
 {
+	scope->drivers_only = !scope->perf;
 	for (unsigned int step = 1; step <= scope->tip; step++) {
 		vec_each(change, scope_changes(scope, step))
 			if ((change->old_path &&

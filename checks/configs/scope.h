@@ -20,6 +20,7 @@ struct series_scope {
 	bool perf;
 	bool headers; /* public headers, or what configures them */
 	bool kconfig;
+	bool drivers_only; /* of what a build reads: drivers/, and enumerators in public headers */
 };
 
 /* Fills in .touched and what follows it. */
@@ -27,6 +28,8 @@ bool scope_find(struct arena *arena, struct cache *cache, struct series_scope *s
 		struct error *err);
 /* path_kind(), but PATH_HEADER for whatever is included. */
 enum path_kind scope_kind(const struct series_scope *scope, const char *path);
+/* Whether the series only adds enumerators, such as a hotplug state, to that header outside perf. */
+bool scope_adds_enumerators(const struct series_scope *scope, const char *path);
 /* The kernel after patch @step. */
 struct view scope_view(const struct series_scope *scope, unsigned int step);
 const struct changes *scope_changes(const struct series_scope *scope, unsigned int step);

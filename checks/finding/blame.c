@@ -19,6 +19,7 @@ struct gaps {
 struct blame {
 	struct arena *arena, *live_arena;
 	VEC(struct history) live, gone;
+	struct findings of_patches; /* see RULE_OF_PATCH */
 	bool seen_any;
 	struct gaps old_gaps; /* those that have been there ever since the base */
 };
@@ -208,12 +209,23 @@ void blame_step(struct blame *blame, unsigned int patch, const struct changes *c
 	SCRATCH(scratch);
 	struct arena *arena = arena_new();
 	struct step_result step = read_gaps(scratch, result);
-	struct findings old = { 0 }, now = result ? result->findings : old;
+	struct findings old = { 0 }, now = { 0 };
 	struct blame next = { 0 };
 	struct pairing pairing;
 
 	step.patch = patch;
 	step.changes = changes;
+	for (size_t i = 0; result && i < result->findings.n; i++) {
+		struct finding finding = result->findings.at[i];
+
+		if (!rule_is(finding.rule, RULE_OF_PATCH)) {
+			vec_push(scratch, &now, finding);
+			continue;
+		}
+		finding.status = STATUS_NEW;
+		finding.introduced_by = patch;
+		vec_push(blame->arena, &blame->of_patches, finding_copy(blame->arena, &finding));
+	}
 	vec_each(live, &blame->live)
 		vec_push(scratch, &old, live->finding);
 	pairing = findings_pair(scratch, changes, &old, &now);
@@ -250,6 +262,8 @@ void blame_finish(const struct blame *blame, unsigned int manifest_patch, struct
 			finding->introduced_by = manifest_patch;
 		finding->status = finding->introduced_by ? STATUS_NEW : STATUS_EXISTING;
 	}
+	vec_each(finding, &blame->of_patches)
+		result_add(result, finding);
 	/* A promise is about the tip: that its member was not there at first is no bug. */
 	vec_each(gone, &blame->gone)
 		if (!gone->finding.promised || (!gone->finding.introduced_by &&

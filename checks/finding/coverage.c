@@ -21,6 +21,7 @@ static const struct {
 	[CAUSE_NOT_KERNEL_CODE] = { "not-kernel-code", NOT_APPLICABLE, false },
 	[CAUSE_DEAD_CODE] = { "dead-code", NOT_APPLICABLE, false },
 	[CAUSE_NO_TARGET] = { "no-target", NOT_APPLICABLE, false },
+	[CAUSE_NO_TOOL] = { "no-tool", NOT_APPLICABLE, false },
 	[CAUSE_OTHER_CONFIG] = { "other-config", NOT_APPLICABLE, false },
 	[CAUSE_AS_IN_BASE] = { "as-in-base", NOT_APPLICABLE, false },
 	[CAUSE_OUT_OF_SCOPE] = { "out-of-scope", NOT_APPLICABLE, false },

@@ -28,6 +28,7 @@ enum cause {
 	CAUSE_NOT_KERNEL_CODE, /* no kernel build reads it */
 	CAUSE_DEAD_CODE, /* no config can compile it: #if 0 */
 	CAUSE_NO_TARGET, /* it is for an architecture that perfvet cannot build or boot */
+	CAUSE_NO_TOOL, /* a second opinion needs a tool that this machine need not have */
 	CAUSE_OTHER_CONFIG, /* it is meant for another release or config */
 	CAUSE_AS_IN_BASE, /* the base has the same gap, and the series leaves that code alone */
 	CAUSE_OUT_OF_SCOPE, /* it holds nothing that the stage checks */

@@ -68,6 +68,9 @@ static const char *repeat_key(struct arena *arena, struct finding finding, bool 
 {
 	if (any_target)
 		finding.target = NULL;
+	/* gcc and clang have their own words for one fault. */
+	if (any_target && finding.line && rule_is(finding.rule, RULE_OWN_WORDS))
+		finding.key = NULL;
 	return arena_printf(arena, "%d %u %d %u %s", any_target, finding.line, finding.status,
 			    any_target ? 0 : finding.introduced_by,
 			    finding_identity_text(arena, &finding));

@@ -27,6 +27,10 @@ enum rule_flag {
 	RULE_FROM_USER = 16,
 	/* It misses some code. In a file with a function that was not read, it is only a note. */
 	RULE_MISSING_CODE = 32,
+	/* Each compiler has its own words for it, so on added targets one line has one finding. */
+	RULE_OWN_WORDS = 64,
+	/* It is about a patch, and not the tree: no later patch can fix it. */
+	RULE_OF_PATCH = 128,
 };
 
 struct rule {

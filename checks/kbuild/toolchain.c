@@ -105,6 +105,14 @@ bool toolchain_wants_clang(struct arena *arena)
 			       str_eq(setting("LLVM"), "1");
 }
 
+bool toolchain_has_clang(const struct arch *arch)
+{
+	SCRATCH(scratch);
+	const char *suffix = clang_suffix(scratch, arch);
+
+	return suffix && tool_find(scratch, arena_printf(scratch, "clang%s", suffix), NULL);
+}
+
 unsigned int toolchain_missing_clang(const struct arch *arch)
 {
 	SCRATCH(scratch);

@@ -32,6 +32,8 @@ struct strv toolchain_checker(struct arena *arena);
 void toolchain_set_kernel(const char *root);
 /* Whether LLVM or CC asks for plain "clang". */
 bool toolchain_wants_clang(struct arena *arena);
+/* Whether some clang on PATH is new enough for the kernel. */
+bool toolchain_has_clang(const struct arch *arch);
 /* The major version that the kernel needs, if no clang on PATH has it; else 0. */
 unsigned int toolchain_missing_clang(const struct arch *arch);
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kbuild/unit.h"
 
+#include <string.h>
+
 #include "base/fs.h"
 #include "base/progress.h"
 #include "base/str.h"
@@ -25,6 +27,7 @@ struct unit_job {
 struct unit_batch {
 	struct arena *arena;
 	struct kbuild *kbuild;
+	const char *dir;
 	VEC(struct unit_job) jobs;
 };
 
@@ -78,7 +81,7 @@ static struct digest job_key(const struct kbuild *kbuild, const struct unit_job 
 		   objtree_relative(scratch, kbuild, strv_join(scratch, &job->argv, "\n")));
 	tool_hash(&hasher, job->argv.at[0]);
 	hasher_str(&hasher, job->inputs->digest.hex);
-	hasher_strv(&hasher, &job->cmd->module);
+	hasher_str(&hasher, job->unit->tool->header);
 	if (job->unit->tool->in_tree) {
 		base_hash(kbuild->obj->cache, kbuild->view.source, BASE_SCRIPTS, &hasher);
 		objtree_hash_overlay(kbuild, &hasher, is_script);
@@ -118,12 +121,61 @@ static const char *trouble_of(struct arena *arena, const struct unit_job *job,
 	return NULL;
 }
 
-static void take_answer(const struct unit_job *job, const json_t *answer, struct arena *arena)
+static void take_module(struct arena *arena, const struct unit_job *job)
 {
-	job->unit->output = json_get_str(answer, "output");
-	job->unit->undefined = json_object_get(answer, "undefined");
 	vec_each(object, &job->cmd->module)
-		strv_push(arena, &job->unit->module, arena_strdup(arena, *object));
+		strv_push_unique(arena, &job->unit->module, path_normal(arena, *object));
+	vec_each(flag, &job->cmd->flags) {
+		const char *path = str_after(*flag, "-DKBUILD_MODFILE=\"");
+
+		if (path && job->cmd->module.n)
+			job->unit->module_name =
+				path_base(arena_strndup(arena, path, strcspn(path, " \"")));
+	}
+}
+
+static struct digest object_key(const struct unit_job *job)
+{
+	return digest_of(&job->key, sizeof(job->key));
+}
+
+static char *object_path(const struct unit_batch *batch, const struct unit_job *job)
+{
+	return arena_printf(batch->arena, "%s/%td.o", batch->dir, job - batch->jobs.at);
+}
+
+static bool take_cached(const struct unit_batch *batch, const struct unit_job *job)
+{
+	SCRATCH(scratch);
+	const json_t *answer =
+		job->inputs->known ? taint_get_json(batch->arena, batch->kbuild, &job->key) : NULL;
+	const struct digest key = object_key(job);
+	struct unit *unit = job->unit;
+	const char *data;
+	size_t size;
+
+	if (!answer)
+		return false;
+	if (unit->tool->makes_object) {
+		data = taint_get(scratch, batch->kbuild, &key, &size);
+		if (!data || !fs_write(object_path(batch, job), data, size, NULL))
+			return false;
+		unit->object = object_path(batch, job);
+	}
+	unit->output = json_get_str(answer, "output");
+	unit->undefined = json_object_get(answer, "undefined");
+	return true;
+}
+
+static void keep_object(const struct unit_batch *batch, const struct unit_job *job)
+{
+	SCRATCH(scratch);
+	const struct digest key = object_key(job);
+	size_t size;
+	const char *data = fs_read(scratch, job->object, &size, NULL);
+
+	if (data)
+		taint_put(batch->kbuild, &key, data, size);
 }
 
 static void finish_job(struct unit_batch *batch, struct unit_job *job, const struct proc *proc)
@@ -140,47 +192,53 @@ static void finish_job(struct unit_batch *batch, struct unit_job *job, const str
 	if (unit->trouble || unit->failed)
 		return;
 	answer = json_keep(arena, json_pack("{s:o}", "output", json_text(unit->output)));
-	if (unit->tool->makes_object)
+	if (unit->tool->makes_object) {
 		json_object_set_new(answer, "undefined",
 				    undefined_symbols(job->object, unit->file));
+		unit->undefined = json_object_get(answer, "undefined");
+		unit->object = job->object;
+	}
+	if (job->inputs->known && unit->object)
+		keep_object(batch, job);
 	if (job->inputs->known)
 		taint_put_json(batch->kbuild, &job->key, answer);
-	take_answer(job, answer, arena);
 }
 
-static struct proc job_proc(const struct unit_batch *batch, struct unit_job *job, const char *dir)
+static bool start_job(const struct unit_batch *batch, struct unit_job *job, struct proc *proc,
+		      struct error *err)
 {
 	struct arena *arena = batch->arena;
-	struct proc proc = { .timeout = UNIT_TIMEOUT, .merge = true };
+	const struct file_tool *tool = job->unit->tool;
+	const char *header = arena_printf(arena, "%s.h", object_path(batch, job));
 
-	job->object = arena_printf(arena, "%s/%td.o", dir, job - batch->jobs.at);
-	strv_push_all(arena, &proc.argv, job->argv.at);
-	if (job->unit->tool->makes_object)
-		strv_add(arena, &proc.argv, "-c", "-o", job->object);
-	strv_push(arena, &proc.argv,
+	*proc = (struct proc){ .timeout = UNIT_TIMEOUT, .merge = true };
+	job->object = object_path(batch, job);
+	strv_push_all(arena, &proc->argv, job->argv.at);
+	if (tool->header)
+		strv_add(arena, &proc->argv, "-include", header);
+	if (tool->makes_object)
+		strv_add(arena, &proc->argv, "-c", "-o", job->object);
+	strv_push(arena, &proc->argv,
 		  path_join(arena, kbuild_source(batch->kbuild), job->unit->file));
-	objtree_enter(arena, batch->kbuild, &proc, dir);
-	return proc;
+	objtree_enter(arena, batch->kbuild, proc, batch->dir);
+	return !tool->header || fs_write_text(header, tool->header, err);
 }
 
 bool units_run(struct arena *arena, struct kbuild *kbuild, struct units *units, struct error *err)
 {
-	struct unit_batch batch = { .arena = arena, .kbuild = kbuild };
-	const char *dir = cache_temp_dir(arena, kbuild->obj->cache, err);
+	struct unit_batch batch = { arena, kbuild,
+				    .dir = cache_temp_dir(arena, kbuild->obj->cache, err) };
 	VEC(struct proc) procs = { 0 };
 	size_t done = 0;
 
-	if (!dir || !find_jobs(&batch, units, err))
+	if (!batch.dir || !find_jobs(&batch, units, err))
 		return false;
 	vec_each(job, &batch.jobs) {
-		const json_t *answer;
-
 		job->key = job_key(kbuild, job);
-		answer = job->inputs->known ? taint_get_json(arena, kbuild, &job->key) : NULL;
-		if (answer)
-			take_answer(job, answer, arena);
-		else
-			vec_push(arena, &procs, job_proc(&batch, job, dir));
+		take_module(arena, job);
+		if (!take_cached(&batch, job) &&
+		    !start_job(&batch, job, vec_add(arena, &procs), err))
+			return false;
 	}
 	if (procs.n)
 		progress_tick("%s: checking %zu files", kbuild->obj->target->name, procs.n);

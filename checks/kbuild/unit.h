@@ -11,6 +11,7 @@
 struct file_tool {
 	/* Without the source and the output. Empty if kbuild has no such command. */
 	struct strv (*argv)(struct arena *arena, const struct compile_cmd *cmd);
+	const char *header; /* may be NULL: the text of one more file for -include */
 	bool makes_object;
 	bool in_tree; /* it is one of the kernel's scripts, which a patch may change */
 	bool checker; /* like sparse, it exits with 1 after any message, and prints nothing else */
@@ -24,8 +25,10 @@ struct unit {
 	const char *trouble; /* why the tool gave no answer; else NULL */
 	bool failed; /* it refuses the code, and says why */
 	const char *output; /* with paths relative to the kernel root */
-	/* If it made an object: */
 	struct strv module; /* the objects of its module; none if it is built in */
+	const char *module_name; /* "arm-cmn"; NULL likewise */
+	/* If it made an object: */
+	const char *object; /* a file, which goes with the arena */
 	const json_t *undefined; /* the symbols that it needs: see kbuild/undefined.h */
 };
 

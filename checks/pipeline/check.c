@@ -192,6 +192,7 @@ static bool set_up_stages(struct review *review, struct error *err)
 	setup->arena = review->arena;
 	setup->cache = review->cache;
 	setup->sandbox = &review->sandbox;
+	setup->series = &review->series;
 	setup->scope = scope;
 	setup->base = plan_kbuild(&review->plan, review->plan.trees.at[0]->obj, 0);
 	setup->setup_command = "perfvet setup";

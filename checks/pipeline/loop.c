@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "finding/identity.h"
 #include "finding/merge.h"
+#include "pipeline/announce.h"
 #include "pipeline/header_users.h"
 #include "pipeline/kernels.h"
 #include "pipeline/source_stages.h"
@@ -107,8 +108,9 @@ static bool walk_trees(struct review *review, struct error *err)
 		if (!step_named(review, step, err))
 			return false;
 	for (size_t i = 0; i < plan->named; i++)
-		if (!header_users_check(review, review->trees.at[i], err))
-			return false;
+		announce(review, tree_findings(review->arena, review, review->trees.at[i]));
+	if (!header_users_check(review, err))
+		return false;
 	collect_trees(review);
 	return true;
 }

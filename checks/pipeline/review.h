@@ -15,6 +15,7 @@ struct track {
 	struct blame *blame;
 	struct result *base; /* as it was measured there */
 	struct result *coverage; /* what counts of all steps so far */
+	bool further; /* its tree has only further forms of what others compile */
 };
 
 /* What the pipeline knows of a tree of the plan. */
@@ -49,6 +50,7 @@ struct review {
 	struct stage_setup setup;
 	VEC(struct stage_run) runs; /* the stages that were asked for */
 	VEC(struct tree_state *) trees; /* in the order of the plan's */
+	struct map announced;
 };
 
 static inline bool stage_runs(const struct stage_run *run, enum stage_scope scope)

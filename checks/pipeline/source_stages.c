@@ -3,6 +3,7 @@
 
 #include "base/proc.h"
 #include "base/progress.h"
+#include "pipeline/announce.h"
 #include "pipeline/track.h"
 
 static struct result *result_at(struct arena *arena, struct stage_run *run,
@@ -10,8 +11,11 @@ static struct result *result_at(struct arena *arena, struct stage_run *run,
 {
 	const struct series_scope *scope = run->setup->scope;
 	struct stage_input input = { workspace, .overlay = scope_view(scope, step).overlay };
-	struct result *result = track_measure(arena, run, &input, NULL);
+	struct result *result;
 
+	if (step && run->stage->reads_patch)
+		input.patch = &run->setup->series->patches.at[step - 1];
+	result = track_measure(arena, run, &input, NULL);
 	if (result || !err)
 		return result;
 	if (step) {
@@ -24,22 +28,26 @@ static struct result *result_at(struct arena *arena, struct stage_run *run,
 /* Whatever goes wrong here goes wrong again in source_stages_finish(), which reports it. */
 static void measure_ahead(void *context)
 {
-	const struct review *review = context;
+	struct review *review = context;
 	SCRATCH(arena);
 	struct workspace workspace = { arena, review->cache, review->scope.source,
 				       .name = "source" };
 
-	progress_set_quiet(true);
+	progress_set_aside();
 	vec_each(run, &review->runs) {
+		struct track track = track_new(review, run);
 		bool lasting = stage_runs(run, PER_SOURCE);
 
 		for (unsigned int step = 0; lasting && step <= review->scope.tip; step++) {
 			SCRATCH(scratch);
-			const struct result *result =
+			struct result *result =
 				result_at(scratch, run, &workspace, step, &(struct error){ "" });
 
 			lasting = result && track_is_lasting(result);
+			track_step(review, &track, NULL, step, result);
 		}
+		if (lasting)
+			announce(review, track_findings(arena, review, &track));
 	}
 }
 
@@ -71,7 +79,7 @@ static bool concerns(const struct review *review, const struct result *blamed,
 	return review->scope.perf || coverage->coverage[UNCHECKED].n;
 }
 
-static bool finish(struct review *review, struct stage_run *run, struct error *err)
+static bool finish(struct review *review, struct stage_run *run, bool told, struct error *err)
 {
 	struct track track = track_new(review, run);
 	const struct result *blamed;
@@ -89,6 +97,8 @@ static bool finish(struct review *review, struct stage_run *run, struct error *e
 	if (!concerns(review, blamed, track.coverage))
 		return stage_skip(run, CAUSE_OUT_OF_SCOPE,
 				  "the series changes nothing that it reads");
+	if (!told)
+		announce(review, blamed);
 	result_absorb(review->result, blamed);
 	result_absorb_evidence(review->result, track.coverage);
 	return true;
@@ -96,13 +106,15 @@ static bool finish(struct review *review, struct stage_run *run, struct error *e
 
 bool source_stages_finish(struct review *review, struct worker *worker, struct error *err)
 {
+	bool told = worker != NULL;
+
 	vec_each(run, &review->runs) {
 		if (!stage_runs(run, PER_SOURCE))
 			continue;
 		progress("running the %s rules", run->stage->name);
 		proc_join(worker);
 		worker = NULL;
-		if (!finish(review, run, err))
+		if (!finish(review, run, told, err))
 			return false;
 	}
 	return true;

@@ -11,7 +11,7 @@
 struct track track_new(const struct review *review, struct stage_run *run)
 {
 	return (struct track){ run, blame_new(review->arena), result_new(review->arena),
-			       result_new(review->arena) };
+			       .coverage = result_new(review->arena) };
 }
 
 static struct digest result_key(const struct stage_run *run, const struct stage_input *input)
@@ -23,9 +23,16 @@ static struct digest result_key(const struct stage_run *run, const struct stage_
 		kbuild_hash(input->kbuild, &hasher);
 	else
 		hasher_str(&hasher, input->overlay->digest.hex);
+	if (input->patch) {
+		hasher_str(&hasher, input->patch->author);
+		hasher_str(&hasher, input->patch->subject);
+		hasher_str(&hasher, input->patch->log);
+		hasher_add(&hasher, input->patch->diff, input->patch->diff_size);
+	}
 	hasher_str(&hasher, input->linked ? "linked" : NULL);
 	vec_each(planned, &input->files) {
 		hasher_str(&hasher, (*planned)->file);
+		hasher_add(&hasher, &(*planned)->for_checker, sizeof(bool));
 		if (run->stage->compiles)
 			hasher_add(&hasher, &(*planned)->depth, sizeof((*planned)->depth));
 	}
@@ -75,6 +82,7 @@ static bool is_affected(const struct series_scope *scope, const char *file)
 	return false;
 }
 
+/* A further form of a file that the base cannot build in that form either hides nothing. */
 static bool is_inherited(const struct review *review, const struct track *track,
 			 const struct coverage *gap)
 {
@@ -82,7 +90,7 @@ static bool is_inherited(const struct review *review, const struct track *track,
 		return false;
 	vec_each(old, &track->base->coverage[UNCHECKED])
 		if (old->cause == gap->cause && str_eq(old->what, gap->what))
-			return !is_affected(&review->scope, gap->file);
+			return track->further || !is_affected(&review->scope, gap->file);
 	return false;
 }
 
@@ -98,7 +106,7 @@ static void take_gap(const struct review *review, struct track *track, unsigned 
 			result_gap(track->coverage, CAUSE_AS_IN_BASE, gap);
 		else
 			result_cover(track->coverage, UNCHECKED, &gap);
-	} else if (gap.cause == CAUSE_BUILD_FAILED &&
+	} else if (gap.cause == CAUSE_BUILD_FAILED && !is_inherited(review, track, &gap) &&
 		   changes_touch(scope_changes(&review->scope, step), gap.file)) {
 		gap.patch = step;
 		result_gap(track->coverage, gap.cause, gap);

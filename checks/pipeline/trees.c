@@ -3,6 +3,7 @@
 
 #include "base/progress.h"
 #include "kbuild/tool_findings.h"
+#include "pipeline/announce.h"
 #include "pipeline/track.h"
 
 struct tree_state *tree_state_of(struct review *review, struct build_tree *tree)
@@ -27,6 +28,8 @@ void tree_start(struct review *review, struct tree_state *state)
 		if (stage_runs(run, PER_FILE) ||
 		    (stage_runs(run, PER_TARGET) && state->tree->named))
 			vec_push(review->arena, &state->tracks, track_new(review, run));
+	vec_each(track, &state->tracks)
+		track->further = !state->tree->named && !state->tree->needed;
 }
 
 static void add_gap(const struct tree_state *state, struct track *track, enum cause cause,
@@ -114,12 +117,9 @@ struct result *tree_findings(struct arena *arena, const struct review *review,
 	return blamed;
 }
 
-/* The ends of the series, and both sides of each patch that touches one of the tree's files. */
-static bool is_key_step(const struct review *review, const struct build_tree *tree,
-			unsigned int step)
+/* Both sides of each patch that touches one of the tree's files. */
+static bool is_claimed(const struct build_tree *tree, unsigned int step)
 {
-	if (step == 0 || step == review->scope.tip)
-		return true;
 	vec_each(entry, &tree->files.entries) {
 		const struct planned_file *planned = entry->value;
 
@@ -129,11 +129,37 @@ static bool is_key_step(const struct review *review, const struct build_tree *tr
 	return false;
 }
 
+static bool is_key_step(const struct review *review, const struct build_tree *tree,
+			unsigned int step)
+{
+	return step == 0 || step == review->scope.tip || is_claimed(tree, step);
+}
+
+/* If so, and no patch claims the tree, the base has nothing to explain. */
+static bool is_clean_at_tip(struct review *review, struct tree_state *state)
+{
+	bool clean = true;
+
+	for (unsigned int step = 0; step < review->scope.tip; step++)
+		clean &= !is_claimed(state->tree, step);
+	tree_start(review, state);
+	vec_each(track, &state->tracks) {
+		SCRATCH(scratch);
+		const struct result *result =
+			clean ? measure(scratch, review, state, track, review->scope.tip) : NULL;
+
+		clean = result && !result->findings.n && !result->coverage[UNCHECKED].n;
+	}
+	return clean;
+}
+
 static void walk_steps(struct review *review, struct tree_state *state, bool all)
 {
+	unsigned int first = !all && is_clean_at_tip(review, state) ? review->scope.tip : 0;
+
 	tree_start(review, state);
 	for (unsigned int step = 0; step <= review->scope.tip; step++) {
-		if (all || is_key_step(review, state->tree, step)) {
+		if (step >= first && (all || is_key_step(review, state->tree, step))) {
 			tree_step(review, state, step, PER_FILE);
 			tree_end_step(review, state, step);
 			continue;
@@ -154,7 +180,8 @@ void tree_walk_added(struct review *review, struct tree_state *state)
 	const struct build_tree *tree = state->tree;
 	const struct result *blamed;
 
-	progress("%s: compiling what the targets leave out", tree->target->name);
+	progress("%s: compiling%s", tree->target->name,
+		 tree->needed ? " what the targets leave out" : "");
 	walk_steps(review, state, false);
 	blamed = tree_findings(scratch, review, state);
 	vec_each(finding, &blamed->findings) {
@@ -162,7 +189,8 @@ void tree_walk_added(struct review *review, struct tree_state *state)
 		     !is_key_step(review, tree, finding->introduced_by - 1)) ||
 		    (finding->fixed_by && !is_key_step(review, tree, finding->fixed_by - 1))) {
 			walk_steps(review, state, true);
-			return;
+			break;
 		}
 	}
+	announce(review, tree_findings(scratch, review, state));
 }

@@ -372,6 +372,7 @@ static bool take_mail(struct decoder *decoder, const struct decoding *decoding, 
 			     strstr(mail->text, "- 8< -") || strstr(mail->text, "-8<-");
 	mail->text = buf_str(&body);
 	mail->size = body.length;
+	mail->patch.log = arena_strndup(decoder->arena, mail->text, log_size);
 	take_diff(decoder->arena, mail, log_size);
 	if (decoding->attachments.n)
 		take_attachments(decoder, decoding);

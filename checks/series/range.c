@@ -9,6 +9,8 @@
 
 /* No line of a diff starts so. */
 #define COMMIT_MARK "\001"
+/* The message is indented, so that no line of it can be taken for a mark or a diff. */
+#define COMMIT_FORMAT "--format=%x01%H%n%an <%ae>%n%s%n%w(0,1,1)%b%w(0,0,0)%n%x02"
 #define RECENT_COMMITS "--max-count=1000"
 
 struct git_range {
@@ -140,10 +142,14 @@ static bool add_commit(struct git_range *range, const char *text, const char *en
 {
 	struct arena *arena = range->arena;
 	struct patch patch = { .origin = range->spec };
+	struct buf log = { .arena = arena };
 
 	patch.commit = next_line(arena, &text);
 	patch.author = next_line(arena, &text);
 	patch.subject = next_line(arena, &text);
+	for (const char *line; *text && !str_eq(line = next_line(arena, &text), "\002");)
+		buf_printf(&log, "%s\n", line + (*line == ' '));
+	patch.log = buf_str(&log);
 	if (text < end && !diff_parse(arena, text, (size_t)(end - text), 1, &patch, err))
 		return error_prefix(err, "commit %.12s", patch.commit);
 	if (patch.diff_size)
@@ -174,7 +180,7 @@ static bool read_commits(struct git_range *range, struct error *err)
 		return false;
 	git = git_reader_proc(scratch, &reader, "diff-tree", "--stdin", "--always", "-r", "--patch",
 			      "-M", "--binary", "--no-ext-diff", "--no-textconv",
-			      "--encoding=UTF-8", "--format=%x01%H%n%an <%ae>%n%s");
+			      "--encoding=UTF-8", COMMIT_FORMAT);
 	git.input = buf_str(&range->commits);
 	git.watch = within_limit;
 	git.context = range->series;

@@ -59,6 +59,7 @@ struct patch {
 	unsigned int number; /* from 1, over the whole stack */
 	const char *subject; /* without [PATCH ...]; the file's name for a plain diff */
 	const char *mail_subject, *author, *message_id, *commit; /* each may be NULL */
+	const char *log; /* the commit message below its subject; NULL for a plain diff */
 	struct envelope envelope;
 	const char *origin; /* the file or range that it came from */
 	const struct manifest *manifest; /* of its folder, or NULL */

@@ -142,6 +142,13 @@ static bool prepare(const struct batch_runner *runner, const struct batch *batch
 					 &proc->argv);
 	}
 	proc->cwd = runner->dir;
+	if (plan->rule->sandbox) {
+		struct sandbox_needs needs = { .temp = runner->dir };
+
+		strv_push(arena, &needs.tools, "spatch");
+		strv_push(arena, &needs.readable, plan->macros);
+		sandbox_enter(arena, plan->rule->sandbox, proc, &needs);
+	}
 	proc->timeout = runner->timeout * (unsigned int)(batch->items.n + 1) + DEFAULT_TIMEOUT;
 	return write_file(runner, list, buf_str(&groups), err);
 }

@@ -14,6 +14,13 @@
 #define MODES "report org context patch"
 #define HEAD_KEYWORDS "depends extends using disable exists forall expression identifier type"
 
+#define PLANTED_SOURCE "void perfvet_planted(void)\n{\n\tperfvet_fault();\n}\n"
+#define PLANTED_REPORT ":3:1-14: planted\n"
+#define PLANTED_RULE                                                    \
+	"\n@perfvet_planted@\nposition p;\n@@\n  perfvet_fault@p()\n\n" \
+	"@script:python@\np << perfvet_planted.p;\n@@\n"                \
+	"if p[0].file == \"planted.c\": coccilib.report.print_report(p[0], \"planted\")\n"
+
 /* One rule of a file: "@head@ declarations @@ body". */
 struct smpl_section {
 	const char *head, *declarations, *body;
@@ -66,30 +73,39 @@ static bool declares(const struct rule_file *file, const char *mode)
 	return false;
 }
 
-/* How the file reports in @mode. A script that prints wins over lines that start with @marks. */
-static enum rule_output output_in(const struct rule_file *file, const char *mode, const char *marks)
+/* Whether a line of a rule that runs in @mode starts with one of @marks. */
+static bool is_marked(const struct rule_file *file, const char *mode, const char *marks)
 {
 	SCRATCH(scratch);
-	bool scripted = false, prints = false, marked = false;
 	struct smpl_section section;
 
 	for (const char *at = file->rules; next_section(scratch, &at, &section);) {
 		const char *line = strchr(section.head, ':') ? NULL : strchr(section.body, '\n');
 
-		if (!runs_in(scratch, section.head, mode))
+		for (; line && runs_in(scratch, section.head, mode); line = strchr(line + 1, '\n'))
+			if (line[1] && strchr(marks, line[1]))
+				return true;
+	}
+	return false;
+}
+
+/* How the file reports in @mode. A script that prints wins over lines that start with @marks. */
+static enum rule_output output_in(const struct rule_file *file, const char *mode, const char *marks)
+{
+	SCRATCH(scratch);
+	bool scripted = false, prints = false;
+	struct smpl_section section;
+
+	for (const char *at = file->rules; next_section(scratch, &at, &section);) {
+		if (!strchr(section.head, ':') || !runs_in(scratch, section.head, mode))
 			continue;
-		if (strchr(section.head, ':')) {
-			scripted |= !word_find(section.head, "initialize");
-			prints |= (strstr(section.body, "print") &&
-				   !strstr(section.body, "stderr")) ||
-				  strstr(section.body, "print_") || strstr(section.body, "stdout");
-		}
-		for (; line; line = strchr(line + 1, '\n'))
-			marked |= line[1] && strchr(marks, line[1]);
+		scripted |= !word_find(section.head, "initialize");
+		prints |= (strstr(section.body, "print") && !strstr(section.body, "stderr")) ||
+			  strstr(section.body, "print_") || strstr(section.body, "stdout");
 	}
 	if (scripted && prints)
 		return OUTPUT_LINES;
-	return marked ? OUTPUT_DIFF : OUTPUT_NONE;
+	return is_marked(file, mode, marks) ? OUTPUT_DIFF : OUTPUT_NONE;
 }
 
 static void choose_mode(struct arena *arena, struct rule_file *file)
@@ -101,6 +117,8 @@ static void choose_mode(struct arena *arena, struct rule_file *file)
 		if (!file->mode || declares(file, file->mode))
 			file->output = output_in(file, file->mode, "*-+");
 	}
+	file->stars = is_marked(file, file->mode, "*");
+	file->edits = is_marked(file, file->mode, "-+");
 	file->transforms = output_in(file, "patch", "-+") == OUTPUT_DIFF;
 }
 
@@ -329,7 +347,7 @@ static void add_renamed(struct buf *out, const struct rule_file *file, size_t in
 	buf_puts(out, at);
 }
 
-char *rule_files_join(struct arena *arena, const struct rule_files *files)
+static char *join(struct arena *arena, const struct rule_files *files)
 {
 	struct buf rules = { .arena = arena };
 	struct strv preamble = { 0 };
@@ -344,4 +362,15 @@ char *rule_files_join(struct arena *arena, const struct rule_files *files)
 			buf_puts(&rules, files->at[i]->rules);
 	}
 	return arena_printf(arena, "%s\n%s", strv_join(arena, &preamble, "\n"), buf_str(&rules));
+}
+
+struct smpl_rule rule_files_script(struct arena *arena, const struct rule_files *files)
+{
+	return (struct smpl_rule){
+		.path = files->at[0]->path,
+		.text = arena_printf(arena, "%s" PLANTED_RULE, join(arena, files)),
+		.planted = PLANTED_SOURCE,
+		.expected = PLANTED_REPORT,
+		.options = rule_file_options(arena, files->at[0], files->at[0]->mode),
+	};
 }

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/vec.h"
 #include "finding/rule.h"
+#include "spatch/smpl.h"
 
 /* How a rule file tells what it found. */
 enum rule_output { OUTPUT_NONE, OUTPUT_LINES, OUTPUT_DIFF };
@@ -25,6 +26,7 @@ struct rule_file {
 	enum rule_output output;
 	bool has_severity; /* its header gives one */
 	bool transforms; /* in patch mode */
+	bool stars, edits; /* in .mode, some line starts with "*"; with "-" or "+" */
 	bool includes; /* another rule file */
 };
 
@@ -40,7 +42,10 @@ bool rule_file_check(struct arena *arena, struct rule_file *file, struct error *
 /* Its options, and the one that defines the virtual rule @mode if it has that. */
 struct strv rule_file_options(struct arena *arena, const struct rule_file *file, const char *mode);
 
-/* One script that runs all of @files, and prints "@rule INDEX" before the output of each. */
-char *rule_files_join(struct arena *arena, const struct rule_files *files);
+/*
+ * One script that runs all of @files, with the mode and options of the first, and prints
+ * "@rule INDEX" before the output of each. It has a planted fault.
+ */
+struct smpl_rule rule_files_script(struct arena *arena, const struct rule_files *files);
 
 #endif

@@ -11,6 +11,7 @@
 #define PERFVET_SPATCH_SMPL_H
 
 #include "cache/cache.h"
+#include "kbuild/sandbox.h"
 
 struct smpl_rule {
 	const char *path; /* below perfvet's data, as in "cocci/facts/alloc.cocci" */
@@ -27,6 +28,8 @@ struct smpl_rule {
 	bool stateful;
 	/* Where to look for headers, if .options ask for them. Nothing is cached then. */
 	const char *tree;
+	/* For a script that is neither ours nor the user's; else NULL. */
+	const struct sandbox *sandbox;
 };
 
 struct smpl_piece {

@@ -23,6 +23,7 @@ struct stage_setup {
 	struct arena *arena;
 	struct cache *cache;
 	const struct sandbox *sandbox;
+	const struct series *series;
 	const struct series_scope *scope;
 	struct kbuild *base; /* the first target, without the series */
 	const char *setup_command; /* installs the tools that this kernel needs */
@@ -50,6 +51,7 @@ struct stage_input {
 	/* For PER_SOURCE, if it is in the cache: its result for the kernel before .changes. */
 	const struct result *earlier;
 	const struct changes *changes;
+	const struct patch *patch; /* with .reads_patch, and NULL on the base */
 	struct kbuild *kbuild; /* for the other scopes */
 	VEC(const struct planned_file *) files; /* for PER_FILE */
 	const struct linked *linked; /* NULL unless this kernel was linked */
@@ -60,6 +62,7 @@ struct stage {
 	const char *name;
 	enum stage_scope scope;
 	bool compiles; /* PER_FILE: it takes each file that has a .depth, not those .for_checker */
+	bool reads_patch; /* PER_SOURCE: it judges the patch that led to this kernel, too */
 
 	/* May be NULL. False for bad input, which ends the review. */
 	bool (*open)(struct stage_run *run, struct error *err);

@@ -2,7 +2,7 @@
 #include "stages/stage.h"
 
 /* Each is defined in the folder of its name. */
-#define STAGES(ROW) ROW(layout) ROW(pmu) ROW(sparse) ROW(build) ROW(boot)
+#define STAGES(ROW) ROW(layout) ROW(pmu) ROW(sparse) ROW(build) ROW(style) ROW(boot)
 
 #define DECLARE(name) extern const struct stage stage_##name;
 #define ADDRESS(name) &stage_##name,

@@ -131,8 +131,8 @@ static void read_file(struct kconfig_options *options, const char *path, unsigne
 	char *line = kconfig_without_help(arena, text && depth < MAX_SOURCE_DEPTH ? text : "");
 
 	for (char *end; (end = strchr(line, '\n')); line = end + 1) {
-		const char *keyword = arena_strndup(scratch, line, word_length(line));
-		char *rest = line + word_length(line);
+		const char *keyword = arena_strndup(scratch, line, strcspn(line, BLANKS "\"(\n"));
+		char *rest = line + strlen(keyword);
 
 		*end = '\0';
 		rest += strspn(rest, BLANKS);

@@ -152,6 +152,29 @@ const char *makefile_condition(struct arena *arena, const struct view *view, con
 	return buf_str(&condition);
 }
 
+char makefile_condition_value(const char *condition, const struct map *values)
+{
+	SCRATCH(scratch);
+	struct strv groups = str_split(scratch, condition + strlen("y"), "&");
+	char whole = 'y';
+
+	vec_each(group, &groups) {
+		struct strv options = str_split(scratch, *group, "(|) ");
+		char best = options.n ? 'n' : 'y';
+
+		vec_each(option, &options) {
+			const char *value =
+				map_get(values, arena_printf(scratch, "CONFIG_%s", *option));
+
+			if (value && best != 'y')
+				best = *value;
+		}
+		if (best != 'y' && whole != 'n')
+			whole = best;
+	}
+	return whole;
+}
+
 /* The lines of the entry of @option, from the Kconfig file of @dir or of a folder above it. */
 static const char *kconfig_entry(struct arena *arena, struct file_reader reader, const char *dir,
 				 const char *option)

@@ -6,6 +6,7 @@
 #ifndef PERFVET_TREE_MAKEFILE_H
 #define PERFVET_TREE_MAKEFILE_H
 
+#include "base/map.h"
 #include "base/vec.h"
 
 struct view;
@@ -30,6 +31,8 @@ struct strv makefile_options(struct arena *arena, const struct view *view, const
 
 /* The same as a Kconfig condition, with those of its folders: "y && (A || B) && (PCI)". */
 const char *makefile_condition(struct arena *arena, const struct view *view, const char *file);
+/* 'y', 'm' or 'n': how a config with these @values ("CONFIG_PCI" -> "y") builds such a file. */
+char makefile_condition_value(const char *condition, const struct map *values);
 
 /* Adds the sources of the objects that @line of the Makefile in @dir names, absent ones too. */
 void makefile_line_sources(struct arena *arena, const struct view *view, const char *dir,

@@ -12,7 +12,7 @@ _perfvet_words() {
 	case $command:$previous in
 	compare:--format) echo text json ;;
 	*:--format) echo text json mail html sarif junit patchwork brief ;;
-	*:--only | *:--skip) echo layout pmu sparse build boot ;;
+	*:--only | *:--skip) echo layout pmu sparse build style boot ;;
 	*:--cocci) ;;
 	*:--target) echo x86_64 i386 arm64 arm riscv powerpc s390 ;;
 	hooks:hooks) echo install uninstall run ;;

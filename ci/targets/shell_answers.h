@@ -12,32 +12,23 @@ static FILE *perfvet_popen(const char *command, const char *mode)
 {
 	static char *known, *answer;
 	static size_t known_size, answer_size;
-	const char *path = getenv("PERFVET_ANSWERS");
-	FILE *file = path ? fopen(path, "a+") : NULL, *shell, *out = tmpfile();
+	const char *path = getenv("PERFVET_ANSWERS"), *text;
+	FILE *file = path ? fopen(path, "a+") : NULL, *shell = NULL;
 	int found = 0;
 
 	while (file && !found && getdelim(&known, &known_size, 0, file) > 0 &&
 	       getdelim(&answer, &answer_size, 0, file) > 0)
 		found = !strcmp(known, command);
-	if (!out || (!found && !(shell = popen(command, mode))))
+	if (!found && !(shell = popen(command, mode)))
 		return NULL;
-	if (!found) {
-		int empty = getdelim(&answer, &answer_size, 0, shell) <= 0;
-
-		if (empty) {
-			answer_size = 1;
-			free(answer);
-			answer = calloc(1, 1);
-		}
-		/* A command that was killed has not answered. */
-		if (!(pclose(shell) & 0x807f) && file)
-			fprintf(file, "%s%c%s%c", command, 0, answer, 0);
-	}
+	/* Kconfig drops the newline, and fmemopen() needs a byte. */
+	text = found || getdelim(&answer, &answer_size, 0, shell) > 0 ? answer : "\n";
+	/* A command that was killed has not answered. */
+	if (shell && !(pclose(shell) & 0x807f) && file)
+		fprintf(file, "%s%c%s%c", command, 0, text, 0);
 	if (file)
 		fclose(file);
-	fputs(answer, out);
-	rewind(out);
-	return out;
+	return fmemopen((char *)text, strlen(text), "r");
 }
 
 #define popen perfvet_popen

@@ -15,7 +15,7 @@ static const struct rule rules[] = {
 	},
 	{
 		.id = "build-error",
-		.flags = RULE_STOPS_BUILD,
+		.flags = RULE_STOPS_BUILD | RULE_OWN_WORDS,
 		.stage = "build",
 		.severity = SEVERITY_ERROR,
 		.summary = "The kernel does not compile or link at this patch",
@@ -27,9 +27,10 @@ static const struct rule rules[] = {
 	},
 	{
 		.id = "build-warning",
+		.flags = RULE_OWN_WORDS,
 		.stage = "build",
 		.severity = SEVERITY_WARNING,
-		.summary = "The compiler warns with W=1",
+		.summary = "The compiler or modpost warns with W=1",
 		.harm = "Test robots report every new W=1 warning, and CONFIG_WERROR turns it into a "
 			"broken build.",
 		.bad = "int demo_pmu_add(struct perf_event *event, int flags)",

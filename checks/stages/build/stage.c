@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The build stage: the compiler and kernel-doc with W=1, and make on Makefiles and Kconfig. */
+/* The build stage: the compiler, kernel-doc and modpost with W=1, and make on Makefiles and Kconfig. */
 #include "stages/stage.h"
 
 #include <string.h>
 
 #include "base/str.h"
-#include "stages/build/exports.h"
+#include "stages/build/modules.h"
 
 static struct strv syntax_argv(struct arena *arena, const struct compile_cmd *cmd)
 {
@@ -44,8 +44,8 @@ static bool open_stage(struct stage_run *run, struct error *err)
 	struct view tip = scope_view(scope, scope->tip);
 
 	(void)err;
-	run->state = exports_new(run->setup->arena, run->setup->cache, &tip);
-	exports_hash(run->state, &run->inputs);
+	run->state = export_index_new(run->setup->arena, run->setup->cache);
+	symbols_hash(&tip, &run->inputs);
 	hasher_add(&run->inputs, &scope->kconfig, sizeof(scope->kconfig));
 	return true;
 }
@@ -87,6 +87,11 @@ static bool compile(struct stage_run *run, const struct stage_input *input,
 		    struct tool_findings *found, struct error *err)
 {
 	SCRATCH(scratch);
+	const struct series_scope *scope = run->setup->scope;
+	struct symbol_check check = { found,
+				      { scratch, run->state, .kbuild = input->kbuild },
+				      run->setup->cache,
+				      scope_view(scope, scope->tip) };
 	struct units units = { 0 };
 
 	vec_each(planned, &input->files)
@@ -97,18 +102,15 @@ static bool compile(struct stage_run *run, const struct stage_input *input,
 							       &compiler :
 							       &syntax_check };
 	vec_each(planned, &input->files)
-		if ((*planned)->depth == DEPTH_OBJECT && path_kind((*planned)->file) == PATH_C &&
+		if ((*planned)->depth == DEPTH_OBJECT && (*planned)->for_checker &&
 		    view_has(kbuild_view(input->kbuild), (*planned)->file))
 			*vec_add(scratch, &units) =
 				(struct unit){ (*planned)->file, .tool = &kernel_doc };
 	if (!units_run(scratch, input->kbuild, &units, err))
 		return false;
-	vec_each(unit, &units) {
+	vec_each(unit, &units)
 		read_unit(found, unit);
-		if (unit->undefined && !exports_check(run->state, found, unit, err))
-			return false;
-	}
-	return true;
+	return modules_check(&check, &units, err);
 }
 
 static bool is_planned(const struct stage_input *input, const char *object)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A driver stands alone if it is one file that shares no header, function or variable with another
- * PMU's code. After a patch to it, the findings of every other file are as they were.
+ * PMU's code. After a patch that edits or adds it, the findings of every other file are as they were.
  */
 #ifndef PERFVET_STAGES_PMU_ALONE_H
 #define PERFVET_STAGES_PMU_ALONE_H
@@ -9,8 +9,11 @@
 #include "finding/change.h"
 #include "stages/pmu/ctx.h"
 
-/* The files of @changes, if each is a C file of a driver that is edited in place; else none. */
-struct strv alone_paths(struct arena *arena, const struct changes *changes);
+/*
+ * Adds to @paths the drivers' C files that @changes edit or add. False if they change anything but
+ * those, documents, and the new entries, objects and enumerators that come with a driver.
+ */
+bool alone_paths(struct arena *arena, const struct changes *changes, struct strv *paths);
 /* Whether they stand alone, before and after. @ctx has been loaded with them as its scope. */
 bool alone_holds(struct pmu_ctx *ctx, const struct changes *changes);
 /* Adds what @earlier has about all other files than @paths. */

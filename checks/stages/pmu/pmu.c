@@ -124,9 +124,14 @@ static bool measure_alone(struct pmu_stage *stage, struct result *result)
 	struct strv paths = { 0 };
 	bool alone;
 
-	if (stage->earlier && !pmu_has_user_rules())
-		paths = alone_paths(scratch, stage->changes);
-	alone = paths.n && load(stage, &paths, &(struct error){ "" }) &&
+	if (!stage->earlier || pmu_has_user_rules() ||
+	    !alone_paths(scratch, stage->changes, &paths))
+		return false;
+	if (!paths.n) {
+		result_absorb(result, stage->earlier);
+		return true;
+	}
+	alone = load(stage, &paths, &(struct error){ "" }) &&
 		alone_holds(stage->ctx, stage->changes);
 	if (alone) {
 		judge(stage->ctx);

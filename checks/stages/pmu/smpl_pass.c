@@ -5,7 +5,8 @@
 
 #include "base/map.h"
 #include "base/str.h"
-#include "stages/pmu/smpl_output.h"
+#include "spatch/output.h"
+#include "stages/pmu/smpl_rules.h"
 
 #define SKIPPED \
 	"spatch could not parse it for %s: run spatch --parse-c on the file, and simplify that line"
@@ -85,7 +86,7 @@ static void report(const struct smpl_pass *pass, const struct smpl_group *group,
 		result_gap(result, CAUSE_TOOL_FAILED, entry);
 		return;
 	}
-	smpl_output_read(group, path, source, result);
+	smpl_output_read(&group->files, &group->script, path, source, result);
 	entry.why = arena_printf(result->arena, SKIPPED, group->script.path);
 	report_skipped(pass, source, entry, result);
 	for (size_t i = 0; !group->backed && i < source->unparsed.n; i++) {

@@ -15,13 +15,6 @@
 #define WALKER_RULES \
 	"attrs-unterminated errno-foreign errno-owned filter-missing filter-polarity init-early-write"
 
-#define PLANTED_SOURCE "void perfvet_planted(void)\n{\n\tperfvet_fault();\n}\n"
-#define PLANTED_REPORT ":3:1-14: planted\n"
-#define PLANTED_RULE                                                    \
-	"\n@perfvet_planted@\nposition p;\n@@\n  perfvet_fault@p()\n\n" \
-	"@script:python@\np << perfvet_planted.p;\n@@\n"                \
-	"if p[0].file == \"planted.c\": coccilib.report.print_report(p[0], \"planted\")\n"
-
 static struct {
 	struct arena *arena;
 	struct rule_files bundled, user;
@@ -169,16 +162,10 @@ static void finish_group(struct arena *arena, struct smpl_group *group)
 	struct strv walker_rules = str_split(arena, WALKER_RULES, " ");
 	struct smpl_rule *script = &group->script;
 
-	*script = (struct smpl_rule){
-		.path = group->joined ? FOLDER : first->path,
-		.text = arena_printf(arena, "%s" PLANTED_RULE,
-				     rule_files_join(arena, &group->files)),
-		.planted = PLANTED_SOURCE,
-		.expected = PLANTED_REPORT,
-		.options = rule_file_options(arena, first, first->mode),
-		.stateful = is_stateful(first),
-		.every_line = group->user,
-	};
+	*script = rule_files_script(arena, &group->files);
+	script->path = group->joined ? FOLDER : first->path;
+	script->stateful = is_stateful(first);
+	script->every_line = group->user;
 	if (first->output == OUTPUT_DIFF)
 		strv_add(arena, &script->options, "--show-diff", "-U", "0");
 	vec_each(item, &group->files) {

@@ -9,6 +9,8 @@
 #include "kbuild/tool_findings.h"
 #include "stages/sparse/checker.h"
 
+#define IMBALANCE "context imbalance in "
+
 static const struct rule rules[] = { {
 	.id = "sparse",
 	.stage = "sparse",
@@ -42,6 +44,17 @@ static struct strv sparse_argv(struct arena *arena, const struct compile_cmd *cm
 
 static const struct file_tool sparse = { .argv = sparse_argv, .checker = true };
 
+/* sparse sees a guard take its lock, and never sees it let go. */
+static const struct file_tool sparse_without_guards = {
+	.argv = sparse_argv,
+	.header =
+		"static inline void perfvet_guard() {}\n"
+		"#strong_define guard(name) perfvet_guard\n"
+		"#strong_define scoped_guard(name, ...) for (int perfvet = 1; perfvet; perfvet = 0)\n"
+		"#strong_define scoped_cond_guard(name, ...) scoped_guard(name)\n",
+	.checker = true,
+};
+
 static bool open_stage(struct stage_run *run, struct error *err)
 {
 	const struct stage_setup *setup = run->setup;
@@ -65,6 +78,33 @@ static bool stops_sparse(const struct diagnostic *diagnostic)
 	       str_starts(diagnostic->message, "unable to open") ||
 	       str_starts(diagnostic->message, "too many errors") ||
 	       str_starts(diagnostic->message, "unterminated ");
+}
+
+/* Makes a note of each new "context imbalance" that is gone once the guards are. */
+static bool excuse_guards(struct kbuild *kbuild, const struct unit *unit, struct findings added,
+			  struct error *err)
+{
+	SCRATCH(scratch);
+	struct unit again = { unit->file, .tool = &sparse_without_guards };
+
+	if (!strstr(unit->output, IMBALANCE))
+		return true;
+	if (!units_run(scratch, kbuild, &(struct units){ &again, 1, 1 }, err))
+		return false;
+	vec_each(finding, &added) {
+		const char *end = str_starts(finding->message, IMBALANCE) ?
+					  strrchr(finding->message, '\'') :
+					  NULL;
+
+		if (!end || again.trouble ||
+		    strstr(again.output, arena_strndup(scratch, finding->message,
+						       (size_t)(end + 1 - finding->message))))
+			continue;
+		finding->severity = SEVERITY_NOTE;
+		finding->cure = "Nothing is needed: this sparse does not see that guard() unlocks, "
+				"and finds the function balanced without its guards.";
+	}
+	return true;
 }
 
 static void read_messages(struct tool_findings *found, const struct unit *unit)
@@ -96,9 +136,18 @@ static bool measure(struct stage_run *run, const struct stage_input *input, stru
 				(struct unit){ (*planned)->file, .tool = &sparse };
 	if (!units_run(scratch, input->kbuild, &units, err))
 		return false;
-	vec_each(unit, &units)
+	vec_each(unit, &units) {
+		size_t known = result->findings.n;
+
 		if (tool_answered(&found, unit))
 			read_messages(&found, unit);
+		if (result->findings.n > known &&
+		    !excuse_guards(input->kbuild, unit,
+				   (struct findings){ result->findings.at + known,
+						      .n = result->findings.n - known },
+				   err))
+			return false;
+	}
 	return true;
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stages/pmu/smpl_output.h"
+#include "spatch/output.h"
 
 #include <regex.h>
 #include <stdlib.h>
@@ -70,7 +70,8 @@ static bool is_repeat(const struct result *result, const struct finding *finding
 static void add(struct smpl_reader *reader, unsigned long line, unsigned long column,
 		const char *message)
 {
-	const struct rule *rule = rule_find(reader->file->rule.id);
+	const struct rule *known = rule_find(reader->file->rule.id);
+	const struct rule *rule = known ? known : &reader->file->rule;
 	struct finding finding = { .rule = rule->id,
 				   .severity = rule->severity,
 				   .file = reader->path,
@@ -150,21 +151,21 @@ static void read_hunk(struct smpl_reader *reader, const char *numbers)
 			add(reader, line, 0, "");
 }
 
-void smpl_output_read(const struct smpl_group *group, const char *path,
-		      const struct smpl_source *source, struct result *result)
+void smpl_output_read(const struct rule_files *files, const struct smpl_rule *script,
+		      const char *path, const struct smpl_source *source, struct result *result)
 {
 	SCRATCH(scratch);
 	struct strv output = str_lines(scratch, source->facts);
-	struct smpl_reader reader = { scratch, group->files.at[0], path, .result = result,
-				      .reads_headers = group->script.tree };
+	struct smpl_reader reader = { scratch, files->at[0], path, .result = result,
+				      .reads_headers = script->tree };
 	bool in_header = false;
 
 	vec_each(line, &output) {
 		const char *number = str_after(*line, "@rule ");
 		uint64_t index;
 
-		if (number && str_to_u64(number, &index) && index < group->files.n) {
-			reader.file = group->files.at[index];
+		if (number && str_to_u64(number, &index) && index < files->n) {
+			reader.file = files->at[index];
 			reader.placed = false;
 			continue;
 		}

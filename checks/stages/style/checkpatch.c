@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* style_checkpatch(): scripts/checkpatch.pl on one patch. */
+#include "stages/style/style.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fs.h"
+#include "base/str.h"
+#include "base/word.h"
+
+#define MAIL "the.patch"
+/* Its last line, with --mailback or not. */
+#define SUMMARY "total: "
+
+static void add_header(struct buf *mail, const char *old, const char *new)
+{
+	buf_printf(mail, "diff --git a/%s b/%s\n", old ? old : new, new ? new : old);
+	if (!old || !new)
+		buf_printf(mail, "%s file mode 100644\n", old ? "deleted" : "new");
+	else if (!str_eq(old, new))
+		buf_printf(mail, "rename from %s\nrename to %s\n", old, new);
+}
+
+/* Made anew, so that its lines are those of the tree, wherever the hunks have landed. */
+static bool add_diff(struct style *style, struct buf *mail, const struct change *change,
+		     bool reversed, struct error *err)
+{
+	struct arena *arena = style->arena;
+	const char *const paths[] = { change->old_path, change->path };
+	const char *const blobs[] = { change->old_blob, change->blob };
+	const char *old = paths[reversed], *new = paths[!reversed];
+	struct proc diff = { 0 };
+
+	if (change->binary || (old && !path_is_plain(old)) || (new && !path_is_plain(new)))
+		return true;
+	strv_add(arena, &diff.argv, "diff", "-aup", "--label",
+		 old ? path_join(arena, "a", old) : "/dev/null", "--label",
+		 new ? path_join(arena, "b", new) : "/dev/null",
+		 old ? blobs[reversed] : "/dev/null", new ? blobs[!reversed] : "/dev/null");
+	if (!proc_run(arena, &diff, err))
+		return false;
+	add_header(mail, old, new);
+	buf_puts(mail, diff.out);
+	return diff.status <= 1 || error_set(err, "diff failed: %s", diff.err);
+}
+
+static const char *mail_of(struct style *style, bool reversed, struct error *err)
+{
+	const struct patch *patch = style->input->patch;
+	struct buf mail = { .arena = style->arena };
+
+	if (patch->log && !reversed)
+		buf_printf(&mail, "From: %s\nSubject: [PATCH] %s\n\n%s\n---\n",
+			   patch->author ? patch->author : "", patch->subject,
+			   str_trim(style->arena, patch->log));
+	vec_each(change, style->input->changes)
+		if (!add_diff(style, &mail, change, reversed, err))
+			return NULL;
+	return buf_str(&mail);
+}
+
+/* Without the tree it asks neither git nor get_maintainer.pl, which take most of its time. */
+static const char *run_checkpatch(struct style *style, const char *mail, struct error *err)
+{
+	struct arena *arena = style->arena;
+	struct hasher hasher = style_hasher(style, "perl", mail);
+	const struct digest key = hasher_finish(&hasher);
+	const char *scripts = path_join(arena, style->view.source->root, "scripts"), *dir;
+	struct proc perl = { .out = cache_get(arena, style->setup->cache, &key, NULL) };
+
+	if (perl.out || !strstr(mail, "\n@@ "))
+		return perl.out ? perl.out : "";
+	dir = cache_temp_dir(arena, style->setup->cache, err);
+	strv_add(arena, &perl.argv, "perl", path_join(arena, scripts, "checkpatch.pl"), "--no-tree",
+		 "--show-types", "--terse", "--color=never", MAIL);
+	/* Not the user's own .checkpatch.conf: a robot has none. */
+	strv_pushf(arena, &perl.env, "HOME=%s", dir ? dir : "");
+	if (!dir || !fs_write_text(path_join(arena, dir, MAIL), mail, err) ||
+	    !style_run(style, &perl, dir, scripts, 1, err))
+		return NULL;
+	if (perl.status ? !strstr(perl.out, SUMMARY) : *perl.err != '\0')
+		return error_null(err, "checkpatch gave no answer: %s",
+				  str_trim(arena, str_tail(perl.err, 2)));
+	cache_put(style->setup->cache, &key, perl.out, perl.out_size);
+	return perl.out;
+}
+
+/* Gives @finding the file and line that line @number of the mail stands for, if it is in a diff. */
+static void place(struct style *style, const struct strv *mail, size_t number,
+		  struct finding *finding)
+{
+	unsigned int next = 0;
+
+	for (size_t i = 0; i < number && i < mail->n; i++) {
+		const char *line = mail->at[i];
+
+		/* A missing commit message is told on the first such line. */
+		if (i + 1 < number && str_starts(line, "diff --git a/") && strstr(line, " b/")) {
+			finding->file = strstr(line, " b/") + strlen(" b/");
+			next = 0;
+		} else if (finding->file && str_starts(line, "@@ -") && strchr(line, '+')) {
+			next = (unsigned int)strtoul(strchr(line, '+') + 1, NULL, 10);
+		}
+		finding->line = next;
+		next += next && strchr(" +", *line);
+	}
+	if (finding->file && !view_has(&style->view, finding->file))
+		finding->line = 0;
+}
+
+/* "the.patch:LINE: ERROR:TYPE: message" */
+static struct findings read_output(struct style *style, const char *mail, const char *output)
+{
+	struct arena *arena = style->arena;
+	struct strv lines = str_lines(arena, output ? output : ""),
+		    mail_lines = str_lines(arena, output ? mail : "");
+	struct findings findings = { 0 };
+
+	vec_each(line, &lines) {
+		char *rest = NULL;
+		size_t number = str_starts(*line, MAIL ":") ?
+					strtoul(*line + strlen(MAIL ":"), &rest, 10) :
+					0;
+		struct finding finding = { .rule = "checkpatch" };
+		const char *type;
+
+		if (!rest || !str_starts_any(rest, ": ERROR:", ": WARNING:", ": CHECK:"))
+			continue;
+		type = strchr(rest + 1, ':') + 1;
+		finding.key = arena_strndup(arena, type, word_length(type));
+		type += word_length(type);
+		finding.message =
+			arena_printf(arena, "%s (%s)", type + strspn(type, ": "), finding.key);
+		/* It says these when it has come to the end. */
+		if (!str_is_any(finding.key, "MISSING_SIGN_OFF", "NO_AUTHOR_SIGN_OFF",
+				"FROM_SIGN_OFF_MISMATCH")) {
+			finding.severity =
+				str_starts(rest, ": ERROR") ? SEVERITY_WARNING : SEVERITY_NOTE;
+			place(style, &mail_lines, number, &finding);
+		}
+		vec_push(arena, &findings, finding);
+	}
+	return findings;
+}
+
+/* An error that the removed lines had too is not the patch's: the reversed patch shows those. */
+static bool excuse_old_errors(struct style *style, struct findings *findings, struct error *err)
+{
+	const char *mail = mail_of(style, true, err);
+	const char *output = mail ? run_checkpatch(style, mail, err) : NULL;
+	struct findings before = read_output(style, mail, output);
+
+	vec_each(finding, findings) {
+		vec_each(old, &before) {
+			if (finding->severity == SEVERITY_NOTE || !finding->file ||
+			    !str_eq(old->message, finding->message))
+				continue;
+			old->message = NULL;
+			finding->severity = SEVERITY_NOTE;
+			finding->cure =
+				"Nothing is needed: checkpatch says so of the lines that the patch removes, too.";
+		}
+	}
+	return output != NULL;
+}
+
+void style_checkpatch(struct style *style)
+{
+	struct error err;
+	const char *mail = mail_of(style, false, &err);
+	const char *output = mail ? run_checkpatch(style, mail, &err) : NULL;
+	struct findings findings = read_output(style, mail, output);
+	bool errors = false;
+
+	vec_each(finding, &findings)
+		errors |= finding->file && finding->severity != SEVERITY_NOTE;
+	if (!output || (errors && !excuse_old_errors(style, &findings, &err))) {
+		style_cover(style, "checkpatch", NULL, CAUSE_TOOL_FAILED, err.text);
+		return;
+	}
+	vec_each(finding, &findings)
+		style_add(style, *finding);
+	vec_each(path, &style->setup->scope->touched)
+		style_cover(style, "checkpatch", *path, CAUSE_NONE, NULL);
+}
