@@ -13,7 +13,7 @@ struct compile_cmd {
 	struct strv compiler;
 	struct strv flags; /* with W=1; without -Werror and the dependency file */
 	struct strv checker_flags;
-	struct strv module; /* the objects of its module; none if it is built in */
+	struct strv module; /* the name of its module, then the objects; none if it is built in */
 	struct strv doc_check; /* kernel-doc's command without the file; may be empty */
 
 	/* Of a Makefile, instead of the above: */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "base/word.h"
 #include "kbuild/symbol.h"
 
 static const struct strv *source_lines(struct tool_findings *found, const char *file)
@@ -39,10 +40,25 @@ void tool_finding_add(struct tool_findings *found, struct finding finding)
 	result_add(found->result, &finding);
 }
 
+/* Each tool has its own line for what holds of a whole function. Here it is that of the name. */
+static void move_to_head(struct tool_findings *found, struct finding *finding)
+{
+	const struct strv *lines = source_lines(found, finding->file ? finding->file : "");
+	const char *name = symbol_at(found->result->arena, lines, finding->line);
+
+	for (unsigned int line = finding->line; name && line; line--) {
+		if (is_word_char(*lines->at[line - 1]) && word_find(lines->at[line - 1], name)) {
+			finding->line = line;
+			finding->column = 0;
+			return;
+		}
+	}
+}
+
 void tool_diagnostic_add(struct tool_findings *found, const char *rule, const char *file,
 			 const struct diagnostic *diagnostic)
 {
-	const struct finding finding = {
+	struct finding finding = {
 		.rule = rule,
 		.severity = diagnostic->error ? SEVERITY_ERROR : SEVERITY_WARNING,
 		.file = diagnostic->file ? diagnostic->file : file,
@@ -53,6 +69,8 @@ void tool_diagnostic_add(struct tool_findings *found, const char *rule, const ch
 		.key = diagnostic_key(found->result->arena, diagnostic->message),
 	};
 
+	if (strstr(finding.message, "frame size") || strstr(finding.message, "section mismatch"))
+		move_to_head(found, &finding);
 	tool_finding_add(found, finding);
 }
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kbuild/unit.h"
 
-#include <string.h>
-
 #include "base/fs.h"
 #include "base/progress.h"
 #include "base/str.h"
@@ -123,15 +121,11 @@ static const char *trouble_of(struct arena *arena, const struct unit_job *job,
 
 static void take_module(struct arena *arena, const struct unit_job *job)
 {
-	vec_each(object, &job->cmd->module)
-		strv_push_unique(arena, &job->unit->module, path_normal(arena, *object));
-	vec_each(flag, &job->cmd->flags) {
-		const char *path = str_after(*flag, "-DKBUILD_MODFILE=\"");
+	const struct strv *module = &job->cmd->module;
 
-		if (path && job->cmd->module.n)
-			job->unit->module_name =
-				path_base(arena_strndup(arena, path, strcspn(path, " \"")));
-	}
+	job->unit->module_name = module->n ? arena_strdup(arena, path_base(module->at[0])) : NULL;
+	for (size_t i = 1; i < module->n; i++)
+		strv_push_unique(arena, &job->unit->module, path_normal(arena, module->at[i]));
 }
 
 static struct digest object_key(const struct unit_job *job)

@@ -20,7 +20,9 @@ perfvet-c := $(call perfvet-objects,c,S)
 perfvet-asm := $(call perfvet-objects,S,c)
 perfvet-subdirs := $(foreach d,$(subdir-ym),$(if $(filter $d/%,$(perfvet-folders)),$d))
 
-perfvet-module = $(if $(part-of-module),$(foreach m,$(modname-multi), \
+# The name of the module, and its objects.
+perfvet-module = $(if $(part-of-module),$(firstword $(modname-multi) $(basetarget)) \
+	$(foreach m,$(modname-multi), \
 	$(addprefix $(obj)/,$(call real-search,$m.o,.o,-objs -y -m))) $@)
 perfvet-write = @mkdir -p $(@D) && printf '%s\0' $(CC) @@ $(2) @@ $(CHECKFLAGS) @@ \
 	$(perfvet-module) @@ $(3) @@ @@ @@ >$(@:.o=.$(1)).recipe

@@ -182,3 +182,19 @@ add_null_pointer() {
 	review 1 build
 	json_holds '[.findings[] | select(.rule == "build-error") | [.introduced_by, .fixed_by]] == [[1, 2]]'
 }
+
+@test "a correct guard() is a note, and a lock that is left held beside one is not" {
+	draft_append kernel/events/callchain.c <<<'static DEFINE_RAW_SPINLOCK(demo_lock);'
+	printf 'void demo_%s(void);\nvoid demo_%s(void)\n{\n%b\n}\n' \
+		guard guard '\tguard(raw_spinlock_irqsave)(&demo_lock);\n\tnr_callchain_events.counter++;' \
+		scoped scoped '\tscoped_guard(raw_spinlock, &demo_lock)\n\t\tnr_callchain_events.counter++;' |
+		draft_append kernel/events/callchain.c
+	draft_commit "guard"
+	perfvet_exits 0 check --series "$SERIES" --only sparse --format json
+	json_holds '.findings | any(.symbol == "demo_guard" and .severity == "note")'
+	printf 'void demo_held(void);\nvoid demo_held(void)\n{\n\tguard(rcu)();\n\traw_spin_lock(&demo_lock);\n}\n' |
+		draft_append kernel/events/callchain.c
+	draft_commit "held"
+	perfvet_exits 1 check --series "$SERIES" --only sparse --format json
+	json_holds '[.findings[] | select(.status == "new" and .severity != "note").symbol] == ["demo_held"]'
+}

@@ -39,6 +39,7 @@ has_error() {
 		return total / count + CPUHP_AP_PERF_DEMO;
 		}
 		MODULE_LICENSE("GPL");
+		MODULE_DESCRIPTION("Demo");
 	END
 	draft_commit "new driver"
 	review 1

@@ -11,6 +11,7 @@ DRIVER=drivers/perf/acme_l3_pmu.c
 draft_driver() {
 	draft_begin "$(kernel_tree 6.12)" "$BATS_FILE_TMPDIR/$1"
 	draft_new_driver
+	draft_new_binding
 }
 
 setup_file() {
@@ -33,7 +34,7 @@ setup() {
 
 @test "the draft fails for its three mistakes alone, and the report names each fix" {
 	perfvet_exits 1 report v1/out --format json
-	json_holds '[.findings[] | select(.status == "new") | .rule] | unique ==
+	json_holds '[.findings[] | select(.status == "new" and .severity != "note") | .rule] | unique ==
 		["errno-owned", "hotplug-no-migrate", "sparse"]'
 	matches_schema v1/out/result.json
 	for fix in -EINVAL perf_pmu_migrate_context __iomem; do

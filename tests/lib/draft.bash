@@ -67,6 +67,11 @@ draft_new_driver() {
 		's/^endmenu/config ACME_L3_PMU\n\ttristate "Acme L3 cache PMU"\n\tdepends on HAS_IOMEM\n\n$&/m'
 }
 
+draft_new_binding() {
+	draft_append Documentation/devicetree/bindings/perf/acme,l3-pmu.yaml \
+		<"${BASH_SOURCE[0]%/*}/../data/report/acme,l3-pmu.yaml"
+}
+
 # Ends a patch, with the subject $1.
 draft_commit() {
 	draft_git add -A

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "base/word.h"
 #include "stages/build/modules.h"
 
 static struct strv syntax_argv(struct arena *arena, const struct compile_cmd *cmd)
@@ -50,8 +51,29 @@ static bool open_stage(struct stage_run *run, struct error *err)
 	return true;
 }
 
+/* Event maps set a whole range to "unsupported", and then override each supported entry. */
+static void excuse_override(const struct tool_findings *found, struct finding *finding)
+{
+	SCRATCH(scratch);
+	const char *text = strstr(finding->message, "-Woverride-init") ||
+					   strstr(finding->message, "-Winitializer-overrides") ?
+				   view_read(scratch, kbuild_view(found->kbuild), finding->file) :
+				   NULL;
+	struct strv lines = str_lines(scratch, text ? text : "");
+
+	for (size_t i = finding->line; i && i <= lines.n && !is_word_char(*lines.at[i - 1]); i--) {
+		if (!strstr(lines.at[i - 1], " ... ") &&
+		    !strstr(lines.at[i - 1], "_ALL_UNSUPPORTED"))
+			continue;
+		finding->severity = SEVERITY_NOTE;
+		finding->cure = "Nothing is needed if it overrides the table's default.";
+	}
+}
+
 static void read_messages(struct tool_findings *found, const struct unit *unit)
 {
+	struct findings *findings = &found->result->findings;
+	size_t known = findings->n;
 	struct diagnostics said = diagnostics_parse(found->result->arena, unit->output);
 
 	vec_each(diagnostic, &said) {
@@ -60,6 +82,9 @@ static void read_messages(struct tool_findings *found, const struct unit *unit)
 		tool_diagnostic_add(found, diagnostic->error ? "build-error" : "build-warning",
 				    unit->file, diagnostic);
 	}
+	for (; known < findings->n; known++)
+		if (findings->at[known].severity == SEVERITY_WARNING)
+			excuse_override(found, &findings->at[known]);
 	if (unit->failed)
 		tool_cover(found, unit->file, CAUSE_BUILD_FAILED, "it does not compile");
 	else if (unit->tool != &kernel_doc)
@@ -195,31 +220,10 @@ static bool measure(struct stage_run *run, const struct stage_input *input, stru
 	return true;
 }
 
-/* The Arm event maps set a range to "unsupported", and then override each supported entry. */
-static void excuse_overrides(struct result *result)
-{
-	vec_each(finding, &result->findings) {
-		if (!finding->introduced_by || !str_eq(finding->rule, "build-warning") ||
-		    !(strstr(finding->message, "-Woverride-init") ||
-		      strstr(finding->message, "-Winitializer-overrides")))
-			continue;
-		vec_each(other, &result->findings) {
-			if (other->introduced_by || !str_eq(other->file, finding->file) ||
-			    !str_eq(other->key, finding->key))
-				continue;
-			finding->severity = SEVERITY_NOTE;
-			finding->cure =
-				"Nothing is needed if it overrides a default: the file's other "
-				"tables do so in the base too.";
-		}
-	}
-}
-
 const struct stage stage_build = {
 	.name = "build",
 	.scope = PER_FILE,
 	.compiles = true,
 	.open = open_stage,
 	.measure = measure,
-	.excuse = excuse_overrides,
 };

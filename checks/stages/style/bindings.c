@@ -25,7 +25,7 @@ static bool lint(struct style *style, const char *path, const char *text, struct
 	struct arena *arena = style->arena;
 	const char *rules = view_read_base(arena, &style->view, FOLDER ".yamllint"), *dir;
 	struct hasher hasher = style_hasher(style, "yamllint", text);
-	struct proc yamllint = { .input = text };
+	struct proc yamllint = { 0 };
 	struct digest key;
 	struct strv lines;
 
@@ -33,20 +33,22 @@ static bool lint(struct style *style, const char *path, const char *text, struct
 	key = hasher_finish(&hasher);
 	yamllint.out = cache_get(arena, style->setup->cache, &key, NULL);
 	strv_add(arena, &yamllint.argv, "yamllint", "-f", "parsable", "-d",
-		 rules ? rules : "relaxed", "-");
+		 rules ? rules : "relaxed", "binding", "planted");
 	if (!yamllint.out) {
 		dir = cache_temp_dir(arena, style->setup->cache, err);
-		if (!dir || !style_run(style, &yamllint, dir, NULL, 1, err))
+		if (!dir || !fs_write_text(path_join(arena, dir, "binding"), text, err) ||
+		    !fs_write_text(path_join(arena, dir, "planted"), "a: ]", err) ||
+		    !style_run(style, &yamllint, dir, NULL, 1, err))
 			return false;
-		if (yamllint.status && !*yamllint.out)
-			return error_set(err, "yamllint failed: %s",
+		if (!strstr(yamllint.out, "planted:1:"))
+			return error_set(err, "yamllint gave no answer: %s",
 					 str_trim(arena, str_tail(yamllint.err, 1)));
 		cache_put(style->setup->cache, &key, yamllint.out, yamllint.out_size);
 	}
 	lines = str_lines(arena, yamllint.out);
 	vec_each(line, &lines)
-		if (str_starts(*line, "stdin:") && strstr(*line, "] "))
-			add(style, path, strtoul(*line + strlen("stdin:"), NULL, 10),
+		if (str_starts(*line, "binding:") && strstr(*line, "] "))
+			add(style, path, strtoul(*line + strlen("binding:"), NULL, 10),
 			    strstr(*line, "] ") + 2);
 	return true;
 }

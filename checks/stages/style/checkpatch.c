@@ -10,8 +10,9 @@
 #include "base/word.h"
 
 #define MAIL "the.patch"
-/* Its last line, with --mailback or not. */
-#define SUMMARY "total: "
+/* Ends every mail, so that a checkpatch which says nothing is found out. */
+#define PLANTED \
+	"diff --git a/planted b/planted\n--- a/planted\n+++ b/planted\n@@ -9,0 +10 @@\n+planted \n"
 
 static void add_header(struct buf *mail, const char *old, const char *new)
 {
@@ -57,6 +58,7 @@ static const char *mail_of(struct style *style, bool reversed, struct error *err
 	vec_each(change, style->input->changes)
 		if (!add_diff(style, &mail, change, reversed, err))
 			return NULL;
+	buf_puts(&mail, PLANTED);
 	return buf_str(&mail);
 }
 
@@ -69,17 +71,17 @@ static const char *run_checkpatch(struct style *style, const char *mail, struct 
 	const char *scripts = path_join(arena, style->view.source->root, "scripts"), *dir;
 	struct proc perl = { .out = cache_get(arena, style->setup->cache, &key, NULL) };
 
-	if (perl.out || !strstr(mail, "\n@@ "))
-		return perl.out ? perl.out : "";
+	if (perl.out)
+		return perl.out;
 	dir = cache_temp_dir(arena, style->setup->cache, err);
 	strv_add(arena, &perl.argv, "perl", path_join(arena, scripts, "checkpatch.pl"), "--no-tree",
-		 "--show-types", "--terse", "--color=never", MAIL);
+		 "--no-summary", "--show-types", "--terse", "--color=never", MAIL);
 	/* Not the user's own .checkpatch.conf: a robot has none. */
 	strv_pushf(arena, &perl.env, "HOME=%s", dir ? dir : "");
 	if (!dir || !fs_write_text(path_join(arena, dir, MAIL), mail, err) ||
 	    !style_run(style, &perl, dir, scripts, 1, err))
 		return NULL;
-	if (perl.status ? !strstr(perl.out, SUMMARY) : *perl.err != '\0')
+	if (!strstr(perl.out, "TRAILING_WHITESPACE"))
 		return error_null(err, "checkpatch gave no answer: %s",
 				  str_trim(arena, str_tail(perl.err, 2)));
 	cache_put(style->setup->cache, &key, perl.out, perl.out_size);
@@ -139,7 +141,8 @@ static struct findings read_output(struct style *style, const char *mail, const 
 				str_starts(rest, ": ERROR") ? SEVERITY_WARNING : SEVERITY_NOTE;
 			place(style, &mail_lines, number, &finding);
 		}
-		vec_push(arena, &findings, finding);
+		if (!str_eq(finding.file, "planted"))
+			vec_push(arena, &findings, finding);
 	}
 	return findings;
 }
@@ -165,6 +168,40 @@ static bool excuse_old_errors(struct style *style, struct findings *findings, st
 	return output != NULL;
 }
 
+/* Whether the macro on @line stands for a list, an initialiser or a string, and not a value. */
+static bool is_no_value(const char *const *line)
+{
+	const char *at = strstr(*line, "define");
+	int depth = 0;
+
+	for (; at; at = str_ends(*line, "\\") ? *++line : NULL) {
+		for (; *at; at++) {
+			depth += (*at == '(') - (*at == ')');
+			if (strchr("{#\"", *at) || (!depth && strchr(",;", *at)) ||
+			    str_starts(at, "] ="))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* Two errors that no edit could cure, and that the tables of most PMU drivers draw. */
+static bool is_beyond_cure(struct style *style, const struct finding *finding)
+{
+	const char *text =
+		finding->line ? view_read(style->arena, &style->view, finding->file) : NULL;
+	struct strv lines = str_lines(style->arena, text ? text : "");
+	const char *line = text && finding->line <= lines.n ? lines.at[finding->line - 1] : "";
+	const char *macro = line + strspn(line, " \t");
+
+	if (str_eq(finding->key, "COMPLEX_MACRO"))
+		return *line && is_no_value(&lines.at[finding->line - 1]);
+	/* A macro makes a string of a name such as read-count-return. */
+	return str_eq(finding->key, "SPACING") && strstr(finding->message, "that '-'") &&
+	       macro[strspn(macro, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")] == '(' &&
+	       str_ends(line, "),");
+}
+
 void style_checkpatch(struct style *style)
 {
 	struct error err;
@@ -173,8 +210,14 @@ void style_checkpatch(struct style *style)
 	struct findings findings = read_output(style, mail, output);
 	bool errors = false;
 
-	vec_each(finding, &findings)
+	vec_each(finding, &findings) {
+		if (finding->severity != SEVERITY_NOTE && is_beyond_cure(style, finding)) {
+			finding->severity = SEVERITY_NOTE;
+			finding->cure =
+				"Nothing is needed: checkpatch takes this for an expression.";
+		}
 		errors |= finding->file && finding->severity != SEVERITY_NOTE;
+	}
 	if (!output || (errors && !excuse_old_errors(style, &findings, &err))) {
 		style_cover(style, "checkpatch", NULL, CAUSE_TOOL_FAILED, err.text);
 		return;
