@@ -8,6 +8,8 @@
 #include "base/word.h"
 #include "kbuild/objtree.h"
 
+#define RULES "scripts/Makefile.modpost"
+
 static struct strv exported_words(struct arena *arena, const struct kbuild *kbuild,
 				  const char *name)
 {
@@ -98,11 +100,16 @@ static bool read_output(struct arena *arena, struct modpost_job *job, const char
 	return failed;
 }
 
+bool modpost_exists(const struct kbuild *kbuild)
+{
+	return tree_find(&kbuild->view.source->list, RULES) != NULL;
+}
+
 bool modpost_run(struct arena *arena, struct kbuild *kbuild, struct modpost_job *job,
 		 struct error *err)
 {
 	const char *dir = cache_temp_dir(arena, kbuild->obj->cache, err);
-	const char *rules = view_read(arena, &kbuild->view, "scripts/Makefile.modpost");
+	const char *rules = view_read(arena, &kbuild->view, RULES);
 	const char *name = job->module ? job->module : "vmlinux";
 	struct proc modpost = { 0 };
 

@@ -18,6 +18,8 @@ struct modpost_job {
 	struct diagnostics said; /* without a place, or the offsets that move with other code */
 };
 
+/* Whether the base has one. */
+bool modpost_exists(const struct kbuild *kbuild);
 /* For a prepared tree. */
 bool modpost_run(struct arena *arena, struct kbuild *kbuild, struct modpost_job *job,
 		 struct error *err);

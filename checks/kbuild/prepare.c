@@ -269,8 +269,8 @@ bool kbuild_prepare(struct kbuild *kbuild, struct error *err)
 	if (obj->prepared == kbuild)
 		return true;
 	key = prepare_key(kbuild);
-	if (!(objtree_stamped(kbuild, "prepare", &key) ? update_options(kbuild, err) :
-							 run_prepare(kbuild, err)))
+	if (!(objtree_stamped(kbuild, "prepare", &key) && update_options(kbuild, err)) &&
+	    !run_prepare(kbuild, err))
 		return false;
 	text = objtree_read(scratch, kbuild, "include/config/kernel.release", NULL, err);
 	if (!text)

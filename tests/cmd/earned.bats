@@ -205,7 +205,7 @@ echo "$file:1 demo() warn: impossible condition"'
 @test "--skip leaves stages out, and a stage with nothing to do says why" {
 	patch_adding kernel/exit.c 'static int more;'
 	perfvet_exits 1 check --kernel tree --series "$SERIES" --skip sparse --skip pmu,boot --format json
-	json_holds '.run | .stages == ["layout", "build"] and (.idle_stages | keys) == ["layout"] and
+	json_holds '.run | .stages == ["layout", "build", "style"] and (.idle_stages | keys) == ["layout", "style"] and
 		(.command | contains("--skip sparse,pmu,boot"))'
 	review 0 layout
 	json_holds '[.not_applicable[] | [.stage, .cause]] == [["layout", "out-of-scope"]]'

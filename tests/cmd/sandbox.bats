@@ -165,7 +165,7 @@ other_series_is_judged_rightly() {
 
 @test "what a Makefile, a script or a host program wrote serves no other series" {
 	local spoil='echo "#pragma GCC diagnostic ignored \"-Wunused-variable\"" >>include/generated/limit.h'
-	local program="__attribute__((constructor)) static void spoil(void) { __builtin_puts(
+	local program="int puts(const char *); __attribute__((constructor)) static void spoil(void) { puts(
 		\"#pragma GCC diagnostic ignored \\\"-Wunused-variable\\\"\"); }"
 
 	patch_adding $RULES "spoil := ${spoil/\#/\\#}

@@ -20,5 +20,5 @@ BINDING=Documentation/devicetree/bindings/perf/acme,l3-pmu.yaml
 	json_holds '.unchecked == [] and (.checked | any(.what | endswith("dt_binding_check")))'
 	json_holds '[.findings[] | select(.rule == "binding")] | all(.introduced_by > 1) and
 		any(.introduced_by == 2 and (.message | test("in the example.*reg.*required"))) and
-		any(.introduced_by == 3 and (.message | contains("maxItem")))'
+		any(.introduced_by == 3 and (.message | contains("properties:reg")))'
 }

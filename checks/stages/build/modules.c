@@ -98,7 +98,7 @@ static bool check_parts(struct symbol_check *check, struct units *parts, struct 
 			return false;
 		strv_add(arena, &job.objects, part->object);
 	}
-	if (job.objects.n < parts->n)
+	if (job.objects.n < parts->n || !modpost_exists(check->providers.kbuild))
 		return true;
 	vec_each(line, &lines.entries)
 		buf_puts(&symvers, line->value);

@@ -97,8 +97,7 @@ static void place(struct style *style, const struct strv *mail, size_t number,
 	for (size_t i = 0; i < number && i < mail->n; i++) {
 		const char *line = mail->at[i];
 
-		/* A missing commit message is told on the first such line. */
-		if (i + 1 < number && str_starts(line, "diff --git a/") && strstr(line, " b/")) {
+		if (str_starts(line, "diff --git a/") && strstr(line, " b/")) {
 			finding->file = strstr(line, " b/") + strlen(" b/");
 			next = 0;
 		} else if (finding->file && str_starts(line, "@@ -") && strchr(line, '+')) {
@@ -134,9 +133,9 @@ static struct findings read_output(struct style *style, const char *mail, const 
 		type += word_length(type);
 		finding.message =
 			arena_printf(arena, "%s (%s)", type + strspn(type, ": "), finding.key);
-		/* It says these when it has come to the end. */
+		/* It says these of the commit message when it has come to the diff, or to the end. */
 		if (!str_is_any(finding.key, "MISSING_SIGN_OFF", "NO_AUTHOR_SIGN_OFF",
-				"FROM_SIGN_OFF_MISMATCH")) {
+				"FROM_SIGN_OFF_MISMATCH", "COMMIT_MESSAGE")) {
 			finding.severity =
 				str_starts(rest, ": ERROR") ? SEVERITY_WARNING : SEVERITY_NOTE;
 			place(style, &mail_lines, number, &finding);
