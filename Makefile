@@ -69,7 +69,7 @@ ifneq ($(SETUP_KERNEL),)
 	+@$(B)/perfvet setup $(KERNEL_FLAG) $(TARGET_FLAGS)
 endif
 ifneq ($(SETUP_TESTS),)
-	+@$(if $(filter test-full,$(SETUP_TESTS)),,CC=gcc) $(B)/perfvet setup --kernel latest
+	+@$(B)/perfvet setup --kernel latest
 endif
 
 OUT ?= $(B)/check

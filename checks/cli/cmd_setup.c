@@ -76,7 +76,7 @@ static bool provide_clang(struct cache *cache, const char *kernel, const struct 
 		return true;
 	if (toolchain_wants_clang(scratch))
 		return false;
-	progress("going on without clang, which only LLVM=1 and CC=clang need");
+	progress("going on without clang; a check will say that it compiled with gcc alone");
 	return true;
 }
 

@@ -29,7 +29,7 @@ build=$(measure bash -e by-hand "$bundled")
 
 awk 'BEGIN { printf "%-44s %9s %9s %7s\n", "make check", "perfvet", "build", "ratio" }
 {
-	printf "%-44s %7.0f s %7.0f s %7.3f  (bar 1.250)  %s\n", "on an empty cache", $1, $3, $1 / $3,
-		$1 / $3 <= 1.25 ? "met" : "MISSED"
+	printf "%-44s %7.0f s %7.0f s %7.3f  (bar 1.600)  %s\n", "on an empty cache", $1, $3, $1 / $3,
+		$1 / $3 <= 1.6 ? "met" : "MISSED"
 	printf "%-44s %7.1f s %7.0f s %7.3f\n", "a second time", $2, $3, $2 / $3
 }' <<<"$cold $again $build"

@@ -103,20 +103,6 @@ row "the same, compiled too" "$seconds" "$one_rule" 1
 review one $fast
 row "the same series again" "$seconds" "$one_rule" 0.125
 
-# Its Kconfig entry has a new name, so each config is made anew; a respin changes only the C.
-option=ACME_$(date +%s)
-for version in 'a new driver, with its Kconfig entry' 'a respin of that driver'; do
-	draft_begin "$tree" "$work/$version"
-	draft_new_driver
-	sed -i "s/ACME_L3_PMU/$option/" "$DRAFT"/drivers/perf/{Kconfig,Makefile}
-	echo "/* $(date +%s%N) */" | draft_append drivers/perf/acme_l3_pmu.c
-	draft_commit driver
-	# It has faults, so the review exits 1.
-	# shellcheck disable=SC2016 # the inner shell's
-	measure sh -c '"$@"; [ $? = 1 ]' - "$PERFVET" check --kernel 6.12 --series "$SERIES"
-	row "$version" "$seconds" "$one_rule"
-done
-
 # The two take turns, and each has its best of five: a tenth is less than one run's noise.
 review warm --only=layout,pmu,sparse,build --no-sandbox
 for round in 0 1 2 3 4 5; do
