@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "configs/header_names.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/fs.h"
@@ -10,6 +11,7 @@
 
 /* Stands for a change whose reach no name tells, such as an #include that has gone. */
 #define ANY_NAME ""
+#define QUOTED "#include \""
 
 bool header_is_changed(const struct change *change)
 {
@@ -28,8 +30,15 @@ static bool add_declared(struct arena *arena, const char *line, struct strv *nam
 
 		if (str_starts(at, "(*") && !depth)
 			name = arena_strndup(arena, at + 2, word_length(at + 2));
-		else if (strchr(";,[:=", *at) && !depth)
+		else if (strchr(";,[:=(", *at) && !depth)
 			name = word_before(arena, line, at);
+		/* DECLARE_BITMAP(name, 8), or "name __aligned(8)". */
+		if (name && *at == '(' && isupper((unsigned char)*name))
+			name = arena_strndup(arena, at + 1, word_length(at + 1));
+		else if (name && str_starts(name, "__") &&
+			 word_before(arena, line, strstr(line, name)))
+			strv_push_unique(arena, names,
+					 word_before(arena, line, strstr(line, name)));
 		depth += (*at == '(') - (*at == ')');
 		if (!name || !*name || strchr("0123456789", *name))
 			continue;
@@ -95,6 +104,26 @@ static bool uses_any(const char *text, const struct strv *names)
 	return false;
 }
 
+/* With the headers that it includes by a quoted name. */
+static const char *text_of(struct arena *arena, const struct view *view, const char *file)
+{
+	const char *text = view_read(arena, view, file);
+	struct buf all = { .arena = arena };
+
+	buf_puts(&all, text ? text : "");
+	for (const char *at = text; at && (at = strstr(at, QUOTED));) {
+		const char *header;
+
+		at += strlen(QUOTED);
+		header = path_join(arena, path_dir(arena, file),
+				   arena_strndup(arena, at, strcspn(at, "\"\n")));
+		header = path_normal(arena, header);
+		header = tree_path_is_safe(header) ? view_read(arena, view, header) : NULL;
+		buf_puts(&all, header ? header : "");
+	}
+	return buf_str(&all);
+}
+
 /* Each header that is changed, with its names. */
 static struct map changed_names(struct arena *arena, const struct series_scope *scope)
 {
@@ -141,7 +170,8 @@ bool header_users_find(struct arena *arena, struct cache *cache, const struct se
 
 	if (!headers.entries.n)
 		return true;
-	if (!view_search(arena, cache, &tip, "^#\\s*include\\s*<\\w+/(perf_|perf/|hw_breakpoint)",
+	if (!view_search(arena, cache, &tip,
+			 "^#\\s*include\\s*<\\w+/(perf_|perf/|hw_breakpoint)|struct perf_event\\b",
 			 sources, &files, err))
 		return false;
 	vec_each(file, &scope->source->list.files)
@@ -152,7 +182,7 @@ bool header_users_find(struct arena *arena, struct cache *cache, const struct se
 	vec_each(file, &files) {
 		SCRATCH(scratch);
 		const char *text = path_kind(*file) == PATH_C && !strv_has(&scope->touched, *file) ?
-					   view_read(scratch, &tip, *file) :
+					   text_of(scratch, &tip, *file) :
 					   NULL;
 
 		vec_each(header, &headers.entries) {

@@ -7,10 +7,13 @@
 #include "base/str.h"
 #include "configs/conditions.h"
 #include "configs/live_blocks.h"
+#include "kbuild/compile_cmd.h"
+#include "kbuild/symbol.h"
 #include "tree/makefile.h"
 
 /* Each costs an object tree or two. */
 #define MAX_OPTIONS_AROUND 4
+#define MAX_DIVIDERS 4
 
 static void reopen(struct config_search *search, bool with_blocks)
 {
@@ -30,6 +33,13 @@ static void left_out(struct config_search *search, const char *form, enum cause 
 	entry->what = arena_printf(plan->arena, "%s %s", entry->file, form);
 	strv_pushf(plan->arena, &plan->notes, "%s was not compiled %s: %s.", entry->file, form,
 		   why);
+}
+
+static void lacks_compiler(struct config_search *search, const char *form, const struct arch *arch)
+{
+	left_out(search, form, CAUSE_NO_TOOL,
+		 arena_printf(search->arena, "'make setup TARGETS=%s' adds the compiler",
+			      arch->name));
 }
 
 /* An old kernel may not take a new clang, nor every minimal config. That is not the series' fault. */
@@ -69,6 +79,58 @@ static bool try_as_module(struct config_search *search, const struct arch *arch)
 	       search_try(search, tree);
 }
 
+/* A header's inline function divides only in the files that call it. */
+static bool add_dividers(struct config_search *search, struct build_tree *tree)
+{
+	static const char *const sources[] = { "*.c", NULL };
+	struct view view = scope_view(search->plan->scope, search->required->step);
+	const char *old = view_read_base(search->arena, &view, search->required->file);
+	const char *text = view_read(search->arena, &view, search->required->file);
+	struct strv lines = str_lines(search->arena, text ? text : ""), names = { 0 }, callers;
+	size_t added = 0;
+
+	for (unsigned int i = 0; i < lines.n; i++) {
+		const char *line = lines.at[i];
+
+		if ((strstr(line, " / ") || strstr(line, " % ") || strstr(line, "/= ") ||
+		     strstr(line, "%= ")) &&
+		    !(old && strstr(old, line)))
+			strv_add(search->arena, &names, symbol_at(search->arena, &lines, i + 1));
+	}
+	if (!names.n)
+		return true;
+	if (!view_search(search->arena, search->plan->workspace->cache, &view,
+			 arena_printf(search->arena, "\\b(%s)\\b",
+				      strv_join(search->arena, &names, "|")),
+			 sources, &callers, search->err))
+		return false;
+	vec_each(caller, &callers)
+		if (path_kind(*caller) == PATH_C &&
+		    !kbuild_rules_out(search_kbuild(search, tree), *caller) &&
+		    added++ < MAX_DIVIDERS)
+			plan_file(search->plan, tree, *caller)->depth = DEPTH_OBJECT;
+	return true;
+}
+
+/* The blocks that allmodconfig leaves out, in configs like those that have them on 64 bits. */
+static bool try_like_homes(struct config_search *search, const struct arch *arch)
+{
+	vec_each(home, &search->homes) {
+		const struct target *like = home->tree->target;
+		struct build_tree *stock;
+
+		if (!search->open.n || !str_eq(like->arch->folder, arch->folder) ||
+		    (like->kind != CONFIG_SMALL && like->kind != CONFIG_ALL_MODULES))
+			continue;
+		stock = plan_stock_tree(search->plan, arch, like->kind, search->err);
+		if (!stock ||
+		    !try_form(search, plan_variant(search->plan, stock->target, &stock->flips,
+						   &home->tree->flips, search->err)))
+			return false;
+	}
+	return true;
+}
+
 /* 64-bit division and pointer casts are the usual faults of code that was tried on one machine. */
 static bool try_32_bits(struct config_search *search, const char *condition)
 {
@@ -77,50 +139,74 @@ static bool try_32_bits(struct config_search *search, const char *condition)
 	const struct arch *arch;
 
 	reopen(search, true);
-	for (size_t i = 0; (arch = arch_at(i)) && strv_has(&search->open, ""); i++) {
-		if (arch->bits != 32 || path_is_other_arch(required->anchor, arch->folder))
+	for (size_t i = 0; (arch = arch_at(i)) && search->open.n; i++) {
+		bool whole = strv_has(&search->open, "");
+
+		if (arch->bits != 32 || path_is_other_arch(required->anchor, arch->folder) ||
+		    (!whole &&
+		     !strcasestr(strv_join(search->arena, &search->open, ""), arch->name)))
 			continue;
-		if (plan_has_compiler(plan, arch)) {
-			if (!try_all_modules(search, arch))
-				return false;
-		} else if (plan_settings(plan, arch, condition, true, &(struct strv){ 0 })) {
-			left_out(search, "for 32 bits", CAUSE_NO_TOOL,
-				 arena_printf(search->arena,
-					      "'make setup TARGETS=%s' adds the compiler",
-					      arch->name));
+		if (!plan_has_compiler(plan, arch)) {
+			if (whole &&
+			    plan_settings(plan, arch, condition, true, &(struct strv){ 0 }))
+				lacks_compiler(search, "for 32 bits", arch);
+		} else if (!try_all_modules(search, arch) ||
+			   (!strv_has(&search->open, "") &&
+			    (!try_like_homes(search, arch) ||
+			     (required->included &&
+			      !add_dividers(search, plan_stock_tree(plan, arch, CONFIG_ALL_MODULES,
+								    search->err)))))) {
+			return false;
 		}
 	}
 	return true;
 }
 
-static bool try_own_arch(struct config_search *search, const struct tree_blocks *home,
-			 const char *condition)
+static bool try_on(struct config_search *search, const struct arch *arch, const char *form)
 {
 	struct build_plan *plan = search->plan;
-	const struct arch *arch = NULL;
 
-	if (!plan_settings(plan, home->tree->target->arch, condition, false, &(struct strv){ 0 }))
-		arch = plan_own_arch(plan, home->host);
-	vec_each(other, &search->homes)
-		if (other->tree->target->arch == arch)
+	vec_each(home, &search->homes)
+		if (home->tree->target->arch == arch)
 			return true;
-	if (!arch)
-		return true;
 	reopen(search, true);
-	if (!plan->other_arches)
-		strv_pushf(
-			plan->arena, &plan->notes,
-			"%s was compiled under COMPILE_TEST alone; '--target %s' is its own architecture.",
-			search->required->file, arch->name);
-	else if (!plan_has_compiler(plan, arch))
-		left_out(search,
-			 arena_printf(search->arena, "for %s, its own architecture", arch->name),
-			 CAUSE_NO_TOOL,
-			 arena_printf(search->arena, "'make setup TARGETS=%s' adds the compiler",
-				      arch->name));
-	else
-		return try_all_modules(search, arch);
+	if (!plan->other_arches) {
+		strv_pushf(plan->arena, &plan->notes,
+			   "%s was not compiled %s: '--target %s' adds that.",
+			   search->required->file, form, arch->name);
+	} else if (!plan_has_compiler(plan, arch)) {
+		lacks_compiler(search, form, arch);
+	} else if (!try_all_modules(search, arch)) {
+		return false;
+	} else if (strv_has(&search->open, "") && !search->required->included) {
+		left_out(search, form, CAUSE_OTHER_CONFIG, "its allmodconfig leaves it out");
+	}
 	return true;
+}
+
+/* Its own, if it has COMPILE_TEST to thank for its home. Else a new driver must not count on x86. */
+static bool try_other_arch(struct config_search *search, const struct tree_blocks *home,
+			   const char *condition)
+{
+	const struct required_file *required = search->required;
+	const struct arch *arch = home->tree->target->arch, *other = arch_find("arm64");
+	struct build_plan *plan = search->plan;
+	struct strv unused = { 0 };
+
+	if (plan_settings(plan, arch, condition, false, &unused))
+		return !(required->is_new || required->reconfigured) ||
+		       !str_starts(required->file, "drivers/") ||
+		       !plan_settings(plan, other, condition, true, &unused) ||
+		       try_on(search, other, "for arm64, which its Kconfig entry allows");
+	if (!plan_settings(plan, arch, condition, true, &unused))
+		return true;
+	arch = plan_own_arch(plan, home->host);
+	if (!arch)
+		left_out(search, "for its own architecture", CAUSE_NO_TARGET,
+			 "perfvet has no target for that");
+	return !arch ||
+	       try_on(search, arch,
+		      arena_printf(search->arena, "for %s, its own architecture", arch->name));
 }
 
 static bool try_clang(struct config_search *search)
@@ -177,14 +263,19 @@ static bool try_without(struct config_search *search, const struct build_tree *m
 	const struct arch *other = arch_find("arm64");
 	struct build_tree *tree = NULL;
 
-	if (search->plan->other_arches &&
-	    !path_is_other_arch(search->required->anchor, other->folder) &&
-	    is_set(search, minimal, option) && plan_has_compiler(search->plan, other) &&
-	    !find_minimal(search, other, condition, &tree))
+	if (!search->plan->other_arches ||
+	    path_is_other_arch(search->required->anchor, other->folder) ||
+	    !is_set(search, minimal, option))
+		return true;
+	if (!find_minimal(search, other, condition, &tree))
 		return false;
+	if (!tree || strv_has(&tree->flips, arena_printf(search->arena, "%s=y", option)))
+		return true;
 	reopen(search, false);
-	return !tree || strv_has(&tree->flips, arena_printf(search->arena, "%s=y", option)) ||
-	       is_set(search, tree, option) || try_form(search, tree);
+	if (plan_has_compiler(search->plan, other))
+		return is_set(search, tree, option) || try_form(search, tree);
+	lacks_compiler(search, arena_printf(search->arena, "without %s", option), other);
+	return true;
 }
 
 /* Whether the file has an #if on another option, whose code may rely on that of @option. */
@@ -287,6 +378,6 @@ bool search_other_forms(struct config_search *search)
 	search->ends_only = true;
 	/* The other forms are of the tip, where this entry's file or block is gone. */
 	return required->step < scope->tip ||
-	       (try_minimal(search, arch, condition) && try_own_arch(search, home, condition) &&
+	       (try_minimal(search, arch, condition) && try_other_arch(search, home, condition) &&
 		try_clang(search));
 }

@@ -328,8 +328,10 @@ static struct digest answers_key(const struct kbuild *kbuild)
 	hasher_init(&hasher, "shell answers");
 	hasher_str(&hasher, kbuild->obj->toolchain.id.hex);
 	sandbox_hash(kbuild->obj->sandbox, &hasher);
-	base_hash(kbuild->obj->cache, kbuild->view.source, BASE_SCRIPTS, &hasher);
+	base_hash(kbuild->obj->cache, kbuild->view.source, BASE_GENERATORS, &hasher);
 	tool_hash(&hasher, "pahole");
+	tool_hash(&hasher, "rustc");
+	tool_hash(&hasher, "bindgen");
 	return hasher_finish(&hasher);
 }
 

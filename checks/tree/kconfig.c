@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/fs.h"
 #include "base/map.h"
 #include "base/str.h"
 #include "base/word.h"
@@ -66,6 +67,7 @@ struct kconfig_options {
 	struct map ways; /* "PCI" -> struct ways */
 
 	/* While reading: */
+	struct map files; /* each is read once */
 	VEC(struct buf *) blocks; /* the conditions of the menus, choices and ifs that are open */
 	struct buf *depends; /* of the present entry */
 	const char *option; /* that it defines; may be NULL */
@@ -127,9 +129,12 @@ static void read_file(struct kconfig_options *options, const char *path, unsigne
 {
 	SCRATCH(scratch);
 	struct arena *arena = options->arena;
-	const char *text = view_read(scratch, options->view, path);
+	const char *text = map_has(&options->files, path_normal(scratch, path)) ?
+				   NULL :
+				   view_read(scratch, options->view, path);
 	char *line = kconfig_without_help(arena, text && depth < MAX_SOURCE_DEPTH ? text : "");
 
+	map_put(arena, &options->files, path_normal(scratch, path), NULL);
 	for (char *end; (end = strchr(line, '\n')); line = end + 1) {
 		const char *keyword = arena_strndup(scratch, line, strcspn(line, BLANKS "\"(\n"));
 		char *rest = line + strlen(keyword);

@@ -54,15 +54,22 @@ static bool lists_objects(struct arena *arena, const char *line)
 	return path_is_plain(words.at[0]);
 }
 
+/* Kconfig drops what it cannot read, so any line with at most one word before "=" may assign. */
+static bool may_assign(const char *line)
+{
+	size_t words = 0, length = strcspn(line, "=");
+
+	for (size_t i = 0; i < length; i++)
+		words += is_word_char(line[i]) && (!i || strchr(" \t", line[i - 1]));
+	return line[length] && words < 2 && line[strspn(line, " \t")] != '#';
+}
+
 /* Help is held to this too, so that nothing depends on where it ends. */
 static bool is_plain_kconfig(const char *line)
 {
-	const char *first = line + strspn(line, " \t");
-	const char *second = first + strcspn(first, " \t:+=");
-
-	second += strspn(second, " \t");
-	return !strchr(line, '$') && !str_starts_any(second, "=", ":=", "+=") &&
-	       !(strpbrk(line, "\"'") && (word_find(line, "default") || word_find(line, "source")));
+	return !strchr(line, '$') && !may_assign(line) &&
+	       !(strpbrk(line, "\"'") && (word_find(line, "default") || strstr(line, "def_") ||
+					  word_find(line, "range") || word_find(line, "source")));
 }
 
 /* The lines that could run something. */
@@ -70,9 +77,14 @@ static const char *active_lines(struct arena *arena, const char *text, bool kcon
 {
 	char *joined = arena_strdup(arena, text ? text : "");
 	struct strv lines, active = { 0 };
+	bool commented = false;
 
-	for (char *joint = joined; (joint = strstr(joint, "\\\n"));)
-		joint[0] = joint[1] = ' ';
+	/* A backslash that is left makes its line active. Kconfig continues no comment. */
+	for (char *at = joined; *at; at++) {
+		commented = *at != '\n' && (commented || *at == '#');
+		if (!commented && str_starts(at, "\\\n"))
+			at[0] = at[1] = ' ';
+	}
 	lines = str_lines(arena, joined);
 	vec_each(line, &lines)
 		if (strpbrk(*line, "\\\r") ||

@@ -8,27 +8,39 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Kconfig drops a newline, and fmemopen() needs a byte. NULL if the command was killed. */
+static const char *perfvet_ask(const char *command)
+{
+	static char *answer;
+	static size_t size;
+	FILE *shell = popen(command, "r");
+	const char *text = shell && getdelim(&answer, &size, 0, shell) > 0 ? answer : "\n";
+
+	return shell && !(pclose(shell) & 0x807f) ? text : NULL;
+}
+
 static FILE *perfvet_popen(const char *command, const char *mode)
 {
 	static char *known, *answer;
 	static size_t known_size, answer_size;
-	const char *path = getenv("PERFVET_ANSWERS"), *text;
-	FILE *file = path ? fopen(path, "a+") : NULL, *shell = NULL;
-	int found = 0;
+	const char *path = getenv("PERFVET_ANSWERS"), *text = NULL;
+	FILE *file = path ? fopen(path, "a+") : NULL;
 
-	while (file && !found && getdelim(&known, &known_size, 0, file) > 0 &&
+	while (file && !text && getdelim(&known, &known_size, 0, file) > 0 &&
 	       getdelim(&answer, &answer_size, 0, file) > 0)
-		found = !strcmp(known, command);
-	if (!found && !(shell = popen(command, mode)))
-		return NULL;
-	/* Kconfig drops the newline, and fmemopen() needs a byte. */
-	text = found || getdelim(&answer, &answer_size, 0, shell) > 0 ? answer : "\n";
-	/* A command that was killed has not answered. */
-	if (shell && !(pclose(shell) & 0x807f) && file)
-		fprintf(file, "%s%c%s%c", command, 0, text, 0);
+		text = strcmp(known, command) ? NULL : answer;
+	if (!text) {
+		text = perfvet_ask(command);
+		/* A machine that is short of something says no too, so ask again. */
+		if (text && !strcmp(text, "n\n"))
+			text = perfvet_ask(command);
+		if (text && file)
+			fprintf(file, "%s%c%s%c", command, 0, text, 0);
+	}
 	if (file)
 		fclose(file);
-	return fmemopen((char *)text, strlen(text), "r");
+	text = text ? text : "\n";
+	return fmemopen((char *)text, strlen(text), mode);
 }
 
 #define popen perfvet_popen

@@ -45,6 +45,10 @@ draft_drivers() {
 		add_module frame
 	printf '__used static const int demo_%s[] = {\n\t[%s] = -1,\n\t[1] = 1,\n};\n' map '0 ... 3' twice 1 |
 		add_module override
+	{
+		echo 'int demo_absent(void);'
+		global demo_nothing '\tudelay(30000);\n\treturn demo_absent();'
+	} | add_module nothing delay
 	global demo_x86 '\treturn n + boot_cpu_data.x86;' | add_module x86
 }
 
@@ -66,6 +70,14 @@ draft_core() {
 		printf '#ifdef CONFIG_DEBUG_FS\n%s\n#endif\n' "$(global demo_other '\treturn demo_probes();')"
 	} | draft_append arch/x86/events/probe.c
 	draft_commit other
+	printf '#ifdef CONFIG_SMP\n%s\n#endif\n' "$(global demo_far '\treturn n;')" | draft_append arch/x86/events/utils.c
+	{
+		echo 'int demo_far(int n);'
+		global demo_near '\treturn demo_far(n);'
+	} | draft_append kernel/events/callchain.c
+	draft_commit far
+	global demo_start '\treturn n + zhaoxin_pmu_init();' | draft_append arch/x86/events/utils.c
+	draft_commit init
 }
 
 setup_file() {
@@ -140,6 +152,19 @@ blames() {
 	blames core outside '.rule == "build-error" and (.message | contains("demo_many"))'
 	blames core other '(.message | contains("demo_probes"))'
 	json_holds 'any(.rule == "build-error" and .symbol == "demo_other")'
+}
+
+@test "nor in another file, where only a link would miss it" {
+	blames core far '.rule == "build-error" and .symbol == "demo_near" and (.cure | contains("SMP"))'
+}
+
+@test "a call of another file's __init code is a section mismatch" {
+	blames core init '(.message | contains("section mismatch")) and .symbol == "demo_start"'
+}
+
+@test "a name that nothing defines, and a udelay() that is too long, are errors" {
+	blames drivers nothing '.rule == "build-error"'
+	json_holds 'map(.key) | contains(["needs demo_absent", "needs __bad_udelay"])'
 }
 
 @test "a finding is told before the last tree is compiled" {

@@ -108,15 +108,17 @@ fails_for() {
 
 @test "a compatible needs a binding that has it outside its example, in C and in a device tree" {
 	draft_new_binding
-	draft_edit $BINDING 's/const: acme,l3-pmu/const: acme,l3-pmu-v2/'
+	draft_edit $BINDING 's/const: acme,l3-pmu/const: acme,l3-pmu-v2/; s/^title: .*/title: The acme,l3-pmu/m'
 	draft_commit "binding"
 	draft_new_driver
 	draft_commit "driver"
 	printf '// SPDX-License-Identifier: GPL-2.0\n/ {\n\tcompatible = "arm,juno",\n\t\t     "acme,board";\n};\n' |
 		draft_append arch/arm64/boot/dts/arm/acme.dtsi
 	draft_commit "board"
+	draft_edit ${BINDING%/*}/arm,cmn.yaml 's/cmn-650/cmn-651/g'
+	draft_commit "renamed"
 	review 1
-	fails_for "2 binding drivers/perf/acme_l3_pmu.c" "3 binding arch/arm64/boot/dts/arm/acme.dtsi"
+	fails_for "4 binding ${BINDING%/*}/arm,cmn.yaml" "2 binding drivers/perf/acme_l3_pmu.c" "3 binding arch/arm64/boot/dts/arm/acme.dtsi"
 }
 
 @test "a page that no index names, and an entry without its page, are warnings" {

@@ -55,21 +55,35 @@ static bool is_wanted_part(const struct view *view, const struct unit *first, co
 			strstr(text, "MODULE_DESCRIPTION") || strstr(text, "MODULE_IMPORT_NS"));
 }
 
-static bool add_other_parts(struct symbol_check *check, struct units *parts, struct error *err)
+static struct strv other_parts(struct symbol_check *check, const struct unit *first)
 {
 	struct arena *arena = check->providers.arena;
-	const struct unit first = parts->at[0];
-	struct units more = { 0 };
+	struct strv sources = { 0 };
 
-	vec_each(object, &first.module) {
+	vec_each(object, &first->module) {
 		const char *source =
 			arena_printf(arena, "%.*sc", (int)strlen(*object) - 1, *object);
-		bool wanted = is_wanted_part(kbuild_view(check->found->kbuild), &first, source);
+
+		if (is_wanted_part(kbuild_view(check->found->kbuild), first, source))
+			strv_push(arena, &sources, source);
+	}
+	return sources;
+}
+
+static bool add_parts(struct symbol_check *check, struct units *parts, struct strv sources,
+		      struct error *err)
+{
+	struct arena *arena = check->providers.arena;
+	struct units more = { 0 };
+
+	vec_each(source, &sources) {
+		bool wanted = true;
 
 		vec_each(part, parts)
-			wanted &= !str_eq(part->file, source);
+			wanted &= !str_eq(part->file, *source);
 		if (wanted)
-			*vec_add(arena, &more) = (struct unit){ source, .tool = first.tool };
+			*vec_add(arena, &more) =
+				(struct unit){ *source, .tool = parts->at[0].tool };
 	}
 	if (more.n && !units_run(arena, check->providers.kbuild, &more, err))
 		return false;
@@ -91,13 +105,16 @@ static bool check_parts(struct symbol_check *check, struct units *parts, struct 
 	struct buf symvers = { .arena = arena };
 	struct map lines = { 0 };
 
-	if (!add_other_parts(check, parts, err))
+	check->init_files = (struct strv){ 0 };
+	if (!add_parts(check, parts, other_parts(check, parts->at), err))
 		return false;
-	vec_each(part, parts) {
+	vec_each(part, parts)
 		if (part->object && !symbols_check(check, part, &lines, err))
 			return false;
+	if (!add_parts(check, parts, check->init_files, err))
+		return false;
+	vec_each(part, parts)
 		strv_add(arena, &job.objects, part->object);
-	}
 	if (job.objects.n < parts->n || !modpost_exists(check->providers.kbuild))
 		return true;
 	vec_each(line, &lines.entries)
@@ -120,13 +137,13 @@ static bool check_parts(struct symbol_check *check, struct units *parts, struct 
 	return true;
 }
 
-bool modules_check(struct symbol_check *check, const struct units *units, struct error *err)
+bool modules_check(struct symbol_check *check, struct error *err)
 {
 	struct arena *arena = check->providers.arena;
 	struct map wholes = { 0 };
 
-	/* Built-in objects go one by one: which of them link together only a whole build knows. */
-	vec_each(unit, units) {
+	/* Built-in objects go one by one, each with the __init code that it newly calls. */
+	vec_each(unit, check->units) {
 		const char *name = unit->module.n ? unit->module.at[0] : unit->file;
 
 		if (!unit->tool->makes_object || unit->left_out)

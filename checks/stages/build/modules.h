@@ -7,7 +7,7 @@
 
 #include "stages/build/symbols.h"
 
-/* @units have been run. Those that made an object are checked. */
-bool modules_check(struct symbol_check *check, const struct units *units, struct error *err);
+/* Its .units have been run. Those that made an object are checked. */
+bool modules_check(struct symbol_check *check, struct error *err);
 
 #endif

@@ -145,33 +145,50 @@ static void add_unset(const struct providers *providers, const char *text, struc
 			strv_push_unique(providers->arena, unset, *option + strlen("CONFIG_"));
 }
 
-/* The options that are off, if a plain #if on them holds each unindented line with @symbol. */
-static struct strv unset_guards(const struct providers *providers, const struct provider_file *file,
-				const char *symbol)
+/* Whether the text of @directive suggests that it is false. Adds the options that are off. */
+static bool seems_false(const struct providers *providers, const char *directive,
+			struct strv *unset)
 {
-	struct strv unset = { 0 }, none = { 0 };
+	struct strv options = { 0 }, off = { 0 };
+	bool negated = (strchr(directive, '!') || strstr(directive, "ifndef")) !=
+		       (strchr(directive + 1, '#') != NULL);
+
+	conditions_options(providers->arena, directive, &options);
+	add_unset(providers, directive, &off);
+	if (options.n == 1 && negated)
+		return !off.n;
+	strv_append(providers->arena, unset, &off);
+	return off.n || (options.n && negated);
+}
+
+/* Whether such an #if holds each definition and export of @symbol. */
+static bool seems_left_out(const struct providers *providers, const struct provider_file *file,
+			   const char *symbol, struct strv *unset)
+{
 	const char *start = file->text;
+	bool seen = false;
 	size_t line = 0;
 
 	for (const char *at = start; (at = word_find(at, symbol)); at += strlen(symbol)) {
-		struct strv directives, own = { 0 };
+		const char *after = at + strlen(symbol);
+		struct strv directives;
+		bool dead = false;
 
 		for (const char *end; (end = strchr(start, '\n')) && end < at; start = end + 1)
 			line++;
-		if (!is_word_char(*start) || line >= file->blocks.lines.n)
+		if (!is_word_char(*start) || line >= file->blocks.lines.n ||
+		    (*after == '(' && after[strcspn(after, "{;")] == ';'))
 			continue;
 		directives = str_split(
 			providers->arena,
 			file->blocks.all.at[file->blocks.lines.at[line].block].conditions, "\n");
 		vec_each(directive, &directives)
-			if (!strchr(*directive, '!') && !strstr(*directive, "ifndef") &&
-			    !strchr(*directive + 1, '#'))
-				add_unset(providers, *directive, &own);
-		if (!own.n)
-			return none;
-		unset = own;
+			dead |= seems_false(providers, *directive, unset);
+		if (!dead)
+			return false;
+		seen = true;
 	}
-	return unset;
+	return seen;
 }
 
 static struct strv expand_argv(struct arena *arena, const struct compile_cmd *cmd)
@@ -265,7 +282,8 @@ static bool ask(struct providers *providers, const struct export_line *line, con
 {
 	const struct kconfig *config = kbuild_kconfig(providers->kbuild);
 	struct provider_file *file;
-	struct strv guards;
+	struct strv guards = { 0 };
+	bool doubtful;
 	char built;
 
 	*answer = (struct provider){ PROVIDED, line->file, strstr(line->macro, "GPL") != NULL, "",
@@ -281,9 +299,10 @@ static bool ask(struct providers *providers, const struct export_line *line, con
 		answer->provision = PROVIDED;
 	if (answer->provision != PROVIDED)
 		return true;
-	guards = unset_guards(providers, file, symbol);
+	doubtful = seems_left_out(providers, file, symbol, &guards);
+	strv_sort(&guards);
 	answer->needs = strv_join(providers->arena, &guards, ", ");
-	if (guards.n ||
+	if (doubtful ||
 	    (for_module && (file->has_namespace || strstr(line->macro, "_NS") ||
 			    strstr(line->macro, "_FOR_") || strstr(line->macro, "_IF_"))))
 		return ask_preprocessor(providers, file, symbol, for_module, answer, err);

@@ -113,11 +113,12 @@ static bool compile(struct stage_run *run, const struct stage_input *input,
 {
 	SCRATCH(scratch);
 	const struct series_scope *scope = run->setup->scope;
+	struct units units = { 0 };
 	struct symbol_check check = { found,
 				      { scratch, run->state, .kbuild = input->kbuild },
 				      run->setup->cache,
-				      scope_view(scope, scope->tip) };
-	struct units units = { 0 };
+				      scope_view(scope, scope->tip),
+				      .units = &units };
 
 	vec_each(planned, &input->files)
 		if (path_is_code((*planned)->file))
@@ -135,7 +136,7 @@ static bool compile(struct stage_run *run, const struct stage_input *input,
 		return false;
 	vec_each(unit, &units)
 		read_unit(found, unit);
-	return modules_check(&check, &units, err);
+	return modules_check(&check, err);
 }
 
 static bool is_planned(const struct stage_input *input, const char *object)

@@ -167,10 +167,10 @@ static bool is_in_assembly(const struct view *view, const struct arch *arch,
 {
 	vec_each(file, files) {
 		SCRATCH(scratch);
-		const char *text =
-			path_kind(*file) != PATH_C && !path_is_other_arch(*file, arch->folder) ?
-				view_read(scratch, view, *file) :
-				NULL;
+		const char *text = str_ends_any(*file, ".S", ".lds.h") &&
+						   !path_is_other_arch(*file, arch->folder) ?
+					   view_read(scratch, view, *file) :
+					   NULL;
 
 		if (text && word_find(text, symbol))
 			return true;
@@ -198,6 +198,79 @@ static bool best_definer(struct symbol_check *check, const struct strv *files, c
 	return true;
 }
 
+static size_t count_word(const char *text, const char *word)
+{
+	size_t count = 0;
+
+	for (; text && (text = word_find(text, word)); text += strlen(word))
+		count++;
+	return count;
+}
+
+static bool is_init_code(const struct view *view, const char *file, const char *symbol)
+{
+	SCRATCH(scratch);
+	const char *text = view_read(scratch, view, file);
+	struct strv lines = str_lines(scratch, text ? text : "");
+
+	for (size_t i = 0; i < lines.n; i++) {
+		const char *head = arena_printf(scratch, "%s %s",
+						i && *lines.at[i] == *symbol ? lines.at[i - 1] : "",
+						lines.at[i]);
+
+		if (is_word_char(*lines.at[i]) && word_find(lines.at[i], symbol) &&
+		    (strstr(head, " __init") || strstr(head, " __exit") ||
+		     str_starts_any(lines.at[i], "__init", "__exit")))
+			return true;
+	}
+	return false;
+}
+
+/* Whether an object has the name although its source has not: a macro has made it up there. */
+static bool is_made_up(const struct symbol_check *check, const char *symbol)
+{
+	vec_each(unit, check->units) {
+		SCRATCH(scratch);
+		size_t size = 0;
+		const char *data =
+			unit->object ? fs_read(scratch, unit->object, &size, NULL) : NULL;
+
+		if (data && memmem(data, size, symbol, strlen(symbol) + 1) &&
+		    !json_object_get(unit->undefined, symbol) &&
+		    !count_word(view_read(scratch, kbuild_view(check->found->kbuild), unit->file),
+				symbol))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * For a symbol of which no definition was found. That proves nothing, unless the name is the
+ * series' own, or other architectures plainly define it.
+ */
+static bool is_undefined(const struct symbol_check *check, const struct strv *files,
+			 const char *symbol)
+{
+	const struct view *view = kbuild_view(check->found->kbuild);
+	const char *folder = kbuild_target(check->found->kbuild)->arch->folder;
+	bool in_base = false, named = false, elsewhere = false, here = false;
+
+	vec_each(file, files) {
+		SCRATCH(scratch);
+		const char *text = view_read(scratch, view, *file);
+
+		named |= count_word(text, symbol) > 0;
+		in_base |= count_word(view_read_base(scratch, view, *file), symbol) > 0;
+		if (path_is_other_arch(*file, folder))
+			elsewhere |= path_kind(*file) == PATH_C && text_defines(text, symbol, true);
+		else
+			here |= count_word(text, symbol) &&
+				(str_starts(*file, "arch/") || text_defines(text, symbol, false) ||
+				 !str_ends_any(*file, ".c", ".h") || str_ends(*file, ".lds.h"));
+	}
+	return named && (in_base ? elsewhere && !here : !is_made_up(check, symbol));
+}
+
 static bool judge(struct symbol_check *check, const struct unit *unit, const char *symbol,
 		  const struct strv *now, const struct strv *later, struct error *err)
 {
@@ -211,6 +284,9 @@ static bool judge(struct symbol_check *check, const struct unit *unit, const cha
 		return false;
 	if (plain && module_includes(view, unit, plain))
 		return true;
+	if (!unit->module.n && definer.provision == PROVIDED &&
+	    is_init_code(view, definer.file, symbol))
+		strv_push_unique(check->providers.arena, &check->init_files, definer.file);
 	if (exporter.provision == NOT_EXPORTED)
 		report_provider(check, unit, symbol, &exporter);
 	else if (unit->module.n && exporter.provision == NO_PROVIDER && plain &&
@@ -227,13 +303,20 @@ static bool judge(struct symbol_check *check, const struct unit *unit, const cha
 		  (definer.provision == PROVIDED_BY_MODULE && !unit->module.n)) &&
 		 !is_in_assembly(view, arch, now, symbol))
 		report_provider(check, unit, symbol, &definer);
+	else if (definer.provision == NO_PROVIDER && exporter.provision == NO_PROVIDER &&
+		 is_undefined(check, now, symbol))
+		report(check->found, unit, symbol,
+		       arena_printf(check->providers.arena,
+				    "this needs '%s', which nothing defines for other files on %s",
+				    symbol, arch->name),
+		       "Correct the name, define it without 'static', or make the Kconfig entry depend on the architecture that has it.");
 	return true;
 }
 
 static bool check_suspects(struct symbol_check *check, const struct unit *unit,
 			   const struct strv *suspects, struct error *err)
 {
-	static const char *const sources[] = { "*.c", "*.S", "*.lds.h", NULL };
+	static const char *const sources[] = { "*.[chS]", NULL };
 	struct arena *arena = check->providers.arena;
 	const char *pattern = arena_printf(arena, "\\b(%s)\\b", strv_join(arena, suspects, "|"));
 	struct strv now, later;
@@ -273,21 +356,22 @@ static bool is_generated(const char *symbol)
 	return symbol[word_length(symbol)] != '\0';
 }
 
-/* Built-in code needs hundreds of symbols that nothing exports. Those of the base have linked. */
-static bool is_new_need(const struct symbol_check *check, const char *before, const char *now,
-			const char *symbol)
+/* Whether a file of the series defines @symbol only at a later patch, or not in this config. */
+static bool series_withholds(struct symbol_check *check, const char *symbol)
 {
 	const struct view *view = kbuild_view(check->found->kbuild);
+	struct provider answer;
 
-	if (now && word_find(now, symbol) && !(before && word_find(before, symbol)))
-		return true;
 	vec_each(file, &check->tip.overlay->files) {
-		const struct overlay_file *present = overlay_find(view->overlay, (*file)->path);
+		const char *path = (*file)->path;
 
-		if (path_kind((*file)->path) == PATH_C && view->overlay->files.n &&
-		    !(present && digest_eq(&present->digest, &(*file)->digest)) &&
-		    defines(&check->tip, (*file)->path, symbol, false) &&
-		    !defines(view, (*file)->path, symbol, false))
+		if (path_kind(path) == PATH_C && view->overlay->files.n &&
+		    !path_is_other_arch(path, kbuild_target(check->found->kbuild)->arch->folder) &&
+		    defines(&check->tip, path, symbol, false) &&
+		    (!defines(view, path, symbol, false) ||
+		     !provider_ask(&check->providers, path, symbol, &answer,
+				   &(struct error){ "" }) ||
+		     answer.provision != PROVIDED))
 			return true;
 	}
 	return false;
@@ -319,6 +403,14 @@ bool symbols_check(struct symbol_check *check, const struct unit *unit, struct m
 				       "a 64-bit division needs '%s' on %s, which the kernel lacks",
 				       symbol, kbuild_target(check->found->kbuild)->arch->name),
 			       "Use div_u64(), div64_u64() or do_div(), from <linux/math64.h>.");
+		if (str_starts(symbol, "__bad_") ||
+		    str_is_any(symbol, "__divti3", "__udivti3", "__modti3", "__umodti3"))
+			report(check->found, unit, symbol,
+			       arena_printf(
+				       arena,
+				       "this needs '%s', which the kernel leaves undefined on purpose",
+				       symbol),
+			       "The constant or the type is too large for that operation: use mdelay() for a long udelay(), and <linux/math64.h> to divide.");
 		if (is_long_division(symbol) || is_generated(symbol))
 			continue;
 		if (!provider_find(&check->providers, unit, symbol, &provider, err))
@@ -332,9 +424,11 @@ bool symbols_check(struct symbol_check *check, const struct unit *unit, struct m
 					     provider.namespace));
 		if (provider.provision == PROVIDED)
 			continue;
+		/* Built-in code needs hundreds of symbols that nothing exports. Those of the base have linked. */
 		if (unit->module.n ? !module_defines(view, unit, symbol) :
 				     provider.provision != NO_PROVIDER ||
-					     is_new_need(check, before, now, symbol))
+					     count_word(now, symbol) > count_word(before, symbol) ||
+					     series_withholds(check, symbol))
 			strv_push(arena, &suspects, symbol);
 	}
 	strv_sort(&suspects);

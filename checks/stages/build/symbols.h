@@ -4,7 +4,7 @@
  * a later patch defines, and 64-bit division on a 32-bit machine.
  *
  * Macros can make up a symbol's name and its export, so a symbol is reported only if the file that
- * defines it is found.
+ * defines it is found, or if the name is the series' own.
  */
 #ifndef PERFVET_STAGES_BUILD_SYMBOLS_H
 #define PERFVET_STAGES_BUILD_SYMBOLS_H
@@ -17,6 +17,9 @@ struct symbol_check {
 	struct providers providers;
 	struct cache *cache;
 	struct view tip; /* is searched too, for what a later patch defines */
+	const struct units *units; /* all that were compiled */
+	struct strv
+		init_files; /* takes the files whose __init or __exit code built-in code newly needs */
 };
 
 /* Adds what the findings at any patch can depend on of the tip. */

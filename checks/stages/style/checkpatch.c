@@ -8,19 +8,35 @@
 #include "base/fs.h"
 #include "base/str.h"
 #include "base/word.h"
+#include "finding/identity.h"
 
 #define MAIL "the.patch"
 /* Ends every mail, so that a checkpatch which says nothing is found out. */
 #define PLANTED \
 	"diff --git a/planted b/planted\n--- a/planted\n+++ b/planted\n@@ -9,0 +10 @@\n+planted \n"
 
-static void add_header(struct buf *mail, const char *old, const char *new)
+static void add_header(const struct style *style, struct buf *mail, const char *old,
+		       const char *new)
 {
+	mode_t mode = 0;
+
+	vec_each(file, &style->input->patch->files)
+		if (str_eq(file->new_path, new))
+			mode = file->new_mode;
 	buf_printf(mail, "diff --git a/%s b/%s\n", old ? old : new, new ? new : old);
 	if (!old || !new)
-		buf_printf(mail, "%s file mode 100644\n", old ? "deleted" : "new");
-	else if (!str_eq(old, new))
+		buf_printf(mail, "%s file mode %o\n", old ? "deleted" : "new",
+			   mode ? mode : MODE_FILE);
+	else if (mode)
+		buf_printf(mail, "new mode %o\n", mode);
+	if (old && new && !str_eq(old, new))
 		buf_printf(mail, "rename from %s\nrename to %s\n", old, new);
+}
+
+/* checkpatch ends a name at its first blank. */
+static bool can_be_named(const char *path)
+{
+	return !path || !strpbrk(path, " \t\r\n");
 }
 
 /* Made anew, so that its lines are those of the tree, wherever the hunks have landed. */
@@ -33,7 +49,7 @@ static bool add_diff(struct style *style, struct buf *mail, const struct change 
 	const char *old = paths[reversed], *new = paths[!reversed];
 	struct proc diff = { 0 };
 
-	if (change->binary || (old && !path_is_plain(old)) || (new && !path_is_plain(new)))
+	if (change->binary || !can_be_named(old) || !can_be_named(new))
 		return true;
 	strv_add(arena, &diff.argv, "diff", "-aup", "--label",
 		 old ? path_join(arena, "a", old) : "/dev/null", "--label",
@@ -41,7 +57,7 @@ static bool add_diff(struct style *style, struct buf *mail, const struct change 
 		 old ? blobs[reversed] : "/dev/null", new ? blobs[!reversed] : "/dev/null");
 	if (!proc_run(arena, &diff, err))
 		return false;
-	add_header(mail, old, new);
+	add_header(style, mail, old, new);
 	buf_puts(mail, diff.out);
 	return diff.status <= 1 || error_set(err, "diff failed: %s", diff.err);
 }
@@ -104,6 +120,7 @@ static void place(struct style *style, const struct strv *mail, size_t number,
 			next = (unsigned int)strtoul(strchr(line, '+') + 1, NULL, 10);
 		}
 		finding->line = next;
+		finding->source = next && *line == '+' ? line + 1 : NULL;
 		next += next && strchr(" +", *line);
 	}
 	if (finding->file && !view_has(&style->view, finding->file))
@@ -156,7 +173,10 @@ static bool excuse_old_errors(struct style *style, struct findings *findings, st
 	vec_each(finding, findings) {
 		vec_each(old, &before) {
 			if (finding->severity == SEVERITY_NOTE || !finding->file ||
-			    !str_eq(old->message, finding->message))
+			    !str_eq(old->message, finding->message) ||
+			    !(str_eq(changes_rename(style->input->changes, old->file),
+				     finding->file) ||
+			      (old->source && str_eq(old->source, finding->source))))
 				continue;
 			old->message = NULL;
 			finding->severity = SEVERITY_NOTE;
@@ -224,5 +244,9 @@ void style_checkpatch(struct style *style)
 	vec_each(finding, &findings)
 		style_add(style, *finding);
 	vec_each(path, &style->setup->scope->touched)
-		style_cover(style, "checkpatch", *path, CAUSE_NONE, NULL);
+		if (can_be_named(*path))
+			style_cover(style, "checkpatch", *path, CAUSE_NONE, NULL);
+		else
+			style_cover(style, "checkpatch", *path, CAUSE_OUT_OF_SCOPE,
+				    "checkpatch cannot read its name");
 }

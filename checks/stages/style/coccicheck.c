@@ -11,6 +11,8 @@
 #include "spatch/output.h"
 
 #define FOLDER "scripts/coccinelle/"
+/* spatch takes minutes over the largest files. Beyond this size it reads only what has changed. */
+#define MAX_WHOLE_BYTES 40000
 #define INITIALIZE "@initialize:python@"
 
 struct tree_scripts {
@@ -107,7 +109,7 @@ static const char *function_start(const char *text, const char *brace)
 	return start;
 }
 
-/* spatch takes minutes over a large file, so each function that the series leaves alone is blanked. */
+/* The file, with each function blanked that the series leaves alone. */
 static char *changed_part(struct style *style, const char *path)
 {
 	const struct series_scope *scope = style->setup->scope;
@@ -156,10 +158,11 @@ static bool run_together(struct style *style, const struct rule_files *files, co
 	if (source.failure)
 		return error_set(err, "%s", source.failure);
 	vec_each(name, &source.unparsed)
-		style_cover(
-			style, arena_printf(style->arena, "coccicheck of %s", *name), path,
-			CAUSE_CANNOT_PARSE,
-			"spatch could not parse it: run spatch --parse-c on the file, and simplify that line");
+		if (strstr(changed_part(style, path), arena_printf(style->arena, "%s(", *name)))
+			style_cover(
+				style, arena_printf(style->arena, "coccicheck of %s", *name), path,
+				CAUSE_CANNOT_PARSE,
+				"spatch could not parse it: run spatch --parse-c on the file, and simplify that line");
 	smpl_output_read(files, &script, path, &source, found);
 	vec_each(finding, &found->findings) {
 		finding->cure = arena_printf(style->arena, "The head of %s says what to write.",
@@ -179,7 +182,10 @@ static bool run_together(struct style *style, const struct rule_files *files, co
 /* One "*" in a script changes what "..." means in all its rules, and an edit what they see. */
 static bool check_file(struct style *style, const char *path, struct error *err)
 {
-	const char *text = changed_part(style, path);
+	const char *base = view_read_base(style->arena, &style->view, path);
+	const char *text = base && strlen(base) > MAX_WHOLE_BYTES ?
+				   changed_part(style, path) :
+				   view_read(style->arena, &style->view, path);
 	struct rule_files groups[2] = { 0 };
 
 	vec_each(entry, &(*style->scripts)->files) {

@@ -32,6 +32,19 @@ static bool pattern_matches(struct arena *arena, const char *at, const char *nam
 	return matches;
 }
 
+/* In YAML a name counts as a value, and not in a title, a description, a comment or an $id. */
+static bool is_value(struct arena *arena, const char *text, const char *at, const char *name)
+{
+	const char *start = at, *after = at + strlen(name), *before;
+
+	while (start > text && start[-1] != '\n')
+		start--;
+	before = str_trim(arena, arena_strndup(arena, start, (size_t)(at - start)));
+	after += strspn(after, "\"' \t\r");
+	return !strchr(before, '#') && strchr("\n#,]}", *after) &&
+	       (str_ends_any(before, "-", "const:", "[", ",", "\"", "'") || !*before);
+}
+
 static bool documents(const struct view *view, const char *path, const char *name)
 {
 	SCRATCH(scratch);
@@ -42,10 +55,9 @@ static bool documents(const struct view *view, const char *path, const char *nam
 		*examples = '\0';
 	if (!text || !strstr(text, arena_strndup(scratch, name, strcspn(name, ",") + 1)))
 		return false;
-	/* Its $id, and a $ref to it, have the name too, before ".yaml". */
 	for (const char *at = text; (at = strstr(at, name)); at++)
 		if ((at == text || !is_name_char(at[-1])) && !is_name_char(at[strlen(name)]) &&
-		    !(at[strlen(name)] == '.' && is_word_char(at[strlen(name) + 1])))
+		    (!str_ends(path, ".yaml") || is_value(scratch, text, at, name)))
 			return true;
 	for (const char *at = text; (at = strstr(at, "pattern:")); at++)
 		if (pattern_matches(scratch, at + strlen("pattern:"), name))
@@ -84,10 +96,12 @@ static void check_file(struct style *style, const char *path, const char *old)
 			at = word;
 		else if (!in_list)
 			continue;
-		/* A device tree lists several, up to its semicolon. C has one. */
-		in_list = !path_is_code(path) && !strchr(at, ';');
+		/* A device tree lists several, up to its semicolon. C has one, perhaps on the next line. */
+		in_list = path_is_code(path) ? str_ends(at, "=") : !strchr(at, ';');
 		for (; (at = strchr(at, '"')) && (end = strchr(at + 1, '"'));
-		     at = path_is_code(path) ? "" : end + 1) {
+		     at = !path_is_code(path)	       ? end + 1 :
+			  word_find(end, "compatible") ? word_find(end, "compatible") :
+							 "") {
 			const char *name = arena_strndup(arena, at + 1, (size_t)(end - at - 1));
 
 			if (!needs_binding(name) ||
@@ -107,6 +121,40 @@ static void check_file(struct style *style, const char *path, const char *old)
 	}
 }
 
+/* What a binding no longer documents must have no driver. */
+static void check_lost(struct style *style, const char *path)
+{
+	static const char *const sources[] = { "*.c", NULL };
+	struct arena *arena = style->arena;
+	const struct view base = scope_view(style->setup->scope, 0);
+	const char *old = view_read(arena, &base, path);
+	struct strv words = str_split(arena, old ? old : "", " \t\r\n[]\"'"), users;
+	struct error err;
+
+	strv_sort(&words);
+	vec_each(name, &words) {
+		if (!needs_binding(*name) || str_ends(*name, ",") ||
+		    documents(&style->view, path, *name) || !documents(&base, path, *name) ||
+		    is_documented(style, *name))
+			continue;
+		if (!view_search(arena, style->setup->cache, &style->view,
+				 arena_printf(arena, "compatible\\s*=\\s*\"%s\"", *name), sources,
+				 &users, &err))
+			style_cover(style, "compatibles", path, CAUSE_TOOL_FAILED, err.text);
+		else if (users.n)
+			style_add(
+				style,
+				(struct finding){
+					"binding", SEVERITY_WARNING, path,
+					.message = arena_printf(
+						arena,
+						"no binding documents \"%s\" any more, and %s has it",
+						*name, users.at[0]),
+					.cure = "Keep it in the binding, as deprecated if need be.",
+					.key = *name });
+	}
+}
+
 void style_compatibles(struct style *style)
 {
 	struct strv files = style_touched(style, "*");
@@ -118,6 +166,8 @@ void style_compatibles(struct style *style)
 					   view_read_base(style->arena, &style->view, *path);
 
 		buf_puts(&old, text ? text : "");
+		if (str_starts(*path, "Documentation/devicetree/bindings/"))
+			check_lost(style, *path);
 	}
 	vec_each(path, &files)
 		if (path_is_code(*path) ||

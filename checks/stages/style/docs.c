@@ -110,12 +110,14 @@ static struct strv pages_at_stake(struct style *style)
 			    view_has(&style->view, link->page) &&
 			    !names_page(&tip, *path, link->page))
 				strv_push_unique(style->arena, &pages, link->page);
-		/* The index of a page that is moved or removed. */
-		if (str_starts(*path, ROOT "/") && str_ends(*path, ".rst") &&
-		    !view_has(&tip, *path))
-			strv_push_unique(style->arena, &pages,
-					 path_join(style->arena, path_dir(style->arena, *path),
-						   "index.rst"));
+		/* The indexes above a page that is moved or removed. */
+		for (const char *dir = *path; str_starts(dir, ROOT "/") &&
+					      str_ends(*path, ".rst") && !view_has(&tip, *path);) {
+			dir = path_dir(style->arena, dir);
+			if (view_has(&style->view, path_join(style->arena, dir, "index.rst")))
+				strv_push_unique(style->arena, &pages,
+						 path_join(style->arena, dir, "index.rst"));
+		}
 	}
 	return pages;
 }

@@ -9,22 +9,14 @@
 
 #define FILE_NAME "MAINTAINERS"
 
-/* As in get_maintainer.pl, a star stays in one folder, and a folder stands for all below it. */
-static bool matches(const char *pattern, const char *path)
-{
-	if (str_ends(pattern, "/") && !strpbrk(pattern, "*?["))
-		return str_starts(path, pattern);
-	return fnmatch(pattern, path,
-		       strstr(pattern, "**") ? FNM_LEADING_DIR : FNM_PATHNAME | FNM_LEADING_DIR) ==
-	       0;
-}
-
+/* As in get_maintainer.pl, it matches the start of a path, and one star stays in one folder. */
 static bool matches_any(struct arena *arena, const char *pattern, const struct strv *paths)
 {
-	if (str_ends(pattern, "/") && strpbrk(pattern, "*?["))
-		pattern = arena_printf(arena, "%s*", pattern);
+	const char *glob = arena_printf(arena, "%s*", pattern);
+	int flags = strstr(pattern, "**") ? 0 : FNM_PATHNAME | FNM_LEADING_DIR;
+
 	vec_each(path, paths)
-		if (matches(pattern, *path))
+		if (fnmatch(glob, *path, flags) == 0)
 			return true;
 	return false;
 }
