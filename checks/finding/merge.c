@@ -111,9 +111,15 @@ void merge_findings(struct result *merged, const struct result *from, const stru
 
 	vec_each(known, &merged->findings) {
 		bool *taken = arena_make(scratch, bool);
+		struct finding placeless = *known;
 
 		enqueue(scratch, &queues, repeat_key(scratch, *known, false), taken);
 		enqueue(scratch, &queues, repeat_key(scratch, *known, true), taken);
+		/* Another compiler's debug information may give it no line. */
+		placeless.line = 0;
+		placeless.symbol = NULL;
+		if (known->line && rule_is(known->rule, RULE_OWN_WORDS))
+			enqueue(scratch, &queues, repeat_key(scratch, placeless, true), taken);
 	}
 	vec_each(finding, &from->findings) {
 		bool any_target = finding->target && strv_has(added, finding->target);

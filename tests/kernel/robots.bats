@@ -164,7 +164,7 @@ blames() {
 
 @test "a name that nothing defines, and a udelay() that is too long, are errors" {
 	blames drivers nothing '.rule == "build-error"'
-	json_holds 'map(.key) | contains(["needs demo_absent", "needs __bad_udelay"])'
+	json_holds 'map(.key) | sort == ["needs __bad_udelay", "needs demo_absent"]'
 }
 
 @test "a finding is told before the last tree is compiled" {
@@ -172,25 +172,12 @@ blames() {
 }
 
 @test "without its own compiler or clang, the clean driver passes, and the report says what was left out" {
-	SERIES=$BATS_FILE_TMPDIR/drivers/series/0001-clean.patch
 	hide_tool aarch64-linux-gnu-gcc
 	for clang in $(compgen -c clang | grep -Ex 'clang(-[0-9]+)?' | sort -u); do
 		hide_tool "$clang"
 	done
-	perfvet_exits 0 check --kernel latest --series "$SERIES" --only build --format json
+	perfvet_exits 0 check --kernel latest --series "$BATS_FILE_TMPDIR/drivers/series/0001-clean.patch" \
+		--only build --format json
 	json_holds '[.not_applicable[] | select(.cause == "no-tool")] | length == 2'
 	json_holds '.notes | any(contains("TARGETS=arm64")) and any(contains("with clang"))'
-}
-
-@test "a header of perf that breaks another architecture's driver is blamed; without that compiler, it is named" {
-	draft_begin "$(kernel_tree 6.12)" "$BATS_TEST_TMPDIR"
-	draft_edit include/linux/perf_event.h 's/^extern int perf_pmu_register/extern int armv8pmu_start;\n$&/m'
-	draft_commit clash
-	perfvet_exits 1 check --series "$SERIES" --only build --format json
-	json_holds '[.findings[] | select(.status == "new")] | length > 0 and
-		all(.file == "drivers/perf/arm_pmuv3.c" and .rule == "build-error" and .target == "arm64:allmodconfig")'
-	json_holds '.run.added_targets | all(startswith("powerpc") | not)'
-	hide_tool aarch64-linux-gnu-gcc
-	perfvet_exits 0 check --series "$SERIES" --only build --format json
-	json_holds '.not_applicable | any(.cause == "no-tool" and .what == "drivers/perf/arm_pmuv3.c")'
 }

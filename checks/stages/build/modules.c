@@ -11,14 +11,14 @@
 /* Of a larger module, only the parts with its licence and imports are added. */
 #define MAX_WHOLE_MODULE 8
 
-struct place {
+struct best_line {
 	const char *file;
 	unsigned int line, score;
 };
 
 /* modpost names symbols and no line. The best line has one of them, in a function that is another. */
 static void find_place(struct symbol_check *check, const struct unit *unit, const char *message,
-		       struct place *best)
+		       struct best_line *best)
 {
 	SCRATCH(scratch);
 	const char *text = view_read(scratch, kbuild_view(check->found->kbuild), unit->file);
@@ -29,7 +29,7 @@ static void find_place(struct symbol_check *check, const struct unit *unit, cons
 		json_int_t line = json_get_int(json_object_get(unit->undefined, *word), "line");
 
 		if (line && best->score < UINT8_MAX)
-			*best = (struct place){ unit->file, (unsigned int)line, UINT8_MAX };
+			*best = (struct best_line){ unit->file, (unsigned int)line, UINT8_MAX };
 		if (strchr(*word, '_'))
 			strv_push_unique(scratch, &names, *word);
 	}
@@ -37,12 +37,15 @@ static void find_place(struct symbol_check *check, const struct unit *unit, cons
 		const char *line = lines.at[number - 1], *holder;
 		unsigned int score = 0;
 
+		if (is_word_char(*line) && str_ends(line, ");") &&
+		    !str_starts_any(line, "MODULE_", "EXPORT_"))
+			continue;
 		vec_each(name, &names)
 			score += word_find(line, *name) != NULL;
 		holder = score ? symbol_at(scratch, &lines, number) : NULL;
 		score += holder && strv_has(&names, holder) && !word_find(line, holder);
 		if (score > best->score)
-			*best = (struct place){ unit->file, number, score };
+			*best = (struct best_line){ unit->file, number, score };
 	}
 }
 
@@ -125,7 +128,7 @@ static bool check_parts(struct symbol_check *check, struct units *parts, struct 
 	if (job.trouble)
 		tool_cover(check->found, parts->at[0].file, CAUSE_TOOL_FAILED, job.trouble);
 	vec_each(said, &job.said) {
-		struct place place = { .file = parts->at[0].file };
+		struct best_line place = { .file = parts->at[0].file };
 
 		vec_each(part, parts)
 			find_place(check, part, said->message, &place);

@@ -84,7 +84,10 @@ static struct tree_scripts *load_scripts(struct style *style)
 			file->output = OUTPUT_NONE;
 		rename_globals(arena, file, scripts->files.n + last.n);
 		/* After "symbol true;" no script can say "when != true". */
-		vec_push(arena, strstr(file->rules, "\nsymbol ") ? &last : &scripts->files, file);
+		if (strstr(file->rules, "\nsymbol "))
+			vec_push(arena, &last, file);
+		else
+			vec_push(arena, &scripts->files, file);
 	}
 	vec_each(file, &last)
 		vec_push(arena, &scripts->files, *file);
