@@ -93,7 +93,7 @@ static bool others_use_names(struct pmu_ctx *ctx, const struct change *change)
 	vec_each(name, &names)
 		vec_each(user, &users)
 			if (!strv_has(ctx->scope, (*user)->path) && (*user)->text &&
-			    strstr((*user)->text, *name))
+			    word_find((*user)->text, *name))
 				return true;
 	return false;
 }

@@ -116,7 +116,7 @@ static struct strv messages_about(struct arena *arena, const char *path, const c
 			continue;
 		rest += strspn(rest, ":0123456789.- ");
 		/* "one must be fixed:" goes on below. */
-		if (str_ends(rest, ":") && line[1])
+		if (str_ends(rest, ":") && line + 1 < lines.at + lines.n)
 			rest = arena_printf(arena, "%s %s", rest, str_trim(arena, line[1]));
 		strv_push_unique(arena, &messages,
 				 arena_printf(arena, "%s%s",
