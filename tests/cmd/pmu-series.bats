@@ -84,6 +84,28 @@ brings() {
 	diff <(echo "$whole") <(jq -S '{findings, checked: (.checked | sort), pmus: (.pmus | sort)}' <<<"$output")
 }
 
+@test "so does a new driver with its entry, but not one that comes with a change to another entry" {
+	local shape='{findings, checked: (.checked | sort), pmus: (.pmus | sort)}' whole
+
+	cp "$ROOT/tests/data/pmu/tree/drivers/demo/fixable.c" $DIR
+	printf '\nconfig NEW\n\ttristate "New"\n' >>$DIR/Kconfig
+	echo 'obj-$(CONFIG_NEW) += fixable.o' >>$DIR/Makefile
+	git add .
+	git commit -qm new
+	edit Documentation/a.rst 's/line 5/five/'
+	PERFVET_CACHE=$BATS_TEST_TMPDIR/other toy_check 1 --no-cache
+	whole=$(jq -S "$shape" <<<"$output")
+	toy_check 1
+	diff <(echo "$whole") <(jq -S "$shape" <<<"$output")
+	cp "$ROOT/tests/data/pmu/tree/drivers/demo/clean.c" $DIR
+	echo 'obj-$(CONFIG_NEW) += clean.o' >>$DIR/Makefile
+	sed -i 's/bool/tristate/' $DIR/Kconfig
+	git add .
+	git commit -qm module
+	toy_check 1
+	json_holds 'any(.findings[]; .rule == "pmu-module" and .introduced_by == 3 and (.file | endswith("acme.c")))'
+}
+
 @test "a patch to a back end is still followed into the code that calls it" {
 	printf '%s\n' 'int acme_map(struct perf_event *event)' '{' 'return -EINVAL;' '}' \
 		'static struct pmu other = { .event_init = acme_map };' >$DIR/back.c

@@ -60,3 +60,23 @@ interrupt() {
 		[.findings[] | select(.status == "new") | [.rule, .symbol]] == [["sparse", "null"]]'
 	[[ -z $(marked) ]]
 }
+
+# A patch that adds an option with the default $1 and the help $2, and code that sparse minds if it is on.
+review_option() {
+	draft_begin "$(kernel_tree 6.12)" "$(mktemp -d "$PWD/draft.XXXXXX")"
+	printf 'config DEMO\n\tdef_bool %s\n\thelp\n\t  %s.\n' "$1" "$2" | draft_append drivers/perf/Kconfig
+	echo '_Static_assert(!IS_ENABLED(CONFIG_DEMO), "demo is on");' | draft_append kernel/events/callchain.c
+	draft_commit option
+	run --separate-stderr "$PERFVET" check --series "$SERIES" --only sparse --format json
+}
+
+# shellcheck disable=SC2154 # run sets stderr
+@test "help text configures nothing, and a new option reaches the code without make prepare" {
+	review_option n "First $RANDOM"
+	lacks "$output" 'demo is on'
+	review_option n "Second $RANDOM"
+	lacks "$stderr" configuring
+	review_option y "Third $RANDOM"
+	contains "$output" 'demo is on'
+	lacks "$stderr" preparing
+}

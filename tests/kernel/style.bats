@@ -5,6 +5,7 @@
 
 load ../lib/common
 load ../lib/draft
+load ../lib/toy
 
 BINDING=Documentation/devicetree/bindings/perf/acme,l3-pmu.yaml
 PAGES=Documentation/admin-guide/perf
@@ -77,6 +78,19 @@ fails_for() {
 	draft_commit $'silence it\n\nSome words.\n\nSigned-off-by: tester'
 	review 1
 	json_holds '.findings | any(.key == "BAD_SIGN_OFF" and .file == null and .introduced_by == 1)'
+}
+
+@test "checkpatch reads the message of a commit too, and no line of it is taken for the diff" {
+	toy_tree repo
+	install -D -t repo/scripts "$(kernel_tree latest)"/scripts/{checkpatch.pl,spelling.txt,const_structs.checkpatch}
+	cd repo
+	git init -q -b master
+	git add .
+	git commit -qm base
+	git checkout -q -t -b work
+	toy_commit $'docs: one\n\ndiff --git a/x b/x\n\nSigned-off-by: tester' 's/line 5 /five /'
+	perfvet_exits 1 check --only style --format json
+	json_holds '.unchecked == [] and (.findings | any(.key == "BAD_SIGN_OFF"))'
 }
 
 @test "the tree's Coccinelle scripts find what a patch brings into a large file, and nothing else" {
