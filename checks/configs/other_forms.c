@@ -11,7 +11,7 @@
 #include "kbuild/symbol.h"
 #include "tree/makefile.h"
 
-/* Each costs an object tree or two. */
+/* Each costs an object tree. */
 #define MAX_OPTIONS_AROUND 4
 #define MAX_DIVIDERS 4
 
@@ -288,23 +288,35 @@ static bool has_other_options(const struct config_search *search, const char *op
 	return options.n > (strv_has(&options, option) ? 1 : 0);
 }
 
-/* An option of a changed #if: on with all else off, and off with all else as it was. */
-static bool try_around(struct config_search *search, const struct build_tree *minimal,
-		       const char *condition, const char *option)
+/* The changed #if blocks, with no other option than theirs. */
+static bool try_on_alone(struct config_search *search, const struct build_tree *minimal,
+			 const char *condition, const struct strv *options)
+{
+	const struct arch *arch = minimal->target->arch;
+	struct build_tree *tree = NULL;
+	const char *all = condition;
+
+	vec_each(option, options) {
+		const char *more =
+			arena_printf(search->arena, "%s && %s", all, *option + strlen("CONFIG_"));
+
+		if (!is_set(search, minimal, *option) &&
+		    plan_settings(search->plan, arch, more, true, &(struct strv){ 0 }))
+			all = more;
+	}
+	reopen(search, true);
+	return all == condition ||
+	       (find_minimal(search, arch, all, &tree) && (!tree || try_form(search, tree)));
+}
+
+/* An option of a changed #if turned off, with all else as it was. */
+static bool try_off_alone(struct config_search *search, const struct build_tree *minimal,
+			  const char *condition, const char *option)
 {
 	const struct build_tree *from = NULL;
-	struct build_tree *tree = NULL;
+	struct build_tree *tree;
 	struct strv off = { 0 };
 
-	if (!is_set(search, minimal, option) &&
-	    !find_minimal(
-		    search, minimal->target->arch,
-		    arena_printf(search->arena, "%s && %s", condition, option + strlen("CONFIG_")),
-		    &tree))
-		return false;
-	reopen(search, true);
-	if (tree && !try_form(search, tree))
-		return false;
 	vec_each(home, &search->homes)
 		if (!from && is_set(search, home->tree, option))
 			from = home->tree;
@@ -343,14 +355,15 @@ static bool try_minimal(struct config_search *search, const struct arch *arch,
 		return true;
 	vec_each(conditions, &search->required->blocks)
 		conditions_options(search->arena, *conditions, &options);
+	if (!try_on_alone(search, minimal, condition, &options))
+		return false;
 	for (size_t i = 0; i < options.n && i < MAX_OPTIONS_AROUND; i++)
-		if (!try_around(search, minimal, condition, options.at[i]))
+		if (!try_off_alone(search, minimal, condition, options.at[i]))
 			return false;
 	if (options.n > MAX_OPTIONS_AROUND)
-		strv_pushf(
-			search->plan->arena, &search->plan->notes,
-			"%s changes under %zu options. The first %d were turned on and off one by one.",
-			search->required->file, options.n, MAX_OPTIONS_AROUND);
+		strv_pushf(search->plan->arena, &search->plan->notes,
+			   "%s changes under %zu options. The first %d were turned off one by one.",
+			   search->required->file, options.n, MAX_OPTIONS_AROUND);
 	return !uses_perf(search) || try_without(search, minimal, condition, "CONFIG_PERF_EVENTS");
 }
 

@@ -72,14 +72,46 @@ const struct toolchain *objtree_toolchain(const struct objtree *obj)
 	return &obj->toolchain;
 }
 
+static bool is_header_copy(const char *path)
+{
+	return str_starts_any(path, "tools/include/", "tools/arch/") && str_ends(path, ".h");
+}
+
+/*
+ * A change to the ABI comes with one to its copy in tools/. Host programs may include that, so it
+ * would taint each tree. Unless they change too, those that only compile do without it.
+ */
+static const struct overlay *without_copies(struct arena *arena, const struct overlay *overlay)
+{
+	struct overlay *rest = arena_make(arena, struct overlay);
+	struct hasher hasher;
+
+	hasher_init(&hasher, overlay->digest.hex);
+	rest->digest = hasher_finish(&hasher);
+	vec_each(file, &overlay->files) {
+		const char *path = (*file)->path;
+
+		if (is_header_copy(path))
+			continue;
+		if (str_starts_any(path, "scripts/", "tools/") &&
+		    !str_starts_any(path, "tools/perf/", "tools/testing/"))
+			return overlay;
+		vec_push(arena, &rest->files, *file);
+	}
+	return rest->files.n < overlay->files.n ? rest : overlay;
+}
+
 struct kbuild *kbuild_at(struct objtree *obj, const struct overlay *overlay)
 {
 	struct kbuild *kbuild = map_get(&obj->patches, overlay->digest.hex);
 
 	if (!kbuild) {
 		kbuild = arena_make(obj->arena, struct kbuild);
-		*kbuild =
-			(struct kbuild){ .obj = obj, .view = { obj->workspace->source, overlay } };
+		kbuild->obj = obj;
+		kbuild->view = (struct view){ obj->workspace->source,
+					      obj->workspace->links ?
+						      overlay :
+						      without_copies(obj->arena, overlay) };
 		map_put(obj->arena, &obj->patches, overlay->digest.hex, kbuild);
 	}
 	return kbuild;

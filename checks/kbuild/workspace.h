@@ -16,6 +16,7 @@ struct workspace {
 	const struct source *source;
 	const char *name;
 	const struct sandbox *sandbox; /* may be NULL if nothing is built in it */
+	bool links; /* whole kernels are built in it */
 
 	struct worktree *tree; /* NULL until it is needed */
 	struct digest laid; /* of the overlay that the tree holds */

@@ -166,6 +166,7 @@ static bool open_trees(struct review *review, const struct targets *targets, str
 	/* Linking has a tree of its own, which stays at the tip, so that make rebuilds little. */
 	review->steps_space = workspace_for(review, "steps");
 	review->link_space = workspace_for(review, "link");
+	review->link_space.links = true;
 	plan->arena = review->arena;
 	plan->workspace = &review->steps_space;
 	plan->series = &review->series;

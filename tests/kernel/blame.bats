@@ -121,18 +121,18 @@ add_null_pointer() {
 @test "a series that does not touch perf says so, and is still compiled" {
 	add_null_pointer lib/sort.c elsewhere
 	draft_commit "lib"
-	perfvet_exits 1 check --series "$SERIES" --format json
+	perfvet_exits 1 check --series "$SERIES" --skip style --format json
 	changes_are '["sparse", "elsewhere", 1, null]'
 	json_holds '(.notes | any(contains("does not touch perf"))) and
 		([.checked[].what] | unique == ["lib/sort.c"])'
 }
 
-@test "documentation is not applicable, which counts only with --strict" {
+@test "documentation is for the style stage alone, and else not applicable, which counts only with --strict" {
 	draft_append Documentation/admin-guide/perf/index.rst <<<'More.'
 	draft_commit "docs"
 	fake_tool make 'exit 1'
 	perfvet_exits 0 check --series "$SERIES" --format json
-	json_holds '.checked == [] and (.not_applicable | length) == 1'
+	json_holds '(.checked | all(.stage == "style")) and (.not_applicable | length) == 1'
 	perfvet_exits 2 check --series "$SERIES" --strict
 }
 

@@ -301,6 +301,7 @@ static bool judge(struct symbol_check *check, const struct unit *unit, const cha
 		       "Move the definition into this patch or an earlier one.");
 	else if ((definer.provision == NOT_BUILT ||
 		  (definer.provision == PROVIDED_BY_MODULE && !unit->module.n)) &&
+		 (exporter.provision != NO_PROVIDER || defines(view, definer.file, symbol, true)) &&
 		 !is_in_assembly(view, arch, now, symbol))
 		report_provider(check, unit, symbol, &definer);
 	else if (definer.provision == NO_PROVIDER && exporter.provision == NO_PROVIDER &&

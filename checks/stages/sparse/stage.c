@@ -48,7 +48,7 @@ static const struct file_tool sparse = { .argv = sparse_argv, .checker = true };
 static const struct file_tool sparse_without_guards = {
 	.argv = sparse_argv,
 	.header =
-		"static inline void perfvet_guard() {}\n"
+		"#strong_define perfvet_guard(...) do { } while (0)\n"
 		"#strong_define guard(name) perfvet_guard\n"
 		"#strong_define scoped_guard(name, ...) for (int perfvet = 1; perfvet; perfvet = 0)\n"
 		"#strong_define scoped_cond_guard(name, ...) scoped_guard(name)\n",
@@ -86,11 +86,18 @@ static bool excuse_guards(struct kbuild *kbuild, const struct unit *unit, struct
 {
 	SCRATCH(scratch);
 	struct unit again = { unit->file, .tool = &sparse_without_guards };
+	struct diagnostics said;
 
 	if (!strstr(unit->output, IMBALANCE))
 		return true;
 	if (!units_run(scratch, kbuild, &(struct units){ &again, 1, 1 }, err))
 		return false;
+	/* After a new error, sparse may have skipped the function. */
+	said = diagnostics_parse(scratch, again.output);
+	vec_each(diagnostic, &said)
+		if (!str_starts(diagnostic->message, IMBALANCE) &&
+		    !strstr(unit->output, diagnostic->message))
+			return true;
 	vec_each(finding, &added) {
 		const char *end = str_starts(finding->message, IMBALANCE) ?
 					  strrchr(finding->message, '\'') :

@@ -160,12 +160,11 @@ static bool run_together(struct style *style, const struct rule_files *files, co
 				    path, text, err);
 	if (source.failure)
 		return error_set(err, "%s", source.failure);
+	/* "make coccicheck" skips these too, and most are macros that no author could write otherwise. */
 	vec_each(name, &source.unparsed)
 		if (strstr(changed_part(style, path), arena_printf(style->arena, "%s(", *name)))
-			style_cover(
-				style, arena_printf(style->arena, "coccicheck of %s", *name), path,
-				CAUSE_CANNOT_PARSE,
-				"spatch could not parse it: run spatch --parse-c on the file, and simplify that line");
+			style_cover(style, arena_printf(style->arena, "coccicheck of %s", *name),
+				    path, CAUSE_NO_TOOL, "this spatch cannot parse it");
 	smpl_output_read(files, &script, path, &source, found);
 	vec_each(finding, &found->findings) {
 		finding->cure = arena_printf(style->arena, "The head of %s says what to write.",
