@@ -120,7 +120,7 @@ static void give_up_on(struct config_search *search, struct build_tree *tree)
 
 bool search_try(struct config_search *search, struct build_tree *tree)
 {
-	struct tree_blocks home = { .tree = tree };
+	struct tree_blocks home = { .tree = tree, .claimed = search->may_claim };
 	const json_t *hosts;
 	const char *host;
 	json_t *live;

@@ -376,6 +376,9 @@ bool search_other_forms(struct config_search *search)
 	const struct arch *arch;
 	const char *condition;
 
+	/* Those of the targets that may not be added come last. */
+	while (search->homes.n && !search->homes.at[search->homes.n - 1].claimed)
+		search->homes.n--;
 	if (!search->plan->compiles || !search->homes.n ||
 	    (required->urgency != REQUIRED_TOUCHED && !required->reconfigured) ||
 	    scope_adds_enumerators(scope, required->file))
@@ -383,7 +386,9 @@ bool search_other_forms(struct config_search *search)
 	arch = home->tree->target->arch;
 	condition = makefile_condition(search->arena, &view, home->host);
 	search->extra = true;
-	if (!required->included && !try_as_module(search, arch))
+	/* A fault is told of the first tree that has it, so this one must come before i386's. */
+	if (!plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err) ||
+	    (!required->included && !try_as_module(search, arch)))
 		return false;
 	search->ends_only = !str_starts(required->file, "drivers/");
 	if (!try_32_bits(search, condition))

@@ -13,6 +13,7 @@ struct tree_blocks {
 	struct build_tree *tree;
 	struct strv live;
 	const char *host; /* the first file through which it does */
+	bool claimed; /* else the tree was only looked at */
 };
 
 struct config_search {

@@ -75,7 +75,7 @@ static char *without_offsets(struct arena *arena, const char *text)
 	return buf_str(&out);
 }
 
-/* True if some line is an error. */
+/* True if some line explains why modpost fails. */
 static bool read_output(struct arena *arena, struct modpost_job *job, const char *name,
 			const char *output)
 {
@@ -88,6 +88,9 @@ static bool read_output(struct arena *arena, struct modpost_job *job, const char
 
 		if (!text || str_ends(*line, " undefined!") || strstr(*line, ": suppressed "))
 			continue;
+		/* An assembly file may well have no symbol. */
+		if (str_ends(text, " has no symtab?"))
+			return true;
 		text += strlen(": modpost: ");
 		rest = str_after(text, name);
 		if (rest && str_starts_any(rest, ": ", ".ko: ", ".o: "))

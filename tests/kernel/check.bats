@@ -32,7 +32,7 @@ stacked_fails_with() {
 	[[ ! -e $BATS_FILE_TMPDIR/failed ]]
 	output=$(<"$OUT/result.json")
 	json_holds ".verdict == \"pass\" and .unchecked == [] and (.patches | length) == $PATCHES"
-	json_holds '[.checked[].stage] | unique == ["boot", "build", "layout", "pmu", "sparse"]'
+	json_holds '[.checked[].stage] | unique == ["boot", "build", "layout", "pmu", "sparse", "style"]'
 	json_holds '[.checked[] | select(.stage == "build") | .what] |
 		contains(["kernel/events/core.o", "arch/x86/events/intel/uncore.o"])'
 }

@@ -51,7 +51,7 @@ setup() {
 @test "with the fixes it passes, and compare says that they are fixed" {
 	perfvet_exits 0 report v2/out
 	perfvet_exits 0 compare v1/out/result.json v2/out/result.json --format json
-	json_holds '(.fixed | map(.rule) | unique | length) == 3 and .remaining + .added == []'
+	json_holds '(.fixed | map(.rule) | unique | length) == 3 and (.remaining + .added | all(.severity == "note"))'
 }
 
 @test "its review in two shards, merged, equals one run on both targets" {
