@@ -215,17 +215,9 @@ static bool try_arch(struct config_search *search, const struct arch *arch)
 			   plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err)));
 }
 
-static bool is_named(const struct build_plan *plan, const struct arch *arch)
-{
-	for (size_t i = 0; i < plan->named; i++)
-		if (plan->trees.at[i]->target->arch == arch)
-			return true;
-	return false;
-}
-
 static bool might_help(struct config_search *search, const struct arch *arch, bool *might)
 {
-	*might = !is_named(search->plan, arch) &&
+	*might = !plan_names_arch(search->plan, arch) &&
 		 !path_is_other_arch(search->required->anchor, arch->folder);
 	if (!*might || strv_has(&search->open, ""))
 		return true;

@@ -209,15 +209,25 @@ static bool try_other_arch(struct config_search *search, const struct tree_block
 		      arena_printf(search->arena, "for %s, its own architecture", arch->name));
 }
 
+/* Each architecture that was named has all its forms, so that a shard does what one run would. */
+static bool starts_arch(const struct config_search *search, const struct tree_blocks *home)
+{
+	const struct arch *arch = home->tree->target->arch;
+
+	return home == search->homes.at ||
+	       (home[-1].tree->target->arch != arch && plan_names_arch(search->plan, arch));
+}
+
 static bool try_clang(struct config_search *search)
 {
 	struct build_plan *plan = search->plan;
 
-	reopen(search, true);
 	vec_each(home, &search->homes) {
 		const struct build_tree *from = home->tree;
 		struct target *target = arena_make(plan->arena, struct target);
 
+		if (starts_arch(search, home))
+			reopen(search, true);
 		if (strstr(objtree_toolchain(from->obj)->compiler, "clang"))
 			continue;
 		if (!toolchain_has_clang(from->target->arch)) {
@@ -318,7 +328,8 @@ static bool try_off_alone(struct config_search *search, const struct build_tree 
 	struct strv off = { 0 };
 
 	vec_each(home, &search->homes)
-		if (!from && is_set(search, home->tree, option))
+		if (!from && home->tree->target->arch == minimal->target->arch &&
+		    is_set(search, home->tree, option))
 			from = home->tree;
 	if (!from || (!is_set(search, minimal, option) && !has_other_options(search, option)))
 		return true;
@@ -395,7 +406,11 @@ bool search_other_forms(struct config_search *search)
 		return false;
 	search->ends_only = true;
 	/* The other forms are of the tip, where this entry's file or block is gone. */
-	return required->step < scope->tip ||
-	       (try_minimal(search, arch, condition) && try_other_arch(search, home, condition) &&
-		try_clang(search));
+	if (required->step < scope->tip)
+		return true;
+	vec_each(first, &search->homes)
+		if (starts_arch(search, first) &&
+		    !try_minimal(search, first->tree->target->arch, condition))
+			return false;
+	return try_other_arch(search, home, condition) && try_clang(search);
 }

@@ -117,6 +117,14 @@ const struct arch *plan_own_arch(struct build_plan *plan, const char *file)
 	return arch;
 }
 
+bool plan_names_arch(const struct build_plan *plan, const struct arch *arch)
+{
+	for (size_t i = 0; i < plan->named; i++)
+		if (plan->trees.at[i]->target->arch == arch)
+			return true;
+	return false;
+}
+
 bool plan_has_compiler(struct build_plan *plan, const struct arch *arch)
 {
 	const struct build_tree *tree =

@@ -84,6 +84,7 @@ bool plan_settings(struct build_plan *plan, const struct arch *arch, const char 
 		   bool with_compile_test, struct strv *lines);
 /* The first architecture that builds @file without COMPILE_TEST; NULL if none of ours does. */
 const struct arch *plan_own_arch(struct build_plan *plan, const char *file);
+bool plan_names_arch(const struct build_plan *plan, const struct arch *arch);
 /* Whether gcc, or what the user has named in its place, is installed for @arch. */
 bool plan_has_compiler(struct build_plan *plan, const struct arch *arch);
 

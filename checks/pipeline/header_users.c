@@ -137,10 +137,7 @@ static const struct arch *arch_for(struct review *review, const struct header_us
 
 static bool may_use(const struct review *review, const struct arch *arch)
 {
-	for (size_t i = 0; i < review->plan.named; i++)
-		if (review->plan.trees.at[i]->target->arch == arch)
-			return true;
-	return review->plan.other_arches;
+	return review->plan.other_arches || plan_names_arch(&review->plan, arch);
 }
 
 static void leave_out(struct review *review, const struct stage_run *run, const struct arch *arch,
