@@ -15,8 +15,8 @@ standalone_drivers() {
 		while read -r option object; do
 			[[ $(grep -rhw "$option" "$TREE/drivers/perf" --include=Kconfig | wc -l) == 1 ]] || continue
 			grep -q '^module_\|^MODULE_\|^builtin_' "$TREE/drivers/perf/$object.c" || continue
-			# The PMUs of ARMv5 and ARMv6 are in no allmodconfig.
-			[[ $object != arm_xscale_* && $object != arm_v6_* ]] || continue
+			# The PMUs of 32-bit Arm CPUs have code that no config compiles.
+			[[ $object != arm_xscale_* && $object != arm_v[67]_* ]] || continue
 			grep -q EXPORT_SYMBOL "$TREE/drivers/perf/$object.c" || echo "drivers/perf/$object.c $option"
 		done | tail -n $COUNT
 }
