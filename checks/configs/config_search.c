@@ -157,7 +157,7 @@ static struct strv blocking_options(const struct config_search *search,
 }
 
 /* Configuring is much cheaper than preparing, and often shows that a tree cannot help. */
-bool search_try_if_different(struct config_search *search, struct build_tree *tree,
+static bool try_if_different(struct config_search *search, struct build_tree *tree,
 			     const struct build_tree *from, const struct strv *options)
 {
 	bool differs = !tree || !kbuild_kconfig(search_kbuild(search, tree));
@@ -180,7 +180,7 @@ static bool try_flipped(struct config_search *search, const struct build_tree *f
 	vec_each(option, options)
 		strv_pushf(search->plan->arena, &lines, "%s=%c", *option,
 			   kbuild_config(search_kbuild(search, from), *option) ? 'n' : 'y');
-	return search_try_if_different(
+	return try_if_different(
 		search, plan_variant(search->plan, from->target, &from->flips, &lines, search->err),
 		from, options);
 }
@@ -329,6 +329,13 @@ static bool report_open(struct config_search *search)
 	return true;
 }
 
+void search_reopen(struct config_search *search, bool with_blocks)
+{
+	search->open = with_blocks ? search->required->blocks : (struct strv){ 0 };
+	if (!with_blocks)
+		strv_push(search->arena, &search->open, "");
+}
+
 /* A Makefile's lines depend on options, so allmodconfig reads it too. */
 static bool place_build_file(struct config_search *search, const char *text)
 {
@@ -343,8 +350,7 @@ static bool place_build_file(struct config_search *search, const char *text)
 		const struct arch *arch = search->homes.at[i].tree->target->arch;
 
 		search->extra = true;
-		search->open = (struct strv){ 0 };
-		strv_push(search->arena, &search->open, "");
+		search_reopen(search, false);
 		if (!search_try(search, plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES,
 							search->err)))
 			return false;

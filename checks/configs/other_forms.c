@@ -15,13 +15,6 @@
 #define MAX_OPTIONS_AROUND 4
 #define MAX_DIVIDERS 4
 
-static void reopen(struct config_search *search, bool with_blocks)
-{
-	search->open = with_blocks ? search->required->blocks : (struct strv){ 0 };
-	if (!with_blocks)
-		strv_push(search->arena, &search->open, "");
-}
-
 static void left_out(struct config_search *search, const char *form, enum cause cause,
 		     const char *why)
 {
@@ -64,17 +57,13 @@ static bool try_all_modules(struct config_search *search, const struct arch *arc
 }
 
 /* Built-in code may call what a module may not, so what can be a module is compiled as one. */
-static bool try_as_module(struct config_search *search, const struct arch *arch)
+static bool try_as_module(struct config_search *search, struct build_tree *tree,
+			  const char *condition)
 {
-	struct view view = scope_view(search->plan->scope, search->required->step);
-	const char *condition = makefile_condition(search->arena, &view, search->required->file);
-	struct build_tree *tree =
-		strchr(condition, '(') ?
-			plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err) :
-			NULL;
-	const struct kconfig *config = tree ? kbuild_kconfig(search_kbuild(search, tree)) : NULL;
+	const struct kconfig *config =
+		strchr(condition, '(') ? kbuild_kconfig(search_kbuild(search, tree)) : NULL;
 
-	reopen(search, false);
+	search_reopen(search, false);
 	return !config || makefile_condition_value(condition, &config->values) != 'm' ||
 	       search_try(search, tree);
 }
@@ -138,7 +127,7 @@ static bool try_32_bits(struct config_search *search, const char *condition)
 	struct build_plan *plan = search->plan;
 	const struct arch *arch;
 
-	reopen(search, true);
+	search_reopen(search, true);
 	for (size_t i = 0; (arch = arch_at(i)) && search->open.n; i++) {
 		bool whole = strv_has(&search->open, "");
 
@@ -169,7 +158,7 @@ static bool try_on(struct config_search *search, const struct arch *arch, const 
 	vec_each(home, &search->homes)
 		if (home->tree->target->arch == arch)
 			return true;
-	reopen(search, true);
+	search_reopen(search, true);
 	if (!plan->other_arches) {
 		strv_pushf(plan->arena, &plan->notes,
 			   "%s was not compiled %s: '--target %s' adds that.",
@@ -227,7 +216,7 @@ static bool try_clang(struct config_search *search)
 		struct target *target = arena_make(plan->arena, struct target);
 
 		if (starts_arch(search, home))
-			reopen(search, true);
+			search_reopen(search, true);
 		if (strstr(objtree_toolchain(from->obj)->compiler, "clang"))
 			continue;
 		if (!toolchain_has_clang(from->target->arch)) {
@@ -281,7 +270,7 @@ static bool try_without(struct config_search *search, const struct build_tree *m
 		return false;
 	if (!tree || strv_has(&tree->flips, arena_printf(search->arena, "%s=y", option)))
 		return true;
-	reopen(search, false);
+	search_reopen(search, false);
 	if (plan_has_compiler(search->plan, other))
 		return is_set(search, tree, option) || try_form(search, tree);
 	lacks_compiler(search, arena_printf(search->arena, "without %s", option), other);
@@ -314,7 +303,7 @@ static bool try_on_alone(struct config_search *search, const struct build_tree *
 		    plan_settings(search->plan, arch, more, true, &(struct strv){ 0 }))
 			all = more;
 	}
-	reopen(search, true);
+	search_reopen(search, true);
 	return all == condition ||
 	       (find_minimal(search, arch, all, &tree) && (!tree || try_form(search, tree)));
 }
@@ -335,7 +324,7 @@ static bool try_off_alone(struct config_search *search, const struct build_tree 
 		return true;
 	strv_pushf(search->plan->arena, &off, "%s=n", option);
 	tree = plan_variant(search->plan, from->target, &from->flips, &off, search->err);
-	reopen(search, false);
+	search_reopen(search, false);
 	if (tree && is_set(search, tree, option))
 		return try_without(search, minimal, condition, option);
 	return try_form(search, tree);
@@ -355,7 +344,7 @@ static bool try_minimal(struct config_search *search, const struct arch *arch,
 	struct build_tree *minimal;
 	struct strv options = { 0 };
 
-	reopen(search, false);
+	search_reopen(search, false);
 	if (!find_minimal(search, arch, condition, &minimal) ||
 	    (minimal && !try_form(search, minimal)))
 		return false;
@@ -384,7 +373,7 @@ bool search_other_forms(struct config_search *search)
 	const struct series_scope *scope = search->plan->scope;
 	struct view view = scope_view(scope, required->step);
 	const struct tree_blocks *home = search->homes.at;
-	const struct arch *arch;
+	struct build_tree *modular;
 	const char *condition;
 
 	/* Those of the targets that may not be added come last. */
@@ -394,12 +383,12 @@ bool search_other_forms(struct config_search *search)
 	    (required->urgency != REQUIRED_TOUCHED && !required->reconfigured) ||
 	    scope_adds_enumerators(scope, required->file))
 		return true;
-	arch = home->tree->target->arch;
 	condition = makefile_condition(search->arena, &view, home->host);
 	search->extra = true;
 	/* A fault is told of the first tree that has it, so this one must come before i386's. */
-	if (!plan_stock_tree(search->plan, arch, CONFIG_ALL_MODULES, search->err) ||
-	    (!required->included && !try_as_module(search, arch)))
+	modular = plan_stock_tree(search->plan, home->tree->target->arch, CONFIG_ALL_MODULES,
+				  search->err);
+	if (!modular || (!required->included && !try_as_module(search, modular, condition)))
 		return false;
 	search->ends_only = !str_starts(required->file, "drivers/");
 	if (!try_32_bits(search, condition))

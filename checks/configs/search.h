@@ -34,9 +34,8 @@ struct config_search {
 struct kbuild *search_kbuild(const struct config_search *search, const struct build_tree *tree);
 /* Places in @tree the open blocks that it compiles. False only if @tree is NULL. */
 bool search_try(struct config_search *search, struct build_tree *tree);
-/* The same, if one of @options is not as in @from. */
-bool search_try_if_different(struct config_search *search, struct build_tree *tree,
-			     const struct build_tree *from, const struct strv *options);
+/* Opens the file again, for another form: itself alone, or with its changed blocks. */
+void search_reopen(struct config_search *search, bool with_blocks);
 /* An entry for the block with these @conditions. Valid until the next is added. */
 struct plan_entry *search_entry(const struct config_search *search, const char *conditions,
 				enum cause cause, const char *why);

@@ -146,6 +146,7 @@ static bool run_together(struct style *style, const struct rule_files *files, co
 	struct smpl_rule script = rule_files_script(style->arena, files);
 	struct smpl_source source = { .text = text };
 	struct result *found = result_new(style->arena);
+	const char *changed;
 
 	script.path = FOLDER;
 	script.sandbox = style->setup->sandbox;
@@ -161,8 +162,9 @@ static bool run_together(struct style *style, const struct rule_files *files, co
 	if (source.failure)
 		return error_set(err, "%s", source.failure);
 	/* "make coccicheck" skips these too, and most are macros that no author could write otherwise. */
+	changed = source.unparsed.n ? changed_part(style, path) : "";
 	vec_each(name, &source.unparsed)
-		if (strstr(changed_part(style, path), arena_printf(style->arena, "%s(", *name)))
+		if (strstr(changed, arena_printf(style->arena, "%s(", *name)))
 			style_cover(style, arena_printf(style->arena, "coccicheck of %s", *name),
 				    path, CAUSE_NO_TOOL, "this spatch cannot parse it");
 	smpl_output_read(files, &script, path, &source, found);
