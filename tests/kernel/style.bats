@@ -174,3 +174,11 @@ fails_for() {
 		rm "$BATS_TEST_TMPDIR/fakes/$tool"
 	done
 }
+
+@test "a spatch that fails on every script is unchecked" {
+	draft_append $CORE <<<'/* a comment */'
+	draft_commit "comment"
+	fake_tool spatch 'exit 1'
+	review 2
+	json_holds '.unchecked | any(.cause == "tool-failed" and (.why | contains("spatch")))'
+}

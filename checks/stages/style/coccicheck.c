@@ -191,10 +191,12 @@ static bool check_file(struct style *style, const char *path, struct error *err)
 				   changed_part(style, path) :
 				   view_read(style->arena, &style->view, path);
 	struct rule_files groups[2] = { 0 };
+	size_t refused = 0;
 
 	vec_each(entry, &(*style->scripts)->files) {
 		struct rule_file *file = *entry;
 
+		refused += !file->output;
 		if (!file->output)
 			style_cover(style, file->path, NULL, CAUSE_NO_TOOL,
 				    "this spatch does not take the script");
@@ -205,6 +207,9 @@ static bool check_file(struct style *style, const char *path, struct error *err)
 		else if (!run_together(style, &(struct rule_files){ entry, 1, 1 }, path, text, err))
 			return false;
 	}
+	if (refused && refused == (*style->scripts)->files.n)
+		return error_set(err, "spatch takes none of the scripts in " FOLDER
+				      "; reinstall coccinelle");
 	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
 		if (groups[i].n && !run_together(style, &groups[i], path, text, err))
 			return false;
