@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perfvet diff: what moved between two builds, and across which line. */
+#include "base/progress.h"
 #include "base/str.h"
 #include "cli/commands.h"
+#include "cli/from_source.h"
 #include "cli/objects.h"
 #include "finding/result.h"
 #include "stages/layout/snapshot.h"
 
 static const struct flag flags[] = {
-	OBJECT_FLAGS,
-	STRUCT_FLAGS,
-	{ "exit-code", NULL, "exit with 1 if a layout changed", 0, false },
+	OBJECT_FLAGS, SOURCE_FLAGS,
+	STRUCT_FLAGS, { "exit-code", NULL, "exit with 1 if a layout changed", 0, false },
 	{ 0 },
 };
 
@@ -26,25 +27,33 @@ static json_t *snapshot_or_null(const struct type *type)
 	return type ? snapshot_of(type, type->align) : json_null();
 }
 
-static void compare(struct layout_diff *diff, const char *name, const struct type *old,
-		    const struct type *new)
+/* A snapshot is JSON's null where the struct is absent. */
+static void compare_snapshots(struct layout_diff *diff, const char *name, json_t *before,
+			      json_t *after)
 {
 	SCRATCH(arena);
-	json_t *before = json_keep(arena, snapshot_or_null(old));
-	json_t *after = json_keep(arena, snapshot_or_null(new));
 	struct strv changes = { 0 };
 
 	diff->compared++;
-	if (old && new)
+	if (json_is_object(before) && json_is_object(after))
 		changes = snapshot_changes(arena, before, after, diff->new.line_size);
 	else
-		strv_push(arena, &changes, new ? "it is new" : "it is gone");
+		strv_push(arena, &changes, json_is_object(after) ? "it is new" : "it is gone");
 	if (changes.n)
 		json_array_append_new(
 			diff->structs,
 			json_pack("{s:o, s:i, s:o, s:O, s:O}", "struct", json_text(name),
 				  "line_size", (int)diff->new.line_size, "changes",
 				  json_texts(&changes), "before", before, "after", after));
+}
+
+static void compare(struct layout_diff *diff, const char *name, const struct type *old,
+		    const struct type *new)
+{
+	SCRATCH(arena);
+
+	compare_snapshots(diff, name, json_keep(arena, snapshot_or_null(old)),
+			  json_keep(arena, snapshot_or_null(new)));
 }
 
 /* Structs of one name are paired by layout, so that only real changes are left, then by file. */
@@ -119,20 +128,65 @@ static void print_text(const struct layout_diff *diff)
 	       json_array_size(diff->structs), diff->compared, diff->new.line_size);
 }
 
+static bool compare_objects(struct layout_diff *diff, struct error *err)
+{
+	const struct args *args = diff->args;
+	struct strv names = objects_names(diff->arena, args, 2);
+	const struct strv *wanted = names.n ? &names : NULL;
+
+	if (args->operands.n < 2)
+		return error_set(
+			err,
+			"name two builds, or a series with --series; see 'perfvet diff --help'");
+	return objects_open(diff->arena, args, args->operands.at[0], wanted, &diff->old, err) &&
+	       objects_open(diff->arena, args, args->operands.at[1], wanted, &diff->new, err) &&
+	       (wanted ? compare_named(diff, wanted, err) : compare_all(diff, err));
+}
+
+static bool compare_source(struct layout_diff *diff, struct error *err)
+{
+	struct source_structs found = { diff->arena, diff->args,
+					objects_names(diff->arena, diff->args, 0),
+					.compares = true };
+
+	if (!source_structs_read(&found, err))
+		return false;
+	if (!found.compares)
+		return error_set(
+			err,
+			"there is no patch to compare the kernel with; name a series with --series");
+	diff->new.line_size = found.line_size;
+	vec_each(entry, &found.after.entries) {
+		const struct resolved_type *new = entry->value;
+		json_t *before = map_get(&found.before, entry->key);
+
+		if (!new->type && !found.names.n &&new->state <= RESOLVED_LEFT_OUT && !before) {
+			progress("struct %s %s", entry->key, new->why);
+			continue;
+		}
+		if (!new->type && (!before || new->state == RESOLVED_AMBIGUOUS ||
+				   new->state > RESOLVED_LEFT_OUT)) {
+			objects_refuse(new, entry->key, err);
+			return false;
+		}
+		compare_snapshots(
+			diff, entry->key, before ? before : json_null(),
+			new->type ? json_keep(diff->arena, snapshot_of(new->type, new->align)) :
+				    json_null());
+	}
+	return true;
+}
+
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {
 	struct layout_diff diff = { arena, args, .structs = json_keep(arena, json_array()) };
-	struct strv names = objects_names(arena, args, 2);
-	const struct strv *wanted = names.n ? &names : NULL;
 	bool json;
 
 	if (!args_wants_json(args, &json, err) ||
-	    !objects_open(arena, args, args->operands.at[0], wanted, &diff.old, err) ||
-	    !objects_open(arena, args, args->operands.at[1], wanted, &diff.new, err) ||
-	    !(wanted ? compare_named(&diff, wanted, err) : compare_all(&diff, err)))
+	    !(source_is_named(args) ? compare_source : compare_objects)(&diff, err))
 		return COMMAND_FAILED;
 	if (json)
-		objects_print_json(diff.structs);
+		objects_print_json(diff.structs, NULL);
 	else
 		print_text(&diff);
 	return args_has(args, "exit-code") && json_array_size(diff.structs) ? VERDICT_FAIL :
@@ -141,10 +195,9 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 
 const struct command cmd_diff = {
 	.name = "diff",
-	.operands = "OLD NEW [STRUCT...]",
-	.min_operands = 2,
+	.operands = "OLD NEW [STRUCT...] | --series S [STRUCT...]",
 	.max_operands = SIZE_MAX,
-	.summary = "say what moved between two builds, and across which line",
+	.summary = "say what moved between two builds, or with a series, and across which line",
 	.flags = flags,
 	.run = run,
 };

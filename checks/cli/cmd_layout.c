@@ -121,7 +121,7 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 	    !objects_open(arena, args, args->operands.at[0], &names, &opened, err) ||
 	    !read_facts(arena, args, &opened, &check.kernel, err))
 		return COMMAND_FAILED;
-	check.allocator = check.tree ? &allocator : NULL;
+	check.tools.allocator = check.tree ? &allocator : NULL;
 	check.target = args_get(args, "target");
 	vec_each(contract, &contracts)
 		add_contract(arena, &opened, contract, &check);

@@ -164,11 +164,16 @@ int judge_report(const struct args *args, const struct result *result,
 	return (int)result_verdict(result);
 }
 
+bool judge_save(const struct args *args, const struct result *result, struct error *err)
+{
+	return !args_has(args, "out") || save(args, result, (struct report_options){ 0 }, err);
+}
+
 int judge_print_fix(const struct args *args, const struct result *result, const char *patch,
 		    struct error *err)
 {
 	progress_clear();
-	if (args_has(args, "out") && !save(args, result, (struct report_options){ 0 }, err))
+	if (!judge_save(args, result, err))
 		return COMMAND_FAILED;
 	fputs(patch, stdout);
 	report_tell_troubles(result);

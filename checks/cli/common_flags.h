@@ -29,6 +29,8 @@ int judge_finish(const struct args *args, struct result *result, struct error *e
 void judge_settle(const struct args *args, struct result *result);
 int judge_report(const struct args *args, const struct result *result,
 		 struct report_options options, struct error *err);
+/* Only what judge_report() does for --out. */
+bool judge_save(const struct args *args, const struct result *result, struct error *err);
 /* In place of judge_report(), for --fix. */
 int judge_print_fix(const struct args *args, const struct result *result, const char *patch,
 		    struct error *err);

@@ -76,14 +76,15 @@ struct resolved_type objects_resolve(struct arena *arena, const struct args *arg
 int objects_refuse(const struct resolved_type *resolved, const char *name, struct error *err)
 {
 	error_format(err, "struct %s%s %s%s", name,
-		     resolved->state == RESOLVED_UNREADABLE ? ":" : "", resolved->why,
+		     resolved->state >= RESOLVED_PROBE_FAILED ? ":" : "", resolved->why,
 		     resolved->state == RESOLVED_AMBIGUOUS ? "; pick one with --in FILE" : "");
 	return COMMAND_FAILED;
 }
 
-void objects_print_json(json_t *structs)
+void objects_print_json(json_t *structs, json_t *footprints)
 {
-	json_t *root = json_pack("{s:i, s:O}", "schema", RESULT_SCHEMA, "structs", structs);
+	json_t *root = json_pack("{s:i, s:O, s:O*}", "schema", RESULT_SCHEMA, "structs", structs,
+				 "footprints", footprints);
 
 	json_dumpf(root, stdout, JSON_INDENT(2));
 	putchar('\n');

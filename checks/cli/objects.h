@@ -13,10 +13,11 @@
 /* clang-format off */
 #define OBJECT_FLAGS \
 	{ "line-size", "N", "bytes in a cacheline (default: by the object's machine)", 0, false }, \
-	{ "target", "T", "the architecture, which raw BTF does not tell", 0, false }
+	{ "target", "T", "the architecture, which raw BTF does not tell; or what to build", 0, false }
 #define STRUCT_FLAGS \
 	{ "in", "FILE", "of several structs of one name, the one declared there", 0, false }, \
-	{ "format", "FORMAT", "text (default) or json", 0, false }
+	{ "format", "FORMAT", "text (default) or json", 0, false }, \
+	{ "quiet", NULL, "show no progress", 'q', false }
 /* clang-format on */
 
 struct opened {
@@ -36,7 +37,7 @@ struct resolved_type objects_resolve(struct arena *arena, const struct args *arg
 /* Says why @resolved, which was not found, cannot be shown. Returns COMMAND_FAILED. */
 int objects_refuse(const struct resolved_type *resolved, const char *name, struct error *err);
 
-/* Prints {"structs": @structs}. */
-void objects_print_json(json_t *structs);
+/* Prints {"structs": @structs}, and "footprints" unless that is NULL. */
+void objects_print_json(json_t *structs, json_t *footprints);
 
 #endif

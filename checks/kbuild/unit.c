@@ -80,6 +80,7 @@ static struct digest job_key(const struct kbuild *kbuild, const struct unit_job 
 	tool_hash(&hasher, job->argv.at[0]);
 	hasher_str(&hasher, job->inputs->digest.hex);
 	hasher_str(&hasher, job->unit->tool->header);
+	hasher_str(&hasher, job->unit->tool->dump);
 	if (job->unit->tool->in_tree) {
 		base_hash(kbuild->obj->cache, kbuild->view.source, BASE_SCRIPTS, &hasher);
 		objtree_hash_overlay(kbuild, &hasher, is_script);
@@ -187,8 +188,9 @@ static void finish_job(struct unit_batch *batch, struct unit_job *job, const str
 		return;
 	answer = json_keep(arena, json_pack("{s:o}", "output", json_text(unit->output)));
 	if (unit->tool->makes_object) {
-		json_object_set_new(answer, "undefined",
-				    undefined_symbols(job->object, unit->file));
+		if (!unit->tool->dump)
+			json_object_set_new(answer, "undefined",
+					    undefined_symbols(job->object, unit->file));
 		unit->undefined = json_object_get(answer, "undefined");
 		unit->object = job->object;
 	}
@@ -210,7 +212,10 @@ static bool start_job(const struct unit_batch *batch, struct unit_job *job, stru
 	strv_push_all(arena, &proc->argv, job->argv.at);
 	if (tool->header)
 		strv_add(arena, &proc->argv, "-include", header);
-	if (tool->makes_object)
+	if (tool->dump)
+		strv_add(arena, &proc->argv, arena_printf(arena, "%s=%s", tool->dump, job->object),
+			 "-S", "-o", arena_printf(arena, "%s.s", job->object));
+	else if (tool->makes_object)
 		strv_add(arena, &proc->argv, "-c", "-o", job->object);
 	strv_push(arena, &proc->argv,
 		  path_join(arena, kbuild_source(batch->kbuild), job->unit->file));

@@ -13,6 +13,7 @@ struct file_tool {
 	struct strv (*argv)(struct arena *arena, const struct compile_cmd *cmd);
 	const char *header; /* may be NULL: the text of one more file for -include */
 	bool makes_object;
+	const char *dump; /* may be NULL: a -fdump flag, whose text then stands for the object */
 	bool in_tree; /* it is one of the kernel's scripts, which a patch may change */
 	bool checker; /* like sparse, it exits with 1 after any message, and prints nothing else */
 };

@@ -250,6 +250,28 @@ static bool run_stages(struct review *review, struct error *err)
 	return !review->options->fix || source_stages_fix(review, err);
 }
 
+bool check_visit(struct cache *cache, const struct check_options *options, check_visitor *visit,
+		 void *context, struct error *err)
+{
+	SCRATCH(scratch);
+	struct review review = { scratch, cache, options, .result = result_new(scratch) };
+	const struct result *result = review.result;
+	struct targets targets = { 0 };
+
+	if (!choose_stages(&review, err) || !parse_targets(&review, &targets, err) ||
+	    !open_sandbox(&review, err) || !load_series(&review, err) ||
+	    !open_trees(&review, &targets, err) || !check_compilers(&review, err))
+		return false;
+	if (!load_applied(&review))
+		return error_set(err, "%s%s%s", result->coverage[UNCHECKED].at[0].why,
+				 result->findings.n ? ": " : "",
+				 result->findings.n ? result->findings.at[0].message : "");
+	return set_up_stages(&review, err) &&
+	       visit(context, &review.setup,
+		     plan_kbuild(&review.plan, review.plan.trees.at[0]->obj, review.scope.tip),
+		     err);
+}
+
 struct result *check_run(struct arena *arena, struct cache *cache,
 			 const struct check_options *options, struct error *err)
 {

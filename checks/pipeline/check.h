@@ -11,6 +11,7 @@
 #include "finding/waiver.h"
 #include "kbuild/sandbox.h"
 #include "series/series.h"
+#include "stages/stage.h"
 
 struct check_options {
 	const char *kernel; /* may be NULL */
@@ -30,6 +31,13 @@ struct check_options {
 /* Finds each series in @options->series, for .loaded. */
 bool check_read_mailbox(struct arena *arena, const struct check_options *options,
 			struct series_list *mailbox, struct error *err);
+/* The first target, without the series and with it. Both last only for the call. */
+typedef bool check_visitor(void *context, const struct stage_setup *setup, struct kbuild *tip,
+			   struct error *err);
+/* Applies the series, and runs @visit in place of the stages. */
+bool check_visit(struct cache *cache, const struct check_options *options, check_visitor *visit,
+		 void *context, struct error *err);
+
 struct result *check_run(struct arena *arena, struct cache *cache,
 			 const struct check_options *options, struct error *err);
 

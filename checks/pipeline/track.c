@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/fs.h"
+#include "base/json.h"
 #include "base/str.h"
 #include "finding/identity.h"
 #include "series/quote.h"
@@ -30,6 +31,12 @@ static struct digest result_key(const struct stage_run *run, const struct stage_
 		hasher_add(&hasher, input->patch->diff, input->patch->diff_size);
 	}
 	hasher_str(&hasher, input->linked ? "linked" : NULL);
+	hasher_str(&hasher, input->tip ? "tip" : NULL);
+	if (input->base) {
+		SCRATCH(scratch);
+
+		hasher_str(&hasher, json_key(scratch, input->base->sections));
+	}
 	vec_each(planned, &input->files) {
 		hasher_str(&hasher, (*planned)->file);
 		hasher_add(&hasher, &(*planned)->for_checker, sizeof(bool));

@@ -74,6 +74,10 @@ static struct result *measure(struct arena *arena, struct review *review, struct
 	} else if (step == review->scope.tip && state->linked.vmlinux) {
 		input.linked = &state->linked;
 	}
+	if (track->run->stage->compare) {
+		input.base = step ? track->base : NULL;
+		input.tip = step == review->scope.tip;
+	}
 	state->used = true;
 	/* make may have refused this patch already, while the plan was made. */
 	if (!kbuild_refusal(input.kbuild) || kbuild_configure(input.kbuild, &err))

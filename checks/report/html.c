@@ -48,7 +48,7 @@ static void struct_title(struct buf *out, const json_t *entry)
 		   *field(entry, "target") ? " on " : "", field(entry, "target"));
 }
 
-static void structs(struct buf *out, const json_t *entries)
+static void structs(struct buf *out, const json_t *entries, const json_t *footprints)
 {
 	const json_t *entry;
 	size_t i;
@@ -64,10 +64,10 @@ static void structs(struct buf *out, const json_t *entries)
 		vec_each(change, &changes)
 			markup_add(out, "<li>%s</li>\n", *change);
 		buf_puts(out, "</ul>\n");
-		if (!picture_draw(out, entry, true))
+		if (!picture_draw(out, entry, footprints, true))
 			continue;
 		buf_puts(out, "<details><summary>Every cacheline</summary>\n");
-		picture_draw(out, entry, false);
+		picture_draw(out, entry, footprints, false);
 		buf_puts(out, "</details>\n");
 	}
 }
@@ -340,7 +340,7 @@ void html_render(struct buf *out, const struct report_view *view)
 	verdict(out, view);
 	grid(out, view);
 	findings(out, view);
-	structs(out, view_section(view, "structs"));
+	structs(out, view_section(view, "structs"), view_section(view, "footprints"));
 	contracts(out, view);
 	boot(out, view_section(view, "boot"));
 	buf_puts(out, "<h2 id=\"coverage\">Coverage</h2>\n");

@@ -10,9 +10,10 @@
 #include "base/str.h"
 
 /*
- * Draws an entry of "structs". With @focus, cachelines far from the contract's members and
+ * Draws an entry of "structs", with its paths from @footprints (may be NULL).
+ * With @focus, cachelines far from the contract's members and
  * from what was added or removed are folded away. Returns whether any was.
  */
-bool picture_draw(struct buf *out, const json_t *entry, bool focus);
+bool picture_draw(struct buf *out, const json_t *entry, const json_t *footprints, bool focus);
 
 #endif

@@ -177,6 +177,26 @@ static void struct_changes(struct buf *out, const struct report_view *view, cons
 		prose_wrap(out, "  ", "    ", TEXT_WIDTH, *change);
 }
 
+/* Without the members that only moved, unless that is all. */
+static void struct_summary(struct buf *out, const struct report_view *view, const json_t *entry,
+			   const char *on)
+{
+	struct arena *arena = view->arena;
+	struct strv changes = json_get_strv(arena, entry, "changes"), chief = { 0 };
+
+	vec_each(change, &changes)
+		if (str_starts(*change, "the ") || strstr(*change, " is new") ||
+		    strstr(*change, " is gone"))
+			strv_push(arena, &chief, *change);
+	if (!chief.n && changes.n)
+		strv_push(arena, &chief, changes.at[0]);
+	if (!chief.n)
+		return;
+	text_heading(out, view,
+		     arena_printf(arena, "struct %s changed%s", field(entry, "struct"), on));
+	prose_wrap(out, "  ", "  ", TEXT_WIDTH, strv_join(arena, &chief, "; "));
+}
+
 static void pmu_row(struct buf *out, const struct report_view *view, const json_t *pmu,
 		    size_t width)
 {
@@ -257,6 +277,8 @@ void text_tables(struct buf *out, const struct report_view *view)
 	if (all) {
 		per_target(out, view, "structs", struct_changes);
 		pmus(out, view);
+	} else {
+		per_target(out, view, "structs", struct_summary);
 	}
 	boot(out, view);
 }

@@ -54,6 +54,8 @@ struct stage_input {
 	const struct patch *patch; /* with .reads_patch, and NULL on the base */
 	struct kbuild *kbuild; /* for the other scopes */
 	VEC(const struct planned_file *) files; /* for PER_FILE */
+	const struct result *base; /* with .compare: its result for the base; NULL on the base */
+	bool tip; /* likewise: this is the last step */
 	const struct linked *linked; /* NULL unless this kernel was linked */
 	const char *log_dir; /* may be NULL */
 };

@@ -31,28 +31,46 @@ static struct btf *keep(struct object *object, struct btf *btf)
 	return btf;
 }
 
+/* On another kernel than its own, the names of a module start in the middle of other names. */
+static bool fits_base(const struct btf *btf)
+{
+	for (uint32_t id = btf__type_cnt(btf__base_btf(btf)); id < btf__type_cnt(btf); id++) {
+		uint32_t offset = btf__type_by_id(btf, id)->name_off;
+		const char *before = offset ? btf__name_by_offset(btf, offset - 1) : "";
+
+		if (!before || *before || !btf__name_by_offset(btf, offset))
+			return false;
+	}
+	return true;
+}
+
 /* A module's BTF continues that of its kernel, which /sys/kernel/btf has beside it. */
 static struct btf *read_split(struct object *object)
 {
 	const char *path =
 		path_join(object->arena, path_dir(object->arena, object->path), "vmlinux");
-	struct btf *base = fs_is_file(path) ? keep(object, btf__parse_raw(path)) : NULL;
+	struct btf *base = fs_is_file(path) ? keep(object, btf__parse(path, NULL)) : NULL;
+	struct btf *btf = base ? keep(object, btf__parse_split(object->path, base)) : NULL;
 
 	object->btf_base = path;
-	return base ? keep(object, btf__parse_raw_split(object->path, base)) : NULL;
+	return btf && fits_base(btf) ? btf : NULL;
 }
 
 bool read_btf(struct object *object, const Elf_Data *data, struct error *err)
 {
 	libbpf_set_print(NULL);
+	if (data && read_section(object->elf, ".BTF.base"))
+		return error_set(
+			err, "its BTF has only the sizes of the kernel's structs (.BTF.base); give "
+			     "a file with DWARF, or the loaded module's from /sys/kernel/btf");
 	object->btf = keep(object, data ? btf__new(data->d_buf, (uint32_t)data->d_size) :
 					  btf__parse_raw(object->path));
-	if (!object->btf && !data)
+	if (!object->btf)
 		object->btf = read_split(object);
 	if (!object->btf)
 		return error_set(err,
 				 "its BTF is corrupt, newer than this libbpf, or a module's; give "
-				 "a file with DWARF, or raw BTF with its kernel's beside it "
+				 "a file with DWARF, or put the module's own kernel beside it "
 				 "as 'vmlinux'");
 	return true;
 }
@@ -192,6 +210,19 @@ static void collect(struct btf_parser *parser, bool typedefs, bool all, struct m
 	}
 }
 
+static void note_declarations(const struct btf_parser *parser, struct map *found)
+{
+	for (uint32_t id = 1; id < btf__type_cnt(parser->btf); id++) {
+		const struct btf_type *raw = btf__type_by_id(parser->btf, id);
+		const char *name = btf_is_fwd(raw) ? name_at(parser, raw->name_off) : NULL;
+		struct definitions *definitions = name ? map_get(found, name) : NULL;
+
+		if (definitions && !definitions->types.n && !definitions->unreadable)
+			definitions->unreadable =
+				"it is only declared here; give a file that uses its members";
+	}
+}
+
 bool find_in_btf(struct object *object, const struct strv *names, struct map *found,
 		 struct error *err)
 {
@@ -207,5 +238,6 @@ bool find_in_btf(struct object *object, const struct strv *names, struct map *fo
 	collect(&parser, false, !names, found);
 	if (names)
 		collect(&parser, true, false, found);
+	note_declarations(&parser, found);
 	return true;
 }

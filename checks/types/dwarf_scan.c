@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/str.h"
+#include "base/word.h"
 #include "types/dwarf_skip.h"
 
 /*
@@ -36,9 +37,11 @@ struct dwarf_scanner {
 	const struct dwarf_reader *reader;
 	size_t index, unit;
 	const struct map *wanted; /* NULL for every tag */
+	bool inner; /* it looks into functions, namespaces and classes too */
 	struct skipper skipper;
 	struct map groups; /* by name and fingerprint */
 	struct map declared;
+	bool nests; /* the unit is C++, where a struct can be declared in another */
 	bool saw_types, reduced;
 	size_t dropped;
 	const char *failure;
@@ -92,7 +95,7 @@ static uint64_t fingerprint(Dwarf_Die *die)
 
 static bool is_aggregate(int tag)
 {
-	return tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
+	return tag == DW_TAG_structure_type || tag == DW_TAG_union_type || tag == DW_TAG_class_type;
 }
 
 static void add_copy(struct die_group *group, const Dwarf_Die *die)
@@ -133,6 +136,42 @@ static void corrupt(struct dwarf_scanner *scanner)
 			     dwarf_errmsg(-1));
 }
 
+/* Whether @die has a name that is wanted. */
+static bool scan_entry(struct dwarf_scanner *scanner, Dwarf_Die *die)
+{
+	int tag = dwarf_tag(die);
+	const char *name;
+
+	scanner->saw_types |= is_aggregate(tag) || tag == DW_TAG_base_type;
+	if (!is_aggregate(tag) && tag != DW_TAG_typedef)
+		return false;
+	name = text_of(die, DW_AT_name);
+	if (!name && dwarf_hasattr(die, DW_AT_name))
+		corrupt(scanner);
+	if (!name || (scanner->wanted && !map_has(scanner->wanted, name)))
+		return false;
+	consider(scanner, die, name, tag == DW_TAG_typedef);
+	return true;
+}
+
+static void scan_scope(struct dwarf_scanner *scanner, Dwarf_Die *scope, unsigned int depth)
+{
+	Dwarf_Die die;
+	int end;
+
+	for (end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		int tag = dwarf_tag(&die);
+
+		scan_entry(scanner, &die);
+		if (depth < TYPE_MAX_DEPTH &&
+		    (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
+		     tag == DW_TAG_namespace || (is_aggregate(tag) && scanner->nests)))
+			scan_scope(scanner, &die, depth + 1);
+	}
+	if (end < 0)
+		corrupt(scanner);
+}
+
 static void scan_unit(struct dwarf_scanner *scanner, Dwarf_Die *unit)
 {
 	const char *producer = text_of(unit, DW_AT_producer);
@@ -140,20 +179,19 @@ static void scan_unit(struct dwarf_scanner *scanner, Dwarf_Die *unit)
 	Dwarf_Die die;
 	int end;
 
-	scanner->reduced |= producer && strstr(producer, "-femit-struct-debug-");
+	scanner->reduced |= producer && (strstr(producer, "-femit-struct-debug-") ||
+					 word_find(producer, "-g1"));
+	scanner->nests = dwarf_srclang(unit) == DW_LANG_C_plus_plus ||
+			 dwarf_srclang(unit) == DW_LANG_C_plus_plus_11 ||
+			 dwarf_srclang(unit) == DW_LANG_C_plus_plus_14;
+	if (scanner->inner) {
+		scan_scope(scanner, unit, 0);
+		return;
+	}
 	skipper_enter(&scanner->skipper, scanner->reader, unit);
 	for (end = dwarf_child(unit, &die); !end;
-	     end = skipper_next(&scanner->skipper, &die, wanted)) {
-		int tag = dwarf_tag(&die);
-		const char *name = is_aggregate(tag) || tag == DW_TAG_typedef ?
-					   text_of(&die, DW_AT_name) :
-					   NULL;
-
-		wanted = name && (!scanner->wanted || map_has(scanner->wanted, name));
-		if (wanted)
-			consider(scanner, &die, name, tag == DW_TAG_typedef);
-		scanner->saw_types |= is_aggregate(tag) || tag == DW_TAG_base_type;
-	}
+	     end = skipper_next(&scanner->skipper, &die, wanted))
+		wanted = scan_entry(scanner, &die);
 	if (end < 0)
 		corrupt(scanner);
 }
@@ -293,7 +331,7 @@ static void read_groups(struct dwarf_reader *reader, struct dwarf_scanner *all, 
 		if (all->reduced)
 			definitions->unreadable =
 				"the debug info is reduced (CONFIG_DEBUG_INFO_REDUCED, "
-				"-femit-struct-debug-baseonly); build without that";
+				"-femit-struct-debug-baseonly, -g1); build without that";
 		else if (map_has(&all->declared, entry->key))
 			definitions->unreadable =
 				"it is only declared here, as with CONFIG_DEBUG_INFO_REDUCED; give "
@@ -306,8 +344,8 @@ static void release_arena(void *arena)
 	arena_free(arena);
 }
 
-bool find_in_dwarf(struct dwarf_reader *reader, const struct strv *names, struct map *found,
-		   struct error *err)
+static bool scan_file(struct dwarf_reader *reader, bool by_name, bool inner, struct map *found,
+		      struct error *err)
 {
 	SCRATCH(scratch);
 	struct dwarf_scanner *scanners =
@@ -316,8 +354,9 @@ bool find_in_dwarf(struct dwarf_reader *reader, const struct strv *names, struct
 	for (size_t i = 0; i < reader->handle_count; i++) {
 		struct dwarf_scanner *scanner = &scanners[i];
 
-		*scanner = (struct dwarf_scanner){ arena_new(), reader, i,
-						   .wanted = names ? found : NULL };
+		*scanner =
+			(struct dwarf_scanner){ arena_new(), reader, i,
+						.wanted = by_name ? found : NULL, .inner = inner };
 		arena_defer(scratch, release_arena, scanner->arena);
 		skipper_init(scanner->arena, &scanner->skipper, reader);
 		scanner->threaded = i && !pthread_create(&scanner->thread, NULL, scan, scanner);
@@ -336,4 +375,21 @@ bool find_in_dwarf(struct dwarf_reader *reader, const struct strv *names, struct
 		return error_set(err, "its DWARF describes no types, as with -g1; build with -g");
 	read_groups(reader, scanners, found);
 	return true;
+}
+
+/* A name is missing only if no function, namespace or class has it either. That search is slower. */
+bool find_in_dwarf(struct dwarf_reader *reader, const struct strv *names, struct map *found,
+		   struct error *err)
+{
+	struct map missing = { 0 };
+
+	if (!scan_file(reader, names != NULL, false, found, err))
+		return false;
+	vec_each(entry, &found->entries) {
+		const struct definitions *definitions = entry->value;
+
+		if (!definitions->types.n && !definitions->unreadable)
+			map_put(reader->arena, &missing, entry->key, definitions);
+	}
+	return !missing.entries.n || scan_file(reader, true, true, &missing, err);
 }

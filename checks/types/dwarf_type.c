@@ -135,6 +135,9 @@ static bool read_scalar(struct dwarf_parser *parser, Dwarf_Die *die, struct type
 			return bad(parser, die, "DW_AT_byte_size");
 		type->size = abi->bits / 8;
 	}
+	type->word = dwarf_tag(die) == DW_TAG_pointer_type ||
+		     str_is_any(dwarf_diename(die), "long", "long int", "unsigned long",
+				"long unsigned int");
 	number(die, DW_AT_encoding, &encoding);
 	type->align =
 		abi_scalar_align(abi, type->size / (encoding == DW_ATE_complex_float ? 2 : 1));
@@ -261,9 +264,18 @@ static bool read_struct(struct dwarf_parser *parser, Dwarf_Die *die, struct type
 		return bad(parser, die, "DW_AT_byte_size");
 	type->file = declared_in(parser, die);
 	type->line = declared_at(die);
-	for (end = dwarf_child(die, &child); !end; end = dwarf_siblingof(&child, &child))
-		if (dwarf_tag(&child) == DW_TAG_member && !read_member(parser, &child, type))
+	for (end = dwarf_child(die, &child); !end; end = dwarf_siblingof(&child, &child)) {
+		int tag = dwarf_tag(&child);
+
+		if (tag == DW_TAG_inheritance || tag == DW_TAG_variant_part)
+			return error_set(parser->err, "struct %s has %s, and perfvet reads only C",
+					 type->name ? type->name : "{...}",
+					 tag == DW_TAG_inheritance ? "a base class" : "variants");
+		/* DWARF 4 lists a static member of C++, which takes no room. */
+		if (tag == DW_TAG_member && !dwarf_hasattr(&child, DW_AT_declaration) &&
+		    !read_member(parser, &child, type))
 			return false;
+	}
 	if (end < 0)
 		return bad(parser, die, "list of members");
 	if (!type_finish_struct(type, parser->err))
@@ -301,6 +313,7 @@ static bool read_by_tag(struct dwarf_parser *parser, Dwarf_Die *die, struct type
 	case DW_TAG_array_type:
 		return read_array(parser, die, type);
 	case DW_TAG_structure_type:
+	case DW_TAG_class_type:
 	case DW_TAG_union_type:
 		return read_struct(parser, die, type);
 	default:

@@ -214,6 +214,26 @@ static const char *by_debuglink(struct arena *arena, const char *path, const cha
 	return NULL;
 }
 
+/* dwz moves the types that several files share to one more. */
+static bool has_shared_types(const struct object *object, struct error *err)
+{
+	const Elf_Data *standard = read_section(object->elf, ".debug_sup");
+	const Elf_Data *gnu = read_section(object->elf, ".gnu_debugaltlink");
+	const size_t header = 3; /* a version, and whether this is the second file */
+
+	if (standard && standard->d_size > header && !((const char *)standard->d_buf)[header - 1])
+		return error_set(
+			err,
+			"some of its types are in %.*s, by way of .debug_sup, which libdw does not "
+			"follow; give the file as it was before 'dwz -5'",
+			(int)(standard->d_size - header), (const char *)standard->d_buf + header);
+	return !gnu || dwarf_getalt(object->dwarf->handles[0]) ||
+	       error_set(
+		       err,
+		       "some of its types are in %.*s, which is missing or of another build; put it there",
+		       (int)gnu->d_size, (const char *)gnu->d_buf);
+}
+
 static bool read_dwarf(struct object *object, const GElf_Ehdr *header, struct error *err)
 {
 	bool relocatable = header->e_type == ET_REL;
@@ -225,8 +245,8 @@ static bool read_dwarf(struct object *object, const GElf_Ehdr *header, struct er
 	object->dwarf->abi = object->abi;
 	object->dwarf->big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
 	if (relocatable && !next_section(object->elf, NULL, ".debug_info.dwo"))
-		return open_relocated(object, err);
-	return open_linked(object, err);
+		return open_relocated(object, err) && has_shared_types(object, err);
+	return open_linked(object, err) && has_shared_types(object, err);
 }
 
 bool read_elf(struct object *object, struct error *err)

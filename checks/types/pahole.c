@@ -18,6 +18,7 @@ struct pahole_row {
 	const char *boundary; /* the last cacheline comment above it; may be NULL */
 	uint64_t bit_offset, size, bits;
 	bool outermost;
+	size_t namesake; /* the index of an earlier row of this name, plus one; else 0 */
 };
 
 struct pahole_struct {
@@ -25,6 +26,7 @@ struct pahole_struct {
 	bool sized; /* pahole prints no size for a union */
 	uint64_t size;
 	VEC(struct pahole_row) rows;
+	struct map last_row; /* by name: its index plus one */
 };
 
 struct pahole_output {
@@ -49,6 +51,9 @@ static const char *declared_name(struct arena *arena, const char *line, uint64_t
 	char *text = arena_strndup(arena, line, strcspn(line, ";{")), *start, *end;
 
 	blank_attributes(text);
+	/* An anonymous member whose type is a typedef. */
+	if (str_ends(text, "(null)"))
+		*strrchr(text, '(') = '\0';
 	end = strchr(text, ':');
 	*bits = end ? strtoull(end + 1, NULL, 10) : 0;
 	start = strstr(text, "(*");
@@ -91,6 +96,17 @@ static void file_under(struct arena *arena, struct pahole_output *output, const 
 	map_put(arena, &output->listings, name, copy);
 }
 
+static void add_row(struct arena *arena, struct pahole_struct *listing, struct pahole_row row)
+{
+	size_t *last = map_get(&listing->last_row, row.name);
+
+	last = last ? last : arena_make(arena, size_t);
+	row.namesake = *last;
+	vec_push(arena, &listing->rows, row);
+	*last = listing->rows.n;
+	map_put(arena, &listing->last_row, row.name, last);
+}
+
 static const struct pahole_output *parse(struct arena *arena, const char *text)
 {
 	struct pahole_output *output = arena_make(arena, struct pahole_output);
@@ -117,7 +133,7 @@ static const struct pahole_output *parse(struct arena *arena, const char *text)
 		} else if (strstr(*line, "/* --- cacheline")) {
 			boundary = *line + strspn(*line, "\t");
 		} else if (parse_row(arena, *line, &row)) {
-			vec_push(arena, &listing.rows, row);
+			add_row(arena, &listing, row);
 		}
 	}
 	return output;
@@ -206,10 +222,12 @@ static bool row_agrees(const struct pahole_row *row, const struct flat_member *f
 static const struct pahole_row *find_row(const struct pahole_struct *listing, const char *name,
 					 const struct flat_member *field, struct error *err)
 {
+	const size_t *last = map_get(&listing->last_row, name);
+
 	error_set(err, "it has no member %s", name);
-	vec_each(row, &listing->rows) {
-		if (!str_eq(row->name, name))
-			continue;
+	for (size_t at = last ? *last : 0; at; at = listing->rows.at[at - 1].namesake) {
+		const struct pahole_row *row = &listing->rows.at[at - 1];
+
 		if (row_agrees(row, field))
 			return row;
 		error_set(err,
@@ -221,18 +239,29 @@ static const struct pahole_row *find_row(const struct pahole_struct *listing, co
 	return NULL;
 }
 
-/* With -fms-extensions an anonymous member can have a tag, and pahole then prints only that. */
+/* With -fms-extensions an anonymous member can be a tag or a typedef, and pahole prints only that. */
 static const char *printed_name(const struct member *member)
 {
-	return member->name ? member->name : member->type->name;
+	const char *blank = strrchr(member->spelling, ' ');
+
+	if (member->name || !member->type->name)
+		return member->name;
+	return blank ? blank + 1 : member->spelling;
 }
 
-static bool declares(const struct type *type, const char *name)
+static const struct pahole_row *extra_row(const struct pahole_struct *listing,
+					  const struct type *type)
 {
+	SCRATCH(arena);
+	struct map names = { 0 };
+
 	vec_each(member, &type->members)
-		if (str_eq(printed_name(member), name))
-			return true;
-	return false;
+		if (printed_name(member))
+			map_put(arena, &names, printed_name(member), NULL);
+	vec_each(row, &listing->rows)
+		if (row->outermost && !map_has(&names, row->name))
+			return row;
+	return NULL;
 }
 
 static bool members_agree(const struct pahole_output *output, const struct pahole_struct *listing,
@@ -259,6 +288,8 @@ static bool members_agree(const struct pahole_output *output, const struct pahol
 static bool listing_agrees(const struct pahole_output *output, const struct pahole_struct *listing,
 			   const struct type *type, struct error *err)
 {
+	const struct pahole_row *extra;
+
 	if (!listing->sized && type->kind == TYPE_STRUCT)
 		return error_set(err, "it prints no size");
 	if (listing->sized && listing->size != type->size)
@@ -266,11 +297,8 @@ static bool listing_agrees(const struct pahole_output *output, const struct paho
 				 listing->size, type->size);
 	if (!members_agree(output, listing, type, 0, err))
 		return false;
-	vec_each(row, &listing->rows)
-		if (row->outermost && !declares(type, row->name))
-			return error_set(err, "it has a member %s, and perfvet has none",
-					 row->name);
-	return true;
+	extra = extra_row(listing, type);
+	return !extra || error_set(err, "it has a member %s, and perfvet has none", extra->name);
 }
 
 static void quote(struct arena *arena, const struct pahole_struct *listing, const struct type *type,
@@ -278,10 +306,13 @@ static void quote(struct arena *arena, const struct pahole_struct *listing, cons
 {
 	struct flat_members fields = type_fields(arena, type);
 	const char *boundary = NULL;
+	struct map wanted = { 0 };
 
+	vec_each(name, marked)
+		map_put(arena, &wanted, *name, NULL);
 	vec_each(field, &fields) {
 		const struct pahole_row *row =
-			strv_has(marked, field->member->name) ?
+			map_has(&wanted, field->member->name) ?
 				find_row(listing, field->member->name, field, NULL) :
 				NULL;
 

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -167,32 +168,53 @@ bool path_is_member(const char *path)
 	return !path[-1];
 }
 
-static bool step_to_member(struct arena *arena, const char *name, const char *owner,
-			   struct place *place, struct error *err)
+/* The fields of @type by name. */
+static const struct map *fields_by_name(struct arena *arena, struct map *index,
+					const struct type *type)
 {
-	struct flat_members fields = type_fields(arena, place->type);
+	struct flat_members fields;
+	struct map *by_name;
+	char key[32];
+
+	snprintf(key, sizeof(key), "%p", (const void *)type);
+	by_name = map_get(index, key);
+	if (by_name)
+		return by_name;
+	by_name = arena_make(arena, struct map);
+	fields = type_fields(arena, type);
+	vec_each(field, &fields)
+		if (!map_has(by_name, field->member->name))
+			map_put(arena, by_name, field->member->name, field);
+	map_put(arena, index, key, by_name);
+	return by_name;
+}
+
+static bool step_to_member(struct arena *arena, const struct map *fields, const char *name,
+			   const char *owner, struct place *place, struct error *err)
+{
+	const struct flat_member *field = map_get(fields, name);
 	uint64_t base = place->bytes.start, outer_size = place->type->size;
 	struct strv names = { 0 };
+	const struct type *type;
 
-	vec_each(field, &fields) {
-		const struct type *type = field->member->type;
-
-		strv_push(arena, &names, field->member->name);
-		if (!str_eq(field->member->name, name))
-			continue;
-		vec_push(arena, &place->through, place->type);
-		place->type = type;
-		place->bytes =
-			(struct byte_span){ base + field->bytes.start, base + field->bytes.end };
-		/* An empty array anywhere but at the end is a marker, and has no bytes. */
-		if (type->kind == TYPE_ARRAY && !type->count &&
-		    (field == &fields.at[fields.n - 1] || field->bytes.start == outer_size))
-			place->bytes.end += type->element->size;
-		if (!place->top)
-			place->top = field->member;
-		return true;
+	if (!field) {
+		vec_each(entry, &fields->entries)
+			strv_push(arena, &names, entry->key);
+		return error_set(err, "%s has no member %s%s", owner, name,
+				 suggest(arena, name, &names));
 	}
-	return error_set(err, "%s has no member %s%s", owner, name, suggest(arena, name, &names));
+	type = field->member->type;
+	vec_push(arena, &place->through, place->type);
+	place->type = type;
+	place->bytes = (struct byte_span){ base + field->bytes.start, base + field->bytes.end };
+	/* An empty array anywhere but at the end is a marker, and has no bytes. */
+	if (type->kind == TYPE_ARRAY && !type->count &&
+	    (field == fields->entries.at[fields->entries.n - 1].value ||
+	     field->bytes.start == outer_size))
+		place->bytes.end += type->element->size;
+	if (!place->top)
+		place->top = field->member;
+	return true;
 }
 
 static bool step_to_element(uint64_t index, const char *owner, struct place *place,
@@ -212,7 +234,7 @@ static bool step_to_element(uint64_t index, const char *owner, struct place *pla
 	return true;
 }
 
-bool type_resolve(struct arena *arena, const struct type *type, const char *path,
+bool type_resolve(struct arena *arena, struct map *index, const struct type *type, const char *path,
 		  struct place *place, struct error *err)
 {
 	const char *owner = arena_printf(arena, "%s %s", type_keyword(type), type->name);
@@ -226,8 +248,9 @@ bool type_resolve(struct arena *arena, const struct type *type, const char *path
 			rest += strcspn(rest, "]") + 1;
 		} else {
 			rest += *rest == '.';
-			if (!step_to_member(arena, arena_strndup(arena, rest, name_length(rest)),
-					    owner, place, err))
+			if (!step_to_member(arena, fields_by_name(arena, index, place->type),
+					    arena_strndup(arena, rest, name_length(rest)), owner,
+					    place, err))
 				return false;
 			rest += name_length(rest);
 		}

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/map.h"
 #include "base/vec.h"
 
 /* Beyond these a type is corrupt. They keep sums of bits in range and recursion short. */
@@ -34,6 +35,7 @@ struct type {
 	uint64_t size;
 	uint64_t align; /* 0 if unknown */
 	bool align_stated; /* the compiler recorded it; otherwise it is inferred */
+	bool word; /* a pointer or a long, whose size is that of the machine */
 	const struct type *element;
 	uint64_t count; /* 0 for a flexible array */
 	VEC(struct member) members;
@@ -97,8 +99,11 @@ struct byte_spans type_data(struct arena *arena, const struct type *type);
 
 /* Whether @path has the form name{.name|[index]}. */
 bool path_is_member(const char *path);
-/* The error says which step is wrong, and what was perhaps meant. */
-bool type_resolve(struct arena *arena, const struct type *type, const char *path,
+/*
+ * The error says which step is wrong, and what was perhaps meant. @index starts empty and lives
+ * in @arena: with one for all paths, each struct is read once.
+ */
+bool type_resolve(struct arena *arena, struct map *index, const struct type *type, const char *path,
 		  struct place *place, struct error *err);
 
 /* Sorts, joins those that touch, and drops the empty ones. */

@@ -286,7 +286,8 @@ static enum condition_value test_has(const struct condition *condition, struct c
 
 	if (ctx->has != COND_FALSE)
 		return ctx->has;
-	return value_of(ctx->type && type_resolve(arena, ctx->type, condition->name, &place, NULL));
+	return value_of(ctx->type && type_resolve(arena, &(struct map){ 0 }, ctx->type,
+						  condition->name, &place, NULL));
 }
 
 enum condition_value condition_test(const struct condition *condition, struct condition_ctx *ctx)

@@ -2,6 +2,7 @@
 #include "stages/layout/constraint.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "base/str.h"
@@ -14,6 +15,7 @@ struct constraint_builder {
 	struct line_constraint *constraint;
 	const char **missing;
 	struct error *err;
+	struct map index;
 };
 
 static bool locate(struct constraint_builder *builder, const char *path, struct byte_span *bytes)
@@ -21,7 +23,8 @@ static bool locate(struct constraint_builder *builder, const char *path, struct 
 	struct named_place *named = vec_add(builder->arena, &builder->constraint->places);
 
 	named->path = path;
-	if (!type_resolve(builder->arena, builder->type, path, &named->place, builder->err)) {
+	if (!type_resolve(builder->arena, &builder->index, builder->type, path, &named->place,
+			  builder->err)) {
 		*builder->missing = path;
 		return false;
 	}
@@ -44,7 +47,6 @@ static bool add_operand(struct constraint_builder *builder, const struct operand
 			 ((struct byte_span){ MIN(first.start, last.start),
 					      MAX(first.end, last.end) }));
 	}
-	spans_merge(side);
 	return true;
 }
 
@@ -95,20 +97,24 @@ bool constraint_build(struct arena *arena, const struct statement *statement,
 		      const struct type *type, struct line_constraint *constraint,
 		      const char **missing, struct error *err)
 {
-	struct constraint_builder builder = { arena, type, constraint, missing, err };
+	struct constraint_builder builder = { arena, type, constraint, missing, .err = err };
 	struct byte_spans *side = NULL;
 
 	*constraint = (struct line_constraint){ .kind = statement->kind, .lines = 1 };
 	vec_each(operand, &statement->operands) {
-		if (!side || statement->kind == APART)
+		if (!side || statement->kind == APART ||
+		    (statement->kind == INSIDE && constraint->sides.n == 1))
 			side = vec_add(arena, &constraint->sides);
 		if (!add_operand(&builder, operand, side))
 			return false;
 	}
+	vec_each(each, &constraint->sides)
+		spans_merge(each);
 	if (side && statement->kind == ALONE)
 		add_other_data(arena, type, constraint);
-	if (statement->kind == MAX_LINES) {
+	if (statement->kind == MAX_LINES)
 		constraint->lines = statement->number;
+	if (statement->kind == MAX_LINES && !side) {
 		side = vec_add(arena, &constraint->sides);
 		vec_push(arena, side, ((struct byte_span){ 0, type->size }));
 		spans_merge(side);
@@ -123,64 +129,163 @@ static struct byte_span lines_of(const struct byte_span *bytes, uint64_t start, 
 				   (start + bytes->end - 1) / line + 1 };
 }
 
-/* With @left and @right the same, these are the lines that it touches. */
-static uint64_t lines_shared(const struct byte_spans *left, const struct byte_spans *right,
-			     uint64_t start, uint64_t line)
+static uint64_t lines_at(const struct byte_spans *spans, uint64_t start, uint64_t line)
 {
 	uint64_t count = 0, counted = 0;
 
-	for (size_t i = 0, j = 0; i < left->n && j < right->n;) {
-		struct byte_span a = lines_of(&left->at[i], start, line);
-		struct byte_span b = lines_of(&right->at[j], start, line);
-		uint64_t from = MAX(counted, MAX(a.start, b.start)), to = MIN(a.end, b.end);
+	vec_each(span, spans) {
+		struct byte_span lines = lines_of(span, start, line);
 
-		if (from < to) {
-			count += to - from;
-			counted = to;
+		count += lines.end - MAX(counted, lines.start);
+		counted = lines.end;
+	}
+	return count;
+}
+
+/* One side enters the lines from .line on, or leaves them. */
+struct line_event {
+	uint64_t line;
+	bool enters;
+};
+
+static int by_line(const void *left, const void *right)
+{
+	const struct line_event *a = left, *b = right;
+
+	return a->line != b->line ? (a->line > b->line ? 1 : -1) : b->enters - a->enters;
+}
+
+/* For each pair of sides, the lines that they share. */
+static uint64_t lines_shared(const struct line_constraint *constraint, uint64_t start,
+			     uint64_t line)
+{
+	SCRATCH(arena);
+	VEC(struct line_event) events = { 0 };
+	uint64_t count = 0, sides = 0;
+
+	vec_each(side, &constraint->sides) {
+		uint64_t counted = 0;
+
+		vec_each(span, side) {
+			struct byte_span lines = lines_of(span, start, line);
+
+			*vec_add(arena, &events) =
+				(struct line_event){ MAX(counted, lines.start), true };
+			vec_add(arena, &events)->line = counted = lines.end;
 		}
-		if (a.end < b.end)
-			i++;
-		else
-			j++;
+	}
+	if (events.n)
+		qsort(events.at, events.n, sizeof(*events.at), by_line);
+	vec_each(event, &events) {
+		if (sides > 1)
+			count += (event->line - event[-1].line) * (sides * (sides - 1) / 2);
+		sides = event->enters ? sides + 1 : sides - 1;
 	}
 	return count;
 }
 
 static uint64_t excess_at(const struct line_constraint *constraint, uint64_t start, uint64_t line)
 {
-	const struct byte_spans *sides = constraint->sides.at;
-	uint64_t count = 0;
+	uint64_t count;
 
-	if (constraint->kind == SAME_LINE || constraint->kind == MAX_LINES) {
-		count = lines_shared(sides, sides, start, line);
-		return count > constraint->lines ? count - constraint->lines : 0;
+	if (constraint->kind != SAME_LINE && constraint->kind != MAX_LINES)
+		return lines_shared(constraint, start, line);
+	count = lines_at(constraint->sides.at, start, line);
+	return count > constraint->lines ? count - constraint->lines : 0;
+}
+
+struct starts placement_starts(struct arena *arena, const struct placement *placement)
+{
+	uint64_t step = MIN(placement->align, placement->line);
+	bool *possible = arena_array(arena, step, sizeof(*possible));
+	struct starts starts = { .line = placement->line };
+
+	for (uint64_t i = 0; i < MIN(MAX(placement->count, 1), step); i++)
+		possible[(placement->offset + i * placement->stride) & (step - 1)] = true;
+	for (uint64_t start = 0; start < starts.line; start++)
+		if (possible[start & (step - 1)])
+			vec_push(arena, &starts, start);
+	return starts;
+}
+
+struct line_count lines_touched(const struct byte_spans *spans, const struct starts *starts)
+{
+	struct line_count count = { .min = starts->n ? UINT64_MAX : 0 };
+
+	vec_each(start, starts) {
+		uint64_t lines = lines_at(spans, *start, starts->line);
+
+		count.min = MIN(count.min, lines);
+		count.max = MAX(count.max, lines);
+		count.mean += (double)lines / (double)starts->n;
 	}
-	for (size_t i = 0; i < constraint->sides.n; i++)
-		for (size_t j = 0; j < i; j++)
-			count += lines_shared(&sides[i], &sides[j], start, line);
 	return count;
+}
+
+double starts_sharing(struct byte_span left, struct byte_span right, const struct starts *starts)
+{
+	double share = 0;
+
+	vec_each(start, starts) {
+		struct byte_span a = lines_of(&left, *start, starts->line);
+		struct byte_span b = lines_of(&right, *start, starts->line);
+
+		share += (MAX(a.start, b.start) < MIN(a.end, b.end)) / (double)starts->n;
+	}
+	return share;
 }
 
 struct violation constraint_test(struct arena *arena, const struct line_constraint *constraint,
 				 const struct placement *placement)
 {
-	uint64_t line = placement->line, step = MIN(placement->align, line), total = 0;
-	bool *possible = arena_array(arena, step, sizeof(*possible));
-	struct violation violation = { 0 };
+	struct starts starts = placement_starts(arena, placement);
+	struct violation violation = { .possible = starts.n };
+	uint64_t total = 0;
 
-	for (uint64_t i = 0; i < MIN(MAX(placement->count, 1), step); i++)
-		possible[(placement->offset + i * placement->stride) & (step - 1)] = true;
-	for (uint64_t start = 0; start < line; start++) {
-		uint64_t excess =
-			possible[start & (step - 1)] ? excess_at(constraint, start, line) : 0;
+	vec_each(start, &starts) {
+		uint64_t excess = excess_at(constraint, *start, starts.line);
 
-		violation.possible += possible[start & (step - 1)];
 		total += MIN(excess, UINT32_MAX);
 		if (excess)
-			vec_push(arena, &violation.starts, start);
+			vec_push(arena, &violation.starts, *start);
 	}
-	violation.weight = violation.possible ? total * line / violation.possible : 0;
+	violation.weight = starts.n ? total * starts.line / starts.n : 0;
 	return violation;
+}
+
+static bool overlaps(const struct byte_spans *spans, struct byte_span bytes)
+{
+	vec_each(span, spans)
+		if (MAX(span->start, bytes.start) < MIN(span->end, bytes.end))
+			return true;
+	return false;
+}
+
+struct strv constraint_outsiders(struct arena *arena, const struct statement *statement,
+				 const struct type *type, const struct line_constraint *constraint)
+{
+	const struct byte_spans *allowed = &constraint->sides.at[1];
+	const struct named_place *named = constraint->places.at;
+	struct flat_members fields = type_fields(arena, type);
+	struct strv names = { 0 };
+
+	vec_each(range, &statement->operands.at[0].ranges) {
+		const struct byte_span *first = &named->place.bytes;
+		const struct byte_span *last = &named[range->last != NULL].place.bytes;
+
+		named += range->last ? 2 : 1;
+		if (!range->last && first->start < first->end && !overlaps(allowed, *first))
+			strv_push(arena, &names, range->first);
+		for (size_t i = 0; range->last && i < fields.n; i++) {
+			struct byte_span bytes = fields.at[i].bytes;
+
+			if (MAX(bytes.start, MIN(first->start, last->start)) <
+				    MIN(bytes.end, MAX(first->end, last->end)) &&
+			    !overlaps(allowed, bytes))
+				strv_push(arena, &names, fields.at[i].member->name);
+		}
+	}
+	return names;
 }
 
 uint64_t placement_align(const struct placement *placement)
@@ -191,12 +296,12 @@ uint64_t placement_align(const struct placement *placement)
 	return bits & -bits;
 }
 
-static const char *operand_list(struct arena *arena, const struct statement *statement)
+const char *operand_list(struct arena *arena, const struct statement *statement, size_t first)
 {
 	struct buf text = { .arena = arena };
 
-	for (size_t i = 0; i < statement->operands.n; i++) {
-		if (i)
+	for (size_t i = first; i < statement->operands.n; i++) {
+		if (i > first)
 			buf_puts(&text, i + 1 < statement->operands.n ? ", " : " and ");
 		buf_puts(&text, statement->operands.at[i].text);
 	}
@@ -206,7 +311,7 @@ static const char *operand_list(struct arena *arena, const struct statement *sta
 static const char *what_happens(struct arena *arena, const struct statement *statement,
 				const struct type *type, uint64_t line)
 {
-	const char *members = operand_list(arena, statement);
+	const char *members = operand_list(arena, statement, 0);
 	bool several = statement->operands.n > 1;
 
 	switch (statement->kind) {
@@ -220,11 +325,12 @@ static const char *what_happens(struct arena *arena, const struct statement *sta
 		return arena_printf(arena, "%s share%s a %" PRIu64 "-byte line with other data",
 				    members, several ? "" : "s", line);
 	default:
-		return arena_printf(arena,
-				    "its %" PRIu64 " bytes touch more than %" PRIu64
-				    " line%s of %" PRIu64 " bytes",
-				    type->size, statement->number,
-				    statement->number == 1 ? "" : "s", line);
+		return arena_printf(
+			arena, "%s touch%s more than %" PRIu64 " line%s of %" PRIu64 " bytes",
+			*members ? members :
+				   arena_printf(arena, "its %" PRIu64 " bytes", type->size),
+			statement->operands.n == 1 ? "es" : "", statement->number,
+			statement->number == 1 ? "" : "s", line);
 	}
 }
 

@@ -23,11 +23,23 @@ enum statement_kind {
 	KMEM_CACHE,
 	ASSUME_ALIGNED,
 	EMBEDDED_IN,
+	INSIDE,
+	PATH,
 };
 
-/* One member, or every byte from one member to another. */
+enum path_filter { PATH_ALL, PATH_READS, PATH_WRITES, PATH_USUAL, PATH_ALWAYS };
+
+/* The members that some functions touch. */
+struct code_path {
+	const char *name;
+	struct strv from;
+	enum path_filter filter;
+};
+
+/* One member, every byte from one member to another, or a path that is yet to be traced. */
 struct member_range {
 	const char *first, *last; /* .last is NULL for one member */
+	const struct code_path *path; /* with .first set, the member is one of that path's */
 };
 
 /* A member, a range or a group. */
@@ -47,6 +59,7 @@ struct statement {
 	VEC(struct operand) operands;
 	uint64_t number; /* for an alignment, 0 is "line" */
 	const char *name; /* the cache, or the outer struct whose member is the operand */
+	const struct code_path *path; /* of PATH */
 };
 
 struct contract {

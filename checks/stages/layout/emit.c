@@ -7,6 +7,8 @@
 #include "base/fs.h"
 #include "base/str.h"
 #include "finding/identity.h"
+#include "stages/layout/outline.h"
+#include "stages/layout/since_base.h"
 #include "stages/layout/snapshot.h"
 #include "types/pahole.h"
 
@@ -168,6 +170,12 @@ static const char *source_line(struct arena *arena, const char *tree, const stru
 	return text && finding->line ? arena_strndup(arena, text, strcspn(text, "\r\n")) : NULL;
 }
 
+void layout_locate(struct arena *arena, const char *tree, struct finding *finding)
+{
+	finding->file = in_kernel(arena, tree, finding->file);
+	finding->source = source_line(arena, tree, finding);
+}
+
 /* Several statements may miss the same member: report it once, at the worst severity. */
 static void add_once(struct layout_emitter *emitter, const struct finding *finding)
 {
@@ -197,8 +205,7 @@ static void emit_finding(struct layout_emitter *emitter, const struct statement 
 	struct buf detail = { .arena = arena };
 
 	finding.symbol = finding.symbol ? finding.symbol : contract->name;
-	finding.file = in_kernel(arena, emitter->check->tree, finding.file);
-	finding.source = source_line(arena, emitter->check->tree, &finding);
+	layout_locate(arena, emitter->check->tree, &finding);
 	finding.target = emitter->check->target;
 	finding.promised = contract->promised;
 	finding.key = arena_printf(arena, "%s: %s%s%s", path_base(contract->path), finding.key,
@@ -329,14 +336,19 @@ static void emit_snapshot(struct layout_emitter *emitter)
 		slot_of(emitter->arena, &emitter->index->on_type, type, sizeof(*list));
 	bool wanted = emitter->check->every_snapshot;
 	struct strv marked = { 0 };
+	struct map names = { 0 };
 
 	if (!type || list->all.at[0] != current)
 		return;
 	vec_each(other, &list->all) {
 		wanted |= contract_status(*other) == CONTRACT_FAILS;
 		vec_each(name, &(*other)->marked)
-			strv_push_unique(emitter->arena, &marked, *name);
+			map_put(emitter->arena, &names, *name, NULL);
 	}
+	vec_each(entry, &names.entries)
+		strv_push(emitter->arena, &marked, entry->key);
+	if (emitter->check->every_snapshot)
+		outline_store(emitter->result, current->contract->name, type);
 	if (wanted)
 		result_append(emitter->result, "structs",
 			      json_pack("{s:s, s:o, s:i, s:o, s:[], s:n, s:o}", "struct",
@@ -347,12 +359,33 @@ static void emit_snapshot(struct layout_emitter *emitter)
 					snapshot_of(type, current->resolved.align)));
 }
 
+static void emit_footprints(struct layout_emitter *emitter)
+{
+	const struct contract_result *current = emitter->current;
+
+	vec_each(result, &current->statements) {
+		struct starts starts;
+		json_t *item;
+
+		if (!result->footprint || result->gap.cause)
+			continue;
+		starts = placement_starts(emitter->arena, &current->placement);
+		item = json_pack("{s:s, s:s, s:o}", "struct", current->contract->name, "path",
+				 result->statement->path->name, "target",
+				 json_text(emitter->check->target));
+		json_object_update_new(item, footprint_to_json(result->footprint, &starts));
+		result_append(emitter->result, "footprints", item);
+	}
+}
+
 void layout_emit(struct arena *arena, struct layout_check *check, struct result *result)
 {
 	struct layout_index index = { 0 };
 
 	vec_each(current, &check->contracts)
-		contract_eval(arena, &check->kernel, check->allocator, current);
+		contract_eval(arena, &check->kernel, &check->tools, current);
+	if (check->base)
+		contracts_since_base(arena, check);
 	index_contracts(arena, check, &index);
 	vec_each(current, &check->contracts) {
 		struct layout_emitter emitter = {
@@ -370,5 +403,6 @@ void layout_emit(struct arena *arena, struct layout_check *check, struct result 
 		emit_coverage(&emitter);
 		emit_contract(&emitter);
 		emit_snapshot(&emitter);
+		emit_footprints(&emitter);
 	}
 }

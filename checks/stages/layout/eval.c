@@ -5,20 +5,24 @@
 #include <sys/param.h>
 
 #include "base/str.h"
+#include "base/word.h"
 #include "stages/layout/alloc.h"
 #include "stages/layout/fix.h"
 
 #define NO_ALIGNMENT \
 	"the verdict depends on alignment, which BTF does not record; give a file with DWARF"
 
+#define NO_TRACER "a path needs the kernel's source and config; run 'perfvet check --only layout'"
+
 struct contract_eval {
 	struct arena *arena;
-	struct allocator *allocator;
+	const struct source_tools *tools;
 	struct contract_result *result;
 	const struct type *type;
 	struct statement_result *current;
 	uint64_t proven; /* the alignment without assume-aligned */
 	const char *proven_from;
+	struct map marked;
 	struct layout_gap align_gap; /* why the alignment may be greater than .proven */
 };
 
@@ -173,7 +177,8 @@ static void eval_embedding(struct contract_eval *eval)
 
 	if (!require_type(eval, &result->outer, "struct", tag))
 		return;
-	if (!type_resolve(eval->arena, result->outer.type, path, &place, &err)) {
+	if (!type_resolve(eval->arena, &(struct map){ 0 }, result->outer.type, path, &place,
+			  &err)) {
 		add_absent(eval, "layout-missing", path, err.text);
 		return;
 	}
@@ -207,12 +212,12 @@ static void eval_cache(struct contract_eval *eval)
 					 result->placement.line };
 	struct alloc_proof proof;
 
-	if (!eval->allocator) {
+	if (!eval->tools->allocator) {
 		current->gap = (struct layout_gap){ CAUSE_OUT_OF_SCOPE,
 						    "it needs the kernel's source (--kernel)" };
 		return;
 	}
-	proof = alloc_prove(eval->arena, eval->allocator, &request);
+	proof = alloc_prove(eval->arena, eval->tools->allocator, &request);
 	current->gap = (struct layout_gap){ proof.cause, proof.why };
 	if (proof.cause == CAUSE_NOT_FOUND)
 		add_absent(eval, "layout-missing", request.cache, proof.why);
@@ -235,27 +240,153 @@ static void eval_assumption(struct contract_eval *eval)
 		set_alignment(eval, alignment_asked(eval), "assumed by the contract");
 }
 
+/* NULL if there is none; the current statement then says why. */
+static const struct footprint *trace_path(struct contract_eval *eval, const struct code_path *path)
+{
+	const struct footprint *footprint;
+
+	if (!eval->tools->tracer) {
+		eval->current->gap = (struct layout_gap){ CAUSE_NO_CONFIG, NO_TRACER };
+		return NULL;
+	}
+	footprint = tracer_run(eval->tools->tracer, eval->type, &path->from);
+	if (!footprint->cause)
+		return footprint;
+	eval->current->gap = (struct layout_gap){ footprint->cause, footprint->why };
+	if (footprint->cause == CAUSE_NOT_FOUND)
+		add_absent(eval, "layout-missing", footprint->absent, footprint->why);
+	else if (footprint->cause == CAUSE_OTHER_CONFIG && eval->result->contract->promised)
+		eval->current->gap.cause = CAUSE_NO_CONFIG;
+	else if (footprint->cause == CAUSE_NO_TOOL && eval->current->statement->kind != PATH)
+		eval->current->gap.cause = CAUSE_NOT_MODELLED;
+	return NULL;
+}
+
+static bool is_on_path(const struct code_path *path, const struct touch *member)
+{
+	if (path->filter == PATH_READS || path->filter == PATH_WRITES)
+		return member->when > RARELY &&
+		       (member->written > RARELY) == (path->filter == PATH_WRITES);
+	if (path->filter == PATH_ALWAYS)
+		return member->when == ALWAYS;
+	return member->when >= (path->filter == PATH_USUAL ? USUALLY : SOMETIMES);
+}
+
+static bool trace_operand(struct contract_eval *eval, const struct operand *operand,
+			  struct operand *traced)
+{
+	traced->text = operand->text;
+	vec_each(range, &operand->ranges) {
+		const struct footprint *footprint =
+			range->path ? trace_path(eval, range->path) : NULL;
+
+		if (range->path && !footprint)
+			return false;
+		if (!footprint)
+			vec_push(eval->arena, &traced->ranges, *range);
+		for (size_t i = 0; footprint && i < footprint->members.n; i++)
+			if (is_on_path(range->path, &footprint->members.at[i]))
+				*vec_add(eval->arena, &traced->ranges) =
+					(struct member_range){ footprint->members.at[i].name,
+							       .path = range->path };
+	}
+	return true;
+}
+
+/* Puts the members of each path in its place, and marks those that the contract itself names. */
+static bool trace_statement(struct contract_eval *eval)
+{
+	const struct statement *statement = eval->current->statement;
+	struct statement *traced = arena_make(eval->arena, struct statement);
+
+	*traced = *statement;
+	traced->operands.at = NULL;
+	traced->operands.n = traced->operands.cap = 0;
+	vec_each(operand, &statement->operands)
+		if (!trace_operand(eval, operand, vec_add(eval->arena, &traced->operands)))
+			return false;
+	eval->current->statement = traced;
+	return true;
+}
+
+static void mark(struct contract_eval *eval, const char *path)
+{
+	const char *top = path ? arena_strndup(eval->arena, path, word_length(path)) : NULL;
+
+	if (!top || map_has(&eval->marked, top))
+		return;
+	map_put(eval->arena, &eval->marked, top, NULL);
+	strv_push(eval->arena, &eval->result->marked, top);
+}
+
 static bool build_constraint(struct contract_eval *eval, struct line_constraint *constraint)
 {
 	const char *missing;
 	struct error err;
-	bool built = constraint_build(eval->arena, eval->current->statement, eval->type, constraint,
-				      &missing, &err);
+	bool built;
 
-	vec_each(named, &constraint->places) {
+	if (!trace_statement(eval))
+		return false;
+	built = constraint_build(eval->arena, eval->current->statement, eval->type, constraint,
+				 &missing, &err);
+	vec_each(named, &constraint->places)
 		note_used(eval->arena, &eval->result->used, &named->place.through);
-		if (named->place.top)
-			strv_push_unique(eval->arena, &eval->result->marked,
-					 named->place.top->name);
+	vec_each(operand, &eval->current->statement->operands) {
+		vec_each(range, &operand->ranges) {
+			mark(eval, range->path ? NULL : range->first);
+			mark(eval, range->last);
+		}
 	}
 	if (!built)
 		add_absent(eval, "layout-missing", missing, err.text);
 	return built;
 }
 
+/* What a patch has done to the path is left to hot_paths.h, which needs all of them. */
+static void eval_path(struct contract_eval *eval)
+{
+	const char *unwatched = eval->tools->tracer ? eval->tools->unwatched : NO_TRACER;
+	struct statement_result *current = eval->current;
+	struct map index = { 0 };
+	struct place place;
+
+	current->gap = (struct layout_gap){ CAUSE_OUT_OF_SCOPE, unwatched };
+	current->footprint = unwatched ? NULL : trace_path(eval, current->statement->path);
+	if (!current->footprint)
+		return;
+	mark_evaluated(eval);
+	vec_each(member, &current->footprint->members)
+		if (type_resolve(eval->arena, &index, eval->type, member->name, &place, NULL))
+			note_used(eval->arena, &eval->result->used, &place.through);
+}
+
+static void eval_inside(struct contract_eval *eval)
+{
+	struct arena *arena = eval->arena;
+	const struct statement *statement;
+	struct line_constraint constraint;
+	struct map index = { 0 };
+	struct strv outsiders;
+	struct place place;
+
+	if (!build_constraint(eval, &constraint))
+		return;
+	mark_evaluated(eval);
+	statement = eval->current->statement;
+	outsiders = constraint_outsiders(arena, statement, eval->type, &constraint);
+	vec_each(name, &outsiders) {
+		type_resolve(arena, &index, eval->type, *name, &place, NULL);
+		add_violation(eval, place.top, 0,
+			      arena_printf(arena, "%s is in %s, and outside %s", *name,
+					   statement->operands.at[0].text,
+					   operand_list(arena, statement, 1)))
+			->key = arena_printf(arena, "%s: %s", statement->text, *name);
+	}
+}
+
 static void eval_lines(struct contract_eval *eval)
 {
-	const struct statement *statement = eval->current->statement;
+	const struct statement *statement;
 	struct placement placement = eval->result->placement;
 	const char *align_from = eval->result->align_from;
 	struct arena *arena = eval->arena;
@@ -265,6 +396,7 @@ static void eval_lines(struct contract_eval *eval)
 
 	if (!build_constraint(eval, &constraint))
 		return;
+	statement = eval->current->statement;
 	violation = constraint_test(arena, &constraint, &placement);
 	mark_evaluated(eval);
 	if (violation.starts.n && eval->align_gap.cause) {
@@ -361,6 +493,8 @@ static const struct {
 	{ MAX_HOLES, false, eval_budget },
 	{ ALIGNED, false, eval_aligned },
 	{ OFFSET, false, eval_offset },
+	{ INSIDE, false, eval_inside },
+	{ PATH, false, eval_path },
 };
 
 /* Leaves the current statement pending if its conditions hold and its struct is there. */
@@ -397,9 +531,9 @@ static void start_statement(struct contract_eval *eval, const struct kernel_fact
 }
 
 void contract_eval(struct arena *arena, const struct kernel_facts *kernel,
-		   struct allocator *allocator, struct contract_result *result)
+		   const struct source_tools *tools, struct contract_result *result)
 {
-	struct contract_eval eval = { arena, allocator, result, .type = result->resolved.type };
+	struct contract_eval eval = { arena, tools, result, .type = result->resolved.type };
 	struct layout_gap unplaced = { 0 }; /* of an embedded-in that failed */
 
 	result->placement.line = kernel->line_size;

@@ -9,6 +9,7 @@
 #include "finding/coverage.h"
 #include "finding/finding.h"
 #include "stages/layout/constraint.h"
+#include "stages/layout/footprint.h"
 #include "types/object.h"
 
 /* Worse ones later. */
@@ -26,7 +27,8 @@ struct layout_gap {
 };
 
 struct statement_result {
-	const struct statement *statement;
+	const struct statement *statement; /* with its paths traced */
+	const struct footprint *footprint; /* of a PATH */
 	struct layout_gap gap;
 	bool condition_false;
 	VEC(struct finding) findings;
@@ -46,9 +48,16 @@ struct contract_result {
 	struct strv marked; /* the members that it names, without their paths */
 };
 
-/* Fills in @result from .statements on. @allocator is NULL without the kernel's source. */
+/* What statements need beyond debug info. Whatever is NULL is not to be had. */
+struct source_tools {
+	struct allocator *allocator;
+	struct tracer *tracer;
+	const char *unwatched; /* why a path by itself is not worth tracing; may be NULL */
+};
+
+/* Fills in @result from .statements on. */
 void contract_eval(struct arena *arena, const struct kernel_facts *kernel,
-		   struct allocator *allocator, struct contract_result *result);
+		   const struct source_tools *tools, struct contract_result *result);
 
 /* The cause of its gap, as coverage has it. */
 enum cause statement_cause(const struct statement_result *result);

@@ -1,154 +1,114 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/layout/fix.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "base/str.h"
+#include "types/arrange.h"
 
-/* The search is cubic. */
-#define MAX_MEMBERS 400
+/* Each place of each mover costs a test of the whole statement. */
 #define MAX_MOVERS 8
+#define MAX_NAMED 64
+/* The search for a smaller struct is cubic. */
+#define MAX_SHRUNK 400
 
 struct fix_search {
 	struct arena *arena;
 	const struct statement *statement;
 	const struct type *type;
 	const struct placement *placement;
+	const struct held_statements *held; /* may be NULL */
 	struct line_constraint constraint;
 	VEC(size_t) named; /* the indices of the members that the statement names */
+
+	uint64_t least;
+	const char *best;
 };
+
+static bool statement_holds(const struct statement *statement, const struct type *type,
+			    const struct placement *placement)
+{
+	SCRATCH(arena);
+	struct line_constraint constraint;
+	struct byte_spans holes;
+	const char *missing;
+
+	if (!constraint_build(arena, statement, type, &constraint, &missing, NULL))
+		return false;
+	switch (statement->kind) {
+	case MAX_SIZE:
+		return type->size <= statement->number;
+	case MAX_HOLES:
+		holes = type_holes(arena, type);
+		return spans_bytes(&holes) <= statement->number;
+	case OFFSET:
+		return constraint.places.at[0].place.bytes.start == statement->number;
+	case INSIDE:
+		return !constraint_outsiders(arena, statement, type, &constraint).n;
+	default:
+		return !constraint_test(arena, &constraint, placement).starts.n;
+	}
+}
+
+bool statements_hold(const struct held_statements *held, const struct type *type)
+{
+	for (size_t i = 0; held && i < held->n; i++)
+		if (!statement_holds(held->at[i].statement, type, held->at[i].placement))
+			return false;
+	return true;
+}
 
 static bool holds(const struct fix_search *search, const struct type *type, uint64_t align)
 {
-	SCRATCH(arena);
 	struct placement placement = *search->placement;
-	struct line_constraint constraint;
-	const char *missing;
 
 	placement.align = MAX(placement.align, align);
-	return constraint_build(arena, search->statement, type, &constraint, &missing, NULL) &&
-	       !constraint_test(arena, &constraint, &placement).starts.n;
+	return statement_holds(search->statement, type, &placement);
 }
 
-static struct type copy_of(struct arena *arena, const struct type *type)
+static void try_move(void *context, const struct member_move *move)
 {
-	struct type copy = *type;
+	struct fix_search *search = context;
 
-	copy.members.at = arena_array(arena, type->members.n + 1, sizeof(struct member));
-	memcpy(copy.members.at, type->members.at, type->members.n * sizeof(struct member));
-	return copy;
+	if ((search->best && move->cost >= search->least) || !holds(search, move->type, 1) ||
+	    !statements_hold(search->held, move->type))
+		return;
+	search->least = move->cost;
+	search->best = arena_strdup(search->arena, move->text);
 }
 
-static uint64_t align_up(uint64_t value, uint64_t power_of_two)
+static void try_member(struct fix_search *search, const char *name)
 {
-	return (value + power_of_two - 1) & -power_of_two;
+	type_each_move(search->type, &(struct strv){ &name, .n = 1 }, try_move, search);
 }
 
-/* Gives the members the offsets that a compiler would. */
-static void lay_out(struct type *type)
+const char *fix_sentence(struct arena *arena, const char *text)
 {
-	uint64_t end = 0;
-
-	vec_each(member, &type->members) {
-		uint64_t unit = MAX(member->type->align, member->stated_align) * 8;
-
-		if (!member->bits || member->stated_align ||
-		    (end & (unit - 1)) + member->bits > member->type->size * 8)
-			end = align_up(end, unit);
-		member->bit_offset = end;
-		end += member->bits ? member->bits : member->type->size * 8;
-		type->align = MAX(type->align, member->stated_align);
-	}
-	type->size = align_up(end, type->align * 8) / 8;
+	return arena_printf(arena, "%c%s.", toupper((unsigned char)*text), text + 1);
 }
 
-/* Packing and unnamed bitfields do not show in debug info, so check that lay_out() is right. */
-static bool predictable(struct arena *arena, const struct type *type)
+const char *fix_by_moving(struct arena *arena, const struct held_statement *broken,
+			  const struct type *type, const struct strv *members,
+			  const struct held_statements *held)
 {
-	struct type copy;
+	struct fix_search search = { arena, broken->statement, type, broken->placement,
+				     .held = held };
 
-	if (type->kind != TYPE_STRUCT || !type->align || !type->members.n ||
-	    type->members.n > MAX_MEMBERS)
-		return false;
-	copy = copy_of(arena, type);
-	lay_out(&copy);
-	return type_same_layout(&copy, type);
+	for (size_t i = 0; i < MIN(members->n, MAX_MOVERS); i++)
+		try_member(&search, members->at[i]);
+	if (!search.best && members->n > 1)
+		type_each_move(type, members, try_move, &search);
+	return search.best ? fix_sentence(arena, search.best) : NULL;
 }
 
-static struct type moved(struct arena *arena, const struct type *type, size_t from, size_t to)
+static const char *by_moving(struct fix_search *search)
 {
-	struct type copy = copy_of(arena, type);
-	struct member *members = copy.members.at;
-
-	if (from < to)
-		memmove(&members[from], &members[from + 1], (to - from) * sizeof(*members));
-	else
-		memmove(&members[to + 1], &members[to], (from - to) * sizeof(*members));
-	members[to] = type->members.at[from];
-	lay_out(&copy);
-	return copy;
-}
-
-static uint64_t hole_after(const struct type *type, size_t index)
-{
-	const struct member *member = &type->members.at[index];
-	uint64_t end = member->bit_offset + (member->bits ? member->bits : member->type->size * 8);
-
-	return ((index + 1 < type->members.n ? member[1].bit_offset : type->size * 8) - end) / 8;
-}
-
-static const char *describe_move(struct arena *arena, const struct type *type, size_t from,
-				 size_t to, bool *fits)
-{
-	const struct member *members = type->members.at;
-	size_t after = from < to ? to : to - 1;
-
-	*fits = to && hole_after(type, after) >= members[from].type->size;
-	if (!to)
-		return arena_printf(arena, "move %s to the top", members[from].name);
-	if (!members[after].name)
-		return NULL;
-	if (*fits)
-		return arena_printf(arena, "move %s into the %" PRIu64 "-byte hole after %s",
-				    members[from].name, hole_after(type, after),
-				    members[after].name);
-	return arena_printf(arena, "move %s to just after %s", members[from].name,
-			    members[after].name);
-}
-
-/* The best move does not grow the struct, fills a hole, is small and is short, in that order. */
-static const char *by_moving(const struct fix_search *search)
-{
-	const struct type *type = search->type;
-	const struct type *last = type->members.at[type->members.n - 1].type;
-	size_t places = type->members.n - (last->kind == TYPE_ARRAY && !last->count);
-	uint64_t least = UINT64_MAX;
-	const char *best = NULL;
-
-	vec_each(from, &search->named) {
-		for (size_t to = 0; to < places && *from < places; to++) {
-			SCRATCH(arena);
-			struct type trial = moved(arena, type, *from, to);
-			const char *text;
-			uint64_t cost;
-			bool fits;
-
-			if (to == *from || !holds(search, &trial, 1))
-				continue;
-			text = describe_move(arena, type, *from, to, &fits);
-			cost = MIN(MAX(trial.size, type->size), UINT32_MAX) * 2 + !fits;
-			cost = cost * MAX_LINE_SIZE +
-			       MIN(type->members.at[*from].type->size, MAX_LINE_SIZE - 1);
-			cost = cost * MAX_MEMBERS + MAX(to, *from) - MIN(to, *from);
-			if (text && cost < least) {
-				least = cost;
-				best = arena_strdup(search->arena, text);
-			}
-		}
-	}
-	return best;
+	vec_each(index, &search->named)
+		try_member(search, search->type->members.at[*index].name);
+	return search->best;
 }
 
 static const char *attribute(struct arena *arena, uint64_t align, uint64_t line)
@@ -164,12 +124,12 @@ static const char *by_aligning_member(const struct fix_search *search)
 	for (uint64_t align = 2; align <= line; align *= 2) {
 		vec_each(index, &search->named) {
 			SCRATCH(arena);
-			struct type trial = copy_of(arena, search->type);
-			struct member *member = &trial.members.at[*index];
+			struct type *trial = type_copy(arena, search->type);
+			struct member *member = &trial->members.at[*index];
 
 			member->stated_align = MAX(member->stated_align, align);
-			lay_out(&trial);
-			if (!member->bits && holds(search, &trial, align))
+			type_lay_out(trial);
+			if (!member->bits && holds(search, trial, align))
 				return arena_printf(search->arena, "mark %s %s", member->name,
 						    attribute(arena, align, line));
 		}
@@ -185,7 +145,7 @@ static const char *by_aligning_object(const struct fix_search *search)
 		struct type trial = *search->type;
 
 		if (!placement->count)
-			trial.size = align_up(trial.size, align);
+			trial.size = roundup(trial.size, align);
 		if (holds(search, &trial, align))
 			return arena_printf(search->arena,
 					    "align the %sstruct to %" PRIu64
@@ -242,12 +202,12 @@ const char *fix_lines(struct arena *arena, const struct statement *statement,
 	struct fix_search search = { arena, statement, type, .placement = placement };
 	const char *options[3] = { NULL }, *missing;
 	struct strv found = { 0 };
-	char *text;
 
 	if (!constraint_build(arena, statement, type, &search.constraint, &missing, NULL))
 		return NULL;
 	options[1] = by_aligning_object(&search);
-	if (predictable(arena, type)) {
+	if (type->kind == TYPE_STRUCT && search.constraint.places.n <= MAX_NAMED &&
+	    type_is_predictable(type)) {
 		find_named(&search);
 		options[0] = has_range(statement) ? NULL : by_moving(&search);
 		/* In an embedded struct, an attribute would move the struct itself. */
@@ -258,41 +218,37 @@ const char *fix_lines(struct arena *arena, const struct statement *statement,
 			strv_push(arena, &found, options[i]);
 	if (!found.n)
 		return by_regrouping(&search);
-	text = arena_printf(arena, "%s.", strv_join(arena, &found, "; or "));
-	*text += 'A' - 'a';
-	return text;
+	return fix_sentence(arena, strv_join(arena, &found, "; or "));
+}
+
+static void try_shrinking(void *context, const struct member_move *move)
+{
+	struct fix_search *search = context;
+
+	if (move->type->size >= search->least || !move->fits)
+		return;
+	search->least = move->type->size;
+	search->best = arena_strdup(search->arena, move->text);
 }
 
 const char *fix_holes(struct arena *arena, const struct type *type)
 {
+	struct fix_search search = { arena, .least = type->size };
 	struct byte_spans holes = type_holes(arena, type);
-	uint64_t least = type->size;
-	const char *best = NULL;
-	size_t count = predictable(arena, type) ? type->members.n : 0;
+	uint64_t largest = type->align;
 
-	for (size_t after = 0; after < count; after++) {
-		for (size_t from = 0; from < count && hole_after(type, after); from++) {
-			const struct member *member = &type->members.at[from];
-			size_t to = from < after ? after : after + 1;
-			const char *text;
-			uint64_t size;
-			bool fits;
-			SCRATCH(scratch);
+	vec_each(hole, &holes)
+		largest = MAX(largest, hole->end - hole->start);
+	for (size_t i = 0; i < type->members.n && type->members.n <= MAX_SHRUNK; i++) {
+		struct member member = type->members.at[i];
 
-			if (!member->name || !member->type->size || from == after ||
-			    member->type->size > hole_after(type, after))
-				continue;
-			size = moved(scratch, type, from, to).size;
-			text = size < least ? describe_move(arena, type, from, to, &fits) : NULL;
-			if (text) {
-				least = size;
-				best = text;
-			}
-		}
+		if (member.name && member.type->size && member.type->size <= largest)
+			type_each_move(type, &(struct strv){ &member.name, .n = 1 }, try_shrinking,
+				       &search);
 	}
-	if (best)
-		return arena_printf(arena, "To save %" PRIu64 " bytes, %s.", type->size - least,
-				    best);
+	if (search.best)
+		return arena_printf(arena, "To save %" PRIu64 " bytes, %s.",
+				    type->size - search.least, search.best);
 	return holes.n ? arena_printf(arena,
 				      "Holes take %" PRIu64 " bytes; 'perfvet show' draws them.",
 				      spans_bytes(&holes)) :

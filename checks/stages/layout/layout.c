@@ -1,43 +1,165 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/layout/layout.h"
 
+#include "base/data.h"
 #include "base/fs.h"
+#include "base/json.h"
 #include "base/str.h"
 #include "base/tool.h"
 #include "stages/layout/alloc.h"
+#include "stages/layout/edited.h"
 #include "stages/layout/emit.h"
 #include "stages/layout/snapshot.h"
 #include "stages/layout/type_probe.h"
+#include "stages/layout/uapi.h"
 
 struct layout_stage {
+	struct arena *arena;
+	const struct series_scope *scope;
 	struct contracts contracts;
-	struct digest base;
+	bool judges; /* the contracts; else only .edited is of interest */
+	bool uapi;
+	const char *unwatched; /* why the series cannot have changed a path; may be NULL */
+	struct edited_structs edited;
+
 	struct source_search search;
 	struct allocator allocator;
 	struct map objects; /* for type_probe_run() */
 };
 
-struct layout_stage *layout_open(struct arena *arena, struct cache *cache,
-				 const struct digest *base, const struct strv *contracts,
-				 const struct strv *promised, struct error *err)
+struct layout_stage *layout_open(struct arena *arena, const struct stage_setup *setup,
+				 struct error *err)
 {
 	struct layout_stage *stage = arena_make(arena, struct layout_stage);
+	const struct series_scope *scope = setup->scope;
+	struct strv contracts = setup->contracts;
 
-	stage->base = *base;
-	stage->search = (struct source_search){ arena, cache, .base = &stage->base };
+	stage->arena = arena;
+	stage->scope = scope;
+	stage->search = (struct source_search){ arena, setup->cache, &scope->source->id,
+						.touched = &scope->touched };
 	stage->allocator.search = &stage->search;
-	return contracts_load(arena, contracts, promised, &stage->contracts, err) ? stage : NULL;
+	stage->edited = edited_structs_find(arena, scope);
+	stage->uapi = strv_has(&scope->touched, UAPI_HEADER) ||
+		      strv_has(&scope->touched, "include/uapi/linux/types.h");
+	stage->judges = contracts.n || scope->perf || scope->headers;
+	if (!contracts.n && scope->drivers_only)
+		stage->unwatched = "the series changes no code outside drivers/";
+	if (!contracts.n)
+		strv_push(arena, &contracts, data_path(arena, "layouts", err));
+	if (!contracts.at[0] ||
+	    !contracts_load(arena, &contracts, &setup->promised, &stage->contracts, err))
+		return NULL;
+	return stage;
+}
+
+bool layout_has_work(const struct layout_stage *stage)
+{
+	return stage->judges || stage->edited.n;
 }
 
 bool layout_hash(const struct layout_stage *stage, struct hasher *hasher, struct error *err)
 {
+	const bool flags[] = { stage->judges, stage->uapi, stage->unwatched != NULL };
+
+	hasher_add(hasher, flags, sizeof(flags));
 	vec_each(contract, &stage->contracts) {
 		hasher_str(hasher, path_base(contract->path));
 		hasher_add(hasher, &contract->promised, sizeof(contract->promised));
 		hasher_str(hasher, contract->digest.hex);
 	}
+	vec_each(edited, &stage->edited) {
+		hasher_str(hasher, edited->after.name);
+		hasher_str(hasher, edited->before.file);
+		hasher_str(hasher, edited->after.file);
+	}
 	tool_hash(hasher, "pahole");
 	return smpl_hash(hasher, &alloc_rule, err);
+}
+
+static struct contract path_contract(struct arena *arena, const struct type_name *name,
+				     const struct strv *from)
+{
+	struct contract contract = { "--from", .keyword = name->keyword, .name = name->name,
+				     .file = name->file, .missing = SEVERITY_ERROR };
+	struct code_path *path = arena_make(arena, struct code_path);
+
+	*path = (struct code_path){ strv_join(arena, from, "+"), .from = *from };
+	*vec_add(arena, &contract.statements) =
+		(struct statement){ PATH, "layout-footprint", path->name,
+				    .severity = SEVERITY_WARNING, .path = path };
+	return contract;
+}
+
+static void add_paths_of(struct layout_stage *stage, const struct contracts *all, const char *name)
+{
+	vec_each(contract, all) {
+		struct contract paths = *contract;
+
+		paths.statements.at = NULL;
+		paths.statements.n = paths.statements.cap = 0;
+		vec_each(statement, &contract->statements)
+			if (statement->kind == PATH)
+				vec_push(stage->arena, &paths.statements, *statement);
+		if (paths.statements.n && str_eq(contract->name, name))
+			vec_push(stage->arena, &stage->contracts, paths);
+	}
+}
+
+void layout_narrow(struct layout_stage *stage, const struct strv *names, const char *file,
+		   const struct strv *from)
+{
+	const struct contracts all = stage->contracts;
+
+	if (names->n)
+		stage->edited = (struct edited_structs){ 0 };
+	vec_each(name, names) {
+		struct type_name wanted = { "struct", *name, file };
+
+		*vec_add(stage->arena, &stage->edited) = (struct edited_struct){ wanted, wanted };
+	}
+	stage->contracts = (struct contracts){ 0 };
+	vec_each(edited, &stage->edited) {
+		if (from->n)
+			vec_push(stage->arena, &stage->contracts,
+				 path_contract(stage->arena, &edited->after, from));
+		else
+			add_paths_of(stage, &all, edited->after.name);
+	}
+	stage->judges = true;
+	stage->uapi = false;
+	stage->unwatched = NULL;
+}
+
+static struct type_probe new_job(struct layout_stage *stage, struct kbuild *kbuild)
+{
+	stage->search.root = kbuild_source(kbuild);
+	return (struct type_probe){ &stage->search, &stage->objects, .kbuild = kbuild };
+}
+
+static void request_edited(struct arena *arena, const struct stage_input *input,
+			   const struct edited_struct *edited, struct type_probe *job)
+{
+	job->any_file = true;
+	*vec_add(arena, &job->requests) = (struct type_request){
+		input->base || input->tip ? edited->after : edited->before,
+		arena_make(arena, struct resolved_type),
+	};
+}
+
+bool layout_resolve(struct layout_stage *stage, const struct stage_input *input,
+		    struct map *resolved, unsigned int *line_size, struct error *err)
+{
+	struct type_probe job = new_job(stage, input->kbuild);
+
+	vec_each(edited, &stage->edited)
+		request_edited(stage->arena, input, edited, &job);
+	if (!type_probe_run(stage->arena, &job, err))
+		return false;
+	vec_each(request, &job.requests)
+		map_put(stage->arena, resolved, request->wanted.name, request->resolved);
+	*line_size = job.line_size;
+	return true;
 }
 
 static const char *config_value(const void *kbuild, const char *symbol)
@@ -64,134 +186,88 @@ static void request_types(struct arena *arena, const struct kernel_facts *kernel
 					       &result->outer };
 }
 
-bool layout_measure(struct layout_stage *stage, struct kbuild *kbuild, const char *vmlinux,
-		    const struct strv *touched, struct result *result, struct error *err)
+static bool has_contract(const struct layout_check *check, const struct type_name *name)
+{
+	vec_each(result, &check->contracts)
+		if (result->resolved.type && str_eq(result->contract->name, name->name) &&
+		    (!name->file || str_eq(result->resolved.file, name->file)))
+			return true;
+	return false;
+}
+
+/* A change of layout is no finding, so a struct that cannot be measured hides none. */
+static void emit_edited(const struct layout_check *check, const struct type_name *name,
+			const struct resolved_type *resolved, unsigned int line_size,
+			struct result *result)
+{
+	struct coverage entry = { "layout",
+				  arena_printf(result->arena, "%s %s", name->keyword, name->name),
+				  resolved->why, .target = check->target };
+
+	if (!resolved->type) {
+		result_gap(result, CAUSE_OTHER_CONFIG, entry);
+		return;
+	}
+	result_checked(result, entry);
+	result_append(result, "structs",
+		      json_pack("{s:s, s:o, s:o, s:i, s:[], s:[], s:n, s:o}", "struct", name->name,
+				"file", json_text(name->file), "target", json_text(check->target),
+				"line_size", (int)line_size, "marked", "changes", "before", "after",
+				snapshot_of(resolved->type, resolved->align)));
+}
+
+static bool measure_edited(struct arena *arena, struct layout_stage *stage,
+			   const struct stage_input *input, const struct layout_check *check,
+			   struct result *result, struct error *err)
+{
+	struct type_probe job = new_job(stage, input->kbuild);
+	VEC(const struct type_name *) names = { 0 };
+
+	vec_each(edited, &stage->edited) {
+		if (has_contract(check, input->base ? &edited->after : &edited->before))
+			continue;
+		request_edited(arena, input, edited, &job);
+		vec_push(arena, &names, &edited->after);
+	}
+	if (!type_probe_run(arena, &job, err))
+		return false;
+	for (size_t i = 0; i < names.n; i++)
+		emit_edited(check, names.at[i], job.requests.at[i].resolved, job.line_size, result);
+	return true;
+}
+
+bool layout_measure(struct layout_stage *stage, const struct stage_input *input,
+		    const char *vmlinux, struct result *result, struct error *err)
 {
 	SCRATCH(arena);
+	struct kbuild *kbuild = input->kbuild;
 	const struct target *target = kbuild_target(kbuild);
-	struct type_probe job = { &stage->search, &stage->objects, kbuild, .vmlinux = vmlinux };
+	struct type_probe job = new_job(stage, kbuild), uapi = job;
 	struct layout_check check = {
 		.kernel = { abi_named(target->arch->name), kbuild_release(kbuild), config_value,
 			    kbuild, 0 },
 		.target = target->name,
 		.tree = kbuild_source(kbuild),
-		.allocator = &stage->allocator,
 		.cache = stage->search.cache,
+		.base = input->base,
+		.tools = { &stage->allocator,
+			   tracer_new(arena, stage->search.cache, kbuild, &stage->scope->touched),
+			   stage->unwatched },
 		.cross_check = true,
 		.every_snapshot = true,
 	};
 
-	stage->search.root = check.tree;
-	stage->search.touched = touched;
-	vec_each(contract, &stage->contracts)
-		vec_add(arena, &check.contracts)->contract = contract;
+	job.vmlinux = vmlinux;
+	for (size_t i = 0; stage->judges && i < stage->contracts.n; i++)
+		vec_add(arena, &check.contracts)->contract = &stage->contracts.at[i];
 	vec_each(contract, &check.contracts)
 		request_types(arena, &check.kernel, contract, &job);
 	if (!type_probe_run(arena, &job, err))
 		return false;
 	check.kernel.line_size = job.line_size;
 	layout_emit(arena, &check, result);
-	return true;
-}
-
-static const char *struct_key(struct arena *arena, const char *name, const char *target)
-{
-	return arena_printf(arena, "%s %s", name ? name : "", target ? target : "");
-}
-
-static const char *item_key(struct arena *arena, const json_t *item)
-{
-	return struct_key(arena, json_get_str(item, "struct"), json_get_str(item, "target"));
-}
-
-/* The first snapshot of each struct, by item_key(). */
-static struct map snapshots_of(struct arena *arena, const struct result *result)
-{
-	struct map snapshots = { 0 };
-	json_t *item;
-	size_t i;
-
-	json_array_foreach(json_object_get(result->sections, "structs"), i, item)
-		if (!map_has(&snapshots, item_key(arena, item)))
-			map_put(arena, &snapshots, item_key(arena, item),
-				json_object_get(item, "after"));
-	return snapshots;
-}
-
-struct struct_findings {
-	VEC(struct finding *) all;
-};
-
-/* The findings on each struct, by struct_key(). */
-static struct map findings_of(struct arena *arena, struct result *result)
-{
-	struct map by_struct = { 0 };
-
-	vec_each(finding, &result->findings) {
-		const char *key = struct_key(arena, finding->symbol, finding->target);
-		struct struct_findings *list = map_get(&by_struct, key);
-
-		if (!str_starts(finding->rule, "layout-"))
-			continue;
-		list = list ? list : arena_make(arena, struct struct_findings);
-		vec_push(arena, &list->all, finding);
-		map_put(arena, &by_struct, key, list);
-	}
-	return by_struct;
-}
-
-/* The changes to what the contracts name, as lines of a finding's detail. */
-static const char *what_moved(struct arena *arena, const json_t *item, const json_t *before)
-{
-	const json_t *after = json_object_get(item, "after");
-	struct strv marked = json_get_strv(arena, item, "marked");
-	struct strv changes = snapshot_changes_to(arena, before, after, &marked);
-	struct buf lines = { .arena = arena };
-
-	vec_each(change, &changes)
-		buf_printf(&lines, "\nsince the base, %s", *change);
-	return buf_str(&lines);
-}
-
-/* Returns whether the struct has a finding that is more than a note. */
-static bool add_moves_to_findings(struct arena *arena, const struct struct_findings *list,
-				  const char *moved)
-{
-	bool fails = false;
-
-	for (size_t i = 0; list && i < list->all.n; i++) {
-		struct finding *finding = list->all.at[i];
-
-		fails |= finding->severity != SEVERITY_NOTE;
-		if (finding->detail)
-			finding->detail = arena_printf(arena, "%s%s", finding->detail, moved);
-	}
-	return fails;
-}
-
-void layout_compare(const struct result *base, struct result *tip)
-{
-	SCRATCH(arena);
-	const struct map snapshots = snapshots_of(arena, base), findings = findings_of(arena, tip);
-	json_t *kept = json_array(), *item;
-	size_t i;
-
-	json_array_foreach(json_object_get(tip->sections, "structs"), i, item) {
-		json_t *before = map_get(&snapshots, item_key(arena, item)), *copy;
-		struct strv changes = { 0 };
-
-		if (before)
-			changes = snapshot_changes(arena, before, json_object_get(item, "after"),
-						   (uint64_t)json_get_int(item, "line_size"));
-		if (!add_moves_to_findings(tip->arena, map_get(&findings, item_key(arena, item)),
-					   before ? what_moved(arena, item, before) : "") &&
-		    !changes.n)
-			continue;
-		/* The item may belong to another result too. */
-		copy = json_copy(item);
-		json_object_set(copy, "before", before ? before : json_null());
-		json_object_set_new(copy, "changes", json_texts(&changes));
-		json_array_append_new(kept, copy);
-	}
-	json_object_set_new(tip->sections, "structs", kept);
+	if ((!input->base || input->tip) &&
+	    !measure_edited(arena, stage, input, &check, result, err))
+		return false;
+	return !stage->uapi || uapi_check(arena, &uapi, input->base, result, err);
 }

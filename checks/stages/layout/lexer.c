@@ -101,7 +101,7 @@ static bool read_string(struct lex_cursor *cursor, struct lexeme *lexeme)
 static bool in_word(const struct lex_cursor *cursor)
 {
 	return cursor->at < cursor->end && *cursor->at && !looking_at(cursor, "..") &&
-	       (isalnum((unsigned char)*cursor->at) || strchr("_-+./@[]", *cursor->at));
+	       (isalnum((unsigned char)*cursor->at) || strchr("_-+./@[]:", *cursor->at));
 }
 
 static bool read_lexeme(struct lex_cursor *cursor, struct lexeme *lexeme)

@@ -88,7 +88,8 @@ static bool parse_members(struct contract_parser *parser, struct statement *stat
 	do {
 		if (!take_operand(parser, vec_add(lexer->arena, &statement->operands)))
 			return false;
-	} while (at_operand(lexer) || (statement->kind == APART && statement->operands.n < 2));
+	} while (at_operand(lexer) || ((statement->kind == APART || statement->kind == INSIDE) &&
+				       statement->operands.n < 2));
 	return true;
 }
 
@@ -101,6 +102,18 @@ static bool parse_number(struct contract_parser *parser, struct statement *state
 		return lexer_expected(lexer, "a number", NULL);
 	lexer->next++;
 	return true;
+}
+
+static bool parse_lines(struct contract_parser *parser, struct statement *statement)
+{
+	struct lexer *lexer = &parser->lexer;
+
+	while (at_operand(lexer) &&
+	       (*lexer->next->text == '@' || path_is_member(lexer->next->text)) &&
+	       lexer->next[1].kind != LEX_BREAK)
+		if (!take_operand(parser, vec_add(lexer->arena, &statement->operands)))
+			return false;
+	return parse_number(parser, statement);
 }
 
 static bool parse_alignment(struct contract_parser *parser, struct statement *statement)
@@ -155,6 +168,53 @@ static bool parse_outer(struct contract_parser *parser, struct statement *statem
 	return true;
 }
 
+/* Takes the name of a new group. */
+static struct operand *define_group(struct contract_parser *parser, const char *what)
+{
+	struct lexer *lexer = &parser->lexer;
+	struct operand *group = arena_make(lexer->arena, struct operand);
+	const char *name = NULL;
+
+	if (!take_name(lexer, what, &name))
+		return NULL;
+	if (map_has(&parser->groups, name)) {
+		lexer_complain(lexer, lexer->next - 1, "group %s is already defined", name);
+		return NULL;
+	}
+	group->text = arena_printf(lexer->arena, "@%s", name);
+	return group;
+}
+
+static bool parse_path(struct contract_parser *parser, struct statement *statement)
+{
+	static const char *const filters[] = { "from", "reads", "writes", "usually", "always" };
+	struct lexer *lexer = &parser->lexer;
+	struct code_path *path = arena_make(lexer->arena, struct code_path);
+	struct operand *group = define_group(parser, "a name for the path");
+
+	if (!group)
+		return false;
+	path->name = group->text + 1;
+	for (size_t i = PATH_READS; i < ARRAY_SIZE(filters) && !path->filter; i++)
+		if (lexer_take(lexer, filters[i]))
+			path->filter = (enum path_filter)i;
+	if (!lexer_take(lexer, filters[PATH_ALL]))
+		return lexer_expected(lexer, "'from' and the functions that the path starts in",
+				      NULL);
+	do {
+		const char *colon = at_operand(lexer) ? strrchr(lexer->next->text, ':') : NULL;
+
+		if (!at_operand(lexer) ||
+		    !is_name(&(struct lexeme){ LEX_WORD,
+					       .text = colon ? colon + 1 : lexer->next->text }))
+			return lexer_expected(lexer, "FUNCTION or FILE:FUNCTION", NULL);
+		strv_push(lexer->arena, &path->from, lexer->next++->text);
+	} while (at_operand(lexer));
+	vec_add(lexer->arena, &group->ranges)->path = statement->path = path;
+	map_put(lexer->arena, &parser->groups, path->name, group);
+	return true;
+}
+
 static const struct form {
 	const char *keyword, *rule;
 	bool (*parse)(struct contract_parser *parser, struct statement *statement);
@@ -163,13 +223,15 @@ static const struct form {
 	[APART] = { "apart", "layout-apart", parse_members },
 	[ALONE] = { "alone", "layout-alone", parse_members },
 	[MAX_SIZE] = { "max-size", "layout-size", parse_number },
-	[MAX_LINES] = { "max-lines", "layout-lines", parse_number },
+	[MAX_LINES] = { "max-lines", "layout-lines", parse_lines },
 	[MAX_HOLES] = { "max-holes", "layout-holes", parse_number },
 	[ALIGNED] = { "aligned", "layout-aligned", parse_alignment },
 	[OFFSET] = { "offset", "layout-offset", parse_offset },
 	[KMEM_CACHE] = { "kmem-cache", "alloc-unaligned", parse_cache },
 	[ASSUME_ALIGNED] = { "assume-aligned", NULL, parse_alignment },
 	[EMBEDDED_IN] = { "embedded-in", NULL, parse_outer },
+	[INSIDE] = { "inside", "layout-group", parse_members },
+	[PATH] = { "path", "layout-footprint", parse_path },
 };
 
 static bool take_severity(struct lexer *lexer, enum severity *severity)
@@ -233,7 +295,8 @@ static bool parse_statement(struct contract_parser *parser, const struct conditi
 	const struct lexeme *first;
 	struct strv known = { 0 };
 
-	take_severity(lexer, &statement.severity);
+	if (!take_severity(lexer, &statement.severity) && lexer_at(lexer, "path"))
+		statement.severity = SEVERITY_WARNING;
 	first = lexer->next;
 	for (size_t i = 0; i < ARRAY_SIZE(forms); i++) {
 		strv_push(lexer->arena, &known, forms[i].keyword);
@@ -247,36 +310,55 @@ static bool parse_statement(struct contract_parser *parser, const struct conditi
 		if (!take_condition(lexer, &statement.condition) ||
 		    !take_reason(lexer, &statement.reason))
 			return false;
-		vec_push(lexer->arena, &parser->contract->statements, statement);
+		/* A part of a path is only a group. */
+		if (!statement.path || !statement.path->filter)
+			vec_push(lexer->arena, &parser->contract->statements, statement);
 		return true;
 	}
-	strv_add(lexer->arena, &known, "group", "missing", "note", "warning", "error");
+	strv_add(lexer->arena, &known, "group", "cacheline-group", "missing", "note", "warning",
+		 "error");
 	return lexer_expected(lexer, "a statement or '}'", &known);
 }
 
 static bool parse_group(struct contract_parser *parser)
 {
 	struct lexer *lexer = &parser->lexer;
-	struct operand *group = arena_make(lexer->arena, struct operand);
 	const struct lexeme *start = lexer->next;
+	struct operand *group = define_group(parser, "a name for the group");
 	struct statement list = { 0 };
-	const char *name = NULL;
 
-	if (!take_name(lexer, "a name for the group", &name))
+	if (!group)
 		return false;
-	if (map_has(&parser->groups, name))
-		return lexer_error(lexer, start, "group %s is already defined", name);
 	lexer_take(lexer, "=");
 	if (!parse_members(parser, &list))
 		return false;
 	vec_each(operand, &list.operands) {
 		if (group->ranges.n + operand->ranges.n > MAX_RANGES)
-			return lexer_error(lexer, start, "group %s is too large", name);
+			return lexer_error(lexer, start, "group %s is too large", start->text);
 		vec_each(range, &operand->ranges)
 			vec_push(lexer->arena, &group->ranges, *range);
 	}
-	group->text = arena_printf(lexer->arena, "@%s", name);
-	map_put(lexer->arena, &parser->groups, name, group);
+	map_put(lexer->arena, &parser->groups, start->text, group);
+	return true;
+}
+
+/* __cacheline_group_begin() and __cacheline_group_end() each leave an empty member. */
+static bool parse_cacheline_groups(struct contract_parser *parser)
+{
+	struct lexer *lexer = &parser->lexer;
+
+	do {
+		struct operand *group = define_group(parser, "the name of a __cacheline_group");
+
+		if (!group)
+			return false;
+		*vec_add(lexer->arena, &group->ranges) = (struct member_range){
+			arena_printf(lexer->arena, "__cacheline_group_begin__%s", group->text + 1),
+			.last = arena_printf(lexer->arena, "__cacheline_group_end__%s",
+					     group->text + 1),
+		};
+		map_put(lexer->arena, &parser->groups, group->text + 1, group);
+	} while (at_operand(lexer));
 	return true;
 }
 
@@ -290,6 +372,8 @@ static bool parse_item(struct contract_parser *parser, const struct condition *c
 		return take_condition(lexer, &condition) && parse_block(parser, condition);
 	if (lexer_take(lexer, "group"))
 		return parse_group(parser);
+	if (lexer_take(lexer, "cacheline-group"))
+		return parse_cacheline_groups(parser);
 	if (!lexer_take(lexer, "missing"))
 		return parse_statement(parser, condition);
 	if (condition)

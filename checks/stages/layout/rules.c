@@ -95,11 +95,59 @@ static const struct rule rules[] = {
 		.cure = "Take the bytes of a new member out of the reserved space, or add it at the end.",
 	},
 	{
+		.id = "layout-footprint",
+		.stage = "layout",
+		.severity = SEVERITY_WARNING,
+		.summary = "A hot path touches more cachelines of a struct than it did",
+		.harm = "Each further line is a cache miss on every sample, read or context switch. It is "
+			"only a note if no move of the member saves a quarter of a line, or if the member is "
+			"an old one that most calls do not touch.",
+		.bad = "handler_t handler;\nu64 cold[16];\natomic_t muted;",
+		.good = "handler_t handler;\natomic_t muted;\nu64 cold[16];",
+		.cure = "Put the member into a hole beside those that the path touches anyway, or move the "
+			"access under unlikely(). 'perfvet footprint' draws the path.",
+	},
+	{
+		.id = "layout-false-sharing",
+		.stage = "layout",
+		.severity = SEVERITY_NOTE,
+		.summary =
+			"A member that a hot path writes now shares a line with one that is only read",
+		.harm = "If several CPUs use the object, each write takes the line away from the readers. "
+			"Whether they do is not in the source.",
+		.bad = "handler_t handler;\nu64 overflows;",
+		.good = "u64 interrupts;\nu64 overflows;",
+		.cure = "If the object is shared, put written members beside other written ones.",
+	},
+	{
+		.id = "layout-abi",
+		.stage = "layout",
+		.severity = SEVERITY_ERROR,
+		.summary = "A struct of perf's uapi changes for programs that are already built",
+		.harm = "They now read or write something else. If the layout depends on the word size, a "
+			"32-bit program cannot run on a 64-bit kernel.",
+		.bad = "__u32 type;\n__u32 added;\n__u64 config;",
+		.good = "__u64 config3;\n__u64 added; /* with PERF_ATTR_SIZE_VER9 */",
+		.cure = "Take the bytes of a new member out of reserved space, or add it at the end of a "
+			"struct that can grow.",
+	},
+	{
+		.id = "layout-group",
+		.stage = "layout",
+		.severity = SEVERITY_ERROR,
+		.summary = "A member is outside the group that it belongs in",
+		.harm = "A path that should stay within its __cacheline_group pays for another line, or a "
+			"group that should only be read holds a member that is cold or written.",
+		.bad = "__cacheline_group_end(read_rx);\nu8 scaling_ratio;",
+		.good = "u8 scaling_ratio;\n__cacheline_group_end(read_rx);",
+		.cure = "Move the member to the group of the paths that touch it.",
+	},
+	{
 		.id = "layout-missing",
 		.flags = RULE_ABSENT_SUBJECT,
 		.stage = "layout",
 		.severity = SEVERITY_ERROR,
-		.summary = "A contract names a struct, member or cache that is not there",
+		.summary = "A contract names a struct, member, function or cache that is not there",
 		.harm = "The statements that use it guard nothing.",
 		.cure = "If it was renamed, rename it in the contract too. If only some kernels have "
 			"it, add a condition such as 'if has MEMBER'.",

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/layout/snapshot.h"
 
+#include <limits.h>
+#include <sys/param.h>
+
 #include "base/str.h"
 
 /* A member of a snapshot. */
@@ -51,15 +54,30 @@ static struct member_snapshot member_at(const json_t *snapshot, size_t index)
 					 json_get_int(item, "bits") };
 }
 
-static struct member_snapshot member_named(const json_t *snapshot, const char *name)
-{
-	struct member_snapshot member;
-	size_t index = 0;
+/* A snapshot, with its members by name. */
+struct snapshot_view {
+	const json_t *json;
+	struct map members;
+};
 
-	do
-		member = member_at(snapshot, index++);
-	while (member.name && !str_eq(member.name, name));
-	return member;
+static struct snapshot_view view_of(struct arena *arena, const json_t *snapshot)
+{
+	struct snapshot_view view = { .json = snapshot };
+
+	for (size_t i = json_array_size(json_object_get(snapshot, "members")); i--;) {
+		struct member_snapshot *member = arena_make(arena, struct member_snapshot);
+
+		*member = member_at(snapshot, i);
+		map_put(arena, &view.members, member->name, member);
+	}
+	return view;
+}
+
+static struct member_snapshot member_named(const struct snapshot_view *view, const char *name)
+{
+	const struct member_snapshot *member = name ? map_get(&view->members, name) : NULL;
+
+	return member ? *member : (struct member_snapshot){ 0 };
 }
 
 static const char *position(struct arena *arena, const struct member_snapshot *member)
@@ -129,7 +147,8 @@ static void add_alignment(struct arena *arena, const json_t *before, const json_
 }
 
 /* How many members from @index on only moved, and by the same distance. */
-static size_t run_length(const json_t *before, const json_t *after, size_t index, long long bits)
+static size_t run_length(const struct snapshot_view *before, const json_t *after, size_t index,
+			 long long bits)
 {
 	for (size_t length = 0;; length++) {
 		struct member_snapshot new = member_at(after, index + length);
@@ -140,13 +159,14 @@ static size_t run_length(const json_t *before, const json_t *after, size_t index
 	}
 }
 
-static void add_members(struct arena *arena, const json_t *before, const json_t *after,
-			struct strv *changes)
+static void add_members(struct arena *arena, const struct snapshot_view *before,
+			const json_t *after, struct strv *changes)
 {
+	struct snapshot_view now = view_of(arena, after);
 	struct member_snapshot old, new;
 
-	for (size_t i = 0; (old = member_at(before, i)).name; i++)
-		if (!(new = member_named(after, old.name)).name)
+	for (size_t i = 0; (old = member_at(before->json, i)).name; i++)
+		if (!(new = member_named(&now, old.name)).name)
 			strv_push(arena, changes, member_change(arena, &old, &new));
 	for (size_t i = 0; (new = member_at(after, i)).name; i++) {
 		const char *change;
@@ -173,8 +193,8 @@ static bool straddles(const struct member_snapshot *member, long long line)
 	return member->size <= line && member->offset % line + member->size > line;
 }
 
-static void add_crossings(struct arena *arena, const json_t *before, const json_t *after,
-			  long long line, struct strv *changes)
+static void add_crossings(struct arena *arena, const struct snapshot_view *before,
+			  const json_t *after, long long line, struct strv *changes)
 {
 	struct strv crossed = { 0 };
 	struct member_snapshot new;
@@ -194,28 +214,55 @@ static void add_crossings(struct arena *arena, const json_t *before, const json_
 			   strv_join(arena, &crossed, ", "));
 }
 
+/* As kmalloc_size_roundup() in mm/slab_common.c. */
+static long long slab_size(long long size)
+{
+	long long slab = 8;
+
+	while (slab < size && slab < LLONG_MAX / 2)
+		slab *= 2;
+	return (slab == 128 || slab == 256) && size <= slab / 4 * 3 ? slab / 4 * 3 : slab;
+}
+
+static void add_costs(struct arena *arena, const json_t *before, const json_t *after,
+		      long long line, struct strv *changes)
+{
+	long long from = json_get_int(before, "size"), to = json_get_int(after, "size");
+
+	if (line && howmany(from, line) != howmany(to, line))
+		strv_pushf(arena, changes, "the number of cachelines went from %lld to %lld",
+			   howmany(from, line), howmany(to, line));
+	if (slab_size(from) != slab_size(to))
+		strv_pushf(arena, changes,
+			   "the slab size, from kmalloc(), went from %lld to %lld bytes",
+			   slab_size(from), slab_size(to));
+}
+
 struct strv snapshot_changes(struct arena *arena, const json_t *before, const json_t *after,
 			     uint64_t line)
 {
+	struct snapshot_view old = view_of(arena, before);
 	struct strv changes = { 0 };
 
 	add_size(arena, before, after, &changes);
+	add_costs(arena, before, after, (long long)line, &changes);
 	add_alignment(arena, before, after, &changes);
-	add_members(arena, before, after, &changes);
+	add_members(arena, &old, after, &changes);
 	if (line)
-		add_crossings(arena, before, after, (long long)line, &changes);
+		add_crossings(arena, &old, after, (long long)line, &changes);
 	return changes;
 }
 
 struct strv snapshot_changes_to(struct arena *arena, const json_t *before, const json_t *after,
 				const struct strv *names)
 {
+	struct snapshot_view old_view = view_of(arena, before), view = view_of(arena, after);
 	struct strv changes = { 0 };
 
 	add_alignment(arena, before, after, &changes);
 	vec_each(name, names) {
-		struct member_snapshot old = member_named(before, *name),
-				       new = member_named(after, *name);
+		struct member_snapshot old = member_named(&old_view, *name),
+				       new = member_named(&view, *name);
 		const char *change = member_change(arena, &old, &new);
 
 		if (change)

@@ -2,24 +2,16 @@
 /* The layout stage: the contracts, from probes, or from the vmlinux where one was linked. */
 #include "stages/stage.h"
 
-#include "base/data.h"
+#include "stages/layout/compare.h"
 #include "stages/layout/layout.h"
 
 static bool open_stage(struct stage_run *run, struct error *err)
 {
-	const struct stage_setup *setup = run->setup;
-	struct strv contracts = setup->contracts;
-
-	if (!contracts.n && !setup->scope->perf && !setup->scope->headers)
+	run->state = layout_open(run->setup->arena, run->setup, err);
+	if (run->state && !layout_has_work(run->state))
 		return stage_skip(run, CAUSE_OUT_OF_SCOPE,
-				  "the series changes neither perf nor a public header");
-	if (!contracts.n)
-		strv_push(setup->arena, &contracts, data_path(setup->arena, "layouts", err));
-	if (!contracts.at[0])
-		return false;
+				  "the series changes neither perf, a public header nor a struct");
 	run->tool = "pahole";
-	run->state = layout_open(setup->arena, setup->cache, &setup->scope->source->id, &contracts,
-				 &setup->promised, err);
 	return run->state && layout_hash(run->state, &run->inputs, err);
 }
 
@@ -35,10 +27,10 @@ static bool measure(struct stage_run *run, const struct stage_input *input, stru
 		    struct error *err)
 {
 	return kbuild_prepare(input->kbuild, err) &&
-	       layout_measure(run->state, input->kbuild,
+	       layout_measure(run->state, input,
 			      input->linked && has_types(input->kbuild) ? input->linked->vmlinux :
 									  NULL,
-			      &run->setup->scope->touched, result, err);
+			      result, err);
 }
 
 const struct stage stage_layout = {

@@ -131,6 +131,12 @@ static bool compile(struct type_probe_ctx *ctx, const struct candidate_batch *ba
 	*loaded = NULL;
 	if (!probe_compile(arena, ctx->job->kbuild, &probe, ctx->err))
 		return false;
+	if (probe.left_out && ctx->job->any_file) {
+		probe.like = NULL;
+		if (!probe_compile(arena, ctx->job->kbuild, &probe, ctx->err))
+			return false;
+		probe.left_out = !probe.object;
+	}
 	if (probe.left_out) {
 		set_unresolved(batch, RESOLVED_LEFT_OUT,
 			       arena_printf(arena, "is in %s, which this config does not build",

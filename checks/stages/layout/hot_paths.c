@@ -1,0 +1,319 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "stages/layout/hot_paths.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "base/str.h"
+#include "base/word.h"
+#include "stages/layout/sharing.h"
+#include "types/arrange.h"
+
+/*
+ * In lines, at an average start. A new hot member must lie somewhere: right beside the others it
+ * still costs its own bytes, which are free up to SMALL. So is a cold member that parts hot ones
+ * by less than that.
+ */
+#define SMALL 0.25
+#define LARGE 0.5
+#define ROUNDING 0.001
+#define MAX_SUSPECTS 12
+
+/* What a path touches at least .when, before and after the series. */
+struct path_growth {
+	enum frequency when;
+	struct line_count before, now;
+	struct strv fresh; /* the members that it did not touch before */
+	double allowance;
+};
+
+struct place_search {
+	const struct hot_struct *hot;
+	const struct hot_path *path;
+	enum frequency when;
+
+	/* Of the best place so far. */
+	const char *text;
+	struct line_count lines;
+	double total, sharing;
+	uint64_t cost;
+};
+
+static struct line_count lines_in(struct arena *arena, struct map *index,
+				  const struct hot_struct *hot, const struct type *type,
+				  const struct hot_path *path, enum frequency when)
+{
+	struct byte_spans spans = { 0 };
+	struct place place;
+
+	vec_each(member, &path->now.members)
+		if (member->when >= when &&
+		    type_resolve(arena, index, type, member->name, &place, NULL))
+			vec_push(arena, &spans, place.bytes);
+	spans_merge(&spans);
+	return lines_touched(&spans, &hot->starts);
+}
+
+/* A place is as good as the sum over all paths; then it should not be shared falsely. */
+static void try_place(void *context, const struct member_move *move)
+{
+	SCRATCH(arena);
+	struct place_search *search = context;
+	const struct hot_struct *hot = search->hot;
+	struct map index = { 0 };
+	double total = 0, sharing;
+
+	vec_each(path, &hot->paths)
+		total += lines_in(arena, &index, hot, move->type, path, SOMETIMES).mean +
+			 lines_in(arena, &index, hot, move->type, path, USUALLY).mean;
+	if (total > search->total + ROUNDING)
+		return;
+	sharing = sharing_in(hot, move->type);
+	if (total > search->total - ROUNDING &&
+	    (!search->text || sharing > search->sharing + ROUNDING ||
+	     (sharing > search->sharing - ROUNDING && move->cost >= search->cost)))
+		return;
+	if (!statements_hold(hot->held, move->type))
+		return;
+	search->text = arena_strdup(hot->arena, move->text);
+	search->lines = lines_in(arena, &index, hot, move->type, search->path, search->when);
+	search->total = total;
+	search->sharing = sharing;
+	search->cost = move->cost;
+}
+
+/* The best place for @names, if it is better than where they are. */
+static struct place_search best_place(const struct hot_struct *hot, const struct hot_path *path,
+				      const struct path_growth *growth, const struct strv *names)
+{
+	struct place_search search = { hot, path, growth->when, .lines = growth->now };
+	struct map index = { 0 };
+
+	vec_each(other, &hot->paths)
+		search.total +=
+			lines_in(hot->arena, &index, hot, hot->type, other, SOMETIMES).mean +
+			lines_in(hot->arena, &index, hot, hot->type, other, USUALLY).mean;
+	type_each_move(hot->type, names, try_place, &search);
+	return search;
+}
+
+/* Members that only became more or less certain cost nothing, so USUALLY takes today's set. */
+static struct path_growth growth_of(const struct hot_struct *hot, const struct hot_path *path,
+				    enum frequency when)
+{
+	const struct footprint *now = &path->now;
+	struct byte_spans spans = footprint_bytes(hot->arena, now, when), old = { 0 };
+	struct path_growth growth = { when, .now = lines_touched(&spans, &hot->starts) };
+	uint64_t bytes = 0;
+
+	vec_each(member, &now->members) {
+		const struct touch *before = touch_before(path, member);
+
+		if (member->when >= when && before)
+			vec_push(hot->arena, &old, before->bytes);
+		if (member->when < when || before)
+			continue;
+		strv_push(hot->arena, &growth.fresh, member->name);
+		bytes += roundup(member->bytes.end - member->bytes.start, sizeof(uint64_t));
+	}
+	spans_merge(&old);
+	if (when != USUALLY)
+		old = footprint_bytes(hot->arena, &path->before, when);
+	growth.before = lines_touched(&old, &hot->old_starts);
+	growth.allowance = MIN((double)bytes / (double)hot->starts.line, SMALL);
+	return growth;
+}
+
+static double excess(const struct path_growth *growth)
+{
+	return growth->now.mean - growth->before.mean - growth->allowance;
+}
+
+static const struct touch *hot_touch(const struct hot_path *path, const char *name)
+{
+	vec_each(member, &path->now.members) {
+		const char *rest = str_after(member->name, name);
+
+		if (member->when > RARELY && rest && (!*rest || *rest == '.' || *rest == '['))
+			return member;
+	}
+	return NULL;
+}
+
+static bool moves_hot_member(const struct hot_struct *hot, const struct hot_path *path)
+{
+	vec_each(name, &hot->edits.moved)
+		if (hot_touch(path, *name))
+			return true;
+	return false;
+}
+
+static bool has_grown(const struct hot_struct *hot, const struct hot_path *path,
+		      const struct path_growth *growth)
+{
+	if (growth->fresh.n)
+		return excess(growth) > ROUNDING;
+	if (moves_hot_member(hot, path))
+		return excess(growth) > ROUNDING || growth->now.max > growth->before.max;
+	return excess(growth) > SMALL - ROUNDING;
+}
+
+static const char *cause_text(const struct hot_struct *hot, const struct hot_path *path,
+			      const struct path_growth *growth, const char *name)
+{
+	const struct touch *touch = hot_touch(path, name);
+	const char *edit = strv_has(&hot->edits.moved, name)   ? "moved" :
+			   strv_has(&hot->edits.resized, name) ? "resized" :
+								 "new";
+
+	if (!*name)
+		return hot->starts.n == hot->old_starts.n ? "with members gone" :
+							    "with its new alignment";
+	if (strv_has(&growth->fresh, name) && !strv_has(&hot->edits.added, name) && touch)
+		return arena_printf(hot->arena, "now that it %s %s",
+				    touch->written > RARELY ? "writes" : "reads", name);
+	return arena_printf(hot->arena, "with the %s member %s", edit, name);
+}
+
+/* A maintainer sends back a cost that the patch could have avoided, and that most calls pay. */
+static bool is_harm(const struct hot_struct *hot, const struct hot_path *path,
+		    const struct path_growth *growth, const char *name, double saving)
+{
+	const struct touch *touch = hot_touch(path, name);
+
+	/* A stricter alignment picks one of the old starts, which need not be the best. */
+	if (saving < SMALL - ROUNDING ||
+	    (hot->starts.n < hot->old_starts.n && growth->now.max <= growth->before.max))
+		return false;
+	if (!touch)
+		return excess(growth) > LARGE - ROUNDING;
+	return touch->when >= USUALLY || strv_has(&hot->edits.added, name) ||
+	       strv_has(&hot->edits.moved, name);
+}
+
+static void report(const struct hot_struct *hot, const struct hot_path *path,
+		   const struct path_growth *growth, const char *name,
+		   const struct place_search *place)
+{
+	const struct statement *statement = path->result->statement;
+	const struct touch *touch = hot_touch(path, name);
+	double saving = growth->now.mean - place->lines.mean;
+	struct arena *arena = hot->arena;
+	struct finding *finding = hot_finding(
+		hot, path, name,
+		arena_printf(arena, "%s, the %s path %stouches %s instead of %s",
+			     cause_text(hot, path, growth, name), statement->path->name,
+			     growth->when == USUALLY ? "usually " : "",
+			     lines_text(arena, &growth->now), lines_text(arena, &growth->before)));
+
+	if (is_harm(hot, path, growth, name, saving))
+		finding->severity = statement->severity;
+	if (touch)
+		finding->detail = arena_printf(arena, "%s() %s %s, at byte %" PRIu64, touch->by,
+					       touch->written > RARELY ? "writes" : "reads",
+					       touch->name, touch->bytes.start);
+	finding->cure = "No move of one member saves the line: say in the changelog what it buys.";
+	if (saving > ROUNDING)
+		finding->cure = arena_printf(arena, "%s The path then %stouches %s.",
+					     fix_sentence(arena, place->text),
+					     growth->when == USUALLY ? "usually " : "",
+					     lines_text(arena, &place->lines));
+}
+
+/* The members that cost a line by themselves; failing that, all that the path did not touch. */
+static struct strv costly_members(const struct hot_struct *hot, const struct hot_path *path,
+				  const struct path_growth *growth)
+{
+	struct strv names = { 0 };
+
+	vec_each(name, &growth->fresh) {
+		struct byte_spans rest = { 0 };
+
+		vec_each(member, &path->now.members)
+			if (member->when >= growth->when && member->name != *name)
+				vec_push(hot->arena, &rest, member->bytes);
+		spans_merge(&rest);
+		if (growth->now.mean - lines_touched(&rest, &hot->starts).mean > SMALL - ROUNDING)
+			strv_push(hot->arena, &names, *name);
+	}
+	return names.n ? names : growth->fresh;
+}
+
+/* Reports each of @suspects that a move of its own, or one of all together, would make cheaper. */
+static bool report_movable(const struct hot_struct *hot, const struct hot_path *path,
+			   const struct path_growth *growth, const struct strv *suspects)
+{
+	struct place_search together = { .lines = growth->now }, places[MAX_SUSPECTS];
+	size_t count = MIN(suspects->n, MAX_SUSPECTS), reported = 0;
+	double least = growth->now.mean, enough = MIN(excess(growth), SMALL) - ROUNDING;
+
+	for (size_t i = 0; i < count; i++) {
+		places[i] =
+			best_place(hot, path, growth, &(struct strv){ &suspects->at[i], .n = 1 });
+		least = MIN(least, places[i].lines.mean);
+	}
+	if (count > 1)
+		together = best_place(hot, path, growth, suspects);
+	for (size_t i = 0; i < count; i++) {
+		bool joint = together.lines.mean < least - SMALL + ROUNDING &&
+			     word_find(together.text, suspects->at[i]);
+		const struct place_search *place = joint ? &together : &places[i];
+
+		if (growth->now.mean - place->lines.mean < MAX(enough, ROUNDING))
+			continue;
+		report(hot, path, growth, suspects->at[i], place);
+		reported++;
+	}
+	return reported;
+}
+
+/* The first edit that lies between two members of the path, and so can have parted them. */
+static const char *first_wedge(const struct hot_struct *hot, const struct hot_path *path)
+{
+	const struct strv *const lists[] = { &hot->edits.moved, &hot->edits.resized,
+					     &hot->edits.added };
+	struct byte_spans spans = footprint_bytes(hot->arena, &path->now, SOMETIMES);
+	struct map index = { 0 };
+	struct place place;
+
+	for (size_t i = 0; spans.n && i < ARRAY_SIZE(lists); i++)
+		vec_each(name, lists[i])
+			if (type_resolve(hot->arena, &index, hot->type, *name, &place, NULL) &&
+			    (i == 0 || place.bytes.start < spans.at[spans.n - 1].end))
+				return *name;
+	return "";
+}
+
+static void judge_path(const struct hot_struct *hot, const struct hot_path *path)
+{
+	struct path_growth common = growth_of(hot, path, SOMETIMES),
+			   usual = growth_of(hot, path, USUALLY);
+	bool usually =
+		has_grown(hot, path, &usual) &&
+		(!has_grown(hot, path, &common) || excess(&usual) > excess(&common) + ROUNDING);
+	const struct path_growth *growth = usually ? &usual : &common;
+	struct place_search nowhere = { .lines = growth->now };
+	struct strv edited = { 0 }, costly;
+
+	if (!has_grown(hot, path, growth))
+		return;
+	strv_append(hot->arena, &edited, &hot->edits.moved);
+	vec_each(name, &hot->edits.added)
+		if (!hot_touch(path, *name))
+			strv_push(hot->arena, &edited, *name);
+	if (report_movable(hot, path, growth, &growth->fresh) ||
+	    report_movable(hot, path, growth, &edited))
+		return;
+	costly = costly_members(hot, path, growth);
+	if (!costly.n)
+		strv_push(hot->arena, &costly, first_wedge(hot, path));
+	for (size_t i = 0; i < MIN(costly.n, MAX_SUSPECTS); i++)
+		report(hot, path, growth, costly.at[i], &nowhere);
+}
+
+void hot_paths_judge(const struct hot_struct *hot)
+{
+	vec_each(path, &hot->paths)
+		judge_path(hot, path);
+	sharing_judge(hot);
+}
