@@ -8,12 +8,13 @@
 #include "base/str.h"
 #include "base/word.h"
 #include "ir/operand.h"
+#include "ir/tidy.h"
 
 #define HEADING ";; Function "
 /* gcc gives the way to a cold function 0.04%, and the exit of no loop less than 1%. */
 #define RARE_PERCENT 0.5
 #define ENTRY_LINE "\n;; 2 succs"
-#define MAX_BLOCKS (1 << 20)
+#define MAX_BLOCKS (1 << 16)
 
 struct ir_body {
 	const char *text, *end;
@@ -223,7 +224,9 @@ static const char *parse_value(struct gimple_parser *parser, struct ir_insn *ins
 	static const struct {
 		const char *text;
 		enum ir_op op;
-	} binary[] = { { " + ", IR_ADD }, { " & ", IR_AND }, { " == ", IR_EQ }, { " != ", IR_NE } };
+	} binary[] = { { " + ", IR_ADD },   { " & ", IR_AND },	 { " == ", IR_EQ },
+		       { " != ", IR_NE },   { " > ", IR_ABOVE }, { " <= ", IR_ABOVE },
+		       { " < ", IR_BELOW }, { " >= ", IR_BELOW } };
 	struct ir_operand first;
 
 	if (*text == '(' && text[1] != '*')
@@ -298,38 +301,6 @@ static void parse_statement(struct gimple_parser *parser, const char *text)
 	vec_push(parser->arena, &block_at(parser, parser->block)->insns, insn);
 }
 
-static size_t uses_of(const struct ir_function *function, size_t slot)
-{
-	size_t count = 0;
-
-	vec_each(block, &function->blocks)
-		vec_each(insn, &block->insns)
-			vec_each(arg, &insn->args)
-				count += arg->kind == IR_NAME && arg->slot == slot;
-	return count;
-}
-
-/* gcc tests a bit-field by loading its whole byte: the mask tells which one it wants. */
-static void move_load_to_masks(struct ir_function *function, struct ir_insn *load)
-{
-	size_t uses = uses_of(function, load->to.slot);
-
-	vec_each(block, &function->blocks) {
-		vec_each(insn, &block->insns) {
-			struct ir_operand *args = insn->args.at;
-
-			if (insn->op != IR_AND || args[0].kind != IR_NAME ||
-			    args[0].slot != load->to.slot || args[1].kind != IR_NUMBER)
-				continue;
-			args[0] = load->args.at[0];
-			args[0].mask = (uint64_t)args[1].number;
-			uses--;
-		}
-	}
-	if (!uses)
-		load->args.at[0] = (struct ir_operand){ 0 };
-}
-
 static bool is_ignored(const char *text)
 {
 	return !*text || str_starts_any(text, "//", "switch (", "goto ", "GIMPLE_NOP", "# DEBUG") ||
@@ -391,10 +362,6 @@ const struct ir_function *ir_function_in(const struct ir_file *file, const char 
 	parser.function = body->function = arena_make(file->arena, struct ir_function);
 	*parser.function = (struct ir_function){ arena_strdup(file->arena, name), .file = file };
 	parse_body(&parser, body);
-	vec_each(block, &parser.function->blocks)
-		vec_each(insn, &block->insns)
-			if (insn->op == IR_COPY && insn->to.kind == IR_NAME &&
-			    insn->args.at[0].bits)
-				move_load_to_masks(parser.function, insn);
+	ir_function_tidy(parser.function);
 	return parser.function;
 }

@@ -13,6 +13,14 @@
 #include "base/map.h"
 #include "base/vec.h"
 
+#define IR_DUMP "-fdump-tree-profile_estimate"
+/*
+ * Without forwprop, an access keeps the names of its members. With the parameter, unlikely()
+ * stands out from the branches that gcc only guesses at.
+ */
+#define IR_FLAGS \
+	"-fno-tree-forwprop", "-fguess-branch-probability", "--param=builtin-expect-probability=100"
+
 enum ir_operand_kind { IR_UNKNOWN, IR_NUMBER, IR_NAME, IR_MEMORY, IR_ADDRESS };
 
 #define IR_ANY_INDEX UINT64_MAX
@@ -36,7 +44,20 @@ struct ir_operand {
 	uint64_t bit, bits, mask;
 };
 
-enum ir_op { IR_OTHER, IR_COPY, IR_ADD, IR_AND, IR_EQ, IR_NE, IR_PHI, IR_CALL, IR_ASM, IR_RETURN };
+enum ir_op {
+	IR_OTHER,
+	IR_COPY,
+	IR_ADD,
+	IR_AND,
+	IR_EQ,
+	IR_NE,
+	IR_ABOVE, /* ">" or "<=" */
+	IR_BELOW, /* "<" or ">=" */
+	IR_PHI,
+	IR_CALL,
+	IR_ASM,
+	IR_RETURN
+};
 
 struct ir_insn {
 	enum ir_op op;

@@ -20,10 +20,6 @@ bool ir_available(const struct kbuild *kbuild)
 	return kbuild_config(kbuild, "CONFIG_CC_IS_GCC") != NULL;
 }
 
-/*
- * Without forwprop, an access keeps the names of its members. With the parameter, unlikely()
- * stands out from the branches that gcc only guesses at.
- */
 static struct strv dump_command(struct arena *arena, const struct compile_cmd *cmd)
 {
 	struct strv all = compile_cmd_argv(arena, cmd), argv = { 0 };
@@ -31,8 +27,7 @@ static struct strv dump_command(struct arena *arena, const struct compile_cmd *c
 	vec_each(word, &all)
 		if (!str_starts(*word, "-g"))
 			strv_push(arena, &argv, *word);
-	strv_add(arena, &argv, "-w", "-fno-tree-forwprop", "-fguess-branch-probability",
-		 "--param=builtin-expect-probability=100");
+	strv_add(arena, &argv, "-w", IR_FLAGS);
 	return argv;
 }
 
@@ -77,7 +72,7 @@ static bool compile(struct ir_program *program, struct strv *paths, struct error
 {
 	SCRATCH(scratch);
 	const struct file_tool tool = { dump_command, program->header, .makes_object = true,
-					.dump = "-fdump-tree-profile_estimate" };
+					.dump = IR_DUMP };
 	struct units units = { 0 };
 
 	strv_sort(paths);

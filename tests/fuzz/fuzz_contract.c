@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	vec_each(contract, &contracts) {
 		struct contract_result result = { contract, resolved, .outer = resolved };
 
-		contract_eval(arena, &kernel, NULL, &result);
+		contract_eval(arena, &kernel, &(struct source_tools){ 0 }, &result);
 		if (result.statements.n != contract->statements.n)
 			abort();
 		vec_each(statement, &result.statements)

@@ -55,12 +55,14 @@ layouts() {
 	layouts 1 --kernel 6.12 --series "$SERIES"
 	json_holds '[.findings[] | select(.severity == "error")] | length == 1 and (.[0] |
 		.rule == "layout-same-line" and .symbol == "perf_sample_data" and .introduced_by == 2
-		and (.detail | test("because") and test("since the base, period moved from 8 to 72")))'
+		and (.detail | test("because") and test("since the base, period moved from 8 to 72"))
+		and (.cure | test("^Move wedge to just after \\w+\\.$")))'
 }
 
 @test "a renamed member and a burst budget are notes, and the change is reported" {
 	draft_edit $HEADER 's/(struct perf_sample_data \{.*?\s)cpu_entry;/$1cpu_slot;/s;
 		s/(\tstruct hw_perf_event\s+hw;\n)/$1\tu64 ballast[256];\n/'
+	draft_edit kernel/events/core.c 's/data->cpu_entry/data->cpu_slot/g'
 	draft_commit "Rename and grow"
 	layouts 0 --kernel 6.12 --series "$SERIES"
 	json_holds '[.findings[] | [.rule, .severity, .status]] | sort ==
@@ -70,10 +72,14 @@ layouts() {
 }
 
 @test "a kernel that lacks a struct of the bundled contracts does not fail" {
-	draft_edit kernel/events/internal.h 's/struct perf_buffer\b/struct perf_ring/g'
+	local file
+
+	for file in $HEADER kernel/events/{internal.h,core.c,ring_buffer.c}; do
+		draft_edit "$file" 's/struct perf_buffer\b/struct perf_ring/g'
+	done
 	draft_commit "Rename the buffer"
 	layouts 0 --kernel 6.12 --series "$SERIES"
-	json_holds '[.findings[] | [.rule, .severity, .symbol]] == [["layout-missing", "note", "perf_buffer"]]'
+	json_holds '[.findings[] | [.rule, .severity, .symbol]] | unique == [["layout-missing", "note", "perf_buffer"]]'
 }
 
 @test "a contract that cannot be evaluated is no pass, though the base is no better" {

@@ -201,6 +201,14 @@ static void draw_heading(struct buf *out, const struct resolved_type *resolved, 
 	buf_putc(out, '\n');
 }
 
+static const char *lines_text_of(struct arena *arena, const json_t *lines)
+{
+	return lines_text(
+		arena, &(struct line_count){ (uint64_t)json_get_int(lines, "min"),
+					     (uint64_t)json_get_int(lines, "max"),
+					     json_number_value(json_object_get(lines, "mean")) });
+}
+
 static void draw_paths(struct drawing *drawing)
 {
 	struct arena *arena = drawing->out->arena;

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "base/progress.h"
 #include "base/str.h"
 #include "configs/plan.h"
 #include "stages/layout/planted.h"
@@ -113,6 +112,9 @@ static int by_offset(const void *left, const void *right)
 static void take_trace(struct arena *arena, const struct trace *trace, struct footprint *footprint)
 {
 	footprint->any_object = trace->any_object;
+	vec_each(entry, &trace->files.entries)
+		strv_push(arena, &footprint->files, entry->key);
+	strv_sort(&footprint->files);
 	vec_each(entry, &trace->touches.entries)
 		vec_push(arena, &footprint->members, *(const struct touch *)entry->value);
 	if (footprint->members.n)
@@ -223,9 +225,9 @@ json_t *footprint_to_json(const struct footprint *footprint, const struct starts
 				  "rare", call->when == RARELY, "why", call_reasons[call->kind]));
 	vec_each(start, starts)
 		json_array_append_new(offsets, json_integer((json_int_t)*start));
-	return json_pack("{s:o, s:s, s:I, s:o, s:o, s:o, s:o, s:o, s:o}", "from",
-			 json_texts(&footprint->from), "object",
-			 footprint->any_object ? "any" : "argument", "line_size",
+	return json_pack("{s:o, s:o, s:s, s:I, s:o, s:o, s:o, s:o, s:o, s:o}", "from",
+			 json_texts(&footprint->from), "files", json_texts(&footprint->files),
+			 "object", footprint->any_object ? "any" : "argument", "line_size",
 			 (json_int_t)starts->line, "starts", offsets, "members", members, "lines",
 			 lines_json(footprint, starts, SOMETIMES), "lines_usual",
 			 lines_json(footprint, starts, USUALLY), "lines_always",
@@ -271,12 +273,4 @@ const char *lines_text(struct arena *arena, const struct line_count *lines)
 				    lines->min == 1 ? "" : "s");
 	return arena_printf(arena, "%" PRIu64 " to %" PRIu64 " lines (%.1f on average)", lines->min,
 			    lines->max, lines->mean);
-}
-
-const char *lines_text_of(struct arena *arena, const json_t *lines)
-{
-	return lines_text(
-		arena, &(struct line_count){ (uint64_t)json_get_int(lines, "min"),
-					     (uint64_t)json_get_int(lines, "max"),
-					     json_number_value(json_object_get(lines, "mean")) });
 }

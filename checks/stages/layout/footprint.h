@@ -11,7 +11,7 @@
 #include "stages/layout/trace.h"
 
 struct footprint {
-	struct strv from;
+	struct strv from, files;
 	VEC(struct touch) members; /* by offset */
 	VEC(struct open_call) calls;
 	bool any_object;
@@ -38,7 +38,5 @@ struct footprint footprint_from_json(struct arena *arena, const json_t *item,
 				     struct starts *starts);
 /* "8 lines", or "7 to 9 lines (7.9 on average)". */
 const char *lines_text(struct arena *arena, const struct line_count *lines);
-/* The same for the key "lines" of an item. */
-const char *lines_text_of(struct arena *arena, const json_t *lines);
 
 #endif

@@ -16,6 +16,7 @@
  */
 #define SMALL 0.25
 #define LARGE 0.5
+#define SHARING_COST 0.1
 #define ROUNDING 0.001
 #define MAX_SUSPECTS 12
 
@@ -30,14 +31,25 @@ struct path_growth {
 struct place_search {
 	const struct hot_struct *hot;
 	const struct hot_path *path;
-	enum frequency when;
+	const struct path_growth *growth;
 
 	/* Of the best place so far. */
 	const char *text;
 	struct line_count lines;
-	double total, sharing;
+	double score;
 	uint64_t cost;
 };
+
+static double excess(const struct path_growth *growth)
+{
+	return growth->now.mean - growth->before.mean - growth->allowance;
+}
+
+/* What a move must save to be worth naming. */
+static double least_saving(const struct path_growth *growth)
+{
+	return MAX(MIN(excess(growth), SMALL) - ROUNDING, ROUNDING);
+}
 
 static struct line_count lines_in(struct arena *arena, struct map *index,
 				  const struct hot_struct *hot, const struct type *type,
@@ -54,45 +66,48 @@ static struct line_count lines_in(struct arena *arena, struct map *index,
 	return lines_touched(&spans, &hot->starts);
 }
 
-/* A place is as good as the sum over all paths; then it should not be shared falsely. */
+/* Less is better: the lines of all paths, and a little for each pair that is shared falsely. */
+static double score_of(const struct hot_struct *hot, const struct type *type)
+{
+	SCRATCH(arena);
+	double score = SHARING_COST * sharing_in(hot, type);
+	struct map index = { 0 };
+
+	vec_each(path, &hot->paths)
+		score += lines_in(arena, &index, hot, type, path, SOMETIMES).mean +
+			 lines_in(arena, &index, hot, type, path, USUALLY).mean;
+	return score;
+}
+
 static void try_place(void *context, const struct member_move *move)
 {
 	SCRATCH(arena);
 	struct place_search *search = context;
 	const struct hot_struct *hot = search->hot;
-	struct map index = { 0 };
-	double total = 0, sharing;
+	struct line_count lines = lines_in(arena, &(struct map){ 0 }, hot, move->type, search->path,
+					   search->growth->when);
+	double score;
 
-	vec_each(path, &hot->paths)
-		total += lines_in(arena, &index, hot, move->type, path, SOMETIMES).mean +
-			 lines_in(arena, &index, hot, move->type, path, USUALLY).mean;
-	if (total > search->total + ROUNDING)
+	if (search->growth->now.mean - lines.mean < least_saving(search->growth))
 		return;
-	sharing = sharing_in(hot, move->type);
-	if (total > search->total - ROUNDING &&
-	    (!search->text || sharing > search->sharing + ROUNDING ||
-	     (sharing > search->sharing - ROUNDING && move->cost >= search->cost)))
-		return;
-	if (!statements_hold(hot->held, move->type))
+	score = score_of(hot, move->type);
+	if (score > search->score + ROUNDING ||
+	    (score > search->score - ROUNDING && (!search->text || move->cost >= search->cost)) ||
+	    !statements_hold(hot->held, move->type))
 		return;
 	search->text = arena_strdup(hot->arena, move->text);
-	search->lines = lines_in(arena, &index, hot, move->type, search->path, search->when);
-	search->total = total;
-	search->sharing = sharing;
+	search->lines = lines;
+	search->score = score;
 	search->cost = move->cost;
 }
 
-/* The best place for @names, if it is better than where they are. */
+/* The best place for @names; .text is NULL if none is better than where they are. */
 static struct place_search best_place(const struct hot_struct *hot, const struct hot_path *path,
 				      const struct path_growth *growth, const struct strv *names)
 {
-	struct place_search search = { hot, path, growth->when, .lines = growth->now };
-	struct map index = { 0 };
+	struct place_search search = { hot, path, growth, .lines = growth->now,
+				       .score = score_of(hot, hot->type) };
 
-	vec_each(other, &hot->paths)
-		search.total +=
-			lines_in(hot->arena, &index, hot, hot->type, other, SOMETIMES).mean +
-			lines_in(hot->arena, &index, hot, hot->type, other, USUALLY).mean;
 	type_each_move(hot->type, names, try_place, &search);
 	return search;
 }
@@ -122,11 +137,6 @@ static struct path_growth growth_of(const struct hot_struct *hot, const struct h
 	growth.before = lines_touched(&old, &hot->old_starts);
 	growth.allowance = MIN((double)bytes / (double)hot->starts.line, SMALL);
 	return growth;
-}
-
-static double excess(const struct path_growth *growth)
-{
-	return growth->now.mean - growth->before.mean - growth->allowance;
 }
 
 static const struct touch *hot_touch(const struct hot_path *path, const char *name)
@@ -213,7 +223,7 @@ static void report(const struct hot_struct *hot, const struct hot_path *path,
 					       touch->written > RARELY ? "writes" : "reads",
 					       touch->name, touch->bytes.start);
 	finding->cure = "No move of one member saves the line: say in the changelog what it buys.";
-	if (saving > ROUNDING)
+	if (place->text)
 		finding->cure = arena_printf(arena, "%s The path then %stouches %s.",
 					     fix_sentence(arena, place->text),
 					     growth->when == USUALLY ? "usually " : "",
@@ -245,7 +255,7 @@ static bool report_movable(const struct hot_struct *hot, const struct hot_path *
 {
 	struct place_search together = { .lines = growth->now }, places[MAX_SUSPECTS];
 	size_t count = MIN(suspects->n, MAX_SUSPECTS), reported = 0;
-	double least = growth->now.mean, enough = MIN(excess(growth), SMALL) - ROUNDING;
+	double least = growth->now.mean;
 
 	for (size_t i = 0; i < count; i++) {
 		places[i] =
@@ -259,7 +269,7 @@ static bool report_movable(const struct hot_struct *hot, const struct hot_path *
 			     word_find(together.text, suspects->at[i]);
 		const struct place_search *place = joint ? &together : &places[i];
 
-		if (growth->now.mean - place->lines.mean < MAX(enough, ROUNDING))
+		if (!place->text)
 			continue;
 		report(hot, path, growth, suspects->at[i], place);
 		reported++;

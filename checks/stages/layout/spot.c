@@ -283,6 +283,9 @@ static struct spots members_in(const struct spot_root *root, const struct spot *
 		struct spot part = member_of(root, from, member);
 		struct spots inner = members_in(root, &part, member->name != NULL, range);
 
+		/* An empty array is a marker, or lies beyond the struct. */
+		if (!member->type->size)
+			continue;
 		if (from->type->kind == TYPE_UNION)
 			prefer(&found, inner);
 		else

@@ -95,6 +95,8 @@ void trace_merge(struct arena *arena, struct trace *trace, const struct trace *m
 		add_touch(arena, trace, entry->value, when);
 	vec_each(entry, &more->calls.entries)
 		add_call(arena, trace, entry->value, when);
+	vec_each(entry, &more->files.entries)
+		map_put(arena, &trace->files, entry->key, NULL);
 	trace->any_object |= more->any_object;
 	trace->unreadable = trace->unreadable ? trace->unreadable : more->unreadable;
 }
@@ -389,7 +391,9 @@ static struct trace_value call(struct trace_frame *frame, const struct ir_insn *
 	if (given && target.kind == VALUE_FUNCTION)
 		call_unknown(frame, target.name, args, insn->args.n);
 	else if (given)
-		note_call(frame, CALL_INDIRECT, target.name ? target.name : insn->callee.name);
+		note_call(frame, CALL_INDIRECT,
+			  target.name ? target.name :
+					frame->function->slots.at[insn->callee.slot].name);
 	return (struct trace_value){ .kind = VALUE_OTHER };
 }
 
@@ -406,16 +410,20 @@ static bool assign(struct trace_frame *frame, const struct ir_operand *to, struc
 
 static bool run_asm(struct trace_frame *frame, const struct ir_insn *insn)
 {
-	bool grew = false;
+	bool grew = false, given = false, names_memory = false;
 
 	for (size_t i = 0; i < insn->args.n; i++) {
 		const struct ir_operand *arg = &insn->args.at[i];
 
+		names_memory |= arg->kind == IR_MEMORY;
 		if (i < insn->outputs)
 			grew |= assign(frame, arg, (struct trace_value){ .kind = VALUE_OTHER });
-		else if (value_of(frame, arg).targets.n)
-			note_call(frame, CALL_ASM, "asm");
+		else
+			given |= value_of(frame, arg).targets.n > 0;
 	}
+	/* Beside a memory operand, as in cmpxchg(), the pointer is only the value that is stored. */
+	if (given && !names_memory)
+		note_call(frame, CALL_ASM, "asm");
 	return grew;
 }
 
@@ -504,6 +512,7 @@ static const struct call_summary *summarize(struct tracing *tracing,
 	frame.recording = true;
 	run_blocks(&frame);
 	settle_certain(&frame);
+	map_put(arena, &frame.summary->trace.files, ir_file_path(function->file), NULL);
 	if (function->unreadable)
 		frame.summary->trace.unreadable =
 			arena_printf(arena, "gcc's dump of %s() has what perfvet cannot read: %s",

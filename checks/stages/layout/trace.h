@@ -39,6 +39,7 @@ struct open_call {
 struct trace {
 	struct map touches; /* by name: a struct touch */
 	struct map calls; /* each a struct open_call */
+	struct map files; /* those whose functions it entered */
 	bool any_object; /* the function is given none, so each one that it reaches counts */
 	const char *unreadable; /* why it is incomplete; else NULL */
 };
