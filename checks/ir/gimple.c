@@ -89,6 +89,7 @@ static size_t slot_of(struct gimple_parser *parser, const char *name)
 		      add_slot(parser, key,
 			       (struct ir_variable){
 				       name, map_get(&parser->declared, whole ? name : stem),
+				       .local = whole || str_eq(name, IR_RESULT),
 				       .in_memory = str_eq(stem, name) });
 }
 
@@ -218,15 +219,35 @@ static void parse_asm(struct gimple_parser *parser, struct ir_insn *insn, const 
 	}
 }
 
+/* The two templates whose operands do not tell what they do. */
+static void read_template(struct gimple_parser *parser, struct ir_insn *insn, const char *text,
+			  const char *end)
+{
+	struct strv words =
+		str_split(parser->arena, arena_strndup(parser->arena, text, (size_t)(end - text)),
+			  " \t\n;\"");
+
+	/* set_bit() and its like on x86, which clobber all memory instead. */
+	vec_each(word, &words)
+		insn->writes_input |= str_starts_any(*word, "bts", "btr", "btc");
+	/* RELOC_HIDE() and OPTIMIZER_HIDE_VAR() */
+	if (end > text && end[-1] == '"' && insn->outputs == 1 && insn->args.n == 2 &&
+	    insn->args.at[0].kind == IR_NAME && insn->args.at[1].kind != IR_NUMBER) {
+		insn->op = IR_COPY;
+		insn->to = insn->args.at[0];
+		insn->args.at[0] = insn->args.at[--insn->args.n];
+	}
+}
+
 /* Returns what is left of @text. An instruction with a memory operand leaves nothing. */
 static const char *parse_value(struct gimple_parser *parser, struct ir_insn *insn, const char *text)
 {
 	static const struct {
 		const char *text;
 		enum ir_op op;
-	} binary[] = { { " + ", IR_ADD },   { " & ", IR_AND },	 { " == ", IR_EQ },
-		       { " != ", IR_NE },   { " > ", IR_ABOVE }, { " <= ", IR_ABOVE },
-		       { " < ", IR_BELOW }, { " >= ", IR_BELOW } };
+	} binary[] = { { " + ", IR_ADD },    { " & ", IR_AND },	  { " | ", IR_OR },
+		       { " == ", IR_EQ },    { " != ", IR_NE },	  { " > ", IR_ABOVE },
+		       { " <= ", IR_ABOVE }, { " < ", IR_BELOW }, { " >= ", IR_BELOW } };
 	struct ir_operand first;
 
 	if (*text == '(' && text[1] != '*')
@@ -282,6 +303,7 @@ static void parse_statement(struct gimple_parser *parser, const char *text)
 		const char *last = strrchr(text, '\n'), *end = strstr(last ? last : text, "\" :");
 
 		parse_asm(parser, &insn, end ? end + 1 : "");
+		read_template(parser, &insn, text, end ? end : text);
 	} else if (str_starts(text, "if (")) {
 		rest = parse_value(parser, &insn, text + strlen("if ("));
 		insn.to = (struct ir_operand){ IR_NAME, "if", .slot = function->slots.n };

@@ -49,6 +49,7 @@ enum ir_op {
 	IR_COPY,
 	IR_ADD,
 	IR_AND,
+	IR_OR,
 	IR_EQ,
 	IR_NE,
 	IR_ABOVE, /* ">" or "<=" */
@@ -64,6 +65,7 @@ struct ir_insn {
 	struct ir_operand to, callee;
 	VEC(struct ir_operand) args;
 	size_t outputs; /* of IR_ASM: that many of .args are written */
+	bool writes_input; /* of IR_ASM: and so is its input in memory */
 	VEC(size_t) from; /* of IR_PHI: the block that each of .args comes from */
 };
 
@@ -87,6 +89,7 @@ struct ir_block {
 struct ir_variable {
 	const char *name;
 	const char *points_to; /* the tag of a struct or union; else NULL */
+	bool local; /* its function declares it */
 	bool in_memory; /* it is no SSA name */
 	bool assigned; /* it is a parameter, or some instruction gives it a value */
 };

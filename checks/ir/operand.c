@@ -53,6 +53,8 @@ static const char *take_name(struct arena *arena, const char **text)
 {
 	const char *start = *text, *end = start;
 
+	if (take(text, IR_RESULT))
+		return IR_RESULT;
 	while (is_word_char(*end) || *end == '$' || (*end == '.' && isdigit((unsigned char)end[1])))
 		end++;
 	*text = end;

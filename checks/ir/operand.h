@@ -7,6 +7,9 @@
 
 #include "ir/gimple.h"
 
+/* Where a function builds the struct that it returns. */
+#define IR_RESULT "<retval>"
+
 /* Reads one at *@text, and steps over it. It sets no slot. */
 struct ir_operand ir_operand_parse(struct arena *arena, const char **text);
 /* The first of @stops, or the end, that lies in no string and no brackets. */

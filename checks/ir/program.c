@@ -9,6 +9,7 @@
 #include "csrc/token.h"
 #include "kbuild/compile_cmd.h"
 #include "kbuild/unit.h"
+#include "tree/makefile.h"
 #include "tree/paths.h"
 #include "tree/view.h"
 
@@ -95,6 +96,28 @@ static bool is_static(const struct token *name)
 	return false;
 }
 
+/* @path, unless a file beside it includes it, as build_policy.c does most of the scheduler. */
+static const char *unit_of(struct ir_program *program, const char *path)
+{
+	SCRATCH(scratch);
+	const struct view *view = kbuild_view(program->kbuild);
+	const char *dir = path_dir(scratch, path);
+	const char *line = arena_printf(scratch, "include \"%s\"", path_base(path));
+	struct strv names = { 0 };
+
+	if (!makefile_names(view, path))
+		fs_list(scratch, path_join(scratch, kbuild_source(program->kbuild), dir), &names,
+			NULL);
+	vec_each(name, &names) {
+		const char *other = path_join(scratch, dir, *name);
+		const char *text = str_ends(other, ".c") ? view_read(scratch, view, other) : NULL;
+
+		if (text && strstr(text, line))
+			return arena_strdup(program->arena, other);
+	}
+	return arena_strdup(program->arena, path);
+}
+
 /* Adds @path to the list in @wanted of each function that it defines. */
 static void note_definitions(struct ir_program *program, const char *path, const struct map *wanted,
 			     bool static_too)
@@ -113,7 +136,7 @@ static void note_definitions(struct ir_program *program, const char *path, const
 
 		if (name && map_has(wanted, name->text) && (static_too || !is_static(name)))
 			strv_push_unique(program->arena, map_get(wanted, name->text),
-					 arena_strdup(program->arena, path));
+					 unit_of(program, path));
 	}
 }
 
@@ -277,6 +300,7 @@ const struct ir_function *ir_load_function(struct ir_program *program, const cha
 			  path_normal(arena, arena_strndup(arena, spec, (size_t)(colon - spec))));
 		if (!view_has(kbuild_view(program->kbuild), paths.at[0]))
 			return error_null(err, "this kernel has no file %s", paths.at[0]);
+		paths.at[0] = unit_of(program, paths.at[0]);
 		return only_body(program, name, &paths, err);
 	}
 	vec_each(entry, &program->files.entries)

@@ -267,6 +267,8 @@ static bool parse(struct arena *arena, struct rule_file *file, struct error *err
 		strv_push(scratch, &proc.argv, *option);
 	if (!proc_run(scratch, &proc, err))
 		return false;
+	/* spatch itself rejects a script with 255. */
+	file->spatch_died = proc.timed_out || (proc.status > 128 && proc.status != 255);
 	if (strstr(proc.err, "No rules apply") || strstr(proc.out, "No rules apply"))
 		file->output = OUTPUT_NONE;
 	else if (proc.status || proc.timed_out)

@@ -27,6 +27,7 @@ struct rule_file {
 	bool has_severity; /* its header gives one */
 	bool transforms; /* in patch mode */
 	bool stars, edits; /* in .mode, some line starts with "*"; with "-" or "+" */
+	bool spatch_died; /* on it, by a signal or a time-out */
 	bool includes; /* another rule file */
 };
 

@@ -2,6 +2,7 @@
 /* Reads BTF into the model. It has neither alignments nor files, and libbpf checks no type id. */
 #include <bpf/btf.h>
 #include <bpf/libbpf.h>
+#include <byteswap.h>
 #include <string.h>
 
 #include "base/fs.h"
@@ -56,6 +57,20 @@ static struct btf *read_split(struct object *object)
 	return btf && fits_base(btf) ? btf : NULL;
 }
 
+/* The linker strings together the .BTF of objects from "gcc -gbtf", and libbpf reads the first. */
+static bool has_more_parts(const Elf_Data *data)
+{
+	struct btf_header header;
+	uint64_t size;
+
+	memcpy(&header, data->d_buf, sizeof(header));
+	size = header.magic == BTF_MAGIC ?
+		       (uint64_t)header.hdr_len + header.str_off + header.str_len :
+		       (uint64_t)bswap_32(header.hdr_len) + bswap_32(header.str_off) +
+			       bswap_32(header.str_len);
+	return data->d_size >= size + sizeof(header);
+}
+
 bool read_btf(struct object *object, const Elf_Data *data, struct error *err)
 {
 	libbpf_set_print(NULL);
@@ -65,6 +80,10 @@ bool read_btf(struct object *object, const Elf_Data *data, struct error *err)
 			     "a file with DWARF, or the loaded module's from /sys/kernel/btf");
 	object->btf = keep(object, data ? btf__new(data->d_buf, (uint32_t)data->d_size) :
 					  btf__parse_raw(object->path));
+	if (object->btf && data && has_more_parts(data))
+		return error_set(
+			err,
+			"its .BTF has the types of several objects, one after another; give one of those, or a file with DWARF");
 	if (!object->btf)
 		object->btf = read_split(object);
 	if (!object->btf)

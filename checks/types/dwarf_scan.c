@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 #include "base/str.h"
-#include "base/word.h"
 #include "types/dwarf_skip.h"
 
 /*
@@ -172,6 +171,21 @@ static void scan_scope(struct dwarf_scanner *scanner, Dwarf_Die *scope, unsigned
 		corrupt(scanner);
 }
 
+/* As -g1 leaves a unit of C: with code or variables, and no type for any. */
+static bool lacks_types(Dwarf_Die *unit)
+{
+	Dwarf_Die die;
+	int end = dwarf_child(unit, &die);
+	bool has_content = !end || dwarf_hasattr(unit, DW_AT_low_pc);
+
+	for (; !end; end = dwarf_siblingof(&die, &die))
+		if ((dwarf_tag(&die) != DW_TAG_subprogram && dwarf_tag(&die) != DW_TAG_variable) ||
+		    dwarf_hasattr_integrate(&die, DW_AT_type) ||
+		    dwarf_hasattr_integrate(&die, DW_AT_prototyped))
+			return false;
+	return has_content && dwarf_srclang(unit) != DW_LANG_Mips_Assembler;
+}
+
 static void scan_unit(struct dwarf_scanner *scanner, Dwarf_Die *unit)
 {
 	const char *producer = text_of(unit, DW_AT_producer);
@@ -179,12 +193,12 @@ static void scan_unit(struct dwarf_scanner *scanner, Dwarf_Die *unit)
 	Dwarf_Die die;
 	int end;
 
-	scanner->reduced |= producer && (strstr(producer, "-femit-struct-debug-") ||
-					 word_find(producer, "-g1"));
+	scanner->reduced |= producer && strstr(producer, "-femit-struct-debug-");
 	scanner->nests = dwarf_srclang(unit) == DW_LANG_C_plus_plus ||
 			 dwarf_srclang(unit) == DW_LANG_C_plus_plus_11 ||
 			 dwarf_srclang(unit) == DW_LANG_C_plus_plus_14;
 	if (scanner->inner) {
+		scanner->reduced |= lacks_types(unit);
 		scan_scope(scanner, unit, 0);
 		return;
 	}

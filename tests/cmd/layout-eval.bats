@@ -189,3 +189,27 @@ setup() {
 	PATH=/nonexistent run -2 "$PERFVET" layout --contracts test.layout s.o --cross-check
 	contains "$output" pahole
 }
+
+@test "max-lines and inside take members, ranges and declared groups" {
+	compile s.o 'struct s { char __cacheline_group_begin__hot[0]; long a, b;
+		char __cacheline_group_end__hot[0]; char pad[200]; long c; } __attribute__((aligned(64))) s;'
+	layout_exits 0 'struct s { cacheline-group hot; max-lines @hot c 2; inside b @hot; inside @hot a b }' s.o
+	layout_exits 1 'struct s { cacheline-group hot; max-lines @hot c 1; inside a..c @hot }' s.o
+	json_holds '[.findings[].message] | sort == ["struct s: @hot and c touch more than 1 line of 64 bytes at 1 of 1 possible start",
+		"struct s: c is in a..c, and outside @hot", "struct s: pad is in a..c, and outside @hot"]'
+	layout_exits 1 'struct s { cacheline-group cold; inside a @cold }' s.o
+	rules_are layout-missing
+}
+
+@test "without the source, a statement on a path is unchecked" {
+	compile s.o 'struct s { long a; } s;'
+	layout_exits 2 'struct s { path p from f; max-lines @p 1 }' s.o
+	json_holds '.unchecked[0].why | test("needs the kernel.s source")'
+}
+
+@test "apart on thousands of members needs little memory" {
+	compile s.o "struct s { $(seq -f 'char c%g[128];' 4000 | xargs) } s;"
+	echo "struct s { apart $(seq -s ' ' -f 'c%g[0]' 4000) }" >many.layout
+	/usr/bin/time -f %M -o memory "$PERFVET" layout --contracts many.layout s.o
+	(($(<memory) < 1000000))
+}

@@ -89,7 +89,7 @@ int f(struct s *p) { return p->a; }' gcc -femit-struct-debug-baseonly
 	refuses s.o "LLVM bitcode"
 	gcc -c s.c
 	refuses s.o "no debug info"
-	gcc -g1 -c s.c
+	gcc -ggdb1 -c s.c
 	refuses s.o -g1
 	gzip -k s.o
 	refuses s.o.gz compressed
@@ -137,4 +137,79 @@ int f(struct s *p) { return p->a; }' gcc -femit-struct-debug-baseonly
 	layout_exits 0 'struct s { offset in.y 16 }' module --line-size 64
 	rm vmlinux
 	refuses module "beside it"
+}
+
+@test "a stripped module is read with its own kernel, and refused with another" {
+	compile base.o 'struct in { long x, y; } in;'
+	compile other.o 'struct quite_another { char name[3]; long more, and_more; } other;'
+	compile module.o 'struct in { long x, y; }; struct s { int first; struct in in; } s;'
+	pahole -J base.o
+	pahole -J other.o
+	pahole -J --btf_base=base.o module.o
+	strip -g module.o
+	cp base.o vmlinux
+	layout_exits 0 'struct s { offset in.y 16 }' module.o
+	cp other.o vmlinux
+	refuses module.o "module's own kernel"
+}
+
+@test "a struct that BTF only declares is unchecked" {
+	compile s.o 'struct s; struct holder { struct s *pointer; } holder;'
+	pahole --btf_encode_detached=raw s.o
+	layout_exits 2 'struct s { max-size 1 }' raw --line-size 64
+	json_holds '.findings == [] and (.unchecked[0].why | test("only declared"))'
+}
+
+@test "types that dwz moved are read with the second file, or refused by its name" {
+	local form
+
+	echo 'struct s { char c; long a; char pad[60]; int tail; struct s *next; };' >s.h
+	echo '#include "s.h"
+		struct s s; int main(void) { return 0; }' >main.c
+	echo 'struct own { long long z; } own;' >own.c
+	for form in gnu five; do
+		gcc -g main.c own.c -o $form
+		gcc -g main.c -o $form.other
+	done
+	dwz -m gnu.debug gnu gnu.other
+	dwz -5 -m five.debug five five.other
+	layout_exits 1 'struct s { missing note; offset tail 72 }' gnu
+	refuses five five.debug
+	rm gnu.debug
+	refuses gnu gnu.debug
+}
+
+@test "a base class is no hole, and a struct in a class, a namespace or a function is found" {
+	echo 'struct base { char name[64]; }; struct derived : base { int b; } derived;
+		namespace n { class s { public: struct nested { long a; } in; static int shared; int b; } s; }
+		int f() { volatile struct local { int a, b; } l = { 1, 2 }; return l.b; }' >s.cc
+	clang -gdwarf-4 -c s.cc
+	layout_exits 2 'struct derived { max-holes 0 }' s.o
+	json_holds '.findings == [] and (.unchecked[0].why | test("base class"))'
+	layout_exits 0 'struct s { offset b 8 }; struct nested { max-size 8 }; struct local { offset b 4 }' s.o
+}
+
+@test "a name that cannot be read, a unit without types or a second BTF makes no struct absent" {
+	compile s.o 'struct lengthy_name { int a; } s;'
+	gcc -shared -o linked s.o
+	: >empty
+	objcopy --update-section .debug_str=empty linked
+	layout_exits 2 'struct lengthy_name { missing note; max-size 1 }' linked
+	gcc -g1 -c s.c -o thin.o
+	compile full.o 'struct other { int a; } other;'
+	ld -r -o both.o thin.o full.o
+	layout_exits 2 'struct lengthy_name { missing note; max-size 1 }' both.o
+	gcc -gbtf -c s.c full.c
+	ld -r -o both.o full.o s.o
+	refuses both.o "one after another"
+}
+
+@test "pahole confirms an anonymous member whose type is a typedef" {
+	local type
+
+	for type in 'struct pair' struct; do
+		compile s.o "typedef $type { long a, b; } pair_t; struct s { char c; pair_t; long tail; } s;" \
+			gcc -fms-extensions
+		layout_exits 0 'struct s { offset b 16; offset tail 24 }' s.o --cross-check
+	done
 }

@@ -16,7 +16,11 @@ setup() {
 
 @test "sparse finds the same loads and stores on the overflow path" {
 	"$ROOT/tests/lib/prepare-tree" "$(kernel_tree 6.12)" "$PWD/obj"
-	make -s -C obj C=2 CF=-ventry kernel/events/core.o >ir 2>/dev/null
+	# sparse prints nothing for a file with an error, and core.c mixes address spaces.
+	printf '#define %s unused\n' noderef 'address_space(x)' >plain.h
+	# Without this, an atomic ends in an "asm goto", whose label sparse takes for dead.
+	echo '#define __GCC_ASM_FLAG_OUTPUTS__ 1' >>plain.h
+	make -C obj C=2 CHECK="sparse -ventry -include $PWD/plain.h" kernel/events/core.o >ir 2>/dev/null
 	perfvet_exits 0 footprint --kernel 6.12 --target "x86_64:$PWD/obj/.config" \
 		--from __perf_event_overflow perf_event --format json
 	echo "$output" >result.json
@@ -39,7 +43,7 @@ setup() {
 
 @test "every function of the core that takes an event can be traced" {
 	{
-		echo 'struct perf_event {'
+		echo 'struct perf_event { missing note'
 		perl -0ne 'print "path $1 from $1\n" while /^(?:[a-z][^\n;(]*[ *])?([a-z_]\w+)\([^;{]*struct perf_event \*[^;{]*\)\n\{/mg' \
 			"$DRAFT_BASE/$CORE" | sort -u
 		echo '}'

@@ -31,6 +31,8 @@ setup() {
 	contains "$stderr" 'no C file defines __perf_event_overflwo()'
 	perfvet_exits 2 footprint --from perf_event_cgroup_output perf_event
 	contains "$stderr" 'this config compiles no perf_event_cgroup_output()'
+	echo 'struct perf_event { path p from perf_event_cgroup_output }' >own.layout
+	perfvet_exits 2 check --only layout --series none --contracts own.layout
 	perfvet_exits 2 footprint --from perf_output_begin pmu
 	contains "$stderr" 'it reaches none'
 }
@@ -143,19 +145,24 @@ setup() {
 
 @test "a patch may extend the uapi, and each way to break it is an error on its patch" {
 	draft_edit "$UAPI" 's/(\t__u64\s+config3;[^\n]*\n)/$1\t__u64 config9;\n/;
-		s/#define PERF_ATTR_SIZE_VER8\s+(\d+)[^\n]*\n/$&."#define PERF_ATTR_SIZE_VER9 ".($1 + 8)."\n"/e;
+		s/#define PERF_ATTR_SIZE_VER8\s+(\d+)[^\n]*\n/$&."#define PERF_ATTR_SIZE_VER9 (PERF_ATTR_SIZE_VER8 + 8)\n"/e;
 		s/__reserved_1(\s*): (\d+);/"added : 1, __reserved_1 : ".($2 - 1).";"/e'
 	draft_commit "Extend the attribute"
 	draft_edit "$UAPI" 's/\t__u64 config9;\n/$&\t__u64 unannounced;\n/'
 	draft_commit "Forget the constant"
 	draft_edit "$UAPI" 's/\t__u64\s+aux_size;\n/$&\tunsigned long wide;\n/'
 	draft_commit "Add a long"
-	draft_edit "$UAPI" 's/\t__u32\s+lock;/\t__u64 early;\n$&/; s/(\s)spec(\s*):\s*2,/$1spec:3,/; s/reserved\s*:\s*31;/reserved:30;/'
+	draft_edit "$UAPI" 's/\t__u32\s+lock;/\t__u64 early;\n$&/; s/(\s)spec(\s*):\s*2,/$1spec:3,/; s/reserved\s*:\s*31;/reserved:30;/;
+		s/(PERF_ATTR_SIZE_VER5\s+)112/${1}116/; s/(__BIG_ENDIAN_BITFIELD\)\n.*?mem_rsvd\s*:\s*\d+,)/$1 mem_more : 1,/s'
+	draft_edit "$UAPI" 's/^struct perf_ns_link_info \{/struct __attribute__((aligned(4))) perf_new { __u32 a; __u64 b; };\n$&/m'
 	draft_commit "Insert and widen"
 	echo 'struct perf_event_header { max-size 8 }' >own.layout
 	layouts 1 --contracts own.layout
 	json_holds 'all(.findings[]; .rule == "layout-abi" and .severity == "error" and .status == "new")'
-	json_holds '[.findings[] | "\(.introduced_by) \(.message)"] | length == 4
+	json_holds '[.findings[] | "\(.introduced_by) \(.message)"] | all(test("^1") | not)
+		and any(test("^4 .*VER5 is no longer the published 112"))
+		and any(test("^4 union perf_mem_data_src on big-endian machines: mem_more moves"))
+		and any(test("^4 struct perf_new: after a, b is at byte 4 on 32 bits and at byte 8 on 64"))
 		and any(test("^2 struct perf_event_attr: with unannounced, .* no PERF_ATTR_SIZE_VER"))
 		and any(test("^3 .*mmap_page: wide has 4 bytes on 32 bits and 8 on 64"))
 		and any(test("^4 .*mmap_page: early moves lock from byte 8 to byte 16"))

@@ -182,3 +182,12 @@ fails_for() {
 	review 2
 	json_holds '.unchecked | any(.cause == "tool-failed" and (.why | contains("spatch")))'
 }
+
+@test "a spatch that is killed on one script is unchecked, and not taken for an old one" {
+	draft_append $CORE <<<'/* a comment */'
+	draft_commit "comment"
+	fake_tool spatch "case \$* in *--parse-cocci*) grep -qs kstrdup ./*.cocci && kill -9 \$\$ ;; esac
+		exec $(command -v spatch) \"\$@\""
+	review 2
+	json_holds '.unchecked | any(.cause == "tool-failed" and (.why | contains(".cocci")))'
+}

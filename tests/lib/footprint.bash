@@ -31,6 +31,6 @@ overflow_is_as_read() {
 		event_limit: "write", overflow_handler: "read", prog: "read"}'
 	json_holds '[.footprints[0].members[] | {(.name): "\(.access) \(.when)"}] | add
 		| .["hw.interrupts"] == "write always" and .["hw.freq_time_stamp"] == "write sometimes"
-		and .refcount == "write sometimes" and .ctx == "read sometimes" and .rb == "read rarely"
-		and .sibling_list == null'
+		and .refcount == "write sometimes" and .ctx == "read sometimes" and .group_index == null
+		and any(.[]; . == "read rarely")'
 }

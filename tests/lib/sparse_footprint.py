@@ -23,10 +23,10 @@ def accesses(program, name, pointers, seen, found):
         return
     seen.add(key)
     for line in program[name] * 3:
-        line = line.strip()
-        if m := re.match(r"(add)\.\d+ +(%r\d+) <- (%\w+), \$(\d+)$", line):
+        line = re.sub(r"(%\w+)\(\w+\)", r"\1", line.strip())
+        if m := re.match(r"(add)\.\d+ +(%r\d+) <- (%\w+), \$(\w+)$", line):
             if m[3] in pointers:
-                pointers[m[2]] = pointers[m[3]] + int(m[4])
+                pointers[m[2]] = pointers[m[3]] + int(m[4], 0)
         elif m := re.match(r"(ptrcast|phi|phisrc|select|ptrtu|utptr)\S* +(%\w+)\S* <- (.*)", line):
             sources = re.findall(r"%\w+", m[3])[m[1] == "select" :]
             pointers.update({m[2]: pointers[r] for r in sources if r in pointers})

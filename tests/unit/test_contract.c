@@ -25,6 +25,26 @@ static void assert_refused(const char *text, const char *message)
 	assert_contains(err.text, message);
 }
 
+TEST(a_path_is_a_group_and_only_a_whole_one_is_a_statement)
+{
+	SCRATCH(arena);
+	struct contracts contracts = parsed(
+		arena,
+		"struct s { path p from f a/b.c:g; path w writes from f; max-lines @p @w 3 }");
+	const struct statement *statements = contracts.at[0].statements.at;
+
+	assert_int_equal(contracts.at[0].statements.n, 2);
+	assert_int_equal(statements[0].severity, SEVERITY_WARNING);
+	assert_string_equal(statements[0].path->from.at[1], "a/b.c:g");
+	assert_int_equal(statements[1].operands.at[1].ranges.at[0].path->filter, PATH_WRITES);
+	assert_int_equal(statements[1].number, 3);
+	assert_refused("struct s { path p f }", "expected 'from'");
+	assert_refused("struct s { path p from }", "FUNCTION or FILE:FUNCTION");
+	assert_refused("struct s { path p from f; path p from g }", "already defined");
+	assert_refused("struct s { path p from f; max-lines @p\n}", "expected a number");
+	assert_refused("struct s { path p reads from f }", "tests nothing");
+}
+
 TEST(line_breaks_and_blanks_make_no_difference)
 {
 	static const char *const texts[] = {
@@ -152,6 +172,7 @@ TEST(an_unknown_fact_matters_only_where_it_decides)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_path_is_a_group_and_only_a_whole_one_is_a_statement),
 		cmocka_unit_test(line_breaks_and_blanks_make_no_difference),
 		cmocka_unit_test(an_error_gives_line_and_column),
 		cmocka_unit_test(deep_nesting_is_refused_instead_of_overflowing_the_stack),

@@ -246,7 +246,7 @@ static void draw_calls(struct drawing *drawing)
 			strv_pushf(arena, &lines, "%s, from %s(): %s", json_get_str(call, "call"),
 				   json_get_str(call, "in"), json_get_str(call, "why"));
 	strv_sort(&lines);
-	buf_puts(drawing->out, lines.n ? "\nCalls that were not followed:\n" : "");
+	buf_puts(drawing->out, lines.n ? "\nNot followed:\n" : "");
 	vec_each(line, &lines)
 		buf_printf(drawing->out, "  %s\n", str_printable(arena, *line));
 }

@@ -6,14 +6,21 @@
 #include "tree/paths.h"
 #include "tree/view.h"
 
-struct definition_text {
-	struct type_name name;
-	const char *text;
-};
-
 static bool is_keyword(const struct token *token)
 {
 	return token_is(token, "struct") || token_is(token, "union");
+}
+
+/* "struct" or "union", if only attributes such as __aligned(8) lie between that and @name. */
+static const char *keyword_before(const struct token *name)
+{
+	const struct token *token = name - 1;
+
+	while (token->kind && (token_is(token, ")") || str_starts(token->text, "__"))) {
+		token = token_is(token, ")") ? token_opener(token) : token;
+		token -= token->kind != TOKEN_END;
+	}
+	return is_keyword(token) ? token->text : NULL;
 }
 
 /* @open is a "{" at file scope, and @end the ";" after its "}". */
@@ -24,8 +31,7 @@ static struct type_name name_of(const struct token *open, const struct token *en
 	if (name->kind != TOKEN_WORD)
 		return (struct type_name){ 0 };
 	if (!is_keyword(name))
-		return (struct type_name){ is_keyword(name - 1) ? name[-1].text : NULL,
-					   .name = name->text };
+		return (struct type_name){ keyword_before(name), .name = name->text };
 	while (end > open && !token_is(end - 1, "}"))
 		end--;
 	while (str_starts(end->text, "__") && end[1].kind == TOKEN_WORD)

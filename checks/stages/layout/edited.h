@@ -8,6 +8,11 @@
 #include "configs/scope.h"
 #include "stages/layout/search.h"
 
+struct definition_text {
+	struct type_name name;
+	const char *text;
+};
+
 struct edited_struct {
 	struct type_name before, after; /* only their files can differ */
 };
@@ -18,7 +23,7 @@ struct edited_structs {
 };
 
 /* The structs, unions and typedefs of either that @text defines at file scope, by name. Each value
- * starts with a struct type_name. */
+ * is a struct definition_text. */
 struct map definitions_in(struct arena *arena, const char *path, const char *text);
 /* Those that are both in the base and at the tip. */
 struct edited_structs edited_structs_find(struct arena *arena, const struct series_scope *scope);

@@ -243,6 +243,7 @@ static void eval_assumption(struct contract_eval *eval)
 /* NULL if there is none; the current statement then says why. */
 static const struct footprint *trace_path(struct contract_eval *eval, const struct code_path *path)
 {
+	const struct contract *contract = eval->result->contract;
 	const struct footprint *footprint;
 
 	if (!eval->tools->tracer) {
@@ -255,7 +256,8 @@ static const struct footprint *trace_path(struct contract_eval *eval, const stru
 	eval->current->gap = (struct layout_gap){ footprint->cause, footprint->why };
 	if (footprint->cause == CAUSE_NOT_FOUND)
 		add_absent(eval, "layout-missing", footprint->absent, footprint->why);
-	else if (footprint->cause == CAUSE_OTHER_CONFIG && eval->result->contract->promised)
+	else if (footprint->cause == CAUSE_OTHER_CONFIG &&
+		 (contract->promised || contract->missing != SEVERITY_NOTE))
 		eval->current->gap.cause = CAUSE_NO_CONFIG;
 	else if (footprint->cause == CAUSE_NO_TOOL && eval->current->statement->kind != PATH)
 		eval->current->gap.cause = CAUSE_NOT_MODELLED;

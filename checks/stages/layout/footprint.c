@@ -20,6 +20,8 @@ static const char *const call_reasons[] = {
 	[CALL_UNKNOWN] = "no C file that was read defines it",
 	[CALL_OPAQUE] = "it is taken to write the member that it is given",
 	[CALL_ASM] = "it has the pointer in a register",
+	[CALL_STORED] = "the pointer is stored there, for others to read",
+	[CALL_OFFSET] = "it is added to the pointer",
 };
 
 struct tracer {
@@ -74,7 +76,8 @@ static bool load_callees(struct ir_program *program, const struct trace *trace, 
 	vec_each(entry, &trace->calls.entries) {
 		const struct open_call *call = entry->value;
 
-		if (call->kind != CALL_INDIRECT && call->kind != CALL_ASM)
+		if (call->kind == CALL_UNKNOWN || call->kind == CALL_OPAQUE ||
+		    call->kind == CALL_WEAK)
 			strv_push(scratch, &near, call->name);
 		if (call->kind == CALL_UNKNOWN && call->when > RARELY)
 			strv_push(scratch, &far, call->name);

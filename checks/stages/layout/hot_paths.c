@@ -196,7 +196,7 @@ static bool is_harm(const struct hot_struct *hot, const struct hot_path *path,
 	    (hot->starts.n < hot->old_starts.n && growth->now.max <= growth->before.max))
 		return false;
 	if (!touch)
-		return excess(growth) > LARGE - ROUNDING;
+		return growth->when == USUALLY && excess(growth) > LARGE - ROUNDING;
 	return touch->when >= USUALLY || strv_has(&hot->edits.added, name) ||
 	       strv_has(&hot->edits.moved, name);
 }
@@ -298,9 +298,9 @@ static void judge_path(const struct hot_struct *hot, const struct hot_path *path
 {
 	struct path_growth common = growth_of(hot, path, SOMETIMES),
 			   usual = growth_of(hot, path, USUALLY);
-	bool usually =
-		has_grown(hot, path, &usual) &&
-		(!has_grown(hot, path, &common) || excess(&usual) > excess(&common) + ROUNDING);
+	bool usually = has_grown(hot, path, &usual) &&
+		       (!has_grown(hot, path, &common) ||
+			excess(&usual) > MIN(excess(&common), LARGE) - ROUNDING);
 	const struct path_growth *growth = usually ? &usual : &common;
 	struct place_search nowhere = { .lines = growth->now };
 	struct strv edited = { 0 }, costly;

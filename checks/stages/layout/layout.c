@@ -73,6 +73,11 @@ bool layout_hash(const struct layout_stage *stage, struct hasher *hasher, struct
 		hasher_str(hasher, edited->before.file);
 		hasher_str(hasher, edited->after.file);
 	}
+	/* A call is followed into any file that the series touches, on the base too. */
+	vec_each(path, &stage->scope->touched)
+		if (!stage->unwatched && str_ends(*path, ".c") &&
+		    !str_starts(*path, "kernel/events/"))
+			hasher_str(hasher, *path);
 	tool_hash(hasher, "pahole");
 	return smpl_hash(hasher, &alloc_rule, err);
 }
@@ -242,7 +247,7 @@ bool layout_measure(struct layout_stage *stage, const struct stage_input *input,
 	SCRATCH(arena);
 	struct kbuild *kbuild = input->kbuild;
 	const struct target *target = kbuild_target(kbuild);
-	struct type_probe job = new_job(stage, kbuild), uapi = job;
+	struct type_probe job = new_job(stage, kbuild);
 	struct layout_check check = {
 		.kernel = { abi_named(target->arch->name), kbuild_release(kbuild), config_value,
 			    kbuild, 0 },
@@ -269,5 +274,5 @@ bool layout_measure(struct layout_stage *stage, const struct stage_input *input,
 	if ((!input->base || input->tip) &&
 	    !measure_edited(arena, stage, input, &check, result, err))
 		return false;
-	return !stage->uapi || uapi_check(arena, &uapi, input->base, result, err);
+	return !stage->uapi || uapi_check(arena, new_job(stage, kbuild), input->base, result, err);
 }

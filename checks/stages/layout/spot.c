@@ -63,6 +63,10 @@ static struct spot element_of(const struct spot_root *root, const struct spot *f
 		root, from, element, known ? index * element->size * 8 : 0, element->size * 8,
 		known ? arena_printf(root->arena, "%s[%" PRIu64 "]", from->name, index) : NULL);
 
+	if (!from->final) {
+		part.array = from->name;
+		part.array_bytes = from->bytes;
+	}
 	part.spread |= !known && !from->final;
 	part.final |= !known;
 	return part;
@@ -76,20 +80,26 @@ bool spot_is_opaque(const struct spot *spot)
 bool spot_spread(const struct spot *from, struct spot *to)
 {
 	*to = *from;
-	if (from->final)
+	if (from->array && (!from->type || from->type->kind != TYPE_ARRAY)) {
+		to->name = from->array;
+		to->bytes = from->array_bytes;
+	} else if (from->final) {
 		return true;
+	}
 	to->final = to->spread = true;
-	return from->type && from->type->kind == TYPE_ARRAY;
+	return *to->name;
 }
 
 bool spot_advance(const struct spot_root *root, const struct spot *from, int64_t bytes,
 		  struct spot *to)
 {
 	uint64_t byte = from->bit / 8 + (uint64_t)bytes;
+	bool in_array =
+		from->spread || from->array || (from->type && from->type->kind == TYPE_ARRAY);
 
 	*to = *from;
 	/* A loop that steps through an array comes to an end so. */
-	if (!bytes || (bytes > 0 && byte < from->bytes.end && spot_spread(from, to) && to->spread))
+	if (!bytes || (in_array && bytes > 0 && spot_spread(from, to) && byte < to->bytes.end))
 		return true;
 	*to = byte ? (struct spot){ .bit = byte * 8, .name = "" } : spot_of_root(root);
 	return byte < root->type->size;

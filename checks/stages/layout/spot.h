@@ -16,6 +16,8 @@ struct spot {
 	/* What an access to it is called, as in a contract, and the bytes that this counts for. */
 	const char *name;
 	struct byte_span bytes;
+	const char *array; /* the innermost array that it lies in, with its bytes; may be NULL */
+	struct byte_span array_bytes;
 	bool final; /* its parts go by that name too */
 	bool spread; /* it lies in some element of the array .name */
 };
@@ -39,7 +41,7 @@ bool spot_is_opaque(const struct spot *spot);
 /* Where a pointer to @from points @bytes on; false if that is outside the object. */
 bool spot_advance(const struct spot_root *root, const struct spot *from, int64_t bytes,
 		  struct spot *to);
-/* The same for a number of bytes that is not known. */
+/* The same for a number that is not known: anywhere in its array, else in itself. */
 bool spot_spread(const struct spot *from, struct spot *to);
 /* The struct @tag that the object starts with, as a tcp_sock does with a sock. */
 bool spot_of_base(const struct spot_root *root, const char *tag, struct spot *to);

@@ -5,25 +5,12 @@
 #include <sys/param.h>
 
 #include "base/str.h"
+#include "ir/builtin.h"
 #include "stages/layout/flow.h"
 #include "stages/layout/value.h"
 
 /* gcc gives a branch that it knows nothing of 0.5. */
 #define MOST_CALLS 0.55
-
-/* A function that the compiler knows, and that no file of the kernel need define. */
-static const struct builtin {
-	const char *name; /* its start, after "__builtin_" */
-	const char *access; /* for each argument: 'r', 'w', or 'n' for the number of bytes */
-	bool copies; /* it returns its first argument */
-} builtins[] = {
-	{ "expect", "", true },	    { "assume_aligned", "", true },  { "memcpy", "wrn", true },
-	{ "memmove", "wrn", true }, { "memset", "w-n", true },	     { "memcmp", "rrn", false },
-	{ "strlen", "r", false },   { "strnlen", "r", false },	     { "strcmp", "rr", false },
-	{ "strncmp", "rr", false }, { "__atomic_load", "r", false }, { "__atomic_", "w", false },
-	{ "__sync_", "w", false },  { "__kasan_", "", false },	     { "__kcsan_", "", false },
-	{ "__tsan_", "", false },   { "kmsan_", "", false },
-};
 
 /* What one function does with one set of arguments. */
 struct call_summary {
@@ -37,8 +24,8 @@ struct tracing {
 	const struct ir_program *program;
 	const struct ir_file *seeded; /* in this file any pointer of the type counts; may be NULL */
 	struct map summaries; /* by function and arguments */
-	/* What was stored in a variable, such as a perf_output_handle, by its name and member. */
-	struct map cells, holders;
+	/* The variables, such as a perf_output_handle, that lead to the object; and by which members. */
+	struct map holders, cells;
 	bool cells_grew;
 };
 
@@ -156,17 +143,27 @@ static bool is_seed(const struct trace_frame *frame, const char *tag)
 	       str_eq(tag, frame->tracing->root->type->name);
 }
 
+static const char *variable_key(const struct trace_frame *frame, const char *name)
+{
+	return arena_printf(frame->tracing->arena, "%s:%s", frame->function->name, name);
+}
+
+static void add_holder(struct tracing *tracing, const char *key)
+{
+	tracing->cells_grew |= !map_has(&tracing->holders, key);
+	map_put(tracing->arena, &tracing->holders, key, NULL);
+}
+
 /* The pointer behind the memory or the address @operand. */
 static struct trace_value base_of(const struct trace_frame *frame, struct ir_operand *operand)
 {
-	struct arena *arena = frame->tracing->arena;
+	if (operand->direct) {
+		const char *name = variable_key(frame, operand->name);
 
-	if (operand->direct)
-		return (struct trace_value){
-			VALUE_LOCAL,
-			.name = arena_printf(arena, "%s:%s", frame->function->name, operand->name)
-		};
-	if (!is_seed(frame, ir_type_tag(arena, operand->type)))
+		return (struct trace_value){ VALUE_LOCAL, .name = name,
+					     .carries = map_has(&frame->tracing->holders, name) };
+	}
+	if (!is_seed(frame, ir_type_tag(frame->tracing->arena, operand->type)))
 		return frame->values[operand->slot];
 	operand->number = 0;
 	return whole_object(frame->tracing);
@@ -208,44 +205,60 @@ static const char *last_member(const struct ir_operand *operand)
 	return "";
 }
 
-static const char *cell_key(const struct trace_frame *frame, const struct trace_value *local,
-			    const struct ir_operand *operand)
-{
-	return arena_printf(frame->tracing->arena, "%s.%s", local->name, last_member(operand));
-}
-
-static struct trace_value load(struct trace_frame *frame, struct ir_operand operand)
+/* With @whole, it may be a struct that is copied, passed or returned. */
+static struct trace_value load(struct trace_frame *frame, struct ir_operand operand, bool whole)
 {
 	struct trace_value base = base_of(frame, &operand);
 	struct trace_value value = { VALUE_OTHER, .name = operand.steps.n ? last_member(&operand) :
 									    operand.name };
 	const struct trace_value *cell =
-		base.kind == VALUE_LOCAL ?
-			map_get(&frame->tracing->cells, cell_key(frame, &base, &operand)) :
-			NULL;
+		base.carries ? map_get(&frame->tracing->cells, last_member(&operand)) : NULL;
 
 	note_access(frame, &base, &operand, false);
-	if (cell)
-		value.targets = cell->targets;
+	if (whole)
+		value.carries = base.carries;
+	else if (cell)
+		value = (struct trace_value){ VALUE_OTHER, 0, value.name, cell->targets,
+					      cell->carries };
 	return value;
+}
+
+static void fill_cell(struct tracing *tracing, const char *member, const struct trace_value *value)
+{
+	struct trace_value *cell = map_get(&tracing->cells, member);
+
+	cell = cell ? cell : arena_make(tracing->arena, struct trace_value);
+	tracing->cells_grew |= value_join(tracing->arena, cell, value);
+	map_put(tracing->arena, &tracing->cells, member, cell);
+}
+
+/* Whether it points to more than a list head or the like, which is there to be linked to. */
+static bool exposes_object(const struct trace_value *value)
+{
+	vec_each(target, &value->targets)
+		if (!spot_is_opaque(target))
+			return true;
+	return false;
 }
 
 static void store(struct trace_frame *frame, struct ir_operand operand,
 		  const struct trace_value *value)
 {
-	struct trace_value base = base_of(frame, &operand), *cell;
-	struct tracing *tracing = frame->tracing;
-	const char *key;
+	struct trace_value base = base_of(frame, &operand);
+	bool local = operand.direct ? frame->function->slots.at[operand.slot].local :
+				      base.kind == VALUE_LOCAL || base.carries;
 
 	note_access(frame, &base, &operand, true);
-	if (base.kind != VALUE_LOCAL || !value->targets.n)
+	if (!local && exposes_object(value))
+		note_call(frame, CALL_STORED,
+			  operand.steps.n ? last_member(&operand) : operand.name);
+	if (!local || (!value->targets.n && !value->carries))
 		return;
-	key = cell_key(frame, &base, &operand);
-	cell = map_get(&tracing->cells, key);
-	cell = cell ? cell : arena_make(tracing->arena, struct trace_value);
-	tracing->cells_grew |= value_join(tracing->arena, cell, value);
-	map_put(tracing->arena, &tracing->cells, key, cell);
-	map_put(tracing->arena, &tracing->holders, base.name, NULL);
+	/* A pointer to the member reaches it without its name. */
+	fill_cell(frame->tracing, last_member(&operand), value);
+	fill_cell(frame->tracing, "", value);
+	if (base.kind == VALUE_LOCAL)
+		add_holder(frame->tracing, base.name);
 }
 
 static struct trace_value address_of(const struct trace_frame *frame, struct ir_operand operand)
@@ -261,11 +274,13 @@ static struct trace_value address_of(const struct trace_frame *frame, struct ir_
 	}
 	if (base.kind == VALUE_OBJECT ? !value.targets.n :
 					base.kind != VALUE_LOCAL && base.kind != VALUE_UNSET)
-		return (struct trace_value){ VALUE_OTHER, .targets = value.targets };
+		return (struct trace_value){ VALUE_OTHER, .targets = value.targets,
+					     .carries = base.carries };
 	return value;
 }
 
-static struct trace_value value_of(struct trace_frame *frame, const struct ir_operand *operand)
+static struct trace_value value_of(struct trace_frame *frame, const struct ir_operand *operand,
+				   bool whole)
 {
 	switch (operand->kind) {
 	case IR_NUMBER:
@@ -279,41 +294,33 @@ static struct trace_value value_of(struct trace_frame *frame, const struct ir_op
 		if (operand->direct && !operand->steps.n &&
 		    ir_callee(frame->tracing->program, frame->function, operand->name))
 			return (struct trace_value){ VALUE_FUNCTION, .name = operand->name };
-		return load(frame, *operand);
+		return load(frame, *operand, whole);
 	default:
 		return (struct trace_value){ .kind = VALUE_OTHER };
 	}
 }
 
-static struct trace_value advance(const struct trace_frame *frame,
-				  const struct trace_value *pointer, const struct ir_operand *bytes)
+/* @bytes is NULL if the number is not known. */
+static struct trace_value advance(struct trace_frame *frame, const struct trace_value *pointer,
+				  const struct ir_operand *bytes)
 {
-	struct trace_value value = { .kind = pointer->kind };
+	struct trace_value value = { pointer->kind, .carries = pointer->carries };
+	bool known = bytes && bytes->kind == IR_NUMBER;
 	struct spot to;
 
-	vec_each(from, &pointer->targets)
-		if (bytes->kind == IR_NUMBER ?
-			    spot_advance(frame->tracing->root, from, bytes->number, &to) :
+	vec_each(from, &pointer->targets) {
+		if (known ? spot_advance(frame->tracing->root, from, bytes->number, &to) :
 			    spot_spread(from, &to))
 			vec_push(frame->tracing->arena, &value.targets, to);
+		else if (!known)
+			note_call(frame, CALL_OFFSET, "a variable offset");
+	}
 	if (pointer->kind != VALUE_UNSET && (pointer->kind != VALUE_OBJECT || !value.targets.n))
 		value.kind = VALUE_OTHER;
 	return value;
 }
 
-static const struct builtin *builtin_named(const char *name)
-{
-	static const struct builtin harmless = { "", "", false };
-	const char *rest = str_after(name, "__builtin_");
-
-	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++)
-		if (str_ends(builtins[i].name, "_") ? str_starts(name, builtins[i].name) :
-						      str_eq(rest ? rest : name, builtins[i].name))
-			return &builtins[i];
-	return rest ? &harmless : NULL;
-}
-
-static struct trace_value call_builtin(struct trace_frame *frame, const struct builtin *builtin,
+static struct trace_value call_builtin(struct trace_frame *frame, const struct ir_builtin *builtin,
 				       const struct ir_insn *insn, const struct trace_value *args)
 {
 	size_t count = MIN(strlen(builtin->access), insn->args.n);
@@ -322,17 +329,17 @@ static struct trace_value call_builtin(struct trace_frame *frame, const struct b
 	for (size_t i = 0; i < count; i++)
 		if (builtin->access[i] == 'n' && insn->args.at[i].kind == IR_NUMBER)
 			memory.bits = (uint64_t)MIN(insn->args.at[i].number, INT32_MAX) * 8;
-	for (size_t i = 0; i < count; i++)
-		if (strchr("rw", builtin->access[i]))
-			note_access(frame, &args[i], &memory, builtin->access[i] == 'w');
+	for (size_t i = 0; i < count; i++) {
+		struct trace_value pointer = args[i];
+
+		if (!strchr("rw", builtin->access[i]))
+			continue;
+		if (!memory.bits && *builtin->name != '_')
+			pointer = advance(frame, &args[i], NULL);
+		note_access(frame, &pointer, &memory, builtin->access[i] == 'w');
+	}
 	return builtin->copies && insn->args.n ? args[0] :
 						 (struct trace_value){ .kind = VALUE_OTHER };
-}
-
-static bool leads_to_object(const struct tracing *tracing, const struct trace_value *value)
-{
-	return value->targets.n ||
-	       (value->kind == VALUE_LOCAL && map_has(&tracing->holders, value->name));
 }
 
 /* Locks, lists and timers are written by what they are passed to, and their files are large. */
@@ -342,7 +349,7 @@ static void call_unknown(struct trace_frame *frame, const char *name,
 	bool opaque = true;
 
 	for (size_t i = 0; i < count; i++) {
-		opaque &= args[i].targets.n || !leads_to_object(frame->tracing, &args[i]);
+		opaque &= args[i].targets.n || !args[i].carries;
 		vec_each(target, &args[i].targets)
 			opaque &= spot_is_opaque(target);
 	}
@@ -380,10 +387,10 @@ static struct trace_value call(struct trace_frame *frame, const struct ir_insn *
 
 	if (insn->callee.kind == IR_NAME)
 		target = frame->values[insn->callee.slot];
-	if (target.kind == VALUE_FUNCTION && builtin_named(target.name))
-		return call_builtin(frame, builtin_named(target.name), insn, args);
+	if (target.kind == VALUE_FUNCTION && ir_builtin_named(target.name))
+		return call_builtin(frame, ir_builtin_named(target.name), insn, args);
 	for (size_t i = 0; i < insn->args.n; i++)
-		given |= leads_to_object(tracing, &args[i]);
+		given |= args[i].targets.n || args[i].carries;
 	if (target.kind == VALUE_FUNCTION && (given || tracing->seeded))
 		callee = ir_callee(tracing->program, frame->function, target.name);
 	if (callee && (given || callee->file == tracing->seeded))
@@ -410,19 +417,22 @@ static bool assign(struct trace_frame *frame, const struct ir_operand *to, struc
 
 static bool run_asm(struct trace_frame *frame, const struct ir_insn *insn)
 {
-	bool grew = false, given = false, names_memory = false;
+	bool grew = false, given = false, given_member = false, names_memory = false;
 
 	for (size_t i = 0; i < insn->args.n; i++) {
 		const struct ir_operand *arg = &insn->args.at[i];
+		struct trace_value value = { .kind = VALUE_OTHER };
 
 		names_memory |= arg->kind == IR_MEMORY;
-		if (i < insn->outputs)
-			grew |= assign(frame, arg, (struct trace_value){ .kind = VALUE_OTHER });
+		if (i < insn->outputs || (insn->writes_input && arg->kind == IR_MEMORY))
+			grew |= assign(frame, arg, value);
 		else
-			given |= value_of(frame, arg).targets.n > 0;
+			value = value_of(frame, arg, false);
+		given |= value.targets.n > 0;
+		given_member |= exposes_object(&value) && *value.targets.at[0].name;
 	}
-	/* Beside a memory operand, as in cmpxchg(), the pointer is only the value that is stored. */
-	if (given && !names_memory)
+	/* Beside a memory operand, as in cmpxchg(), the object is only the value that is stored. */
+	if (given_member || (given && !names_memory))
 		note_call(frame, CALL_ASM, "asm");
 	return grew;
 }
@@ -440,12 +450,14 @@ static bool run_insn(struct trace_frame *frame, const struct ir_insn *insn)
 	for (size_t i = 0; i < insn->args.n; i++)
 		if (insn->op != IR_PHI ||
 		    flow_is_taken(&frame->flow, insn->from.at[i], frame->block))
-			args[i] = value_of(frame, &insn->args.at[i]);
+			args[i] = value_of(frame, &insn->args.at[i],
+					   insn->op != IR_COPY || insn->to.kind != IR_NAME);
 	if (insn->op == IR_COPY) {
 		value = args[0];
 	} else if (insn->op == IR_ADD) {
 		value = advance(frame, &args[0], &insn->args.at[1]);
-	} else if (insn->op == IR_AND || insn->op == IR_EQ || insn->op == IR_NE) {
+	} else if (insn->op == IR_AND || insn->op == IR_OR || insn->op == IR_EQ ||
+		   insn->op == IR_NE) {
 		value = value_combine(insn->op, &args[0], &args[1]);
 	} else if (insn->op == IR_CALL) {
 		value = call(frame, insn, args);
@@ -506,6 +518,9 @@ static const struct call_summary *summarize(struct tracing *tracing,
 			       i < MIN(count, function->parameters) && args[i].kind != VALUE_UNSET ?
 				       args[i] :
 				       (struct trace_value){ .kind = VALUE_OTHER });
+	for (size_t i = 0; i < MIN(count, function->parameters); i++)
+		if (args[i].carries)
+			add_holder(tracing, variable_key(&frame, function->slots.at[i].name));
 	while (run_blocks(&frame))
 		;
 	flow_rate(&frame.flow);

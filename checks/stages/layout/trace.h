@@ -27,6 +27,8 @@ enum call_kind {
 	CALL_OPAQUE, /* likewise, and it is given an opaque member, which it is taken to write */
 	CALL_WEAK, /* it was followed, and another file may override it */
 	CALL_ASM,
+	CALL_STORED, /* no call: the pointer goes into memory that is not followed */
+	CALL_OFFSET, /* likewise: an unknown number of bytes is added to it */
 };
 
 /* A call that is given the object, and was not followed. */

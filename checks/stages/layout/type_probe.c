@@ -129,6 +129,8 @@ static bool compile(struct type_probe_ctx *ctx, const struct candidate_batch *ba
 	struct strv names = { 0 };
 
 	*loaded = NULL;
+	if (ctx->job->prelude)
+		probe.text = arena_printf(arena, "%s%s", ctx->job->prelude, probe.text);
 	if (!probe_compile(arena, ctx->job->kbuild, &probe, ctx->err))
 		return false;
 	if (probe.left_out && ctx->job->any_file) {

@@ -20,6 +20,7 @@ struct type_probe {
 	struct map *objects; /* those that were read, kept from one run to the next */
 	struct kbuild *kbuild;
 	const char *vmlinux; /* if set, layouts come from it where it has them */
+	const char *prelude; /* C text that each probe starts with; may be NULL */
 	bool any_file; /* a C file that the config leaves out is tried with the flags of the core */
 	VEC(struct type_request) requests;
 

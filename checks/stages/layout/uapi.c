@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/layout/uapi.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +12,12 @@
 #include "stages/layout/edited.h"
 #include "stages/layout/emit.h"
 #include "stages/layout/outline.h"
+#include "tree/view.h"
 #include "types/arrange.h"
 
 /* Before the name of an outline, which a contract may have stored too. */
 #define PREFIX "uapi "
+#define OTHER_PREFIX "swapped "
 
 /* The structs that may grow at their end. User space takes the size of any other for fixed. */
 static const struct extensible {
@@ -31,6 +34,7 @@ struct uapi_struct {
 	const struct kbuild *kbuild;
 	const char *header; /* its text */
 	const char *name;
+	const char *order; /* "", or which byte order this is about */
 	const struct type *type; /* NULL if it is gone */
 	struct outline now, before;
 	bool in_base;
@@ -48,11 +52,11 @@ static struct finding *report(const struct uapi_struct *uapi, const struct outli
 			uapi->type ? uapi->type->line :
 				     0,
 		.symbol = uapi->name,
-		.message = arena_printf(uapi->arena, "%s %s: %s",
+		.message = arena_printf(uapi->arena, "%s %s%s: %s",
 					uapi->type ? type_keyword(uapi->type) : "struct",
-					uapi->name, text),
+					uapi->name, uapi->order, text),
 		.target = kbuild_target(uapi->kbuild)->name,
-		.key = key,
+		.key = arena_printf(uapi->arena, "%s%s", key, uapi->order),
 	};
 
 	layout_locate(uapi->arena, kbuild_source(uapi->kbuild), &finding);
@@ -119,18 +123,34 @@ static void check_members(const struct uapi_struct *uapi)
 	}
 }
 
-static bool has_constant(const struct uapi_struct *uapi, const char *constant, uint64_t size)
+/* The text of each macro of @header whose name starts with @prefix. */
+static struct map constants_in(struct arena *arena, const char *header, const char *prefix)
 {
-	const char *header = uapi->header;
+	struct map constants = { 0 };
 
-	for (const char *at = header; (at = strstr(at, constant)); at += word_length(at)) {
+	for (const char *at = header; at && (at = strstr(at, prefix)); at += word_length(at)) {
 		const char *value = at + word_length(at);
 
-		if (str_eq(word_before(uapi->arena, header, at), "define") &&
-		    strtoull(value + strspn(value, " \t("), NULL, 0) == size)
-			return true;
+		if (str_eq(word_before(arena, header, at), "define"))
+			map_put(arena, &constants, arena_strndup(arena, at, word_length(at)),
+				arena_strndup(arena, value, strcspn(value, "/\n")));
 	}
-	return false;
+	return constants;
+}
+
+/* A sum of numbers and of other constants; 0 if there is no such macro. */
+static uint64_t value_of(struct arena *arena, const struct map *constants, const char *name,
+			 size_t depth)
+{
+	const char *text = depth <= constants->entries.n ? map_get(constants, name) : NULL;
+	struct strv terms = str_split(arena, text ? text : "", " \t\r()+");
+	uint64_t sum = 0;
+
+	vec_each(term, &terms)
+		sum += isdigit((unsigned char)**term) ? strtoull(*term, NULL, 0) :
+		       term == terms.at ? value_of(arena, constants, *term, depth + 1) :
+					  0;
+	return sum;
 }
 
 static const struct outline_member *last_new(const struct uapi_struct *uapi)
@@ -142,6 +162,34 @@ static const struct outline_member *last_new(const struct uapi_struct *uapi)
 		    (!last || !is_reserved(member->name)))
 			last = member;
 	return uapi->in_base ? last : NULL;
+}
+
+static void check_constants(const struct uapi_struct *uapi, const char *prefix, const char *with)
+{
+	struct arena *arena = uapi->arena;
+	struct map now = constants_in(arena, uapi->header, prefix);
+	struct map old = constants_in(
+		arena, view_read_base(arena, kbuild_view(uapi->kbuild), UAPI_HEADER), prefix);
+	bool announced = false;
+
+	vec_each(entry, &now.entries)
+		announced |= value_of(arena, &now, entry->key, 0) == uapi->now.size;
+	if (!announced)
+		report(uapi, last_new(uapi), "constant",
+		       arena_printf(arena, "%sit has %" PRIu64 " bytes, and no %s<n> says so", with,
+				    uapi->now.size, prefix))
+			->cure =
+			"Define the next size constant for the new size, and leave the old ones as they are.";
+	vec_each(entry, &old.entries) {
+		uint64_t size = value_of(arena, &old, entry->key, 0);
+
+		if (value_of(arena, &now, entry->key, 0) != size)
+			report(uapi, last_new(uapi), entry->key,
+			       arena_printf(arena, "%s%s is no longer the published %" PRIu64, with,
+					    entry->key, size))
+				->cure =
+				"Put the old constant back, and define the next one for a new size.";
+	}
 }
 
 static void check_size(const struct uapi_struct *uapi)
@@ -158,22 +206,18 @@ static void check_size(const struct uapi_struct *uapi)
 		       arena_printf(uapi->arena,
 				    "%sits size went from %" PRIu64 " to %" PRIu64 " bytes", with,
 				    old, size));
-	if (!kind || !kind->constant)
-		return;
-	if (!has_constant(uapi, kind->constant, size))
-		report(uapi, added, "constant",
-		       arena_printf(uapi->arena, "%sit has %" PRIu64 " bytes, and no %s<n> says so",
-				    with, size, kind->constant))
-			->cure =
-			"Define the next size constant for the new size, and leave the old ones as they are.";
-	else if (uapi->in_base && !has_constant(uapi, kind->constant, old))
-		report(uapi, added, "old constant",
-		       arena_printf(uapi->arena,
-				    "%sno %s<n> has the published size of %" PRIu64
-				    " bytes any more",
-				    with, kind->constant, old))
-			->cure =
-			"Put the old constant back, and define the next one for the new size.";
+	if (kind && kind->constant)
+		check_constants(uapi, kind->constant, with);
+}
+
+/* A packed struct is the same everywhere. One with unnamed bit-fields cannot be laid out anew. */
+static bool can_lay_out(const struct type *type)
+{
+	vec_each(member, &type->members)
+		if (!can_lay_out(member->type))
+			return false;
+	return !type_has_members(type) || !type->members.n || type->align == 1 ||
+	       type_is_predictable(type);
 }
 
 /* i386 has the strictest case: a __u64 is aligned to 4 bytes there. */
@@ -213,10 +257,12 @@ static void check_words(const struct uapi_struct *uapi)
 static void check_struct(struct uapi_struct uapi, const struct resolved_type *resolved,
 			 const struct result *base)
 {
-	const char *key = arena_printf(uapi.arena, PREFIX "%s", uapi.name);
-	struct coverage entry = { "layout", arena_printf(uapi.arena, "the ABI of %s", uapi.name),
-				  resolved->why, kbuild_target(uapi.kbuild)->name,
-				  .file = UAPI_HEADER };
+	const char *key =
+		arena_printf(uapi.arena, "%s%s", *uapi.order ? OTHER_PREFIX : PREFIX, uapi.name);
+	struct coverage entry = {
+		"layout", arena_printf(uapi.arena, "the ABI of %s%s", uapi.name, uapi.order),
+		resolved->why, kbuild_target(uapi.kbuild)->name, .file = UAPI_HEADER
+	};
 
 	uapi.type = resolved->type;
 	if (!uapi.type) {
@@ -233,32 +279,65 @@ static void check_struct(struct uapi_struct uapi, const struct resolved_type *re
 	check_size(&uapi);
 	check_words(&uapi);
 	outline_store(uapi.result, key, uapi.type);
-	entry.why = NULL;
-	result_checked(uapi.result, entry);
+	entry.why =
+		can_lay_out(uapi.type) ?
+			NULL :
+			"it has unnamed bit-fields, so its 32-bit layout is not known; name them as reserved";
+	if (entry.why)
+		result_gap(uapi.result, CAUSE_NOT_MODELLED, entry);
+	else
+		result_checked(uapi.result, entry);
 }
 
-bool uapi_check(struct arena *arena, struct type_probe *job, const struct result *base,
-		struct result *result, struct error *err)
+/* Bit-fields are numbered in memory order, so any machine can lay out the other arm of an #if. */
+static const char *other_order(struct arena *arena, const char *own, const char *other)
 {
-	struct uapi_struct uapi = { arena, result, job->kbuild,
-				    .header = search_read(arena, job->search, UAPI_HEADER) };
-	struct map defined = definitions_in(arena, UAPI_HEADER, uapi.header);
-	struct strv stored = outlines_stored(arena, base);
+	return arena_printf(
+		arena,
+		"#include <linux/types.h>\n#include <linux/ioctl.h>\n#include <asm/byteorder.h>\n"
+		"#undef __%s_ENDIAN_BITFIELD\n#define __%s_ENDIAN_BITFIELD\n"
+		"#include \"" UAPI_HEADER "\"\n"
+		"#undef __%s_ENDIAN_BITFIELD\n#define __%s_ENDIAN_BITFIELD\n",
+		own, other, other, own);
+}
 
-	vec_each(entry, &defined.entries)
-		*vec_add(arena, &job->requests) =
-			(struct type_request){ *(const struct type_name *)entry->value,
-					       arena_make(arena, struct resolved_type) };
-	if (!type_probe_run(arena, job, err))
+static bool check_structs(struct uapi_struct uapi, struct type_probe job, const struct map *defined,
+			  const struct result *base, struct error *err)
+{
+	vec_each(entry, &defined->entries) {
+		const struct definition_text *definition = entry->value;
+
+		if (!*uapi.order || strstr(definition->text, "_ENDIAN_BITFIELD"))
+			*vec_add(uapi.arena, &job.requests) = (struct type_request){
+				definition->name, arena_make(uapi.arena, struct resolved_type)
+			};
+	}
+	if (!type_probe_run(uapi.arena, &job, err))
 		return false;
-	vec_each(request, &job->requests) {
+	vec_each(request, &job.requests) {
 		uapi.name = request->wanted.name;
 		check_struct(uapi, request->resolved, base);
 	}
+	return true;
+}
+
+bool uapi_check(struct arena *arena, struct type_probe job, const struct result *base,
+		struct result *result, struct error *err)
+{
+	struct uapi_struct uapi = { arena, result, job.kbuild,
+				    search_read(arena, job.search, UAPI_HEADER), .order = "" };
+	struct map defined = definitions_in(arena, UAPI_HEADER, uapi.header);
+	bool big = kbuild_config(job.kbuild, "CONFIG_CPU_BIG_ENDIAN");
+	struct strv stored = outlines_stored(arena, base);
+
 	vec_each(key, &stored) {
 		uapi.name = str_after(*key, PREFIX);
 		if (uapi.name && !map_has(&defined, uapi.name))
 			report(&uapi, NULL, "gone", "it is gone from the header");
 	}
-	return true;
+	if (!check_structs(uapi, job, &defined, base, err))
+		return false;
+	uapi.order = big ? " on little-endian machines" : " on big-endian machines";
+	job.prelude = other_order(arena, big ? "BIG" : "LITTLE", big ? "LITTLE" : "BIG");
+	return check_structs(uapi, job, &defined, base, err);
 }

@@ -11,7 +11,7 @@
 #define UAPI_HEADER "include/uapi/linux/perf_event.h"
 
 /* @job has no requests yet. @base is NULL for the base itself. */
-bool uapi_check(struct arena *arena, struct type_probe *job, const struct result *base,
+bool uapi_check(struct arena *arena, struct type_probe job, const struct result *base,
 		struct result *result, struct error *err);
 
 #endif

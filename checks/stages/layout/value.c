@@ -35,7 +35,9 @@ bool value_join(struct arena *arena, struct trace_value *value, const struct tra
 		if (value->targets.n < MAX_TARGETS && !has_target(&value->targets, spot))
 			vec_push(arena, &value->targets, *spot);
 	}
-	return value->kind != old.kind || value->targets.n != old.targets.n;
+	value->carries = old.carries || more->carries;
+	return value->kind != old.kind || value->carries != old.carries ||
+	       value->targets.n != old.targets.n;
 }
 
 struct trace_value value_combine(enum ir_op op, const struct trace_value *left,
@@ -45,22 +47,21 @@ struct trace_value value_combine(enum ir_op op, const struct trace_value *left,
 
 	if (left->kind == VALUE_UNSET || right->kind == VALUE_UNSET)
 		return (struct trace_value){ .kind = VALUE_UNSET };
+	/* The low bits of a pointer can hold flags, which a wide mask takes out again. */
+	if (op == IR_OR || (op == IR_AND && right->kind != VALUE_NUMBER))
+		return (struct trace_value){ VALUE_OTHER, .targets = left->targets };
 	if (left->kind == VALUE_NUMBER && right->kind == VALUE_NUMBER)
 		return value_of_number(op == IR_AND ?
 					       left->number & right->number :
 					       (left->number == right->number) == (op == IR_EQ));
 	if (op != IR_AND && address && right->kind == VALUE_NUMBER && !right->number)
 		return value_of_number(op == IR_NE);
-	/* A mask takes the flags out of a pointer's low bits. */
-	return (struct trace_value){ VALUE_OTHER,
-				     .targets = op == IR_AND && right->kind != VALUE_NUMBER ?
-							left->targets :
-							(struct spots){ 0 } };
+	return (struct trace_value){ .kind = VALUE_OTHER };
 }
 
 void value_print(struct buf *text, const struct trace_value *value)
 {
-	buf_printf(text, " %d %" PRId64 " %s", value->kind, value->number,
+	buf_printf(text, " %d%d %" PRId64 " %s", value->kind, value->carries, value->number,
 		   value->kind != VALUE_OTHER && value->name ? value->name : "");
 	vec_each(target, &value->targets)
 		buf_printf(text, " %" PRIu64 "%s%d%p", target->bit, target->name, target->spread,

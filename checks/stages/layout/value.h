@@ -26,13 +26,14 @@ struct trace_value {
 	const char
 		*name; /* of the function or the variable; for VALUE_OTHER, where it was loaded */
 	struct spots targets;
+	bool carries; /* it is, or points to, a variable that holds a pointer to the object */
 };
 
 /* Only a number that no cast can change is kept. */
 struct trace_value value_of_number(int64_t number);
 /* Widens @value to include @more, and returns whether it grew. */
 bool value_join(struct arena *arena, struct trace_value *value, const struct trace_value *more);
-/* The result of IR_AND, IR_EQ or IR_NE. */
+/* The result of IR_AND, IR_OR, IR_EQ or IR_NE. */
 struct trace_value value_combine(enum ir_op op, const struct trace_value *left,
 				 const struct trace_value *right);
 /* Equal values give equal text. */

@@ -17,6 +17,7 @@
 
 struct tree_scripts {
 	struct rule_files files;
+	const char *failure; /* of spatch itself, on some script; else NULL */
 };
 
 /* Scripts that run together share Python's globals, and several call theirs "relevant". */
@@ -38,7 +39,7 @@ static void rename_globals(struct arena *arena, struct rule_file *file, size_t i
 }
 
 /* Learns its words. A script for a newer spatch than this one is "-". */
-static bool is_usable(struct style *style, struct rule_file *file)
+static bool is_usable(struct style *style, struct tree_scripts *scripts, struct rule_file *file)
 {
 	struct arena *arena = style->setup->arena;
 	struct hasher hasher = style_hasher(style, "spatch", file->text);
@@ -52,6 +53,8 @@ static bool is_usable(struct style *style, struct rule_file *file)
 				"-";
 		if (!*err.text || strstr(err.text, "parse error"))
 			cache_put(style->setup->cache, &key, words, strlen(words));
+		else if (file->spatch_died)
+			scripts->failure = arena_strdup(arena, err.text);
 	}
 	file->words = str_split(arena, words, " ");
 	return !str_eq(words, "-");
@@ -80,7 +83,7 @@ static struct tree_scripts *load_scripts(struct style *style)
 		file->has_severity = true;
 		file->rule.severity =
 			strstr(file->text, "Confidence: Low") ? SEVERITY_NOTE : SEVERITY_WARNING;
-		if (!is_usable(style, file))
+		if (!is_usable(style, scripts, file))
 			file->output = OUTPUT_NONE;
 		rename_globals(arena, file, scripts->files.n + last.n);
 		/* After "symbol true;" no script can say "when != true". */
@@ -210,6 +213,8 @@ static bool check_file(struct style *style, const char *path, struct error *err)
 	if (refused && refused == (*style->scripts)->files.n)
 		return error_set(err, "spatch takes none of the scripts in " FOLDER
 				      "; reinstall coccinelle");
+	if ((*style->scripts)->failure)
+		return error_set(err, "%s", (*style->scripts)->failure);
 	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
 		if (groups[i].n && !run_together(style, &groups[i], path, text, err))
 			return false;

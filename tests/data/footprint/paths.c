@@ -143,3 +143,56 @@ void given_its_base(struct large *base) { ((struct s *)base)->a = base->tail; }
 struct s *lookup(int id);
 // given_none: b r!, c w!
 void given_none(int id) { struct s *p = lookup(id); touch_c(p); elsewhere((void *)(long)p->b); }
+
+struct big { long word[8]; struct s *owner; };
+static noinline void by_value(struct big big) { big.owner->a = 1; }
+// passed_by_value: a w?
+void passed_by_value(struct s *p) { struct big big = { .owner = p }; by_value(big); }
+
+static noinline struct big wrap(struct s *p) { return (struct big){ .owner = p }; }
+// returned_by_value: b w?
+void returned_by_value(struct s *p) { wrap(p).owner->b = 1; }
+
+static noinline struct big wrap_and_count(struct s *p) { p->c++; return wrap(0); }
+// result_of_call: c w!
+struct big result_of_call(struct s *p) { return wrap_and_count(p); }
+
+struct outer { struct handle *handle; };
+static noinline void unwrap(struct outer *outer) { outer->handle->owner->c = 1; }
+// nested_handles: c w?
+void nested_handles(struct s *p) { struct handle h = { 0, p }; struct outer o = { &h }; unwrap(&o); }
+
+// either_handle: d w?
+void either_handle(struct s *p, int n) { struct handle h = { 0, p }, g = { 0 }; end(n ? &h : &g); }
+
+// handle_elsewhere: elsewhere()
+void handle_elsewhere(struct s *p) { struct handle h = { 0, p }; elsewhere(&h); }
+
+struct s *current_one;
+// stored_away: current_one(), owner()
+void stored_away(struct s *p, struct handle *h) { h->owner = p; current_one = p; }
+
+// from_first_element: slots w!
+void from_first_element(struct s *p, int i) { int *at = &p->slots[0]; at[i]++; }
+
+// as_words: in w!
+void as_words(struct s *p, int i) { ((long *)&p->in)[i] = 1; }
+
+// any_offset: a variable offset()
+void any_offset(struct s *p, long offset) { *(long *)((char *)p + offset) = 1; }
+
+// string_copy: base.pad w!
+void string_copy(struct s *p, const char *text) { __builtin_strcpy(p->base.pad, text); }
+
+// unknown_builtin: __builtin_snprintf()
+void unknown_builtin(struct s *p, int n) { __builtin_snprintf(p->base.pad, 9, "%d", n); }
+
+// bit_instruction: b w!
+void bit_instruction(struct s *p, long n) { __asm__ volatile("# btsq %1,%0" : : "m"(p->b), "r"(n) : "memory"); }
+
+// hidden_pointer: c w!
+void hidden_pointer(struct s *p) { struct s *q; __asm__("" : "=r"(q) : "0"(p)); q->c++; }
+
+static noinline void untag(unsigned long word) { ((struct s *)(word & ~1UL))->d = 1; }
+// tagged_pointer: d w?
+void tagged_pointer(struct s *p) { untag((unsigned long)p | 1); }
