@@ -72,6 +72,7 @@ setup() {
 	diff - <(echo "$output") <<-'END'
 		struct s
 		  the size went from 96 to 104 bytes
+		  the slab size, from kmalloc(), went from 96 to 128 bytes
 		  old is gone: it had 2 bytes at 88
 		  added is new: 8 bytes at 16
 		  name moved from 16 to 24 and went from 40 bytes to 44 bytes

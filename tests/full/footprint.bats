@@ -7,7 +7,7 @@ load ../lib/common
 load ../lib/draft
 load ../lib/footprint
 
-KERNEL_UNDER_TEST=latest
+export KERNEL_UNDER_TEST=latest
 
 setup() {
 	draft_begin "$(kernel_tree latest)" "$BATS_TEST_TMPDIR"

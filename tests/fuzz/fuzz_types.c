@@ -16,7 +16,7 @@ static void use(struct arena *arena, const struct type *type)
 					  .align_from = "read" };
 	struct buf out = { .arena = arena };
 
-	draw_struct(&out, &resolved, 64);
+	draw_struct(&out, &resolved, 64, NULL, NULL);
 	draw_contract(&out, &resolved, NULL, 64);
 	json_decref(snapshot_of(type, type->align));
 	if (!type_same_layout(type, type))

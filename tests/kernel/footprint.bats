@@ -137,6 +137,8 @@ setup() {
 
 	perfvet_exits 1 diff --kernel 6.12 --series "$SERIES" --exit-code --format json
 	json_holds '[.structs[].struct] | sort == ["arm_ccn_component", "perf_cpu_context"]'
+	perfvet_exits 0 show --kernel 6.12 perf_sample_weight
+	contains "$output" "union perf_sample_weight"
 	perfvet_exits 0 show --kernel 6.12 --contract perf_cpu_context
 	echo "$output" >own.layout
 	layouts 1 --contracts own.layout

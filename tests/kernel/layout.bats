@@ -61,7 +61,7 @@ layouts() {
 
 @test "a renamed member and a burst budget are notes, and the change is reported" {
 	draft_edit $HEADER 's/(struct perf_sample_data \{.*?\s)cpu_entry;/$1cpu_slot;/s;
-		s/(\tstruct hw_perf_event\s+hw;\n)/$1\tu64 ballast[256];\n/'
+		s/(\t__u32\s+orig_type;\n)/$1\tu64 ballast[256];\n/'
 	draft_edit kernel/events/core.c 's/data->cpu_entry/data->cpu_slot/g'
 	draft_commit "Rename and grow"
 	layouts 0 --kernel 6.12 --series "$SERIES"
@@ -118,6 +118,17 @@ layouts() {
 		["holds", "holds", "not_applicable", "not_applicable", "not_applicable", "holds"]'
 	json_holds '[.not_applicable[].why] | join(" ") | contains("another architecture")
 		and contains("does not build") and contains("not defined with this config")'
+}
+
+@test "on top of the bundled series, the advice and the blame are for the last patch's members" {
+	draft_stack_on "$ROOT/kernel-patches/6.12"
+	draft_edit $HEADER 's/\tatomic_t\s+sample_disable[^\n]*\n/$&\tu64 wedge[8];\n/; s/\tstruct list_head\s+event_entry;\n/$&\tint hot;\n/'
+	draft_edit kernel/events/core.c 's/^static int __perf_event_overflow\(.*?\t\treturn 0;\n/$&\tevent->hot++;\n/ms'
+	draft_commit "Add two members"
+	layouts 1 --series "$ROOT/kernel-patches/6.12" --series "$SERIES"
+	json_holds '[.findings[] | select(.status == "new" and .severity != "note")]
+		| all(.introduced_by == 15) and any(.rule == "layout-same-line" and (.cure | test("^Move wedge ")))
+		and any(.rule == "layout-footprint" and (.message | test("new member hot")))'
 }
 
 @test "an event from kzalloc() breaks the promise" {

@@ -7,6 +7,7 @@
 #include "base/str.h"
 #include "base/word.h"
 #include "stages/layout/alloc.h"
+#include "stages/layout/expand.h"
 #include "stages/layout/fix.h"
 
 #define NO_ALIGNMENT \
@@ -241,8 +242,9 @@ static void eval_assumption(struct contract_eval *eval)
 }
 
 /* NULL if there is none; the current statement then says why. */
-static const struct footprint *trace_path(struct contract_eval *eval, const struct code_path *path)
+static const struct footprint *trace_path(void *context, const struct code_path *path)
 {
+	struct contract_eval *eval = context;
 	const struct contract *contract = eval->result->contract;
 	const struct footprint *footprint;
 
@@ -264,53 +266,6 @@ static const struct footprint *trace_path(struct contract_eval *eval, const stru
 	return NULL;
 }
 
-static bool is_on_path(const struct code_path *path, const struct touch *member)
-{
-	if (path->filter == PATH_READS || path->filter == PATH_WRITES)
-		return member->when > RARELY &&
-		       (member->written > RARELY) == (path->filter == PATH_WRITES);
-	if (path->filter == PATH_ALWAYS)
-		return member->when == ALWAYS;
-	return member->when >= (path->filter == PATH_USUAL ? USUALLY : SOMETIMES);
-}
-
-static bool trace_operand(struct contract_eval *eval, const struct operand *operand,
-			  struct operand *traced)
-{
-	traced->text = operand->text;
-	vec_each(range, &operand->ranges) {
-		const struct footprint *footprint =
-			range->path ? trace_path(eval, range->path) : NULL;
-
-		if (range->path && !footprint)
-			return false;
-		if (!footprint)
-			vec_push(eval->arena, &traced->ranges, *range);
-		for (size_t i = 0; footprint && i < footprint->members.n; i++)
-			if (is_on_path(range->path, &footprint->members.at[i]))
-				*vec_add(eval->arena, &traced->ranges) =
-					(struct member_range){ footprint->members.at[i].name,
-							       .path = range->path };
-	}
-	return true;
-}
-
-/* Puts the members of each path in its place, and marks those that the contract itself names. */
-static bool trace_statement(struct contract_eval *eval)
-{
-	const struct statement *statement = eval->current->statement;
-	struct statement *traced = arena_make(eval->arena, struct statement);
-
-	*traced = *statement;
-	traced->operands.at = NULL;
-	traced->operands.n = traced->operands.cap = 0;
-	vec_each(operand, &statement->operands)
-		if (!trace_operand(eval, operand, vec_add(eval->arena, &traced->operands)))
-			return false;
-	eval->current->statement = traced;
-	return true;
-}
-
 static void mark(struct contract_eval *eval, const char *path)
 {
 	const char *top = path ? arena_strndup(eval->arena, path, word_length(path)) : NULL;
@@ -323,12 +278,15 @@ static void mark(struct contract_eval *eval, const char *path)
 
 static bool build_constraint(struct contract_eval *eval, struct line_constraint *constraint)
 {
+	const struct statement *expanded =
+		statement_expand(eval->arena, eval->current->statement, trace_path, eval);
 	const char *missing;
 	struct error err;
 	bool built;
 
-	if (!trace_statement(eval))
+	if (!expanded)
 		return false;
+	eval->current->statement = expanded;
 	built = constraint_build(eval->arena, eval->current->statement, eval->type, constraint,
 				 &missing, &err);
 	vec_each(named, &constraint->places)
@@ -368,6 +326,7 @@ static void eval_inside(struct contract_eval *eval)
 	const struct statement *statement;
 	struct line_constraint constraint;
 	struct map index = { 0 };
+	const struct operand *inner;
 	struct strv outsiders;
 	struct place place;
 
@@ -376,11 +335,11 @@ static void eval_inside(struct contract_eval *eval)
 	mark_evaluated(eval);
 	statement = eval->current->statement;
 	outsiders = constraint_outsiders(arena, statement, eval->type, &constraint);
-	vec_each(name, &outsiders) {
+	inner = statement->operands.at;
+	for (const char **name = outsiders.at; inner && name && *name; name++) {
 		type_resolve(arena, &index, eval->type, *name, &place, NULL);
 		add_violation(eval, place.top, 0,
-			      arena_printf(arena, "%s is in %s, and outside %s", *name,
-					   statement->operands.at[0].text,
+			      arena_printf(arena, "%s is in %s, and outside %s", *name, inner->text,
 					   operand_list(arena, statement, 1)))
 			->key = arena_printf(arena, "%s: %s", statement->text, *name);
 	}

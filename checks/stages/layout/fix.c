@@ -239,7 +239,7 @@ const char *fix_holes(struct arena *arena, const struct type *type)
 
 	vec_each(hole, &holes)
 		largest = MAX(largest, hole->end - hole->start);
-	for (size_t i = 0; i < type->members.n && type->members.n <= MAX_SHRUNK; i++) {
+	for (size_t i = type->members.n <= MAX_SHRUNK ? type->members.n : 0; i--;) {
 		struct member member = type->members.at[i];
 
 		if (member.name && member.type->size && member.type->size <= largest)

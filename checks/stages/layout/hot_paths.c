@@ -20,12 +20,19 @@
 #define ROUNDING 0.001
 #define MAX_SUSPECTS 12
 
-/* What a path touches at least .when, before and after the series. */
+/* What a path touches at least .when. It grows in three steps, and each has its own causes. */
 struct path_growth {
 	enum frequency when;
-	struct line_count before, now;
-	struct strv fresh; /* the members that it did not touch before */
-	double allowance;
+	struct line_count base;
+	struct line_count before; /* the same bytes, at today's starts */
+	struct line_count shifted; /* where its old members are today */
+	struct line_count now; /* with .fresh, the members that it did not touch */
+	struct strv fresh;
+	double allowance; /* for those */
+
+	/* The step that is being judged. */
+	bool by_fresh;
+	double excess;
 };
 
 struct place_search {
@@ -40,15 +47,10 @@ struct place_search {
 	uint64_t cost;
 };
 
-static double excess(const struct path_growth *growth)
-{
-	return growth->now.mean - growth->before.mean - growth->allowance;
-}
-
 /* What a move must save to be worth naming. */
 static double least_saving(const struct path_growth *growth)
 {
-	return MAX(MIN(excess(growth), SMALL) - ROUNDING, ROUNDING);
+	return MAX(MIN(growth->excess, SMALL) - ROUNDING, ROUNDING);
 }
 
 static struct line_count lines_in(struct arena *arena, struct map *index,
@@ -117,24 +119,30 @@ static struct path_growth growth_of(const struct hot_struct *hot, const struct h
 				    enum frequency when)
 {
 	const struct footprint *now = &path->now;
-	struct byte_spans spans = footprint_bytes(hot->arena, now, when), old = { 0 };
+	struct byte_spans spans = footprint_bytes(hot->arena, now, when), old = { 0 }, kept = { 0 };
 	struct path_growth growth = { when, .now = lines_touched(&spans, &hot->starts) };
 	uint64_t bytes = 0;
 
 	vec_each(member, &now->members) {
 		const struct touch *before = touch_before(path, member);
 
-		if (member->when >= when && before)
-			vec_push(hot->arena, &old, before->bytes);
-		if (member->when < when || before)
+		if (member->when < when)
 			continue;
+		if (before) {
+			vec_push(hot->arena, &old, before->bytes);
+			vec_push(hot->arena, &kept, member->bytes);
+			continue;
+		}
 		strv_push(hot->arena, &growth.fresh, member->name);
 		bytes += roundup(member->bytes.end - member->bytes.start, sizeof(uint64_t));
 	}
 	spans_merge(&old);
+	spans_merge(&kept);
+	growth.shifted = lines_touched(&kept, &hot->starts);
 	if (when != USUALLY)
 		old = footprint_bytes(hot->arena, &path->before, when);
-	growth.before = lines_touched(&old, &hot->old_starts);
+	growth.base = lines_touched(&old, &hot->old_starts);
+	growth.before = lines_touched(&old, &hot->starts);
 	growth.allowance = MIN((double)bytes / (double)hot->starts.line, SMALL);
 	return growth;
 }
@@ -158,14 +166,21 @@ static bool moves_hot_member(const struct hot_struct *hot, const struct hot_path
 	return false;
 }
 
+/* Sets .excess for one step, and returns whether that is worth a finding. */
 static bool has_grown(const struct hot_struct *hot, const struct hot_path *path,
-		      const struct path_growth *growth)
+		      struct path_growth *growth, bool by_fresh)
 {
-	if (growth->fresh.n)
-		return excess(growth) > ROUNDING;
+	growth->by_fresh = by_fresh;
+	if (by_fresh) {
+		growth->excess = growth->now.mean - MAX(growth->shifted.mean, growth->before.mean) -
+				 growth->allowance;
+		return growth->excess > ROUNDING;
+	}
+	growth->excess = growth->shifted.mean - growth->before.mean;
 	if (moves_hot_member(hot, path))
-		return excess(growth) > ROUNDING || growth->now.max > growth->before.max;
-	return excess(growth) > SMALL - ROUNDING;
+		return growth->excess > growth->allowance + ROUNDING ||
+		       (!growth->fresh.n && growth->now.max > growth->before.max);
+	return growth->excess > growth->allowance + SMALL - ROUNDING;
 }
 
 static const char *cause_text(const struct hot_struct *hot, const struct hot_path *path,
@@ -177,8 +192,7 @@ static const char *cause_text(const struct hot_struct *hot, const struct hot_pat
 								 "new";
 
 	if (!*name)
-		return hot->starts.n == hot->old_starts.n ? "with members gone" :
-							    "with its new alignment";
+		return "with members gone";
 	if (strv_has(&growth->fresh, name) && !strv_has(&hot->edits.added, name) && touch)
 		return arena_printf(hot->arena, "now that it %s %s",
 				    touch->written > RARELY ? "writes" : "reads", name);
@@ -191,12 +205,10 @@ static bool is_harm(const struct hot_struct *hot, const struct hot_path *path,
 {
 	const struct touch *touch = hot_touch(path, name);
 
-	/* A stricter alignment picks one of the old starts, which need not be the best. */
-	if (saving < SMALL - ROUNDING ||
-	    (hot->starts.n < hot->old_starts.n && growth->now.max <= growth->before.max))
+	if (saving < SMALL - ROUNDING)
 		return false;
-	if (!touch)
-		return growth->when == USUALLY && excess(growth) > LARGE - ROUNDING;
+	if (!touch || (!growth->by_fresh && !strv_has(&hot->edits.moved, name)))
+		return growth->when == USUALLY && growth->excess > LARGE - ROUNDING;
 	return touch->when >= USUALLY || strv_has(&hot->edits.added, name) ||
 	       strv_has(&hot->edits.moved, name);
 }
@@ -294,31 +306,55 @@ static const char *first_wedge(const struct hot_struct *hot, const struct hot_pa
 	return "";
 }
 
+/* Another alignment has other starts, which need not be the better ones. */
+static void judge_alignment(const struct hot_struct *hot, const struct hot_path *path,
+			    const struct path_growth *growth)
+{
+	struct arena *arena = hot->arena;
+
+	if (MIN(growth->before.mean, growth->now.mean) - growth->base.mean < SMALL + ROUNDING)
+		return;
+	hot_finding(hot, path, "its alignment",
+		    arena_printf(arena,
+				 "with its new alignment, the %s path touches %s instead of %s",
+				 path->result->statement->path->name,
+				 lines_text(arena, &growth->now), lines_text(arena, &growth->base)))
+		->cure = "Regroup the members for the new starts; 'perfvet show' marks the path.";
+}
+
+static void judge_step(const struct hot_struct *hot, const struct hot_path *path,
+		       struct path_growth common, struct path_growth usual, bool by_fresh)
+{
+	bool commonly = has_grown(hot, path, &common, by_fresh);
+	bool usually = has_grown(hot, path, &usual, by_fresh) &&
+		       (!commonly || usual.excess > MIN(common.excess, LARGE) - ROUNDING);
+	const struct path_growth *growth = usually ? &usual : &common;
+	struct place_search nowhere = { .lines = growth->now };
+	struct strv edited = { 0 }, names = { 0 };
+
+	strv_append(hot->arena, &edited, &hot->edits.moved);
+	vec_each(name, &hot->edits.added)
+		if (!strv_has(&growth->fresh, *name))
+			strv_push(hot->arena, &edited, *name);
+	if ((!commonly && !usually) ||
+	    report_movable(hot, path, growth, by_fresh ? &growth->fresh : &edited))
+		return;
+	if (by_fresh)
+		names = costly_members(hot, path, growth);
+	else
+		strv_push(hot->arena, &names, first_wedge(hot, path));
+	for (size_t i = 0; i < MIN(names.n, MAX_SUSPECTS); i++)
+		report(hot, path, growth, names.at[i], &nowhere);
+}
+
 static void judge_path(const struct hot_struct *hot, const struct hot_path *path)
 {
 	struct path_growth common = growth_of(hot, path, SOMETIMES),
 			   usual = growth_of(hot, path, USUALLY);
-	bool usually = has_grown(hot, path, &usual) &&
-		       (!has_grown(hot, path, &common) ||
-			excess(&usual) > MIN(excess(&common), LARGE) - ROUNDING);
-	const struct path_growth *growth = usually ? &usual : &common;
-	struct place_search nowhere = { .lines = growth->now };
-	struct strv edited = { 0 }, costly;
 
-	if (!has_grown(hot, path, growth))
-		return;
-	strv_append(hot->arena, &edited, &hot->edits.moved);
-	vec_each(name, &hot->edits.added)
-		if (!hot_touch(path, *name))
-			strv_push(hot->arena, &edited, *name);
-	if (report_movable(hot, path, growth, &growth->fresh) ||
-	    report_movable(hot, path, growth, &edited))
-		return;
-	costly = costly_members(hot, path, growth);
-	if (!costly.n)
-		strv_push(hot->arena, &costly, first_wedge(hot, path));
-	for (size_t i = 0; i < MIN(costly.n, MAX_SUSPECTS); i++)
-		report(hot, path, growth, costly.at[i], &nowhere);
+	judge_alignment(hot, path, &common);
+	judge_step(hot, path, common, usual, true);
+	judge_step(hot, path, common, usual, false);
 }
 
 void hot_paths_judge(const struct hot_struct *hot)

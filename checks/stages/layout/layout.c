@@ -21,6 +21,7 @@ struct layout_stage {
 	bool uapi;
 	const char *unwatched; /* why the series cannot have changed a path; may be NULL */
 	struct edited_structs edited;
+	bool named; /* .edited are those that the user asks for */
 
 	struct source_search search;
 	struct allocator allocator;
@@ -116,6 +117,7 @@ void layout_narrow(struct layout_stage *stage, const struct strv *names, const c
 {
 	const struct contracts all = stage->contracts;
 
+	stage->named = names->n;
 	if (names->n)
 		stage->edited = (struct edited_structs){ 0 };
 	vec_each(name, names) {
@@ -152,13 +154,38 @@ static void request_edited(struct arena *arena, const struct stage_input *input,
 	};
 }
 
+/* A name on the command line does not say whether it is a struct. */
+static bool find_keyword(struct layout_stage *stage, struct edited_struct *edited,
+			 struct error *err)
+{
+	static const char *const keywords[] = { "struct", "union", "typedef" };
+	struct type_name wanted = edited->after;
+	struct strv files = { 0 };
+
+	for (size_t i = 0; stage->named && !files.n && i < ARRAY_SIZE(keywords); i++) {
+		wanted.keyword = keywords[i];
+		if (!search_type(stage->arena, &stage->search, &wanted, &files, err))
+			return false;
+	}
+	if (!files.n)
+		return true;
+	edited->before.keyword = edited->after.keyword = wanted.keyword;
+	vec_each(contract, &stage->contracts)
+		if (str_eq(contract->name, wanted.name))
+			contract->keyword = wanted.keyword;
+	return true;
+}
+
 bool layout_resolve(struct layout_stage *stage, const struct stage_input *input,
 		    struct map *resolved, unsigned int *line_size, struct error *err)
 {
 	struct type_probe job = new_job(stage, input->kbuild);
 
-	vec_each(edited, &stage->edited)
+	vec_each(edited, &stage->edited) {
+		if (!find_keyword(stage, edited, err))
+			return false;
 		request_edited(stage->arena, input, edited, &job);
+	}
 	if (!type_probe_run(stage->arena, &job, err))
 		return false;
 	vec_each(request, &job.requests)

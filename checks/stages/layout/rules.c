@@ -99,9 +99,7 @@ static const struct rule rules[] = {
 		.stage = "layout",
 		.severity = SEVERITY_WARNING,
 		.summary = "A hot path touches more cachelines of a struct than it did",
-		.harm = "Each further line is a cache miss on every sample, read or context switch. It is "
-			"only a note if no move of the member saves a quarter of a line, or if the member is "
-			"an old one that most calls do not touch.",
+		.harm = "Each further line can be a cache miss on every sample, read or context switch.",
 		.bad = "handler_t handler;\nu64 cold[16];\natomic_t muted;",
 		.good = "handler_t handler;\natomic_t muted;\nu64 cold[16];",
 		.cure = "Put the member into a hole beside those that the path touches anyway, or move the "

@@ -40,7 +40,7 @@ static const struct member *declaration_of(const struct hot_struct *hot, const c
 	const struct outline_member *inner = map_get(&outline.by_name, name);
 	struct place place = { 0 };
 
-	if (!inner && name)
+	if (!inner && path_is_member(name))
 		type_resolve(hot->arena, &(struct map){ 0 }, hot->type, name, &place, NULL);
 	return inner ? inner->member : place.top;
 }

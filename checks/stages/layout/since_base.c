@@ -43,18 +43,41 @@ static struct held_statements held_of(struct arena *arena, const struct struct_c
 	return held;
 }
 
+static bool names_member(const struct statement *statement, const char *name)
+{
+	vec_each(operand, &statement->operands)
+		vec_each(range, &operand->ranges)
+			if (!range->path &&
+			    (str_eq(range->first, name) || str_eq(range->last, name)))
+				return true;
+	return false;
+}
+
+/* A member that the statement names was meant to be there, so any other is tried first. */
+static const char *move_edits(const struct hot_struct *hot, const struct held_statement *broken,
+			      const struct held_statements *held)
+{
+	struct strv all = { 0 }, others = { 0 };
+	const char *fix;
+
+	strv_append(hot->arena, &all, &hot->edits.added);
+	strv_append(hot->arena, &all, &hot->edits.moved);
+	vec_each(name, &all)
+		if (!names_member(broken->statement, *name))
+			strv_push(hot->arena, &others, *name);
+	fix = fix_by_moving(hot->arena, broken, hot->type, &others, held);
+	return fix || others.n == all.n ? fix :
+					  fix_by_moving(hot->arena, broken, hot->type, &all, held);
+}
+
 static void advise(const struct hot_struct *hot, const struct contract_result *contract,
 		   struct statement_result *result)
 {
 	const struct held_statement broken = { result->statement, &contract->placement };
-	struct strv members = { 0 };
-	const char *fix;
+	const char *fix = move_edits(hot, &broken, hot->held);
 
-	strv_append(hot->arena, &members, &hot->edits.added);
-	strv_append(hot->arena, &members, &hot->edits.moved);
-	fix = fix_by_moving(hot->arena, &broken, hot->type, &members, hot->held);
 	/* A note that the new member breaks wherever it goes must not hide the way to fix an error. */
-	fix = fix ? fix : fix_by_moving(hot->arena, &broken, hot->type, &members, NULL);
+	fix = fix ? fix : move_edits(hot, &broken, NULL);
 	vec_each(finding, &result->findings)
 		finding->cure = fix ? fix : finding->cure;
 }

@@ -6,319 +6,11 @@
 
 #include "base/str.h"
 #include "ir/builtin.h"
-#include "stages/layout/flow.h"
-#include "stages/layout/value.h"
-
-/* gcc gives a branch that it knows nothing of 0.5. */
-#define MOST_CALLS 0.55
-
-/* What one function does with one set of arguments. */
-struct call_summary {
-	struct trace trace;
-	struct trace_value result;
-};
-
-struct tracing {
-	struct arena *arena;
-	struct spot_root *root;
-	const struct ir_program *program;
-	const struct ir_file *seeded; /* in this file any pointer of the type counts; may be NULL */
-	struct map summaries; /* by function and arguments */
-	/* The variables, such as a perf_output_handle, that lead to the object; and by which members. */
-	struct map holders, cells;
-	bool cells_grew;
-};
-
-struct trace_frame {
-	struct tracing *tracing;
-	const struct ir_function *function;
-	struct trace_value *values; /* by slot */
-	struct block_flow flow;
-	struct call_summary *summary;
-
-	size_t block;
-	bool recording; /* the values have settled */
-	struct map certain; /* by member: the blocks that are sure to touch it */
-};
+#include "stages/layout/frame.h"
 
 static const struct call_summary *summarize(struct tracing *tracing,
 					    const struct ir_function *function,
 					    const struct trace_value *args, size_t count);
-
-static void add_touch(struct arena *arena, struct trace *trace, const struct touch *more,
-		      enum frequency when)
-{
-	struct touch *touch = map_get(&trace->touches, more->name);
-
-	if (!touch) {
-		touch = arena_make(arena, struct touch);
-		*touch = (struct touch){ more->name, .bytes = more->bytes };
-		map_put(arena, &trace->touches, more->name, touch);
-	}
-	if (MIN(more->when, when) > touch->when)
-		touch->by = more->by;
-	touch->when = MAX(touch->when, MIN(more->when, when));
-	touch->written = MAX(touch->written, MIN(more->written, when));
-}
-
-static void add_call(struct arena *arena, struct trace *trace, const struct open_call *more,
-		     enum frequency when)
-{
-	const char *key = arena_printf(arena, "%s %s %d", more->name, more->in, more->kind);
-	struct open_call *call = map_get(&trace->calls, key);
-
-	if (!call) {
-		call = arena_make(arena, struct open_call);
-		*call = (struct open_call){ more->kind, more->name, .in = more->in };
-		map_put(arena, &trace->calls, key, call);
-	}
-	call->when = MAX(call->when, MIN(more->when, when));
-}
-
-void trace_merge(struct arena *arena, struct trace *trace, const struct trace *more,
-		 enum frequency when)
-{
-	vec_each(entry, &more->touches.entries)
-		add_touch(arena, trace, entry->value, when);
-	vec_each(entry, &more->calls.entries)
-		add_call(arena, trace, entry->value, when);
-	vec_each(entry, &more->files.entries)
-		map_put(arena, &trace->files, entry->key, NULL);
-	trace->any_object |= more->any_object;
-	trace->unreadable = trace->unreadable ? trace->unreadable : more->unreadable;
-}
-
-static enum frequency block_rate(const struct trace_frame *frame)
-{
-	if (!frame->flow.common[frame->block])
-		return RARELY;
-	return frame->function->blocks.at[frame->block].chance > MOST_CALLS ? USUALLY : SOMETIMES;
-}
-
-/* ALWAYS is left to settle_certain(): the two arms of an "if" can earn it together. */
-static void note_certain(struct trace_frame *frame, const struct touch *touch)
-{
-	struct arena *arena = frame->tracing->arena;
-	bool *blocks = map_get(&frame->certain, touch->name);
-	size_t count = frame->function->blocks.n;
-
-	blocks = blocks ? blocks : arena_array(arena, 2 * count, sizeof(bool));
-	blocks[frame->block] |= touch->when == ALWAYS;
-	blocks[count + frame->block] |= touch->written == ALWAYS;
-	map_put(arena, &frame->certain, touch->name, blocks);
-}
-
-static void settle_certain(struct trace_frame *frame)
-{
-	vec_each(entry, &frame->certain.entries) {
-		struct touch *touch = map_get(&frame->summary->trace.touches, entry->key);
-		const bool *blocks = entry->value;
-
-		if (flow_is_certain(&frame->flow, blocks))
-			touch->when = ALWAYS;
-		if (flow_is_certain(&frame->flow, blocks + frame->function->blocks.n))
-			touch->written = ALWAYS;
-	}
-}
-
-static void note_call(struct trace_frame *frame, enum call_kind kind, const char *name)
-{
-	if (frame->recording)
-		add_call(frame->tracing->arena, &frame->summary->trace,
-			 &(struct open_call){ kind, name, frame->function->name, ALWAYS },
-			 block_rate(frame));
-}
-
-static struct trace_value whole_object(const struct tracing *tracing)
-{
-	struct trace_value value = { .kind = VALUE_OBJECT };
-
-	vec_push(tracing->arena, &value.targets, spot_of_root(tracing->root));
-	return value;
-}
-
-static bool is_seed(const struct trace_frame *frame, const char *tag)
-{
-	return frame->function->file == frame->tracing->seeded && tag &&
-	       str_eq(tag, frame->tracing->root->type->name);
-}
-
-static const char *variable_key(const struct trace_frame *frame, const char *name)
-{
-	return arena_printf(frame->tracing->arena, "%s:%s", frame->function->name, name);
-}
-
-static void add_holder(struct tracing *tracing, const char *key)
-{
-	tracing->cells_grew |= !map_has(&tracing->holders, key);
-	map_put(tracing->arena, &tracing->holders, key, NULL);
-}
-
-/* The pointer behind the memory or the address @operand. */
-static struct trace_value base_of(const struct trace_frame *frame, struct ir_operand *operand)
-{
-	if (operand->direct) {
-		const char *name = variable_key(frame, operand->name);
-
-		return (struct trace_value){ VALUE_LOCAL, .name = name,
-					     .carries = map_has(&frame->tracing->holders, name) };
-	}
-	if (!is_seed(frame, ir_type_tag(frame->tracing->arena, operand->type)))
-		return frame->values[operand->slot];
-	operand->number = 0;
-	return whole_object(frame->tracing);
-}
-
-static struct spots places_of(const struct trace_frame *frame, const struct spot *target,
-			      const struct ir_operand *operand)
-{
-	return spot_follow(
-		frame->tracing->root, target,
-		operand->name ? frame->function->slots.at[operand->slot].points_to : NULL, operand);
-}
-
-static void note_access(struct trace_frame *frame, const struct trace_value *pointer,
-			const struct ir_operand *operand, bool write)
-{
-	for (size_t i = 0; frame->recording && i < pointer->targets.n; i++) {
-		struct spots places = places_of(frame, &pointer->targets.at[i], operand);
-		struct spots members = spot_members(frame->tracing->root, &places, operand);
-		bool sure = pointer->kind == VALUE_OBJECT && pointer->targets.n == 1;
-		enum frequency when = sure ? ALWAYS : USUALLY;
-
-		vec_each(member, &members) {
-			struct touch touch = { member->name, member->bytes, when,
-					       write ? when : NEVER, frame->function->name };
-
-			add_touch(frame->tracing->arena, &frame->summary->trace, &touch,
-				  block_rate(frame));
-			note_certain(frame, &touch);
-		}
-	}
-}
-
-static const char *last_member(const struct ir_operand *operand)
-{
-	for (size_t i = operand->steps.n; i--;)
-		if (operand->steps.at[i].member)
-			return operand->steps.at[i].member;
-	return "";
-}
-
-/* With @whole, it may be a struct that is copied, passed or returned. */
-static struct trace_value load(struct trace_frame *frame, struct ir_operand operand, bool whole)
-{
-	struct trace_value base = base_of(frame, &operand);
-	struct trace_value value = { VALUE_OTHER, .name = operand.steps.n ? last_member(&operand) :
-									    operand.name };
-	const struct trace_value *cell =
-		base.carries ? map_get(&frame->tracing->cells, last_member(&operand)) : NULL;
-
-	note_access(frame, &base, &operand, false);
-	if (whole)
-		value.carries = base.carries;
-	else if (cell)
-		value = (struct trace_value){ VALUE_OTHER, 0, value.name, cell->targets,
-					      cell->carries };
-	return value;
-}
-
-static void fill_cell(struct tracing *tracing, const char *member, const struct trace_value *value)
-{
-	struct trace_value *cell = map_get(&tracing->cells, member);
-
-	cell = cell ? cell : arena_make(tracing->arena, struct trace_value);
-	tracing->cells_grew |= value_join(tracing->arena, cell, value);
-	map_put(tracing->arena, &tracing->cells, member, cell);
-}
-
-/* Whether it points to more than a list head or the like, which is there to be linked to. */
-static bool exposes_object(const struct trace_value *value)
-{
-	vec_each(target, &value->targets)
-		if (!spot_is_opaque(target))
-			return true;
-	return false;
-}
-
-static void store(struct trace_frame *frame, struct ir_operand operand,
-		  const struct trace_value *value)
-{
-	struct trace_value base = base_of(frame, &operand);
-	bool local = operand.direct ? frame->function->slots.at[operand.slot].local :
-				      base.kind == VALUE_LOCAL || base.carries;
-
-	note_access(frame, &base, &operand, true);
-	if (!local && exposes_object(value))
-		note_call(frame, CALL_STORED,
-			  operand.steps.n ? last_member(&operand) : operand.name);
-	if (!local || (!value->targets.n && !value->carries))
-		return;
-	/* A pointer to the member reaches it without its name. */
-	fill_cell(frame->tracing, last_member(&operand), value);
-	fill_cell(frame->tracing, "", value);
-	if (base.kind == VALUE_LOCAL)
-		add_holder(frame->tracing, base.name);
-}
-
-static struct trace_value address_of(const struct trace_frame *frame, struct ir_operand operand)
-{
-	struct trace_value base = base_of(frame, &operand), value = base;
-
-	value.targets = (struct spots){ 0 };
-	vec_each(target, &base.targets) {
-		struct spots places = places_of(frame, target, &operand);
-
-		if (places.n)
-			vec_push(frame->tracing->arena, &value.targets, places.at[0]);
-	}
-	if (base.kind == VALUE_OBJECT ? !value.targets.n :
-					base.kind != VALUE_LOCAL && base.kind != VALUE_UNSET)
-		return (struct trace_value){ VALUE_OTHER, .targets = value.targets,
-					     .carries = base.carries };
-	return value;
-}
-
-static struct trace_value value_of(struct trace_frame *frame, const struct ir_operand *operand,
-				   bool whole)
-{
-	switch (operand->kind) {
-	case IR_NUMBER:
-		return value_of_number(operand->number);
-	case IR_NAME:
-		return frame->values[operand->slot];
-	case IR_ADDRESS:
-		return address_of(frame, *operand);
-	case IR_MEMORY:
-		/* gcc prints a function as a bare name, like a variable. */
-		if (operand->direct && !operand->steps.n &&
-		    ir_callee(frame->tracing->program, frame->function, operand->name))
-			return (struct trace_value){ VALUE_FUNCTION, .name = operand->name };
-		return load(frame, *operand, whole);
-	default:
-		return (struct trace_value){ .kind = VALUE_OTHER };
-	}
-}
-
-/* @bytes is NULL if the number is not known. */
-static struct trace_value advance(struct trace_frame *frame, const struct trace_value *pointer,
-				  const struct ir_operand *bytes)
-{
-	struct trace_value value = { pointer->kind, .carries = pointer->carries };
-	bool known = bytes && bytes->kind == IR_NUMBER;
-	struct spot to;
-
-	vec_each(from, &pointer->targets) {
-		if (known ? spot_advance(frame->tracing->root, from, bytes->number, &to) :
-			    spot_spread(from, &to))
-			vec_push(frame->tracing->arena, &value.targets, to);
-		else if (!known)
-			note_call(frame, CALL_OFFSET, "a variable offset");
-	}
-	if (pointer->kind != VALUE_UNSET && (pointer->kind != VALUE_OBJECT || !value.targets.n))
-		value.kind = VALUE_OTHER;
-	return value;
-}
 
 static struct trace_value call_builtin(struct trace_frame *frame, const struct ir_builtin *builtin,
 				       const struct ir_insn *insn, const struct trace_value *args)
@@ -335,8 +27,8 @@ static struct trace_value call_builtin(struct trace_frame *frame, const struct i
 		if (!strchr("rw", builtin->access[i]))
 			continue;
 		if (!memory.bits && *builtin->name != '_')
-			pointer = advance(frame, &args[i], NULL);
-		note_access(frame, &pointer, &memory, builtin->access[i] == 'w');
+			pointer = frame_advance(frame, &args[i], NULL);
+		frame_access(frame, &pointer, &memory, builtin->access[i] == 'w');
 	}
 	return builtin->copies && insn->args.n ? args[0] :
 						 (struct trace_value){ .kind = VALUE_OTHER };
@@ -354,8 +46,8 @@ static void call_unknown(struct trace_frame *frame, const char *name,
 			opaque &= spot_is_opaque(target);
 	}
 	for (size_t i = 0; opaque && i < count; i++)
-		note_access(frame, &args[i], &(struct ir_operand){ .kind = IR_MEMORY }, true);
-	note_call(frame, opaque ? CALL_OPAQUE : CALL_UNKNOWN, name);
+		frame_access(frame, &args[i], &(struct ir_operand){ .kind = IR_MEMORY }, true);
+	frame_note_call(frame, opaque ? CALL_OPAQUE : CALL_UNKNOWN, name);
 }
 
 static struct trace_value enter(struct trace_frame *frame, const struct ir_function *callee,
@@ -366,12 +58,12 @@ static struct trace_value enter(struct trace_frame *frame, const struct ir_funct
 
 	if (frame->recording) {
 		trace_merge(frame->tracing->arena, &frame->summary->trace, &summary->trace,
-			    block_rate(frame));
+			    frame_rate(frame));
 		vec_each(entry, &summary->trace.touches.entries)
-			note_certain(frame, entry->value);
+			frame_note_certain(frame, entry->value);
 	}
 	if (callee->weak)
-		note_call(frame, CALL_WEAK, callee->name);
+		frame_note_call(frame, CALL_WEAK, callee->name);
 	if (result.kind == VALUE_UNSET)
 		result.kind = VALUE_OTHER;
 	return result;
@@ -398,20 +90,20 @@ static struct trace_value call(struct trace_frame *frame, const struct ir_insn *
 	if (given && target.kind == VALUE_FUNCTION)
 		call_unknown(frame, target.name, args, insn->args.n);
 	else if (given)
-		note_call(frame, CALL_INDIRECT,
-			  target.name ? target.name :
-					frame->function->slots.at[insn->callee.slot].name);
+		frame_note_call(frame, CALL_INDIRECT,
+				target.name ? target.name :
+					      frame->function->slots.at[insn->callee.slot].name);
 	return (struct trace_value){ .kind = VALUE_OTHER };
 }
 
 static bool assign(struct trace_frame *frame, const struct ir_operand *to, struct trace_value value)
 {
 	if (to->kind == IR_MEMORY)
-		store(frame, *to, &value);
+		frame_store(frame, *to, &value);
 	if (to->kind != IR_NAME)
 		return false;
-	if (is_seed(frame, frame->function->slots.at[to->slot].points_to))
-		value = whole_object(frame->tracing);
+	if (frame_is_seed(frame, frame->function->slots.at[to->slot].points_to))
+		value = tracing_object(frame->tracing);
 	return value_join(frame->tracing->arena, &frame->values[to->slot], &value);
 }
 
@@ -427,13 +119,14 @@ static bool run_asm(struct trace_frame *frame, const struct ir_insn *insn)
 		if (i < insn->outputs || (insn->writes_input && arg->kind == IR_MEMORY))
 			grew |= assign(frame, arg, value);
 		else
-			value = value_of(frame, arg, false);
+			value = frame_value(frame, arg, false);
 		given |= value.targets.n > 0;
-		given_member |= exposes_object(&value) && *value.targets.at[0].name;
+		vec_each(target, &value.targets)
+			given_member |= *target->name && !spot_is_opaque(target);
 	}
 	/* Beside a memory operand, as in cmpxchg(), the object is only the value that is stored. */
 	if (given_member || (given && !names_memory))
-		note_call(frame, CALL_ASM, "asm");
+		frame_note_call(frame, CALL_ASM, "asm");
 	return grew;
 }
 
@@ -450,12 +143,12 @@ static bool run_insn(struct trace_frame *frame, const struct ir_insn *insn)
 	for (size_t i = 0; i < insn->args.n; i++)
 		if (insn->op != IR_PHI ||
 		    flow_is_taken(&frame->flow, insn->from.at[i], frame->block))
-			args[i] = value_of(frame, &insn->args.at[i],
-					   insn->op != IR_COPY || insn->to.kind != IR_NAME);
+			args[i] = frame_value(frame, &insn->args.at[i],
+					      insn->op != IR_COPY || insn->to.kind != IR_NAME);
 	if (insn->op == IR_COPY) {
 		value = args[0];
 	} else if (insn->op == IR_ADD) {
-		value = advance(frame, &args[0], &insn->args.at[1]);
+		value = frame_advance(frame, &args[0], &insn->args.at[1]);
 	} else if (insn->op == IR_AND || insn->op == IR_OR || insn->op == IR_EQ ||
 		   insn->op == IR_NE) {
 		value = value_combine(insn->op, &args[0], &args[1]);
@@ -520,13 +213,13 @@ static const struct call_summary *summarize(struct tracing *tracing,
 				       (struct trace_value){ .kind = VALUE_OTHER });
 	for (size_t i = 0; i < MIN(count, function->parameters); i++)
 		if (args[i].carries)
-			add_holder(tracing, variable_key(&frame, function->slots.at[i].name));
+			frame_hold(&frame, function->slots.at[i].name);
 	while (run_blocks(&frame))
 		;
 	flow_rate(&frame.flow);
 	frame.recording = true;
 	run_blocks(&frame);
-	settle_certain(&frame);
+	frame_settle(&frame);
 	map_put(arena, &frame.summary->trace.files, ir_file_path(function->file), NULL);
 	if (function->unreadable)
 		frame.summary->trace.unreadable =
@@ -548,7 +241,7 @@ static bool give_object(const struct tracing *tracing, const struct ir_function 
 			if (!tag || (exact && !str_eq(tag, tracing->root->type->name)) ||
 			    !spot_of_base(tracing->root, tag, &base))
 				continue;
-			args[i] = whole_object(tracing);
+			args[i] = tracing_object(tracing);
 			args[i].targets.at[0] = base;
 			return true;
 		}

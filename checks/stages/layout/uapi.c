@@ -9,6 +9,7 @@
 
 #include "base/str.h"
 #include "base/word.h"
+#include "finding/identity.h"
 #include "stages/layout/edited.h"
 #include "stages/layout/emit.h"
 #include "stages/layout/outline.h"
@@ -56,9 +57,13 @@ static struct finding *report(const struct uapi_struct *uapi, const struct outli
 					uapi->type ? type_keyword(uapi->type) : "struct",
 					uapi->name, uapi->order, text),
 		.target = kbuild_target(uapi->kbuild)->name,
-		.key = arena_printf(uapi->arena, "%s%s", key, uapi->order),
+		.key = key,
 	};
 
+	/* Most structs are the same in both byte orders. */
+	vec_each(known, &uapi->result->findings)
+		if (finding_same(known, &finding))
+			return known;
 	layout_locate(uapi->arena, kbuild_source(uapi->kbuild), &finding);
 	return result_add(uapi->result, &finding);
 }
@@ -181,12 +186,14 @@ static void check_constants(const struct uapi_struct *uapi, const char *prefix, 
 			->cure =
 			"Define the next size constant for the new size, and leave the old ones as they are.";
 	vec_each(entry, &old.entries) {
-		uint64_t size = value_of(arena, &old, entry->key, 0);
+		uint64_t size = value_of(arena, &old, entry->key, 0),
+			 value = value_of(arena, &now, entry->key, 0);
+		bool reused = value == uapi->now.size;
 
-		if (value_of(arena, &now, entry->key, 0) != size)
-			report(uapi, last_new(uapi), entry->key,
-			       arena_printf(arena, "%s%s is no longer the published %" PRIu64, with,
-					    entry->key, size))
+		if (value != size)
+			report(uapi, reused ? last_new(uapi) : NULL, entry->key,
+			       arena_printf(arena, "%s%s is no longer the published %" PRIu64,
+					    reused ? with : "", entry->key, size))
 				->cure =
 				"Put the old constant back, and define the next one for a new size.";
 	}
@@ -285,7 +292,7 @@ static void check_struct(struct uapi_struct uapi, const struct resolved_type *re
 			"it has unnamed bit-fields, so its 32-bit layout is not known; name them as reserved";
 	if (entry.why)
 		result_gap(uapi.result, CAUSE_NOT_MODELLED, entry);
-	else
+	else if (!*uapi.order)
 		result_checked(uapi.result, entry);
 }
 
@@ -304,14 +311,11 @@ static const char *other_order(struct arena *arena, const char *own, const char 
 static bool check_structs(struct uapi_struct uapi, struct type_probe job, const struct map *defined,
 			  const struct result *base, struct error *err)
 {
-	vec_each(entry, &defined->entries) {
-		const struct definition_text *definition = entry->value;
-
-		if (!*uapi.order || strstr(definition->text, "_ENDIAN_BITFIELD"))
-			*vec_add(uapi.arena, &job.requests) = (struct type_request){
-				definition->name, arena_make(uapi.arena, struct resolved_type)
-			};
-	}
+	vec_each(entry, &defined->entries)
+		*vec_add(uapi.arena, &job.requests) = (struct type_request){
+			((const struct definition_text *)entry->value)->name,
+			arena_make(uapi.arena, struct resolved_type),
+		};
 	if (!type_probe_run(uapi.arena, &job, err))
 		return false;
 	vec_each(request, &job.requests) {
