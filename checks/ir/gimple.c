@@ -14,7 +14,6 @@
 /* gcc gives the way to a cold function 0.04%, and the exit of no loop less than 1%. */
 #define RARE_PERCENT 0.5
 #define ENTRY_LINE "\n;; 2 succs"
-#define MAX_BLOCKS (1 << 16)
 
 struct ir_body {
 	const char *text, *end;
@@ -31,7 +30,7 @@ struct gimple_parser {
 	struct arena *arena;
 	struct ir_function *function;
 	struct map slots, declared; /* by name: its slot; the tag that it points to */
-	size_t block;
+	size_t block, max_blocks;
 	double entry_count;
 	unsigned int arms; /* the gotos that the last "if" still has to come */
 };
@@ -155,9 +154,9 @@ static void parse_signature(struct gimple_parser *parser, const char *line)
 
 static struct ir_block *block_at(struct gimple_parser *parser, size_t number)
 {
-	while (parser->function->blocks.n <= number % MAX_BLOCKS)
+	while (parser->function->blocks.n <= number % parser->max_blocks)
 		vec_add(parser->arena, &parser->function->blocks);
-	return &parser->function->blocks.at[number % MAX_BLOCKS];
+	return &parser->function->blocks.at[number % parser->max_blocks];
 }
 
 /* ";; 6 succs { 7 10 }" */
@@ -167,7 +166,7 @@ static void parse_successors(struct gimple_parser *parser, const char *line)
 	size_t from = strtoul(line + 2, &rest, 10);
 	const char *at = str_after(rest, " succs {");
 
-	for (size_t to; at && (to = strtoul(at, &rest, 10) % MAX_BLOCKS); at = rest) {
+	for (size_t to; at && (to = strtoul(at, &rest, 10) % parser->max_blocks); at = rest) {
 		block_at(parser, to);
 		vec_add(parser->arena, &block_at(parser, from)->edges)->to = to;
 	}
@@ -258,7 +257,10 @@ static const char *parse_value(struct gimple_parser *parser, struct ir_insn *ins
 	first = operand_at(parser, &text);
 	if (first.kind != IR_UNKNOWN && str_starts(text, " (")) {
 		insn->op = IR_CALL;
-		insn->callee = first;
+		/* gcc prints the call of a pointer that it knows to be NULL as "0B ()". */
+		insn->callee = first.name ? first :
+					    (struct ir_operand){ IR_NAME, "NULL",
+								 .slot = slot_of(parser, "NULL") };
 		add_list(parser, insn, text + 2, ",)");
 		return "";
 	}
@@ -383,6 +385,8 @@ const struct ir_function *ir_function_in(const struct ir_file *file, const char 
 		return body ? body->function : NULL;
 	parser.function = body->function = arena_make(file->arena, struct ir_function);
 	*parser.function = (struct ir_function){ arena_strdup(file->arena, name), .file = file };
+	/* An asm template can imitate the label of any block, and no real one is that short. */
+	parser.max_blocks = (size_t)(body->end - body->text) / strlen("<bb 2>:") + IR_ENTRY + 1;
 	parse_body(&parser, body);
 	ir_function_tidy(parser.function);
 	return parser.function;

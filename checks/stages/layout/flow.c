@@ -32,9 +32,11 @@ bool flow_take(struct block_flow *flow, size_t block, size_t edge)
 
 bool flow_is_taken(const struct block_flow *flow, size_t from, size_t to)
 {
-	const struct ir_block *block = &flow->function->blocks.at[from];
+	const struct ir_function *function = flow->function;
+	const struct ir_block *block =
+		from < function->blocks.n ? &function->blocks.at[from] : NULL;
 
-	for (size_t i = 0; from < flow->function->blocks.n && i < block->edges.n; i++)
+	for (size_t i = 0; block && i < block->edges.n; i++)
 		if (block->edges.at[i].to == to && flow->taken[from][i])
 			return true;
 	return false;
