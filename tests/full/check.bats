@@ -78,3 +78,12 @@ setup() {
 	perfvet_exits 1 check --series "$SERIES" --only sparse --target riscv --format json
 	json_holds '.unchecked == [] and [.findings[] | select(.status == "new") | .symbol] == ["null"]'
 }
+
+@test "Linux 6.1 is checked as well" {
+	draft_begin "$(kernel_tree 6.1)" "$BATS_TEST_TMPDIR/old"
+	printf 'static __maybe_unused void *older(void)\n{\n\treturn 0;\n}\n' | draft_append $CHAIN
+	draft_commit "6.1"
+	perfvet_exits 1 check --kernel 6.1 --series "$SERIES" --only layout,sparse,build --format json
+	json_holds '.unchecked == [] and
+		[.findings[] | select(.status != "existing") | [.rule, .symbol, .introduced_by]] == [["sparse", "older", 1]]'
+}

@@ -157,15 +157,6 @@ add_null_pointer() {
 	changes_are '["sparse", "pointer", 2, null]'
 }
 
-@test "Linux 6.1 is checked as well" {
-	draft_begin "$(kernel_tree 6.1)" "$BATS_TEST_TMPDIR/old"
-	add_null_pointer $CHAIN older
-	draft_commit "6.1"
-	review 1 layout,sparse,build --kernel 6.1
-	changes_are '["sparse", "older", 1, null]'
-	json_holds '.unchecked == []'
-}
-
 @test "an old sparse error does not hide a new warning in its function" {
 	draft_edit kernel/events/ring_buffer.c \
 		's/(\trb = rcu_dereference\(event->rb\);\n)/$1\thandle->rb = 0;\n/'

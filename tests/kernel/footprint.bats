@@ -89,6 +89,15 @@ setup() {
 		and any(test("now that it writes orig_type, the context_switch path"))'
 }
 
+@test "a looser alignment that adds a worse start is a note" {
+	draft_edit "$HEADER" 's/(^struct perf_sample_data \{.*?^\}) ____cacheline_aligned;/$1;/ms'
+	draft_commit "Drop the alignment"
+	echo 'struct perf_sample_data { path prepare from perf_prepare_sample }' >own.layout
+	layouts 0 --contracts own.layout
+	json_holds '[.findings[] | select(.rule == "layout-footprint") | [.severity, .introduced_by]] == [["note", 1]]
+		and any(.findings[]; .message | test("with its new alignment, the prepare path"))'
+}
+
 @test "a contract budgets a path, and holds a declared group to it" {
 	local lines
 

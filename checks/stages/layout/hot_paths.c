@@ -306,20 +306,21 @@ static const char *first_wedge(const struct hot_struct *hot, const struct hot_pa
 	return "";
 }
 
-/* Another alignment has other starts, which need not be the better ones. */
+/* A stricter alignment only picks among the old starts. A looser one can add a worse start. */
 static void judge_alignment(const struct hot_struct *hot, const struct hot_path *path,
 			    const struct path_growth *growth)
 {
 	struct arena *arena = hot->arena;
 
-	if (MIN(growth->before.mean, growth->now.mean) - growth->base.mean < SMALL + ROUNDING)
+	if (MIN(growth->before.max, growth->now.max) <= growth->base.max)
 		return;
 	hot_finding(hot, path, "its alignment",
 		    arena_printf(arena,
 				 "with its new alignment, the %s path touches %s instead of %s",
 				 path->result->statement->path->name,
 				 lines_text(arena, &growth->now), lines_text(arena, &growth->base)))
-		->cure = "Regroup the members for the new starts; 'perfvet show' marks the path.";
+		->cure =
+		"Keep the old alignment, or regroup the members; 'perfvet show' marks the path.";
 }
 
 static void judge_step(const struct hot_struct *hot, const struct hot_path *path,
