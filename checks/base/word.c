@@ -54,3 +54,10 @@ char *word_replace(struct arena *arena, const char *text, const char *word, cons
 	buf_puts(&out, text);
 	return buf_str(&out);
 }
+
+bool member_is_within(const char *path, const char *outer)
+{
+	const char *rest = str_after(path, outer);
+
+	return rest && (!*rest || *rest == '.' || *rest == '[');
+}

@@ -157,22 +157,23 @@ static bool compare_source(struct layout_diff *diff, struct error *err)
 			"there is no patch to compare the kernel with; name a series with --series");
 	diff->new.line_size = found.line_size;
 	vec_each(entry, &found.after.entries) {
-		const struct resolved_type *new = entry->value;
+		const struct resolved_type *after = entry->value;
 		json_t *before = map_get(&found.before, entry->key);
 
-		if (!new->type && !found.names.n &&new->state <= RESOLVED_LEFT_OUT && !before) {
-			progress("struct %s %s", entry->key, new->why);
+		if (!after->type && !found.names.n && after->state <= RESOLVED_LEFT_OUT &&
+		    !before) {
+			progress("struct %s %s", entry->key, after->why);
 			continue;
 		}
-		if (!new->type && (!before || new->state == RESOLVED_AMBIGUOUS ||
-				   new->state > RESOLVED_LEFT_OUT)) {
-			objects_refuse(new, entry->key, err);
+		if (!after->type && (!before || after->state == RESOLVED_AMBIGUOUS ||
+				     after->state > RESOLVED_LEFT_OUT)) {
+			objects_refuse(after, entry->key, err);
 			return false;
 		}
-		compare_snapshots(
-			diff, entry->key, before ? before : json_null(),
-			new->type ? json_keep(diff->arena, snapshot_of(new->type, new->align)) :
-				    json_null());
+		compare_snapshots(diff, entry->key, before ? before : json_null(),
+				  after->type ? json_keep(diff->arena,
+							  snapshot_of(after->type, after->align)) :
+						json_null());
 	}
 	return true;
 }

@@ -250,17 +250,23 @@ static bool run_stages(struct review *review, struct error *err)
 	return !review->options->fix || source_stages_fix(review, err);
 }
 
+static bool open_review(struct review *review, struct error *err)
+{
+	struct targets targets = { 0 };
+
+	return choose_stages(review, err) && parse_targets(review, &targets, err) &&
+	       open_sandbox(review, err) && load_series(review, err) &&
+	       open_trees(review, &targets, err) && check_compilers(review, err);
+}
+
 bool check_visit(struct cache *cache, const struct check_options *options, check_visitor *visit,
 		 void *context, struct error *err)
 {
 	SCRATCH(scratch);
 	struct review review = { scratch, cache, options, .result = result_new(scratch) };
 	const struct result *result = review.result;
-	struct targets targets = { 0 };
 
-	if (!choose_stages(&review, err) || !parse_targets(&review, &targets, err) ||
-	    !open_sandbox(&review, err) || !load_series(&review, err) ||
-	    !open_trees(&review, &targets, err) || !check_compilers(&review, err))
+	if (!open_review(&review, err))
 		return false;
 	if (!load_applied(&review))
 		return error_set(err, "%s%s%s", result->coverage[UNCHECKED].at[0].why,
@@ -278,12 +284,8 @@ struct result *check_run(struct arena *arena, struct cache *cache,
 	/* The locks go with this arena, before the report is written. */
 	SCRATCH(scratch);
 	struct review review = { scratch, cache, options, .result = result_new(arena) };
-	struct targets targets = { 0 };
 
-	if (!choose_stages(&review, err) || !parse_targets(&review, &targets, err) ||
-	    !open_sandbox(&review, err) || !load_series(&review, err) ||
-	    !open_trees(&review, &targets, err) || !check_compilers(&review, err) ||
-	    !run_stages(&review, err))
+	if (!open_review(&review, err) || !run_stages(&review, err))
 		return NULL;
 	record_run(&review);
 	return review.result;

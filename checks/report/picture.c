@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/word.h"
 #include "report/markup.h"
 #include "report/view.h"
 
@@ -81,12 +82,9 @@ static long bounded(const json_t *object, const char *key)
 /* A contract may name a part of a member: "hw.state", "slots[3]". */
 static bool is_marked(const struct strv *marked, const char *name)
 {
-	vec_each(path, marked) {
-		const char *rest = str_after(*path, name);
-
-		if (*name && rest && (!*rest || *rest == '.' || *rest == '['))
+	vec_each(path, marked)
+		if (*name && member_is_within(*path, name))
 			return true;
-	}
 	return false;
 }
 

@@ -46,7 +46,7 @@ void type_lay_out(struct type *type)
 		    (start & (unit - 1)) + member->bits > member->type->size * 8)
 			start = align_up(start, unit);
 		member->bit_offset = start;
-		end = MAX(end, start + (member->bits ? member->bits : member->type->size * 8));
+		end = MAX(end, start + member_bits(member));
 		type->align = MAX(type->align, member->stated_align);
 	}
 	type->size = align_up(end, type->align * 8) / 8;
@@ -175,7 +175,7 @@ static const struct type *moved(struct arena *arena, const struct move_search *s
 static uint64_t hole_before(const struct type *type, size_t index)
 {
 	const struct member *last = &type->members.at[index - 1];
-	uint64_t end = last->bit_offset + (last->bits ? last->bits : last->type->size * 8);
+	uint64_t end = last->bit_offset + member_bits(last);
 
 	return ((index < type->members.n ? last[1].bit_offset : type->size * 8) - end) / 8;
 }

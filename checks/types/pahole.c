@@ -214,8 +214,7 @@ static bool row_agrees(const struct pahole_row *row, const struct flat_member *f
 
 	/* pahole shows a bitfield that fills its type as either. */
 	return row->bit_offset == field->bit_offset &&
-	       (row->bits ? row->bits : row->size * 8) ==
-		       (member->bits ? member->bits : member->type->size * 8);
+	       (row->bits ? row->bits : row->size * 8) == member_bits(member);
 }
 
 /* With clang's DWARF an anonymous union is printed twice, once with wrong offsets: any row will do. */

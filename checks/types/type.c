@@ -14,7 +14,7 @@
 /* Shared inner types can make a walk exponential in the size of the file. */
 #define MAX_PARTS (UINT64_C(1) << 20)
 
-static uint64_t member_bits(const struct member *member)
+uint64_t member_bits(const struct member *member)
 {
 	return member->bits ? member->bits : member->type->size * 8;
 }

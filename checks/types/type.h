@@ -97,6 +97,9 @@ struct byte_spans type_holes(struct arena *arena, const struct type *type);
 /* The bytes that hold data, without the padding of inner structs. */
 struct byte_spans type_data(struct arena *arena, const struct type *type);
 
+/* The room that @member takes, whether or not it is a bitfield. */
+uint64_t member_bits(const struct member *member);
+
 /* Whether @path has the form name{.name|[index]}. */
 bool path_is_member(const char *path);
 /*

@@ -133,9 +133,7 @@ static void draw_inner_rows(struct drawing *drawing, const struct type *type, co
 	struct place place;
 
 	vec_each(entry, &drawing->marks.entries) {
-		const char *rest = str_after(entry->key, outer);
-
-		if (rest && *rest && !is_word_char(*rest) &&
+		if (member_is_within(entry->key, outer) && !str_eq(entry->key, outer) &&
 		    type_resolve(arena, &index, type, entry->key, &place, NULL))
 			*vec_add(arena, &rows) = (struct inner_row){ entry->key, place.bytes };
 	}

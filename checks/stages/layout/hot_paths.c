@@ -149,12 +149,9 @@ static struct path_growth growth_of(const struct hot_struct *hot, const struct h
 
 static const struct touch *hot_touch(const struct hot_path *path, const char *name)
 {
-	vec_each(member, &path->now.members) {
-		const char *rest = str_after(member->name, name);
-
-		if (member->when > RARELY && rest && (!*rest || *rest == '.' || *rest == '['))
+	vec_each(member, &path->now.members)
+		if (member->when > RARELY && member_is_within(member->name, name))
 			return member;
-	}
 	return NULL;
 }
 

@@ -19,10 +19,9 @@ static void add_members(struct arena *arena, const struct type *type, const char
 			add_members(arena, member->type, arena_printf(arena, "%s.", name),
 				    base + field->bit_offset, outline);
 		else
-			*vec_add(arena, &outline->members) = (struct outline_member){
-				name, base + field->bit_offset,
-				member->bits ? member->bits : member->type->size * 8, member
-			};
+			*vec_add(arena, &outline->members) =
+				(struct outline_member){ name, base + field->bit_offset,
+							 member_bits(member), member };
 	}
 }
 

@@ -51,8 +51,7 @@ static struct spot member_of(const struct spot_root *root, const struct spot *fr
 
 	if (name && *from->name)
 		name = arena_printf(root->arena, "%s.%s", from->name, name);
-	return part_of(root, from, member->type, member->bit_offset,
-		       member->bits ? member->bits : member->type->size * 8, name);
+	return part_of(root, from, member->type, member->bit_offset, member_bits(member), name);
 }
 
 static struct spot element_of(const struct spot_root *root, const struct spot *from, uint64_t index)
