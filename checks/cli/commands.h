@@ -9,6 +9,6 @@
 
 extern const struct command cmd_check, cmd_layout, cmd_show, cmd_diff, cmd_footprint, cmd_pmu,
 	cmd_probe, cmd_report, cmd_compare, cmd_explain, cmd_doctor, cmd_cache, cmd_hooks, cmd_boot,
-	cmd_setup;
+	cmd_mock, cmd_setup;
 
 #endif

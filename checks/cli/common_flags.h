@@ -11,6 +11,7 @@
 #include "finding/waiver.h"
 #include "report/report.h"
 
+#define DEVICE_HELP "the registers and properties of a driver's mock device"
 #define COCCI_HELP "also run these Coccinelle rules of your own"
 
 extern const struct flag judge_flags[];

@@ -204,7 +204,9 @@ static void try_guest(struct doctor *doctor, const struct arch *arch)
 				    .package = initramfs_libc_package(arch),
 				    .detail = "links statically" },
 		HEALTH_BROKEN,
-		initramfs_add_init(doctor->cache, arch, &archive, &err) ? NULL : err.text);
+		initramfs_add_init(doctor->cache, arch, GUEST_SCENARIOS, &archive, &err) ?
+			NULL :
+			err.text);
 }
 
 static void try_tools(struct doctor *doctor)

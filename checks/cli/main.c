@@ -10,9 +10,9 @@
 #include "cli/common_flags.h"
 
 static const struct command *const commands[] = {
-	&cmd_check,   &cmd_layout, &cmd_show,	&cmd_diff,   &cmd_footprint,
-	&cmd_pmu,     &cmd_boot,   &cmd_probe,	&cmd_report, &cmd_compare,
-	&cmd_explain, &cmd_setup,  &cmd_doctor, &cmd_cache,  &cmd_hooks,
+	&cmd_check, &cmd_layout, &cmd_show,  &cmd_diff,	  &cmd_footprint, &cmd_pmu,
+	&cmd_boot,  &cmd_mock,	 &cmd_probe, &cmd_report, &cmd_compare,	  &cmd_explain,
+	&cmd_setup, &cmd_doctor, &cmd_cache, &cmd_hooks,
 };
 
 static void usage(FILE *out)

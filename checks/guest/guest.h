@@ -48,6 +48,7 @@ void require_errno(long result, int wanted, const char *what);
 
 /* system.c: time, files and CPUs */
 
+void mount_all(void);
 uint64_t now(void);
 void nap(uint64_t time);
 

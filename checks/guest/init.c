@@ -7,9 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mount.h>
 #include <sys/reboot.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "guest.h"
@@ -25,21 +23,6 @@ struct guest_scenario {
 
 #define ENTRY(name, function, machine, traits, ...) { name, function, traits },
 static const struct guest_scenario scenarios[] = { SCENARIOS(ENTRY) };
-
-/* A scenario that needs one that the kernel lacks will say so itself. */
-static void mount_all(void)
-{
-	static const char *const mounts[][2] = {
-		{ "devtmpfs", "/dev" }, { "proc", "/proc" },
-		{ "sysfs", "/sys" },	{ "debugfs", "/sys/kernel/debug" },
-		{ "tracefs", TRACING },
-	};
-
-	for (size_t i = 0; i < COUNT_OF(mounts); i++) {
-		mkdir(mounts[i][1], 0755);
-		mount("none", mounts[i][1], mounts[i][0], 0, NULL);
-	}
-}
 
 static const struct guest_scenario *find(const char *name)
 {

@@ -7,12 +7,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
 #include <time.h>
 
 #include "guest.h"
 
 #define TEXT_SIZE 8192
 #define MAX_TRIES 140
+
+/* A scenario that needs one that the kernel lacks will say so itself. */
+void mount_all(void)
+{
+	static const char *const mounts[][2] = {
+		{ "devtmpfs", "/dev" }, { "proc", "/proc" },
+		{ "sysfs", "/sys" },	{ "debugfs", "/sys/kernel/debug" },
+		{ "tracefs", TRACING },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(mounts); i++) {
+		mkdir(mounts[i][1], 0755);
+		mount("none", mounts[i][1], mounts[i][0], 0, NULL);
+	}
+}
 
 uint64_t now(void)
 {

@@ -45,6 +45,7 @@ static const char *make_kernel(struct arena *arena, struct kbuild *kbuild, const
 	if (!kbuild_configure(kbuild, err) || !objtree_open(kbuild, err) ||
 	    !config_install(kbuild, err))
 		return NULL;
+	objtree_stamp(kbuild, MODULES_STAMP, NULL);
 	strv_add(arena, &make.argv, goal,
 		 strstr(kbuild->obj->config.text, "=m\n") ? modules : NULL);
 	return objtree_make(arena, kbuild, &make, err) && objtree_seal(kbuild, err) ? make.out :

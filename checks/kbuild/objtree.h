@@ -16,6 +16,8 @@
 
 #define SURVEY_MAKEFILE "ci/targets/survey.mk"
 #define ENVIRONMENT_FILE "perfvet-environment"
+/* The step of a stamp: the folder is ready for "make M=". */
+#define MODULES_STAMP "modules"
 /* Seconds, for one tool on one file. */
 #define UNIT_TIMEOUT 900
 

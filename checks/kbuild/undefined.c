@@ -1,77 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "kbuild/undefined.h"
 
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <gelf.h>
 
+#include "base/fs.h"
 #include "base/json.h"
-#include "base/str.h"
+#include "kbuild/code_place.h"
 
 struct reloc_reader {
-	Elf *elf; /* as it is on disk: libdwfl drops the relocations that it has applied */
-	Dwfl_Module *module;
-	Elf *placed; /* the same with addresses for its sections */
-	GElf_Addr bias;
-	const char *source;
+	Elf *elf; /* not the map's: libdwfl drops the relocations that it has applied */
+	const struct code_map *map;
+	struct strv sources;
 	json_t *symbols;
 };
 
-static Dwarf_Word attribute(Dwarf_Die *die, unsigned int name)
-{
-	Dwarf_Attribute found;
-	Dwarf_Word value = 0;
-
-	dwarf_formudata(dwarf_attr(die, name, &found), &value);
-	return value;
-}
-
-/* The call in the source through which code of a header got to @address; or NULL. */
-static json_t *inlined_use(const struct reloc_reader *reader, Dwarf_Addr address)
-{
-	Dwarf_Addr bias;
-	Dwarf_Die *unit = dwfl_module_addrdie(reader->module, address, &bias);
-	Dwarf_Die *inner = NULL, *scopes = NULL;
-	Dwarf_Files *files = NULL;
-	json_t *use = NULL;
-	int count = 0;
-
-	if (unit && dwarf_getsrcfiles(unit, &files, NULL) == 0 &&
-	    dwarf_getscopes(unit, address - bias, &inner) > 0)
-		count = dwarf_getscopes_die(inner, &scopes);
-	for (int i = 0; !use && i < count; i++) {
-		Dwarf_Word line = attribute(&scopes[i], DW_AT_call_line);
-		const char *file =
-			dwarf_filesrc(files, attribute(&scopes[i], DW_AT_call_file), NULL, NULL);
-
-		if (line && file && str_ends(file, reader->source))
-			use = json_pack("{s:I, s:o}", "line", (json_int_t)line, "through",
-					json_text(dwarf_diename(&scopes[i])));
-	}
-	free(inner);
-	free(scopes);
-	return use;
-}
-
 static json_t *use_at(const struct reloc_reader *reader, size_t section, GElf_Addr offset)
 {
-	Dwfl_Line *entry = NULL;
-	json_t *use = NULL;
-	const char *file;
-	GElf_Shdr header;
-	int line = 0;
+	struct code_place place;
 
-	if (reader->placed && gelf_getshdr(elf_getscn(reader->placed, section), &header)) {
-		offset += header.sh_addr + reader->bias;
-		entry = dwfl_module_getsrc(reader->module, offset);
-	}
-	file = entry ? dwfl_lineinfo(entry, NULL, &line, NULL, NULL, NULL) : NULL;
-	if (file && str_ends(file, reader->source))
-		return json_pack("{s:i}", "line", line);
-	use = file ? inlined_use(reader, offset) : NULL;
-	return use ? use : json_object();
+	if (!code_map_find_in_section(reader->map, section, offset, &reader->sources, &place))
+		return json_object();
+	return json_pack("{s:i, s:o*}", "line", place.line, "through",
+			 place.through ? json_text(place.through) : NULL);
 }
 
 static bool relocation_at(Elf_Data *data, bool addends, int index, GElf_Rel *out)
@@ -110,36 +60,23 @@ static void read_relocations(const struct reloc_reader *reader, Elf_Scn *section
 	}
 }
 
-static int no_separate_file(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
-			    const char *file, const char *link, GElf_Word crc, char **found)
-{
-	(void)module, (void)user, (void)name, (void)base;
-	(void)file, (void)link, (void)crc, (void)found;
-	return -1;
-}
-
 json_t *undefined_symbols(const char *object, const char *source)
 {
-	static const Dwfl_Callbacks callbacks = {
-		.find_debuginfo = no_separate_file,
-		.section_address = dwfl_offline_section_address,
-	};
-	struct reloc_reader reader = { .source = source, .symbols = json_object() };
-	Dwfl *session = dwfl_begin(&callbacks);
-	int fd = open(object, O_RDONLY | O_CLOEXEC);
+	SCRATCH(scratch);
+	struct reloc_reader reader = { .symbols = json_object() };
+	size_t size;
+	char *data = fs_read(scratch, object, &size, NULL);
 	GElf_Shdr header;
 
-	reader.module = dwfl_report_offline(session, "unit", object, -1);
-	dwfl_report_end(session, NULL, NULL);
-	reader.placed = dwfl_module_getelf(reader.module, &reader.bias);
-	reader.elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	if (!data)
+		return reader.symbols;
+	strv_push(scratch, &reader.sources, source);
+	reader.map = code_map_open(scratch, data, size);
+	reader.elf = elf_memory(data, size);
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(reader.elf, section));)
 		if (gelf_getshdr(section, &header) &&
 		    (header.sh_type == SHT_REL || header.sh_type == SHT_RELA))
 			read_relocations(&reader, section, &header);
 	elf_end(reader.elf);
-	dwfl_end(session);
-	if (fd >= 0)
-		close(fd);
 	return reader.symbols;
 }

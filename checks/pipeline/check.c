@@ -8,6 +8,7 @@
 #include "base/str.h"
 #include "base/tool.h"
 #include "pipeline/account.h"
+#include "pipeline/drivers.h"
 #include "pipeline/load.h"
 #include "pipeline/loop.h"
 #include "pipeline/record.h"
@@ -25,6 +26,9 @@ static bool parse_targets(struct review *review, struct targets *targets, struct
 {
 	struct strv specs = review->options->targets;
 
+	vec_each(run, &review->runs)
+		if (review->options->drivers.n && run->stage->drivers)
+			strv_push(review->arena, &specs, run->stage->drivers->target);
 	if (!specs.n)
 		strv_push(review->arena, &specs, DEFAULT_TARGET);
 	vec_each(spec, &specs) {
@@ -244,7 +248,11 @@ static bool run_stages(struct review *review, struct error *err)
 	note_old_clang(review);
 	if (review->options->tools_only)
 		return try_tools(review, err);
-	if (!loop_run(review, err))
+	if (!drivers_plan(review, err))
+		return false;
+	if (review->options->drivers.n)
+		return drivers_run(review, err);
+	if (!loop_run(review, err) || !drivers_run(review, err))
 		return false;
 	account_close(review);
 	return !review->options->fix || source_stages_fix(review, err);

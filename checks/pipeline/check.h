@@ -18,6 +18,8 @@ struct check_options {
 	struct strv series, targets, contracts; /* each may be empty */
 	const struct series *loaded; /* one of the series in .series, to review alone; or NULL */
 	struct strv only, skip; /* names of stages; with no .only, all */
+	struct strv drivers; /* if any, only these are run on mock devices, and no stage is */
+	struct strv devices, scenarios; /* for those, or for the drivers that the series changes */
 	bool link; /* link the kernel, even if nothing calls for it */
 	bool boot; /* and boot it */
 	enum sandbox_wish sandbox;

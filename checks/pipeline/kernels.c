@@ -311,7 +311,8 @@ bool kernels_run_stages(struct review *review, struct error *err)
 			else if (!run_kernel(review, run, state, err))
 				return false;
 		}
-		if (stage_runs(run, PER_KERNEL) && !wanted)
+		if (stage_runs(run, PER_KERNEL) && !wanted &&
+		    !(run->stage->drivers && review->drivers))
 			stage_skip(run, CAUSE_OUT_OF_SCOPE,
 				   "the series changes no perf code that the targets compile");
 	}

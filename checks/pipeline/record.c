@@ -14,17 +14,37 @@ static void add_flags(struct buf *command, const char *flag, const struct strv *
 		buf_printf(command, " --%s %s", flag, str_shell_quote(command->arena, *value));
 }
 
+const char *record_mock_command(struct arena *arena, const struct review *review)
+{
+	const struct check_options *options = review->options;
+	struct buf command = { .arena = arena };
+
+	buf_printf(&command, "perfvet mock --kernel %s", str_shell_quote(arena, review->kernel));
+	if (review->scope.tip)
+		add_flags(&command, "series", &options->series);
+	add_flags(&command, "device", &options->devices);
+	return buf_str(&command);
+}
+
 static const char *command_line(struct arena *arena, const struct review *review,
 				const struct strv *stages)
 {
 	const struct check_options *options = review->options;
 	struct buf command = { .arena = arena };
 
+	if (options->drivers.n) {
+		buf_puts(&command, record_mock_command(arena, review));
+		add_flags(&command, "scenario", &options->scenarios);
+		vec_each(driver, &options->drivers)
+			buf_printf(&command, " %s", str_shell_quote(arena, *driver));
+		return buf_str(&command);
+	}
 	buf_printf(&command, "perfvet check --kernel %s", str_shell_quote(arena, review->kernel));
 	add_flags(&command, "series", &options->series);
 	buf_puts(&command, options->loaded ? " --each" : "");
 	add_flags(&command, "target", &options->targets);
 	add_flags(&command, "contracts", &options->contracts);
+	add_flags(&command, "device", &options->devices);
 	if (options->only.n)
 		buf_printf(&command, " --only %s", strv_join(arena, stages, ","));
 	if (options->skip.n)

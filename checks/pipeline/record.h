@@ -8,5 +8,7 @@
 #include "pipeline/review.h"
 
 void record_run(struct review *review);
+/* The start of a command that runs a driver as this review does. */
+const char *record_mock_command(struct arena *arena, const struct review *review);
 
 #endif

@@ -51,6 +51,7 @@ struct review {
 	VEC(struct stage_run) runs; /* the stages that were asked for */
 	VEC(struct tree_state *) trees; /* in the order of the plan's */
 	struct map announced;
+	struct driver_review *drivers; /* NULL if no driver is to be run */
 };
 
 static inline bool stage_runs(const struct stage_run *run, enum stage_scope scope)

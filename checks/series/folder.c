@@ -66,7 +66,8 @@ static bool list_others(struct arena *arena, struct series *series, const char *
 	vec_each(name, &names) {
 		SCRATCH(scratch);
 		const char *path = path_join(arena, dir, *name), *text = NULL;
-		bool read = **name == '.' || str_is_any(*name, "series", "manifest");
+		bool read = **name == '.' || str_is_any(*name, "series", "manifest") ||
+			    str_ends(*name, ".device");
 
 		vec_each(known, paths)
 			read |= str_eq(*known, path) || path_below(*known, path);

@@ -60,6 +60,43 @@ struct stage_input {
 	const char *log_dir; /* may be NULL */
 };
 
+/* What the user has said about running single drivers. */
+struct driver_request {
+	struct strv paths; /* in the tree; with none, the drivers that the series changes */
+	struct map operands; /* each of those -> as it was named */
+	struct strv devices, scenarios;
+	struct strv folders; /* of the series, where descriptions may lie */
+	const char *command; /* runs one again, if its path is added */
+};
+
+struct driver_plan {
+	bool compares; /* the base's drivers run too; the pipeline sets it */
+	bool any; /* there is some driver to account for */
+	struct strv files; /* of those that can run, at any patch */
+};
+
+struct driver_input {
+	struct view view; /* has the drivers, which the kernel lacks */
+	struct kbuild *kbuild; /* of the kernel; NULL if there is none, for .cause and .why */
+	const struct linked *linked;
+	enum cause cause;
+	const char *why;
+	const char *log_dir; /* may be NULL */
+};
+
+/* For a stage that also runs drivers, as modules of a kernel for .target. */
+struct driver_runner {
+	const char *target;
+	/* @request lasts for the review. False for bad input. */
+	bool (*plan)(struct stage_run *run, const struct driver_request *request,
+		     const struct view *tip, struct driver_plan *plan, struct error *err);
+	bool (*measure)(struct stage_run *run, const struct driver_input *input,
+			struct result *result, struct error *err);
+	void (*compare)(const struct result *base, struct result *now);
+	/* Adds the blamed findings to those of the other stages. */
+	void (*merge)(struct result *review, const struct result *blamed);
+};
+
 struct stage {
 	const char *name;
 	enum stage_scope scope;
@@ -78,6 +115,7 @@ struct stage {
 	/* May be NULL; PER_SOURCE. A patch with the mechanical fixes for the @wanted findings. */
 	char *(*fix)(struct stage_run *run, const struct stage_input *input,
 		     const struct findings *wanted, struct error *err);
+	const struct driver_runner *drivers; /* may be NULL */
 };
 
 /* NULL past the end. */

@@ -26,6 +26,68 @@ const struct overlay_file *overlay_find(const struct overlay *overlay, const cha
 	return found ? *found : NULL;
 }
 
+static int compare_files(const void *left, const void *right)
+{
+	return compare_path((*(const struct overlay_file *const *)left)->path, right);
+}
+
+static struct overlay *overlay_copy(struct arena *arena, const struct overlay *overlay,
+				    const struct strv *dropped, const struct overlay_file *added)
+{
+	struct overlay *copy = arena_make(arena, struct overlay);
+	struct hasher hasher;
+
+	vec_each(file, &overlay->files)
+		if (!strv_has(dropped, (*file)->path))
+			vec_push(arena, &copy->files, *file);
+	if (added) {
+		vec_push(arena, &copy->files, added);
+		qsort(copy->files.at, copy->files.n, sizeof(void *), compare_files);
+	}
+	hasher_init(&hasher, "part of an overlay");
+	vec_each(file, &copy->files) {
+		hasher_str(&hasher, (*file)->path);
+		hasher_str(&hasher, (*file)->mode ? (*file)->digest.hex : NULL);
+		hasher_add(&hasher, &(*file)->mode, sizeof((*file)->mode));
+	}
+	copy->digest = hasher_finish(&hasher);
+	return copy;
+}
+
+const struct overlay *overlay_with(struct arena *arena, const struct overlay *overlay,
+				   const char *path, const char *file, struct error *err)
+{
+	struct overlay_file *added = arena_make(arena, struct overlay_file);
+
+	*added = (struct overlay_file){ path, S_IFREG | 0644, .blob = file };
+	return digest_file(file, &added->digest, err) ?
+		       overlay_copy(arena, overlay, &(struct strv){ &path, .n = 1 }, added) :
+		       NULL;
+}
+
+const struct overlay *overlay_without(struct arena *arena, const struct overlay *overlay,
+				      const struct strv *paths)
+{
+	const struct overlay *rest = overlay_copy(arena, overlay, paths, NULL);
+
+	return rest->files.n < overlay->files.n ? rest : overlay;
+}
+
+struct strv view_folder(struct arena *arena, const struct view *view, const char *dir)
+{
+	struct strv names, paths = { 0 };
+
+	fs_list(arena, path_join(arena, view->source->root, dir), &names, NULL);
+	vec_each(name, &names)
+		if (!overlay_find(view->overlay, path_join(arena, dir, *name)))
+			strv_push(arena, &paths, path_join(arena, dir, *name));
+	vec_each(file, &view->overlay->files)
+		if ((*file)->mode && str_eq(path_dir(arena, (*file)->path), dir))
+			strv_push(arena, &paths, (*file)->path);
+	strv_sort(&paths);
+	return paths;
+}
+
 /* A path from a tool's output can be anything, and must not lead out of the tree. */
 static const char *locate(struct arena *arena, const struct view *view, const char *path)
 {

@@ -30,7 +30,17 @@ bool view_search(struct arena *arena, struct cache *cache, const struct view *vi
 /* The Kconfig files that define "CONFIG_FOO". */
 bool view_option_definers(struct arena *arena, struct cache *cache, const struct view *view,
 			  const char *symbol, struct strv *paths, struct error *err);
+/* The paths of all that is directly in the folder @dir, sorted. */
+struct strv view_folder(struct arena *arena, const struct view *view, const char *dir);
+
 /* NULL if the overlay leaves @path as the base has it. */
 const struct overlay_file *overlay_find(const struct overlay *overlay, const char *path);
+
+/* @overlay with the content of @file at @path. */
+const struct overlay *overlay_with(struct arena *arena, const struct overlay *overlay,
+				   const char *path, const char *file, struct error *err);
+/* @overlay with the base's own @paths; itself, if it changes none of them. */
+const struct overlay *overlay_without(struct arena *arena, const struct overlay *overlay,
+				      const struct strv *paths);
 
 #endif

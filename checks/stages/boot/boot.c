@@ -5,7 +5,6 @@
  */
 #include "stages/boot/boot.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/fs.h"
@@ -21,7 +20,6 @@
 
 #define TIMEOUT 120
 #define DEBUG_TIMEOUT 300
-#define MAX_TIMEOUT 86400
 #define MAX_ROUNDS 3
 /* Bounds a kernel that prints for ever, and a guest that reports progress for ever. */
 #define MAX_CONSOLE ((size_t)8 << 20)
@@ -51,15 +49,11 @@ struct vm {
 
 static bool choose_timeout(struct boot_job *job, struct error *err)
 {
-	const char *setting = getenv("PERFVET_BOOT_TIMEOUT");
-	uint64_t seconds = job->plan.debug ? DEBUG_TIMEOUT : TIMEOUT;
-
-	if (setting && *setting &&
-	    (!str_to_u64(setting, &seconds) || !seconds || seconds > MAX_TIMEOUT))
-		return error_set(err, "PERFVET_BOOT_TIMEOUT is '%s'; give 1 to %d seconds", setting,
-				 MAX_TIMEOUT);
-	job->emitter.timeout =
-		job->request->timeout ? job->request->timeout : (unsigned int)seconds;
+	job->emitter.timeout = job->plan.debug ? DEBUG_TIMEOUT : TIMEOUT;
+	if (!qemu_timeout(&job->emitter.timeout, err))
+		return false;
+	if (job->request->timeout)
+		job->emitter.timeout = job->request->timeout;
 	return true;
 }
 
@@ -200,7 +194,7 @@ static const char *assemble(struct boot_job *job, enum machine machine, struct e
 	struct buf archive = { .arena = scratch };
 	const char *dir = cache_temp_dir(job->arena, job->cache, err);
 
-	if (!dir || !initramfs_add_init(job->cache, job->arch, &archive, err))
+	if (!dir || !initramfs_add_init(job->cache, job->arch, GUEST_SCENARIOS, &archive, err))
 		return NULL;
 	if (needs_perf(&job->plan.machines[machine]) &&
 	    !initramfs_add_perf(job->cache, job->request, &archive, err))

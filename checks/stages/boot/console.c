@@ -29,7 +29,7 @@ static const char *without_stamp(const char *line)
 	return rest != line && *rest == ' ' ? rest + 1 : rest;
 }
 
-static struct strv clean_lines(struct arena *arena, const char *text, size_t size)
+struct strv console_lines(struct arena *arena, const char *text, size_t size)
 {
 	struct buf copy = { .arena = arena };
 	struct strv lines;
@@ -154,7 +154,7 @@ struct console *console_read(struct arena *arena, const char *text, size_t size,
 	struct console_reader reader = { .arena = arena, .console = console };
 	size_t splat_end = 0;
 
-	console->lines = clean_lines(arena, text, size);
+	console->lines = console_lines(arena, text, size);
 	vec_each(scenario, due)
 		vec_add(arena, &console->outcomes)->scenario = *scenario;
 	for (size_t i = 0; i < console->lines.n; i++) {

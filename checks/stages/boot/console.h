@@ -39,7 +39,8 @@ struct console {
 	bool ended; /* it got through them, and the kernel shut down */
 };
 
-/* @text may hold any bytes. */
+/* @text may hold any bytes. Its lines come back printable, and without time stamps. */
+struct strv console_lines(struct arena *arena, const char *text, size_t size);
 struct console *console_read(struct arena *arena, const char *text, size_t size,
 			     const struct scenarios *due);
 /* Whether everything passed, with no report from the kernel. */

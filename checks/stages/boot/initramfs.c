@@ -20,7 +20,7 @@ static struct strv compiler_command(struct arena *arena, const struct arch *arch
 	struct strv argv = { 0 };
 
 	strv_add(arena, &argv, arena_printf(arena, "%sgcc", arch_cross_prefix(arena, arch)),
-		 "-std=c11", "-D_GNU_SOURCE", "-O1", "-pipe", "-static", "-s");
+		 "-std=c11", "-D_GNU_SOURCE", "-O1", "-pipe", "-static", "-s", "-I..");
 	return argv;
 }
 
@@ -50,22 +50,25 @@ const char *initramfs_libc_package(const struct arch *arch)
 }
 
 static char *compile_init(struct arena *arena, struct cache *cache, const struct arch *arch,
-			  size_t *size, struct error *err)
+			  enum guest_kind kind, size_t *size, struct error *err)
 {
 	struct proc proc = { .argv = compiler_command(arena, arch), .timeout = 600 };
+	const char *folder = kind == GUEST_MOCK ? "mock" : ".";
 	const char *dir = cache_temp_dir(arena, cache, err), *output;
 	struct strv names = { 0 };
 
 	proc.cwd = dir ? data_path(arena, SOURCES, err) : NULL;
 	if (!proc.cwd || !tool_find(arena, proc.argv.at[0], err) ||
-	    !fs_list(arena, proc.cwd, &names, err))
+	    !fs_list(arena, path_join(arena, proc.cwd, folder), &names, err))
 		return NULL;
 	output = path_join(arena, dir, "init");
 	strv_add(arena, &proc.argv, "-o", output);
 	strv_pushf(arena, &proc.env, "TMPDIR=%s", dir);
 	vec_each(name, &names)
 		if (str_ends(*name, ".c"))
-			strv_push(arena, &proc.argv, *name);
+			strv_push(arena, &proc.argv, path_join(arena, folder, *name));
+	if (kind == GUEST_MOCK)
+		strv_add(arena, &proc.argv, "event.c", "ring.c", "system.c", "tap.c", "work.c");
 	progress("compiling the guest for %s", arch->name);
 	if (proc_check(arena, &proc, err))
 		return fs_read(arena, output, size, err);
@@ -74,19 +77,23 @@ static char *compile_init(struct arena *arena, struct cache *cache, const struct
 				 initramfs_libc_package(arch));
 }
 
-bool initramfs_add_init(struct cache *cache, const struct arch *arch, struct buf *archive,
-			struct error *err)
+bool initramfs_add_init(struct cache *cache, const struct arch *arch, enum guest_kind kind,
+			struct buf *archive, struct error *err)
 {
 	SCRATCH(scratch);
 	const char *program;
+	struct hasher hasher;
 	struct digest id;
 	size_t size;
 
 	if (!initramfs_init_id(arch, &id, err))
 		return false;
+	hasher_init(&hasher, id.hex);
+	hasher_add(&hasher, &kind, sizeof(kind));
+	id = hasher_finish(&hasher);
 	program = cache_get(scratch, cache, &id, &size);
 	if (!program) {
-		program = compile_init(scratch, cache, arch, &size, err);
+		program = compile_init(scratch, cache, arch, kind, &size, err);
 		if (!program)
 			return false;
 		cache_put(cache, &id, program, size);

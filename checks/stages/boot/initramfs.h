@@ -10,13 +10,15 @@
 #include "base/str.h"
 #include "stages/boot/boot.h"
 
+enum guest_kind { GUEST_SCENARIOS, GUEST_MOCK };
+
 /* These name a program by its sources and compiler, without building it. */
 bool initramfs_init_id(const struct arch *arch, struct digest *id, struct error *err);
 struct digest initramfs_perf_id(const struct boot_request *request);
 
 /* These add it to a cpio archive. */
-bool initramfs_add_init(struct cache *cache, const struct arch *arch, struct buf *archive,
-			struct error *err);
+bool initramfs_add_init(struct cache *cache, const struct arch *arch, enum guest_kind kind,
+			struct buf *archive, struct error *err);
 bool initramfs_add_perf(struct cache *cache, const struct boot_request *request,
 			struct buf *archive, struct error *err);
 

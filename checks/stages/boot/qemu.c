@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "stages/boot/qemu.h"
 
+#include <stdlib.h>
+
 #include "base/str.h"
+
+#define MAX_TIMEOUT 86400
 
 /* Races need a checker to show up, so the long run is spent where there is one. */
 #define DEBUG_CYCLES 200
@@ -56,6 +60,18 @@ const char *qemu_program(const struct arch *arch)
 	const struct board *board = board_of(arch);
 
 	return board ? board->program : NULL;
+}
+
+bool qemu_timeout(unsigned int *seconds, struct error *err)
+{
+	const char *setting = getenv("PERFVET_BOOT_TIMEOUT");
+	uint64_t value = *seconds;
+
+	if (setting && *setting && (!str_to_u64(setting, &value) || !value || value > MAX_TIMEOUT))
+		return error_set(err, "PERFVET_BOOT_TIMEOUT is '%s'; give 1 to %d seconds", setting,
+				 MAX_TIMEOUT);
+	*seconds = (unsigned int)value;
+	return true;
 }
 
 const char *machine_name(enum machine machine)

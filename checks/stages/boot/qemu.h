@@ -13,6 +13,8 @@
 
 /* NULL if perfvet boots no kernel of that architecture. */
 const char *qemu_program(const struct arch *arch);
+/* Replaces *@seconds, for which a guest may be silent, if $PERFVET_BOOT_TIMEOUT is set. */
+bool qemu_timeout(unsigned int *seconds, struct error *err);
 const char *machine_name(enum machine machine);
 /* Boots @machine to run the scenarios that @plan has for it. The console is standard output. */
 struct strv qemu_command(struct arena *arena, const struct arch *arch, const struct boot_plan *plan,

@@ -24,6 +24,7 @@ static const struct splat_form forms[] = {
 	{ "BUG: kernel NULL pointer dereference", NULL, true },
 	{ "BUG: unable to handle", NULL, true },
 	{ "BUG: ", NULL, false },
+	{ "[ BUG: ", "BUG: invalid wait context", false },
 	{ "BUG ", "slab corruption", false },
 	{ "kernel BUG at ", "kernel BUG", true },
 	{ "Unable to handle kernel ", NULL, true },

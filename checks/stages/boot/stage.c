@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The boot stage: the scenarios, on a linked kernel. */
+/* The boot stage: the scenarios on a linked kernel, and the changed drivers on mock devices. */
 #include "stages/stage.h"
 
 #include "stages/boot/boot.h"
+#include "stages/boot/mock/runner.h"
 
 static bool measure(struct stage_run *run, const struct stage_input *input, struct result *result,
 		    struct error *err)
@@ -27,4 +28,5 @@ const struct stage stage_boot = {
 	.name = "boot",
 	.scope = PER_KERNEL,
 	.measure = measure,
+	.drivers = &mock_runner,
 };
