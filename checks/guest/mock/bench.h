@@ -26,7 +26,8 @@ extern struct mock_state state;
 
 /* False if an earlier guest has run this one. A report that shows no driver code is put at @code. */
 bool trial(uint64_t code, const char *format, ...) FORMAT(2, 3);
-void skip_trial(void);
+/* The next trial starts a TRIAL_BLOCK, however many there were in this one. */
+void next_block(void);
 #define did(...) tap_line("step " __VA_ARGS__)
 /* @key tells two faults of one check apart, and may be "". */
 void fault_at(enum mock_check check, const char *key, uint64_t code, const char *format, ...)
@@ -100,6 +101,8 @@ extern struct bench_pmu pmu;
 
 /* Runs @work with each different PMU of the device as @pmu. */
 void each_pmu(void (*work)(void));
+/* The same for the first alone, within a trial. */
+void use_first_pmu(void (*work)(void));
 /* Runs @work for the usual event, and for some that get another counter on an idle PMU. */
 void each_kind_of_event(void (*work)(const struct named_event *event));
 /* The CPUs of its cpumask file, a bit for each; -1 if it has none. */
@@ -128,6 +131,7 @@ struct bench_counter {
 	unsigned int size;
 	uint64_t scale; /* of the count to the register */
 	bool reads_nothing;
+	bool divided; /* only a large step of a register moves the count */
 	bool composite; /* another register moves the count too */
 	bool selected; /* a read of the event writes a register first */
 	bool acknowledged; /* and afterwards, which may clear the counter */
@@ -138,6 +142,8 @@ uint64_t count_of(int fd);
 const struct mock_trace *take_trace(void);
 bool trace_has(const struct mock_trace *trace, uint32_t address, bool write);
 bool trace_writes(const struct mock_trace *trace);
+/* Whether @trace writes some register with a value that @other does not. */
+bool writes_more(const struct mock_trace *trace, const struct mock_trace *other);
 struct bench_counter counter_find(int fd);
 uint64_t counter_get(const struct bench_counter *counter);
 void counter_set(const struct bench_counter *counter, uint64_t value);

@@ -51,6 +51,9 @@ enum mock_lane { LANE_EVENTS, LANE_LIFETIME, MOCK_LANES };
 	ROW(LEFT_IRQ, "left-irq", "mock-leftover", "resource-leak")                          \
 	ROW(LEFT_DRIVER, "left-driver", "mock-leftover", "resource-leak")
 
+/* The trials of a block differ only in a value. If some crash alike, the rest are left out. */
+#define TRIAL_BLOCK 2000
+
 /* A key that starts so names an event of sysfs. Such faults at one place are one finding. */
 #define EVENT_KEY "event "
 

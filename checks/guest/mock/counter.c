@@ -6,6 +6,7 @@
 #include "guest/mock/bench.h"
 
 #define NUDGE 3
+#define SHOVE 0x1000
 
 uint64_t count_of(int fd)
 {
@@ -33,6 +34,22 @@ bool trace_writes(const struct mock_trace *trace)
 	for (size_t i = 0; i < trace->count; i++)
 		if (trace->accesses[i].write)
 			return true;
+	return false;
+}
+
+bool writes_more(const struct mock_trace *trace, const struct mock_trace *other)
+{
+	for (size_t i = 0; i < trace->count; i++) {
+		const struct mock_access *access = &trace->accesses[i];
+		bool more = access->write;
+
+		for (size_t j = 0; more && j < other->count; j++)
+			more = !other->accesses[j].write ||
+			       other->accesses[j].address != access->address ||
+			       other->accesses[j].value != access->value;
+		if (more)
+			return true;
+	}
 	return false;
 }
 
@@ -69,26 +86,28 @@ int64_t counter_moved(const struct bench_counter *counter, uint64_t *last)
 }
 
 /* By how much one unit in that register moves the count, beyond what an idle read adds. */
-static uint64_t scale_of(int fd, const struct mock_access *access)
+static uint64_t scale_of(int fd, const struct mock_access *access, uint64_t nudge)
 {
 	const struct bench_counter candidate = { fd, access->address, access->size };
 	uint64_t last = count_of(fd), idle = (uint64_t)counter_moved(&candidate, &last);
 	uint64_t value = counter_get(&candidate), moved;
 
-	counter_set(&candidate, value + NUDGE);
+	counter_set(&candidate, value + nudge);
 	moved = (uint64_t)counter_moved(&candidate, &last) - idle;
 	if (!moved)
 		poke(access->address, access->size, value, false);
-	return moved % NUDGE ? 0 : moved / NUDGE;
+	return nudge != NUDGE ? moved : moved % NUDGE ? 0 : moved / NUDGE;
 }
 
 static void take_register(struct bench_counter *counter, const struct mock_access *access)
 {
-	uint64_t scale = scale_of(counter->fd, access);
+	uint64_t scale = scale_of(counter->fd, access, NUDGE);
 	struct bench_counter other = *counter;
 
-	if (!scale)
+	if (!scale) {
+		counter->divided |= scale_of(counter->fd, access, SHOVE) != 0;
 		return;
+	}
 	if (!counter->address || scale < counter->scale) {
 		counter->address = access->address;
 		counter->size = access->size;
@@ -153,8 +172,12 @@ bool overflow_find(const struct bench_counter *counter, uint64_t *status)
 	bool found = false;
 
 	tolerate_warnings(true);
-	for (size_t i = 0; !found && i < COUNT_OF(likely) + 64; i++) {
-		uint64_t value = i < COUNT_OF(likely) ? likely[i] : 1ULL << (i - COUNT_OF(likely));
+	for (size_t i = 0; !found && i < COUNT_OF(likely) + 64 + 32; i++) {
+		size_t bit = i - COUNT_OF(likely);
+		/* Last, the counter's own bit together with one that a register above it wants. */
+		uint64_t value = i < COUNT_OF(likely) ? likely[i] :
+				 bit < 64	      ? 1ULL << bit :
+							1ULL << (bit - 64) | 1ULL << index % 32;
 
 		found = overflow_reaches(counter, value);
 		if (found)

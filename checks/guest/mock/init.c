@@ -46,9 +46,9 @@ bool trial(uint64_t code, const char *format, ...)
 	return true;
 }
 
-void skip_trial(void)
+void next_block(void)
 {
-	trials++;
+	trials += TRIAL_BLOCK - trials % TRIAL_BLOCK;
 }
 
 void fault_at(enum mock_check check, const char *key, uint64_t code, const char *format, ...)

@@ -116,6 +116,8 @@ static void read_folder(const char *folder, void (*add)(const char *name, const 
 	for (int i = 0; i < count; i++) {
 		const char *name = entries[i]->d_name;
 
+		/* The mock takes a long silence for a hang. */
+		mock_do(MOCK_TRACE, 0);
 		if (*name != '.')
 			add(name,
 			    read_text(text_of(PMUS "/%s/%s/%s", pmu.code.name, folder, name)));
@@ -255,6 +257,13 @@ static void take_pmu(const struct mock_pmu *code)
 	run_on(owner);
 }
 
+void use_first_pmu(void (*work)(void))
+{
+	need_probed();
+	take_pmu(&state.pmus[0]);
+	work();
+}
+
 void each_pmu(void (*work)(void))
 {
 	struct mock_pmu pmus[MOCK_PMUS];
@@ -271,6 +280,7 @@ void each_pmu(void (*work)(void))
 			continue;
 		take_pmu(&pmus[i]);
 		work();
+		next_block();
 	}
 }
 

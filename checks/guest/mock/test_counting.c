@@ -34,6 +34,8 @@ static bool find(int fd, struct bench_counter *counter)
 	*counter = counter_find(fd);
 	if (counter->reads_nothing)
 		unchecked("a read of the event touches no register, so its counter was not found");
+	else if (!counter->address && counter->divided)
+		not_applicable("the count of an event is a fraction of its counter");
 	else if (!counter->address)
 		fault_at(COUNT_STILL, "", pmu.code.read,
 			 "the count does not follow any register that a read of the event touches");
@@ -92,6 +94,9 @@ static bool may_clear(const struct mock_trace *start, const struct bench_counter
 
 enum start_outcome { START_WRONG, START_RIGHT, START_KEEPS_BASE };
 
+/* What the last enable has written. */
+static struct mock_trace enabling;
+
 static enum start_outcome disable_and_enable(const struct bench_counter *counter)
 {
 	uint64_t last = count_of(counter->fd), base;
@@ -114,7 +119,8 @@ static enum start_outcome disable_and_enable(const struct bench_counter *counter
 	    runs_on ? "add 1000 to the counter, which nothing has stopped, and " : "");
 	counter_add(counter, runs_on ? 1000 : 0);
 	enable(counter->fd);
-	unseen = may_clear(take_trace(), counter);
+	enabling = *take_trace();
+	unseen = may_clear(&enabling, counter);
 	moved = counter_moved(counter, &last);
 	if (!moved)
 		return unseen && base ? START_KEEPS_BASE : START_RIGHT;
@@ -132,6 +138,7 @@ static enum start_outcome disable_and_enable(const struct bench_counter *counter
 /* A start that keeps the base across a pause cannot also be one that clears the counter. */
 static void reopen(const struct named_event *event, struct bench_counter *counter, bool keeps_base)
 {
+	const struct mock_trace *opening;
 	uint64_t count;
 	bool unseen;
 
@@ -140,7 +147,8 @@ static void reopen(const struct named_event *event, struct bench_counter *counte
 	counter_set(counter, 1000);
 	take_trace();
 	counter->fd = try_start(event);
-	unseen = may_clear(take_trace(), counter) && !keeps_base;
+	opening = take_trace();
+	unseen = may_clear(opening, counter) && (!keeps_base || writes_more(opening, &enabling));
 	count = counter->fd >= 0 && look_at(counter->fd).active ? count_of(counter->fd) : 0;
 	if (count && unseen)
 		doubt_at(

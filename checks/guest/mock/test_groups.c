@@ -81,65 +81,64 @@ static void mix(const struct format_field *field)
 	close_all(fds, 2);
 }
 
-/* Whether the two starts have put different values into one register. */
-static bool set_up_apart(const struct mock_trace *first, const struct mock_trace *second)
+struct counter_user {
+	struct bench_counter counter;
+	struct mock_trace start;
+};
+
+static int start_traced(const struct named_event *event, struct mock_trace *start)
 {
-	for (size_t i = 0; i < first->count; i++)
-		for (size_t j = 0; first->accesses[i].write && j < second->count; j++)
-			if (second->accesses[j].write &&
-			    second->accesses[j].address == first->accesses[i].address &&
-			    second->accesses[j].value != first->accesses[i].value)
-				return true;
-	return false;
+	int fd;
+
+	take_trace();
+	fd = try_start(event);
+	*start = *take_trace();
+	return fd;
 }
 
-/* A counter that runs freely can serve many events, but not if the second resets or retunes it. */
-static bool takes_counter(const struct named_event *event, const struct bench_counter *counter,
-			  const struct mock_trace *first, int *fd)
+/* A counter that runs freely can serve many events, but not if to close one turns it off. */
+static bool takes_counter(int *fd, const struct counter_user *user)
 {
-	struct mock_trace second;
-	uint64_t last = count_of(counter->fd), value;
-
-	counter_add(counter, 100);
-	value = counter_get(counter);
-	take_trace();
-	*fd = try_start(event);
-	second = *take_trace();
-	if (*fd < 0 || !look_at(*fd).active || look_at(*fd).index != look_at(counter->fd).index)
+	if (look_at(*fd).index != look_at(user->counter.fd).index ||
+	    counter_find(*fd).address != user->counter.address)
 		return false;
-	if (counter_get(counter) != value)
-		return counter_moved(counter, &last) != (int64_t)(100 * counter->scale);
-	return counter_find(*fd).address == counter->address && set_up_apart(first, &second);
+	take_trace();
+	close(*fd);
+	*fd = -1;
+	return writes_more(take_trace(), &user->start);
 }
 
 /* The events beside it are each of sysfs in turn, or all the same. */
 static void share(const struct named_event *event, bool same)
 {
-	struct bench_counter counter;
-	struct mock_trace first;
+	struct counter_user user = { 0 };
 	int fds[MAX_COUNTERS];
-	size_t count = 1;
+	size_t count = 0;
 
 	if (!trial(pmu.code.add, "open %s, then other events until no counter is left",
 		   event_text(event)))
 		return;
-	take_trace();
-	fds[0] = try_start(event);
-	first = *take_trace();
-	counter = fds[0] >= 0 && look_at(fds[0]).active ? counter_find(fds[0]) :
-							  (struct bench_counter){ 0 };
-	for (; counter.address && !counter.selected && count < MAX_COUNTERS; count++) {
-		const struct named_event *other =
-			same || !pmu.event_count ? event : &pmu.events[count % pmu.event_count];
+	while (count < MAX_COUNTERS) {
+		const struct named_event *next = same || !count || !pmu.event_count ?
+							 event :
+							 &pmu.events[count % pmu.event_count];
+		struct mock_trace start;
+		int *fd = &fds[count++];
 
-		if (takes_counter(other, &counter, &first, &fds[count])) {
-			did("open %s as event number %zu", event_text(other), count + 1);
+		*fd = start_traced(next, &start);
+		if (*fd < 0)
+			continue;
+		if (!look_at(*fd).active)
+			break;
+		if (user.counter.address && !user.counter.selected && takes_counter(fd, &user)) {
+			did("open %s as event number %zu, and close it", event_text(next), count);
 			fault_at(COUNTER_SHARED, "", pmu.code.add,
 				 "add gives an event the counter that another is using");
-			counter.address = 0;
-		} else if (fds[count] >= 0 && !look_at(fds[count]).active) {
-			counter.address = 0;
+			break;
 		}
+		/* If so many run, the PMU may have no bound. Then it is the last ones that share. */
+		if (*fd >= 0 && (count == 1 || count == MAX_COUNTERS - 1))
+			user = (struct counter_user){ counter_find(*fd), start };
 	}
 	close_all(fds, count);
 }

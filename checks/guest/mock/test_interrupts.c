@@ -11,7 +11,9 @@ static void overflow_each(const int *fds, size_t count, uint64_t statuses[MAX_CO
 
 	for (size_t i = 0; i < count; i++)
 		counters[i] = counter_find(fds[i]);
-	for (size_t i = 0; i < count && counters[i].address && served + 1 >= i && !missed; i++) {
+	for (size_t i = 0; i < count && counters[i].address && !counters[i].composite &&
+			   served + 1 >= i && !missed;
+	     i++) {
 		did("raise the overflow of the counter of event number %zu", i + 1);
 		if (!overflow_find(&counters[i], &status)) {
 			missed = served || i ? i + 1 : 0;
@@ -23,7 +25,7 @@ static void overflow_each(const int *fds, size_t count, uint64_t statuses[MAX_CO
 			missed = 1;
 	}
 	if (!served)
-		not_applicable("no status of one bit makes the handler read a counter");
+		not_applicable("no status was found that makes the handler read a counter");
 	else if (missed)
 		fault_at(
 			OVERFLOW_MISSED, "", irq_handler(),

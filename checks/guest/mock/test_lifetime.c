@@ -61,6 +61,18 @@ static bool fail_init(unsigned int nth)
 	return state.failed_at;
 }
 
+static void remove_device(void)
+{
+	refresh_state();
+	if (!state.bound || (!state.can_unbind && job.built_in) || state.probes_once)
+		return;
+	did("remove the device");
+	mock_do(MOCK_SET_MODE, MOCK_IDLE);
+	mock_do(MOCK_UNBIND, 0);
+	mock_do(MOCK_SET_MODE, 0);
+	require_nothing_left("remove", false);
+}
+
 static bool fail_probe(unsigned int nth)
 {
 	bool failed;
@@ -75,36 +87,30 @@ static bool fail_probe(unsigned int nth)
 	if (failed && !state.bound)
 		require_nothing_left("a failed probe", false);
 	else if (failed && device_is_probed())
-		each_pmu(use_event);
-	if (state.bound && (state.can_unbind || !job.built_in)) {
-		did("remove the device");
-		mock_do(MOCK_SET_MODE, MOCK_IDLE);
-		mock_do(MOCK_UNBIND, 0);
-		mock_do(MOCK_SET_MODE, 0);
-		require_nothing_left("remove", false);
-	}
+		use_first_pmu(use_event);
+	if (failed)
+		remove_device();
 	return failed;
 }
 
-/* The number of trials before the first of probe must not depend on how many init has. */
-#define INIT_CALLS 24
-#define PROBE_CALLS 200
+#define MAX_CALLS 200
 
 void scenario_failure(void)
 {
 	bool more = !job.built_in;
 
-	for (unsigned int nth = 1; nth <= INIT_CALLS; nth++) {
-		if (!more)
-			skip_trial();
-		else if (trial(0, "load the module, and make its call number %u fail", nth))
+	for (unsigned int nth = 1; more && nth <= MAX_CALLS; nth++)
+		if (trial(0, "load the module, and make its call number %u fail", nth))
 			more = fail_init(nth);
-	}
+	next_block();
 	need_loaded();
 	more = !state.probes_once && !job.own_device;
-	for (unsigned int nth = 1; more && nth <= PROBE_CALLS; nth++)
+	for (unsigned int nth = 1; more && nth <= MAX_CALLS; nth++)
 		if (trial(state.probe, "probe, and make its call number %u fail", nth))
 			more = fail_probe(nth);
+	next_block();
+	if (trial(state.remove ? state.remove : state.probe, "probe"))
+		remove_device();
 }
 
 static void use_orphan(int fd)
@@ -124,14 +130,12 @@ static int orphan;
 
 static void open_orphan(void)
 {
-	if (orphan < 0)
-		orphan = start_usual();
+	orphan = start_usual();
 }
 
 static void prepare_removal(void)
 {
-	orphan = -1;
-	each_pmu(open_orphan);
+	use_first_pmu(open_orphan);
 	mock_do(MOCK_SET_MODE, MOCK_IDLE);
 }
 

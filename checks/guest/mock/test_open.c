@@ -150,12 +150,16 @@ static void open_pmu(void)
 	mock_do(MOCK_SET_MODE, MOCK_QUIET);
 	for (size_t i = 0; i < pmu.event_count; i++)
 		open_listed(&pmu.events[i], cpu);
+	next_block();
 	open_unfit(cpu);
 	open_elsewhere();
-	for (size_t i = 0; i < pmu.field_count; i++)
+	for (size_t i = 0; i < pmu.field_count; i++) {
+		next_block();
 		open_field(&pmu.fields[i], cpu);
+	}
 	if (!pmu.field_count)
 		open_field(&whole, cpu);
+	next_block();
 	for (size_t word = 0; word < CONFIG_WORDS; word++) {
 		struct named_event event = pmu.usual;
 

@@ -14,8 +14,8 @@
 
 /* Nothing answers in this part of the PCI window of QEMU's virt, and nothing aborts. */
 #define MOCK_WINDOW 0x10000000U
-#define MOCK_STRIDE 0x04000000U
-#define MOCK_RESOURCES 6
+#define MOCK_STRIDE 0x02000000U
+#define MOCK_RESOURCES 20
 #define MOCK_RESOURCE(index) (MOCK_WINDOW + MOCK_STRIDE * (index))
 /* The registers of a PCI function's config space have addresses from here. */
 #define MOCK_CONFIG 0x1000U
@@ -47,6 +47,7 @@ struct mock_term {
 /* In each list, an empty name or address ends it. */
 struct mock_job {
 	__u32 resources, resource_size, interrupts;
+	__u32 irq_count; /* what platform_irq_count() says */
 	__u32 platform_data; /* it points to a pointer to the mapped registers */
 	__u32 own_device; /* the driver looks for a PCI function, and makes its device itself */
 	__u32 built_in; /* Kconfig cannot make it a module */
@@ -60,7 +61,6 @@ struct mock_job {
 	__s32 id; /* the index in the driver's match tables; -1 for the first that is not skipped */
 	__u32 scenarios; /* a bit for each */
 	__u32 first_trial; /* of the first of them */
-	__u32 padding;
 };
 
 struct mock_id {
@@ -136,7 +136,7 @@ enum mock_command {
 	MOCK_TRACE, /* mock_trace, or NULL: the accesses since the last time */
 	MOCK_PEEK, /* mock_access */
 	MOCK_POKE, /* mock_access: the register also keeps its value in a handler */
-	MOCK_FIRE, /* a value: raises each interrupt; a register's first read gives the value */
+	MOCK_FIRE, /* a value: raises each interrupt; each register reads as that, at first */
 	MOCK_EVENT, /* mock_event */
 	MOCK_LOGGED, /* a __u64: where the driver has logged since the last time */
 	MOCK_SYMBOL, /* mock_text: the name of .address */

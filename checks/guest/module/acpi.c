@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The device's ACPI companion, and its children. The kernel has no ACPI: only the driver and this
- * module are compiled as if it had. A driver that calls more of it than is here, such as a method,
- * does not load.
+ * module are compiled as if it had. A driver that calls more of it than is here does not load.
  */
 #include <linux/acpi.h>
 #include <linux/resource_ext.h>
@@ -20,6 +19,8 @@ struct mock_companion {
 /* The first is the device's own. Each is its own handle. */
 static struct mock_companion companions[1 + MOCK_CHILDREN];
 
+static struct acpi_device parent = { .pnp.unique_id = "0" };
+
 int acpi_disabled;
 EXPORT_SYMBOL_GPL(acpi_disabled);
 
@@ -28,6 +29,7 @@ static void set_up(struct mock_companion *companion, const char *id, struct reso
 	companion->id = id;
 	companion->resource = resource;
 	companion->device.handle = companion;
+	companion->device.dev.parent = &parent.dev;
 	companion->device.status.present = true;
 	companion->device.pnp.unique_id = "0";
 	fwnode_init(&companion->device.fwnode, &mock_fwnode_ops);
@@ -124,6 +126,15 @@ static long uid_as_integer(struct hooked_call *call)
 	return 0;
 }
 
+/* (handle, method, arguments, result) */
+static long evaluate_integer(struct hooked_call *call)
+{
+	if (strcmp(ARG(char *, 1), "_UID") != 0)
+		return AE_NOT_FOUND;
+	*ARG(u64 *, 3) = 0;
+	return AE_OK;
+}
+
 static long lack(struct hooked_call *call)
 {
 	return -ENODEV;
@@ -143,6 +154,7 @@ HOOK(acpi_dev_get_resources, FAILS_ERRNO, list_resources);
 HOOK(acpi_dev_get_memory_resources, FAILS_ERRNO, list_resources);
 HOOK(acpi_dev_free_resource_list, NEVER_FAILS, free_resources);
 HOOK(acpi_dev_uid_to_integer, NEVER_FAILS, uid_as_integer);
+HOOK(acpi_evaluate_integer, NEVER_FAILS, evaluate_integer);
 HOOK(acpi_dev_get_property, NEVER_FAILS, lack);
 HOOK(acpi_dev_get_first_match_dev, NEVER_FAILS, return_zero);
 HOOK(acpi_get_cpu_uid, NEVER_FAILS, lack);

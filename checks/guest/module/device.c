@@ -15,7 +15,7 @@ bool driver_adopt(struct device_driver *new, const struct mock_bus *its_bus, uns
 	driver = new;
 	bus = its_bus;
 	memset(state.ids, 0, sizeof(state.ids));
-	state.driver_at = caller;
+	state.driver_at = code_keep(caller);
 	return true;
 }
 

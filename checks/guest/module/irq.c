@@ -116,7 +116,7 @@ static long request(struct hooked_call *call, unsigned int first)
 
 	if (line < MOCK_IRQS) {
 		lines[line].handler = ARG(long, first + 1) ?: ARG(long, first + 2);
-		lines[line].requested_at = call->caller;
+		lines[line].requested_at = code_keep(call->caller);
 	}
 	return call_real(call);
 }

@@ -19,13 +19,38 @@ bool probing;
 
 static struct ledger_entry entries[64];
 
+static struct mock_text kept[32];
+static unsigned int kept_count;
+
+unsigned long code_keep(unsigned long address)
+{
+	struct mock_text *code = kept;
+
+	while (code < kept + kept_count && code->address != address)
+		code++;
+	if (code == kept + ARRAY_SIZE(kept))
+		return address;
+	kept_count += code == kept + kept_count;
+	code->address = address;
+	snprintf(code->text, sizeof(code->text), "%pS", (void *)address);
+	return address;
+}
+
+void code_name(struct mock_text *code)
+{
+	snprintf(code->text, sizeof(code->text), "%pS", (void *)code->address);
+	for (unsigned int i = 0; i < kept_count; i++)
+		if (kept[i].address == code->address)
+			*code = kept[i];
+}
+
 static struct ledger_entry *enter(enum ledger_kind kind, long object, unsigned long caller)
 {
 	struct ledger_entry *entry = entries;
 
 	while (entry->kind && entry < entries + ARRAY_SIZE(entries) - 1)
 		entry++;
-	*entry = (struct ledger_entry){ kind, object, caller, probing };
+	*entry = (struct ledger_entry){ kind, object, code_keep(caller), probing };
 	return entry;
 }
 

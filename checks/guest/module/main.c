@@ -21,7 +21,7 @@
 #define FW_CFG_FILES 32
 
 /* Seconds of the guest's clock, which skips the time in which nothing runs. */
-#define SPIN_LIMIT 3
+#define SPIN_LIMIT 5
 #define SLEEP_LIMIT 60
 
 struct fw_cfg_listing {
@@ -158,7 +158,7 @@ static long exchange(unsigned int command, void __user *pointer, size_t size)
 	if (command == MOCK_FETCH)
 		result = fetch(&data.text);
 	else if (command == MOCK_SYMBOL)
-		snprintf(data.text.text, sizeof(data.text.text), "%pS", (void *)data.text.address);
+		code_name(&data.text);
 	else if (command == MOCK_PEEK)
 		register_peek(&data.access);
 	else if (command == MOCK_POKE)

@@ -77,6 +77,9 @@ unsigned long hooks_take_logged(void);
 
 /* ledger.c: what the driver has registered */
 
+/* Keeps the name of @address, which may be in init code or in a module that goes. Returns it. */
+unsigned long code_keep(unsigned long address);
+void code_name(struct mock_text *code);
 void ledger_read(void);
 void ledger_drop_states(void);
 extern bool probing;
@@ -91,7 +94,7 @@ void register_peek(struct mock_access *access);
 void register_poke(const struct mock_access *access);
 void registers_take_trace(struct mock_trace *trace);
 void registers_end_polls(void);
-/* Between these, the first read of a register gives @status, and any other 0. */
+/* Between these, a register reads as @status until the next write, and then as 0. */
 void registers_raise(u64 status);
 void registers_lower(void);
 

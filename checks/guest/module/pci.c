@@ -50,7 +50,7 @@ struct device *pci_add_function(unsigned int id)
 	mode = saved_mode;
 	if (!function)
 		return ERR_PTR(-ENODEV);
-	for (unsigned int i = 0; driver && i < job.resources; i++) {
+	for (unsigned int i = 0; driver && i < min(job.resources, (u32)PCI_STD_NUM_BARS); i++) {
 		function->resource[i] = memory_resource(i);
 		function->resource[i].name = pci_name(function);
 		if (insert_resource(&iomem_resource, &function->resource[i]))

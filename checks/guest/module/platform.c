@@ -12,7 +12,7 @@ static unsigned int first_acpi_id, first_name;
 
 static int add_resources(struct platform_device *device)
 {
-	struct resource resources[MOCK_RESOURCES + MOCK_IRQS];
+	static struct resource resources[MOCK_RESOURCES + MOCK_IRQS];
 	unsigned int count = 0;
 	void __iomem *registers;
 
@@ -149,6 +149,12 @@ static long irq_by_name(struct hooked_call *call)
 	return by_name(call, IORESOURCE_IRQ, ARG(char *, 1));
 }
 
+static long count_irqs(struct hooked_call *call)
+{
+	return job.irq_count;
+}
+
+HOOK(platform_irq_count, NEVER_FAILS, count_irqs);
 HOOK(platform_get_resource_byname, NEVER_FAILS, resource_by_name);
 HOOK(devm_platform_ioremap_resource_byname, FAILS_ERRNO, memory_by_name);
 HOOK(platform_get_irq_byname, FAILS_ERRNO, irq_by_name);

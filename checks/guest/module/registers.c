@@ -12,10 +12,12 @@
 #define MAX_GUESSES 200
 /* So many reads of one register in a row are a poll, and the next ends it by giving the inverse. */
 #define POLL_LENGTH 16
+/* A handler may read the status once for each counter. */
+#define STATUS_READS 64
 
 struct mock_word {
 	u32 address, value;
-	u32 raised; /* the last interrupt in which it was read */
+	u32 raised, read_at, reads; /* the last interrupt in which it was read, and how */
 	bool constant, counter;
 };
 
@@ -25,7 +27,7 @@ static struct mock_word words[1 << WORD_BITS];
 static unsigned int word_count, guesses;
 static struct mock_trace trace;
 static bool written, raised;
-static u32 raise_count, polled, poll_count;
+static u32 raise_count, write_count, polled, poll_count;
 static u64 raised_status;
 
 static unsigned long lock_registers(void)
@@ -123,6 +125,17 @@ static void tell_guess(u32 address, unsigned int size)
 		tell("guess %s 0x%x 0", word, address % MOCK_STRIDE & ~3U);
 }
 
+/* Any write after its first read is taken to clear it. */
+static u64 status_of(struct mock_word *word)
+{
+	if (word->raised != raise_count) {
+		word->raised = raise_count;
+		word->read_at = write_count;
+		word->reads = 0;
+	}
+	return word->read_at == write_count && word->reads++ < STATUS_READS ? raised_status : 0;
+}
+
 u64 register_read(u32 address, unsigned int size)
 {
 	bool idle = mode & MOCK_IDLE && irqs_disabled(), fresh = false;
@@ -134,12 +147,12 @@ u64 register_read(u32 address, unsigned int size)
 	polled = address;
 	if (!word->constant && !word->counter) {
 		if (raised)
-			value = word->raised == raise_count ? 0 : raised_status;
+			value = status_of(word);
 		else if (idle)
 			value = 0;
-		if (poll_count % POLL_LENGTH == POLL_LENGTH - 1)
+		if (poll_count % POLL_LENGTH == POLL_LENGTH - 1 &&
+		    (!raised || poll_count > 2 * STATUS_READS))
 			value = ~value;
-		word->raised = raise_count;
 	}
 	value &= GENMASK_ULL(size * 8 - 1, 0);
 	record(address, size, value, false);
@@ -156,6 +169,7 @@ void register_write(u32 address, unsigned int size, u64 value)
 	store(address, size, value);
 	record(address, size, value, true);
 	written = true;
+	write_count++;
 	polled = 0;
 	unlock_registers(flags);
 }

@@ -32,15 +32,20 @@ static const char *without_stamp(const char *line)
 struct strv console_lines(struct arena *arena, const char *text, size_t size)
 {
 	struct buf copy = { .arena = arena };
-	struct strv lines;
+	struct strv lines, whole = { 0 };
 
 	for (size_t i = 0; i < size; i++)
 		if (text[i] != '\0' && text[i] != '\r')
 			buf_putc(&copy, text[i]);
 	lines = str_lines(arena, buf_str(&copy));
-	vec_each(line, &lines)
-		*line = str_printable(arena, without_stamp(*line));
-	return lines;
+	vec_each(line, &lines) {
+		/* An urgent message takes the console in the middle of a line, and prints that again. */
+		if (strstr(*line, "** replaying previous printk message **") && whole.n)
+			whole.at[--whole.n] = NULL;
+		else
+			strv_push(arena, &whole, str_printable(arena, without_stamp(*line)));
+	}
+	return whole;
 }
 
 static struct scenario_outcome *due_outcome(const struct console_reader *reader)

@@ -9,7 +9,8 @@
 #include "stages/boot/mock/tables.h"
 
 #define USUAL_RESOURCES 4
-#define USUAL_SIZE (16 << 20)
+/* Of all resources together. DEBUG_OBJECTS takes long over each page that is unmapped. */
+#define USUAL_SIZE (16U << 20)
 #define USUAL_INTERRUPTS 8
 #define BLANKS " \t"
 
@@ -57,17 +58,26 @@ static bool read_name(const struct description_line *line, const char *word, cha
 			 MOCK_NAME_SIZE - 1);
 }
 
+static uint32_t usual_size(uint32_t count)
+{
+	uint32_t size = USUAL_SIZE;
+
+	while (size * count > USUAL_SIZE)
+		size /= 2;
+	return size;
+}
+
 static bool set_resources(const struct description_line *line)
 {
 	struct mock_job *job = &line->description->job;
-	uint64_t count, size = USUAL_SIZE;
+	uint64_t count, size = 0;
 
 	if (!read_number(line, line->words.at[0], MOCK_RESOURCES, &count) ||
 	    (line->words.n > 1 && !read_number(line, line->words.at[1], MOCK_STRIDE, &size)))
 		return false;
 	job->resources = (uint32_t)count;
-	job->resource_size = (uint32_t)size;
-	return size || error_set(line->err, "a resource cannot be empty; give its size in bytes");
+	job->resource_size = size ? (uint32_t)size : usual_size(job->resources);
+	return true;
 }
 
 static bool set_interrupts(const struct description_line *line)
@@ -75,7 +85,7 @@ static bool set_interrupts(const struct description_line *line)
 	uint64_t count = 0;
 	bool valid = read_number(line, line->words.at[0], MOCK_IRQS, &count);
 
-	line->description->job.interrupts = (uint32_t)count;
+	line->description->job.interrupts = line->description->job.irq_count = (uint32_t)count;
 	return valid;
 }
 
@@ -261,8 +271,9 @@ struct description *description_parse(struct arena *arena, const char *path, con
 
 	description->path = path;
 	description->job.resources = USUAL_RESOURCES;
-	description->job.resource_size = USUAL_SIZE;
+	description->job.resource_size = usual_size(USUAL_RESOURCES);
 	description->job.interrupts = USUAL_INTERRUPTS;
+	description->job.irq_count = 1;
 	for (size_t i = 0; i < lines.n; i++)
 		if (!read_line(&(struct description_line){ arena, description, .err = err },
 			       lines.at[i]))

@@ -55,12 +55,17 @@ static bool place_of(const struct mock_emitter *emitter, const char *line, bool 
 	return false;
 }
 
+static bool is_caller(const char *frame)
+{
+	return !str_starts(frame, "pc : ") && !str_ends(frame, "(P)");
+}
+
 static struct code_place locate(const struct mock_emitter *emitter, const struct sighting *sighting)
 {
 	struct code_place place;
 
 	vec_each(line, &sighting->stack)
-		if (place_of(emitter, *line, !str_starts(*line, "pc : "), &place))
+		if (place_of(emitter, *line, is_caller(*line), &place))
 			return place;
 	if (place_of(emitter, sighting->code, false, &place) &&
 	    (!str_eq(sighting->rule, "mock-probe") ||
@@ -83,7 +88,21 @@ static const char *step_text(const struct mock_emitter *emitter, const char *ste
 			"");
 }
 
-/* Registers and blank lines would bury the report and its stack. */
+/* Registers, the state of the machine, and the frames that print a report or make a system call. */
+static bool is_noise(const char *line)
+{
+	const char *word = line + strspn(line, " ");
+
+	return !*line || (*line == 'x' && strstr(line, ": ")) ||
+	       (str_starts(line, "  ") && !strstr(line, "+0x")) ||
+	       strstr(line, "[" MOCK_MODULE "]") || strstr(line, "pgd") ||
+	       str_starts_any(word, "Mem abort", "Data abort",
+			      "sp : ", "lr : ", "pstate: ", "Hardware name",
+			      "Tainted: ", "Modules linked", "====", "----", "---[", "irq event",
+			      "hardirqs ", "softirqs ", "show_stack", "dump_stack", "print_report",
+			      "kasan_", "__kasan_", "poison_", "el0", "do_el0", "__arm64_sys");
+}
+
 static void add_console(const struct mock_emitter *emitter, struct buf *detail, const char *text)
 {
 	struct strv lines = str_lines(emitter->arena, external_relative(emitter->arena, text));
@@ -92,12 +111,13 @@ static void add_console(const struct mock_emitter *emitter, struct buf *detail, 
 	vec_each(line, &lines) {
 		struct code_place place;
 
-		if (!**line || (**line == 'x' && strstr(*line, ": ")) ||
-		    str_starts_any(*line, "  ", "Mem abort", "Data abort", "sp : ", "pstate: ",
-				   "Hardware name", "Tainted: ", "Modules linked", "====", "---["))
+		if (line != lines.at && str_starts_any(*line, "Code: ", "Kernel panic"))
+			break;
+		if (is_noise(*line))
 			continue;
 		buf_printf(detail, "  %s", *line);
-		if (place_of(emitter, *line, !str_starts_any(*line, "pc : ", "WARNING"), &place))
+		if (!str_starts(*line, "WARNING") &&
+		    place_of(emitter, *line, is_caller(*line), &place))
 			buf_printf(detail, " %s:%u", place.file, place.line);
 		buf_putc(detail, '\n');
 	}
@@ -214,12 +234,13 @@ static void add_unprobed(struct mock_emitter *emitter, const struct guest_record
 	add_last(&why,
 		 ". It last read these, which have no value of their own: ", &transcript->guesses,
 		 LAST_GUESSES);
-	add_sighting(emitter, guest,
-		     &(struct sighting){ "mock-probe", "probe", part ? part : "",
-					 arena_printf(emitter->arena, "on a mock %s, %s",
-						      guest->id ? guest->id : "device",
-						      transcript->unprobed),
-					 .doubt = true, .code = transcript->probe_code });
+	if (!transcript->died_probing)
+		add_sighting(emitter, guest,
+			     &(struct sighting){ "mock-probe", "probe", part ? part : "",
+						 arena_printf(emitter->arena, "on a mock %s, %s",
+							      guest->id ? guest->id : "device",
+							      transcript->unprobed),
+						 .doubt = true, .code = transcript->probe_code });
 	buf_printf(&why, ". Write what it needs in %s.device, beside the series or for --device",
 		   subject_stem(emitter->arena, path));
 	mock_emit_gap(emitter->result, path, part, CAUSE_NOT_MODELLED, buf_str(&why));

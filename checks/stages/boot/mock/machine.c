@@ -60,7 +60,7 @@ static struct strv machine_command(struct arena *arena, const struct mock_machin
 
 static const char parameters[] =
 	"console=ttyAMA0 panic=-1 oops=panic loglevel=7 printk.time=0 printk.devkmsg=on "
-	"rcupdate.rcu_expedited=1 nokaslr mitigations=off kasan_multi_shot";
+	"rcupdate.rcu_expedited=1 nokaslr mitigations=off kasan_multi_shot log_buf_len=1M";
 
 struct mock_machine *mock_machine_new(struct arena *arena, struct cache *cache,
 				      const struct sandbox *sandbox, struct kbuild *kbuild,

@@ -69,6 +69,19 @@ static struct strv stack_of(struct arena *arena, const char *text)
 	return stack;
 }
 
+/* KASAN sees a bad pointer just before the oops. They are one fault. */
+static const char *kind_of(const struct splat *splat)
+{
+	if (is_warn(splat->headline))
+		return "WARN()";
+	if (str_starts_any(splat->kind, "BUG: KASAN: null-ptr", "Unable to handle kernel NULL"))
+		return "Oops: NULL pointer dereference";
+	if (str_starts_any(splat->kind, "BUG: KASAN: user-memory", "BUG: KASAN: wild-memory",
+			   "Unable to handle kernel "))
+		return "Oops: bad pointer";
+	return splat->kind;
+}
+
 static void read_splat(struct transcript_reader *reader)
 {
 	const char *const *first = &reader->lines.at[reader->next];
@@ -83,7 +96,7 @@ static void read_splat(struct transcript_reader *reader)
 	if (reader->explained)
 		return;
 	reader->explained = !is_warn(*first) && !reader->probing;
-	kind = is_warn(*first) ? "WARN()" : splat.kind;
+	kind = kind_of(&splat);
 	sighting = add_sighting(
 		reader, "mock-splat", kind,
 		is_warn(*first) ? "a WARN() fires" :
@@ -222,7 +235,12 @@ static void read_logged(struct transcript_reader *reader, const char *line)
 		symbol += strlen(unknown);
 		strv_push_unique(reader->arena, &reader->transcript->unknown_symbols,
 				 arena_strndup(reader->arena, symbol, strcspn(symbol, " ")));
-	} else if (reader->probing && *line && !strstr(line, "taint")) {
+	} else if (strstr(line, " printk messages dropped **")) {
+		add_remark(reader, CAUSE_NOT_MODELLED,
+			   "the guest printed so much that lines were lost");
+	} else if (reader->probing && *line && !strstr(line, "taint") &&
+		   !strstr(line, "of_node link") &&
+		   !str_starts_any(line, "====", "----", "pci ", "pci_bus ", "PCI host")) {
 		strv_push(reader->arena, &reader->transcript->probe_log, line);
 	}
 }
@@ -252,8 +270,9 @@ struct transcript *transcript_read(struct arena *arena, const char *text, size_t
 	}
 	if (hung && transcript->unfinished && !reader.explained)
 		add_hang(&reader, "", reader.lines.n);
-	if (reader.probing && !transcript->unprobed)
-		transcript->unprobed = "the guest does not survive its probe";
+	transcript->died_probing = reader.probing && !transcript->unprobed;
+	if (transcript->died_probing)
+		transcript->unprobed = "the guest dies before an event has run";
 	if (!transcript->unprobed && !reader.explained)
 		add_remark(&reader, CAUSE_NOT_MODELLED,
 			   "the guest ended in it, and gave no reason");

@@ -58,6 +58,7 @@ struct transcript {
 	unsigned int next_trial; /* of that; 0 if it began none */
 
 	const char *unprobed; /* why the driver gave no PMU that works, or NULL */
+	bool died_probing;
 	const char *probe_code;
 	struct strv guesses, probe_log; /* what it read and logged before that */
 	struct strv unknown_symbols;

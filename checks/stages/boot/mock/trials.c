@@ -4,8 +4,9 @@
 #include "base/progress.h"
 #include "base/str.h"
 
-/* For one scenario. A driver that crashes on each of its events has shown enough. */
-#define MAX_RESTARTS 24
+/* For one scenario. */
+#define MAX_RESTARTS 40
+#define MAX_REPEATS 3
 
 /* The guests of one driver, ID and lane, one after another. */
 struct guest_chain {
@@ -13,6 +14,8 @@ struct guest_chain {
 	struct driver_trials *driver;
 	const char *id;
 	unsigned int restarts;
+	const char *crash; /* where the last guest has ended */
+	unsigned int repeats; /* of that, in a row */
 };
 
 struct guest_chains {
@@ -20,10 +23,11 @@ struct guest_chains {
 	size_t n, cap;
 };
 
+/* An ID's match data gives the events and the counters. The rest is run for the first ID alone. */
 static void add_chains(struct arena *arena, struct guest_chains *chains,
 		       struct driver_trials *driver, const struct match_id *id)
 {
-	for (enum mock_lane lane = 0; lane < MOCK_LANES; lane++) {
+	for (enum mock_lane lane = 0; lane < (id->name ? LANE_EVENTS + 1 : MOCK_LANES); lane++) {
 		struct guest_chain *chain = arena_make(arena, struct guest_chain);
 		const struct scenario_row *scenario;
 
@@ -57,6 +61,32 @@ static void take_ids(struct arena *arena, struct guest_chains *chains, struct dr
 	vec_each(id, &transcript->ids)
 		if (!has_id(chains, driver, id))
 			add_chains(arena, chains, driver, id);
+}
+
+/* For a driver that crashes on each of its events: "open" has a trial for each. */
+static void skip_repeats(struct arena *arena, struct guest_chain *chain,
+			 struct transcript *transcript)
+{
+	const struct sighting *last =
+		transcript->sightings.n ? &transcript->sightings.at[transcript->sightings.n - 1] :
+					  NULL;
+	const char *crash = last && last->console && transcript->next_trial &&
+					    str_eq(transcript->unfinished, "open") ?
+				    arena_printf(arena, "%s %u %s", transcript->unfinished,
+						 transcript->next_trial / TRIAL_BLOCK,
+						 last->stack.n ? last->stack.at[0] : "") :
+				    NULL;
+
+	chain->repeats = crash && str_eq(crash, chain->crash) ? chain->repeats + 1 : 1;
+	chain->crash = crash;
+	if (chain->repeats < MAX_REPEATS)
+		return;
+	transcript->next_trial += TRIAL_BLOCK - transcript->next_trial % TRIAL_BLOCK;
+	vec_push(arena, &transcript->remarks,
+		 ((struct scenario_remark){
+			 transcript->unfinished,
+			 "several trials crash alike, so the rest of their kind did not run",
+			 CAUSE_NOT_MODELLED }));
 }
 
 static void advance(struct arena *arena, struct guest_chain *chain, struct transcript *transcript)
@@ -98,6 +128,7 @@ static void take_guest(struct arena *arena, struct guest_chains *chains, struct 
 	buf_printf(&chain->driver->log, "\n==== a new guest, for %s\n",
 		   chain->id ? chain->id : "the first ID");
 	buf_add(&chain->driver->log, guest->console, guest->size);
+	skip_repeats(arena, chain, transcript);
 	advance(arena, chain, transcript);
 }
 

@@ -19,10 +19,10 @@ static const struct {
 	{ "BUG: sleeping", NULL, "atomic-sleep" },
 	{ "WARN()", "open groups counting interrupts hotplug failure removal",
 	  "group-leader-walk stop-twice" },
-	{ "Unable", "groups", "group-foreign" },
-	{ "Unable", "interrupts", "slot-empty" },
-	{ "Unable", "pending", "irq-early" },
-	{ "Unable", "failure", "null-untested failure-test" },
+	{ "Oops", "groups", "group-foreign" },
+	{ "Oops", "interrupts", "slot-empty" },
+	{ "Oops", "pending", "irq-early" },
+	{ "Oops", "failure", "null-untested failure-test" },
 	{ "", "removal", "pmu-unbind pmu-module timer-leak unregister-order" },
 };
 
