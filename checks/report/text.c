@@ -70,7 +70,7 @@ static void open_findings(struct buf *out, const struct report_view *view)
 			text_heading(out, view,
 				     arena_printf(view->arena, "Patch %u/%zu: %s", number,
 						  view->result->patches.n, patch->subject));
-		else if (first && view->review)
+		else if (first && view->review && view->result->patches.n)
 			text_heading(out, view, "With the whole series applied");
 		else
 			blank_line(out);

@@ -98,7 +98,7 @@ write_series one 1
 review one $fast
 row "a new one-driver patch / one coccicheck rule" "$seconds" "$one_rule" 0.5
 write_series compiled 1
-review compiled
+review compiled --skip=boot
 row "the same, compiled too" "$seconds" "$one_rule" 1
 review one $fast
 row "the same series again" "$seconds" "$one_rule" 0.125
@@ -108,7 +108,7 @@ review warm --only=layout,pmu,sparse,build --no-sandbox
 for round in 0 1 2 3 4 5; do
 	for flag in --sandbox --no-sandbox; do
 		write_series "turn$round$flag" 1
-		review "turn$round$flag" $flag
+		review "turn$round$flag" --skip=boot $flag
 		((round == 0)) || echo "$seconds" >>"$work/times$flag"
 	done
 done

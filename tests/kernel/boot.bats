@@ -1,11 +1,16 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The bundled series, built and booted: x86_64, and arm64 with lockdep and KASAN.
+# The bundled series, built and booted: x86_64, and arm64 with lockdep and KASAN. That kernel also
+# runs the drivers on mock devices.
 # shellcheck disable=SC2016 # the dollars are jq's
 
 load ../lib/common
 load ../lib/sandbox
 load ../lib/boot
+load ../lib/draft
+load ../lib/mock
+
+MOCK=(--kernel 6.12 --series "$ROOT/kernel-patches/6.12")
 
 @test "x86_64 passes every scenario that it can run, uncore and suspend included" {
 	boot_bundled x86_64
@@ -23,6 +28,26 @@ load ../lib/boot
 	all_pass_but "${foreign[@]}" hotplug-suspend
 	survived_the_long_race
 	consoles | grep -E 'perf: .*<not counted> +cycles'
+}
+
+@test "a driver of the usual kind passes on a mock device, with no description" {
+	demo_is_clean
+}
+
+@test "each scenario shows a fault that is planted in that driver" {
+	faults_are_shown '^[*!]'
+}
+
+@test "two real drivers run: a patch to one is blamed, and what the other had is existing" {
+	draft_begin "$(kernel_tree 6.12)" "$BATS_TEST_TMPDIR"
+	draft_edit drivers/perf/arm_smmuv3_pmu.c 's/\tperf_pmu_migrate_context\(.*\n//'
+	draft_edit drivers/perf/marvell_cn10k_tad_pmu.c 's/^MODULE_LICENSE/\n$&/m'
+	draft_commit 'Leave the events where they are'
+	perfvet_exits 1 mock "${MOCK[@]}" --series "$SERIES" --scenario groups,hotplug --format json \
+		drivers/perf/{arm_smmuv3_pmu,marvell_cn10k_tad_pmu}.c
+	json_holds '(.patches | length) as $last | (.checked | length) == 2 and
+		[.findings[] | [.rule, .status, .introduced_by == $last, (.file | contains("smmu"))]] ==
+		[["mock-group", "existing", false, false], ["mock-hotplug", "new", true, true]]'
 }
 
 @test "an ordinary user can boot a kernel that check has built" {

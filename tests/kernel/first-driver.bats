@@ -24,7 +24,7 @@ setup_file() {
 	draft_edit $DRIVER 's/void \*base/void __iomem *base/'
 	draft_commit 'perf: Add the Acme L3 cache PMU'
 	for version in v1 v2; do
-		"$PERFVET" check --kernel 6.12 --series $version/series --out $version/out || true
+		"$PERFVET" check --kernel 6.12 --series $version/series --skip boot --out $version/out || true
 	done
 }
 
@@ -57,7 +57,7 @@ setup() {
 @test "its review in two shards, merged, equals one run on both targets" {
 	core='{verdict, findings, patches, unchecked, not_applicable, contracts, structs, pmus, checked} |
 		del(.findings[].hunk) | walk(if type == "array" then sort else . end)'
-	check=(check --kernel 6.12 --series v1/series)
+	check=(check --kernel 6.12 --series v1/series --skip boot)
 	perfvet_exits 1 "${check[@]}" --target x86_64 --shard 1/2 --out one
 	perfvet_exits 1 "${check[@]}" --target i386 --shard 2/2 --out two
 	perfvet_exits 1 "${check[@]}" --target x86_64 --target i386 --out both

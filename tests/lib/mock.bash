@@ -7,12 +7,12 @@ DEMO=$ROOT/tests/data/mock/demo_pmu.c
 
 # The rows of the faults whose line matches $1, without their marks.
 fault_rows() {
-	grep -v '^#' "$ROOT/tests/data/mock/faults" | grep -E -- "$1" | sed 's/^\*//'
+	grep -v '^#' "$ROOT/tests/data/mock/faults" | grep -E -- "$1" | sed 's/^[*!]//'
 }
 
 # Writes NAME.c here: the demo driver, with the fault NAME.
 plant() {
-	perl -0pe "$(fault_rows "^\\*?$1\\|" | cut -d '|' -f 6-)" "$DEMO" >"$1.c"
+	perl -0pe "$(fault_rows "^[*!]?$1\\|" | cut -d '|' -f 6-)" "$DEMO" >"$1.c"
 	if cmp -s "$1.c" "$DEMO"; then
 		echo "the edit of '$1' no longer fits" >&2
 		return 1
