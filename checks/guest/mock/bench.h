@@ -26,6 +26,8 @@ extern struct mock_state state;
 
 /* False if an earlier guest has run this one. A report that shows no driver code is put at @code. */
 bool trial(uint64_t code, const char *format, ...) FORMAT(2, 3);
+/* Whether the trial that was just declined has ended the last guest. */
+bool trial_was_fatal(void);
 /* The next trial starts a TRIAL_BLOCK, however many there were in this one. */
 void next_block(void);
 #define did(...) tap_line("step " __VA_ARGS__)

@@ -46,6 +46,11 @@ bool trial(uint64_t code, const char *format, ...)
 	return true;
 }
 
+bool trial_was_fatal(void)
+{
+	return job.first_trial == trials + 1;
+}
+
 void next_block(void)
 {
 	trials += TRIAL_BLOCK - trials % TRIAL_BLOCK;

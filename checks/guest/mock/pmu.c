@@ -289,8 +289,12 @@ void each_kind_of_event(void (*work)(const struct named_event *event))
 	int indexes[MAX_KINDS];
 	bool wanted = !pmu.kind_count;
 
-	if (wanted)
-		did("open each event of sysfs, to see which counter it gets");
+	if (!trial(pmu.code.event_init, "open each event of sysfs, to see which counter it gets") &&
+	    trial_was_fatal()) {
+		pmu.kinds[0] = pmu.usual;
+		pmu.kind_count = 1;
+		wanted = false;
+	}
 	for (size_t i = 0; wanted && i <= pmu.event_count && pmu.kind_count < MAX_KINDS; i++) {
 		const struct named_event *event = i ? &pmu.events[i - 1] : &pmu.usual;
 		int fd = try_start(event);

@@ -29,6 +29,12 @@ static bool is_warn(const char *line)
 	       (str_starts(line, "WARNING: CPU: ") || strstr(line, ", CPU#"));
 }
 
+/* These leave the kernel's checkers on, and its memory whole. */
+static bool is_harmless(const char *line)
+{
+	return is_warn(line) || str_starts_any(line, "BUG: using ", "BUG: sleeping function");
+}
+
 /* A report in probe would come again in every guest, so there the guest goes on if it can. */
 bool spoilage_allows(struct spoilage *spoilage, const char *line)
 {
@@ -36,7 +42,7 @@ bool spoilage_allows(struct spoilage *spoilage, const char *line)
 
 	if (said && str_starts(said, "probe"))
 		spoilage->probing = !str_starts(said, "probed");
-	else if (!said && splat_starts(line) && !is_warn(line) && !spoilage->probing)
+	else if (!said && splat_starts(line) && !is_harmless(line) && !spoilage->probing)
 		spoilage->spoiled = true;
 	return !said || !spoilage->spoiled;
 }
@@ -95,7 +101,7 @@ static void read_splat(struct transcript_reader *reader)
 	/* The rest follows from it: an oops after KASAN's warning, a panic after that. */
 	if (reader->explained)
 		return;
-	reader->explained = !is_warn(*first) && !reader->probing;
+	reader->explained = reader->transcript->crashed = !is_harmless(*first) && !reader->probing;
 	kind = kind_of(&splat);
 	sighting = add_sighting(
 		reader, "mock-splat", kind,
@@ -120,7 +126,7 @@ static void add_hang(struct transcript_reader *reader, const char *code, size_t 
 	sighting->console = quoted.n ? strv_join(reader->arena, &quoted, "\n") : NULL;
 	sighting->stack = stack_of(reader->arena, quoted.n ? sighting->console : "");
 	strv_push(reader->arena, &sighting->stack, code);
-	reader->explained = true;
+	reader->explained = reader->transcript->crashed = true;
 }
 
 static const char *field(char **rest)

@@ -55,6 +55,7 @@ struct transcript {
 	VEC(struct scenario_remark) remarks;
 	unsigned int done; /* a bit for each scenario */
 	const char *unfinished; /* the scenario in which the guest ended, or NULL */
+	bool crashed; /* the last sighting has ended it */
 	unsigned int next_trial; /* of that; 0 if it began none */
 
 	const char *unprobed; /* why the driver gave no PMU that works, or NULL */

@@ -63,19 +63,31 @@ static void take_ids(struct arena *arena, struct guest_chains *chains, struct dr
 			add_chains(arena, chains, driver, id);
 }
 
-/* For a driver that crashes on each of its events: "open" has a trial for each. */
-static void skip_repeats(struct arena *arena, struct guest_chain *chain,
-			 struct transcript *transcript)
+/*
+ * Where the guest has crashed, if that may recur in each trial of the block: "open" has one for each
+ * event, and "failure" goes on until a probe gets through.
+ */
+static const char *block_crash(struct arena *arena, const struct transcript *transcript)
 {
 	const struct sighting *last =
 		transcript->sightings.n ? &transcript->sightings.at[transcript->sightings.n - 1] :
 					  NULL;
-	const char *crash = last && last->console && transcript->next_trial &&
-					    str_eq(transcript->unfinished, "open") ?
-				    arena_printf(arena, "%s %u %s", transcript->unfinished,
-						 transcript->next_trial / TRIAL_BLOCK,
-						 last->stack.n ? last->stack.at[0] : "") :
-				    NULL;
+
+	if (!last || !transcript->crashed || !transcript->next_trial ||
+	    !str_is_any(transcript->unfinished, "open", "failure"))
+		return NULL;
+	vec_each(step, &last->steps)
+		if (str_starts(*step, STEP_FAILING))
+			return NULL;
+	return arena_printf(arena, "%s %u %s", transcript->unfinished,
+			    transcript->next_trial / TRIAL_BLOCK,
+			    last->stack.n ? last->stack.at[0] : "");
+}
+
+static void skip_repeats(struct arena *arena, struct guest_chain *chain,
+			 struct transcript *transcript)
+{
+	const char *crash = block_crash(arena, transcript);
 
 	chain->repeats = crash && str_eq(crash, chain->crash) ? chain->repeats + 1 : 1;
 	chain->crash = crash;
