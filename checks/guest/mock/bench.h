@@ -76,7 +76,7 @@ void need_unprobed(void);
 /* A PMU that runs so many at once has no limit. */
 #define MAX_COUNTERS 40
 
-struct format_field {
+struct sysfs_field {
 	char name[MOCK_NAME_SIZE];
 	unsigned int word;
 	uint64_t mask;
@@ -90,7 +90,7 @@ struct named_event {
 
 struct bench_pmu {
 	struct mock_pmu code;
-	struct format_field fields[MAX_FIELDS];
+	struct sysfs_field fields[MAX_FIELDS];
 	struct named_event events[MAX_EVENTS];
 	size_t field_count, event_count;
 	struct named_event usual; /* one that opens and runs */
@@ -110,7 +110,7 @@ void each_kind_of_event(void (*work)(const struct named_event *event));
 /* The CPUs of its cpumask file, a bit for each; -1 if it has none. */
 long pmu_cpus(const struct mock_pmu *code);
 int pmu_owner(void);
-struct named_event with_field(struct named_event event, const struct format_field *field,
+struct named_event with_field(struct named_event event, const struct sysfs_field *field,
 			      uint64_t value);
 /* As for "perf stat -e". */
 const char *event_text(const struct named_event *event);

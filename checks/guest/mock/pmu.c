@@ -44,7 +44,7 @@ int pmu_owner(void)
 /* "config1:0-3,8" */
 static void add_field(const char *name, const char *text)
 {
-	struct format_field *field = &pmu.fields[pmu.field_count];
+	struct sysfs_field *field = &pmu.fields[pmu.field_count];
 	const char *bits = strchr(text, ':');
 
 	if (!bits || pmu.field_count == MAX_FIELDS)
@@ -55,7 +55,7 @@ static void add_field(const char *name, const char *text)
 	pmu.field_count += field->word < CONFIG_WORDS && field->mask;
 }
 
-struct named_event with_field(struct named_event event, const struct format_field *field,
+struct named_event with_field(struct named_event event, const struct sysfs_field *field,
 			      uint64_t value)
 {
 	event.config[field->word] &= ~field->mask;

@@ -53,7 +53,7 @@ static void overfill(void)
 }
 
 /* A field that the PMU has only once, such as a filter, must be equal in a group. */
-static void mix(const struct format_field *field)
+static void mix(const struct sysfs_field *field)
 {
 	struct named_event other = pmu.usual;
 	bool runs;

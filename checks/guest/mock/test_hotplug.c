@@ -4,8 +4,13 @@
 
 #include "guest/mock/bench.h"
 
+static bool came_online;
+
+/* The one that has run last. */
 static uint64_t callback(void)
 {
+	if (came_online && state.online)
+		return state.online;
 	return state.offline ? state.offline : pmu.code.registered_at;
 }
 
@@ -57,6 +62,7 @@ static bool turn(int fd, int cpu, bool online, const char *when)
 		other++;
 	run_on(other);
 	did("take CPU %d %s", cpu, online ? "online" : "offline");
+	came_online = online;
 	result = try_set_online(cpu, online);
 	if (result)
 		fault_at(HOTPLUG_REFUSED, "", callback(),
@@ -101,6 +107,7 @@ static void hotplug_pmu(void)
 		return;
 	}
 	fd = start_usual();
+	came_online = false;
 	follow(fd);
 	close(fd);
 	for (int cpu = 0; cpu < CPUS; cpu++)

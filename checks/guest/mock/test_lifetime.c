@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a failed init or probe, an unbind and an unload leave behind. */
+#include <string.h>
+
 #include "guest/mock/bench.h"
 
 /* What is left points to memory that is gone, so the guest is of no more use. */
@@ -86,6 +88,9 @@ static bool fail_probe(unsigned int nth)
 	mock_do(MOCK_SET_MODE, 0);
 	if (failed && !state.bound)
 		require_nothing_left("a failed probe", false);
+	/* Only the driver's own callback can fail that call, so it may know that none does. */
+	else if (failed && strstr(state.failed_call, "add_instance"))
+		go_on_in_new_guest();
 	else if (failed && device_is_probed())
 		use_first_pmu(use_event);
 	if (failed)

@@ -127,7 +127,7 @@ static uint64_t next_value(uint64_t value, uint64_t limit)
 	return value * 2 - 1;
 }
 
-static void open_field(const struct format_field *field, int cpu)
+static void open_field(const struct sysfs_field *field, int cpu)
 {
 	uint64_t limit = ~0ULL >> (64 - __builtin_popcountll(field->mask));
 
@@ -144,7 +144,7 @@ static void open_field(const struct format_field *field, int cpu)
 
 static void open_pmu(void)
 {
-	static const struct format_field whole = { "config", 0, ~0ULL };
+	static const struct sysfs_field whole = { "config", 0, ~0ULL };
 	int cpu = pmu_owner();
 
 	mock_do(MOCK_SET_MODE, MOCK_QUIET);

@@ -85,7 +85,7 @@ struct mock_state {
 	struct mock_id ids[MOCK_IDS];
 	struct mock_pmu pmus[MOCK_PMUS];
 	struct mock_irq irqs[MOCK_IRQS];
-	__u64 probe, remove, offline; /* callbacks */
+	__u64 probe, remove, online, offline; /* callbacks */
 	__u64 driver_at, instance_at; /* where one that is still there was registered */
 	__u64 state_at, probe_state_at; /* a hotplug state: any, and one that probe has set up */
 	__u64 failed_at; /* the call that MOCK_FAIL has made fail */

@@ -134,6 +134,7 @@ static long add_state(struct hooked_call *call)
 
 	if (result >= 0) {
 		enter(LEDGER_STATE, result ?: ARG(int, 0), call->caller);
+		state.online = ARG(unsigned long, 3);
 		state.offline = ARG(unsigned long, 4);
 	}
 	return result;
