@@ -151,20 +151,23 @@ static bool is_core(const struct driver_review *drivers, unsigned int step, cons
 						   &config->values) != 'n';
 }
 
-static struct kbuild *kernel_at(const struct driver_review *drivers, unsigned int step)
+/* The last patch up to @step that changes the kernel under the drivers; 0 if none does. */
+static unsigned int core_step(const struct driver_review *drivers, unsigned int step)
 {
-	const struct review *review = drivers->review;
-
 	for (; step; step--)
-		vec_each(change, scope_changes(&review->scope, step))
+		vec_each(change, scope_changes(&drivers->review->scope, step))
 			if (is_core(drivers, step, change->path) ||
 			    is_core(drivers, step - 1, change->old_path))
-				return kbuild_at(
-					drivers->obj,
-					overlay_without(review->arena,
-							scope_view(&review->scope, step).overlay,
-							&drivers->plan.files));
-	return plan_kbuild(&review->plan, drivers->obj, 0);
+				return step;
+	return 0;
+}
+
+static struct kbuild *kernel_at(const struct driver_review *drivers, unsigned int step)
+{
+	const struct view view = scope_view(&drivers->review->scope, core_step(drivers, step));
+
+	return kbuild_at(drivers->obj, overlay_without(drivers->review->arena, view.overlay,
+						       &drivers->plan.files));
 }
 
 /* A kernel that the review holds already must not be asked for again. */
@@ -224,13 +227,18 @@ static struct result *measure_on(const struct driver_review *drivers, struct dri
 											  NULL;
 }
 
-/* An older driver may not build with a core that the series has changed since. */
+/*
+ * The tip's kernel serves for an older driver too, unless that does not build with it. What the base's
+ * driver shows there may be the new core's doing, so that is tried on the base's kernel as well.
+ */
 static struct result *measure(struct driver_review *drivers, unsigned int step, struct error *err)
 {
 	struct result *result = measure_on(drivers, drivers->kernel, step, err);
 	struct kbuild *own;
 
-	if (!result || !drivers->kernel.kbuild || !result_has_gap(result, CAUSE_BUILD_FAILED))
+	if (!result || !drivers->kernel.kbuild ||
+	    !(result_has_gap(result, CAUSE_BUILD_FAILED) ||
+	      (!step && result_verdict(result) != VERDICT_PASS)))
 		return result;
 	own = kernel_at(drivers, step);
 	if (own == drivers->kernel.kbuild)
@@ -242,6 +250,8 @@ static struct result *measure(struct driver_review *drivers, unsigned int step, 
 
 static bool touches_drivers(const struct driver_review *drivers, unsigned int step)
 {
+	if (drivers->older.kbuild && step == core_step(drivers, drivers->review->scope.tip))
+		return true;
 	vec_each(change, scope_changes(&drivers->review->scope, step))
 		if ((change->path && strv_has(&drivers->plan.files, change->path)) ||
 		    (change->old_path && strv_has(&drivers->plan.files, change->old_path)))
@@ -256,6 +266,7 @@ static bool differ(const struct result *base, const struct result *tip)
 
 	for (size_t i = 0; i < tip->findings.n; i++)
 		if (!pairing.pairs[i].old ||
+		    !finding_same(&tip->findings.at[i], pairing.pairs[i].old) ||
 		    finding_worse(&tip->findings.at[i], pairing.pairs[i].old))
 			return true;
 	return base->findings.n != tip->findings.n;
@@ -271,6 +282,10 @@ static bool walk(struct driver_review *drivers, struct track *track, struct erro
 
 	if (!base)
 		return false;
+	if (drivers->older.why)
+		result_gap(tip, drivers->older.cause,
+			   (struct coverage){ drivers->run->stage->name, "the base's drivers",
+					      .why = drivers->older.why });
 	while (last && !touches_drivers(drivers, last))
 		last--;
 	drivers->run->stage->drivers->compare(base, tip);

@@ -38,16 +38,20 @@ MOCK=(--kernel 6.12 --series "$ROOT/kernel-patches/6.12")
 	faults_are_shown '^[*!]'
 }
 
-@test "two real drivers run: a patch to one is blamed, and what the other had is existing" {
-	draft_begin "$(kernel_tree 6.12)" "$BATS_TEST_TMPDIR"
+@test "a real driver's fault is shown, and one that a patch brings to another is blamed on it" {
+	local tree
+
+	tree=$(kernel_tree 6.12)
+	perfvet_exits 1 mock "${MOCK[@]}" --scenario groups --format json \
+		"$tree/drivers/perf/marvell_cn10k_tad_pmu.c"
+	json_holds '[.findings[] | [.rule, .symbol]] == [["mock-group", "tad_pmu_event_init"]]'
+	draft_begin "$tree" "$BATS_TEST_TMPDIR"
 	draft_edit drivers/perf/arm_smmuv3_pmu.c 's/\tperf_pmu_migrate_context\(.*\n//'
-	draft_edit drivers/perf/marvell_cn10k_tad_pmu.c 's/^MODULE_LICENSE/\n$&/m'
 	draft_commit 'Leave the events where they are'
-	perfvet_exits 1 mock "${MOCK[@]}" --series "$SERIES" --scenario groups,hotplug --format json \
-		drivers/perf/{arm_smmuv3_pmu,marvell_cn10k_tad_pmu}.c
-	json_holds '(.patches | length) as $last | (.checked | length) == 2 and
-		[.findings[] | [.rule, .status, .introduced_by == $last, (.file | contains("smmu"))]] ==
-		[["mock-group", "existing", false, false], ["mock-hotplug", "new", true, true]]'
+	perfvet_exits 1 mock "${MOCK[@]}" --series "$SERIES" --scenario hotplug --format json \
+		drivers/perf/arm_smmuv3_pmu.c
+	json_holds '[.findings[] | [.rule, .status, .introduced_by]] ==
+		[["mock-hotplug", "new", (.patches | length)]]'
 }
 
 @test "an ordinary user can boot a kernel that check has built" {

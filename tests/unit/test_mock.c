@@ -103,7 +103,8 @@ static struct result *unprobed(struct arena *arena)
 
 	result_add(result,
 		   &(struct finding){ "mock-probe", SEVERITY_NOTE, "d.c", .message = "no" });
-	result_gap(result, CAUSE_NOT_MODELLED, (struct coverage){ "boot", "d.c", .why = "no" });
+	result_gap(result, CAUSE_NOT_MODELLED,
+		   (struct coverage){ "boot", "d.c", "no", .file = "d.c" });
 	return result;
 }
 

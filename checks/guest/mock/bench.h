@@ -133,6 +133,7 @@ struct bench_counter {
 	unsigned int size;
 	uint64_t scale; /* of the count to the register */
 	bool reads_nothing;
+	bool backwards; /* the count falls as a register rises */
 	bool divided; /* only a large step of a register moves the count */
 	bool composite; /* another register moves the count too */
 	bool selected; /* a read of the event writes a register first */

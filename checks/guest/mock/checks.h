@@ -33,6 +33,7 @@ enum mock_lane { LANE_EVENTS, LANE_LIFETIME, MOCK_LANES };
 	ROW(COUNTER_SHARED, "counter-shared", "mock-group", "slot-busy")                     \
 	ROW(COUNTER_KEPT, "counter-kept", "mock-group", "slot-leak del-frees")               \
 	ROW(COUNT_STILL, "count-still", "mock-count", "")                                    \
+	ROW(COUNT_BACK, "count-back", "mock-count", "")                                      \
 	ROW(COUNT_TWICE, "count-twice", "mock-count", "count-prev")                          \
 	ROW(COUNT_WRAP, "count-wrap", "mock-count", "count-mask")                            \
 	ROW(COUNT_STOP, "count-stop", "mock-count", "del-update")                            \

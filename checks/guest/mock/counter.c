@@ -105,7 +105,13 @@ static void take_register(struct bench_counter *counter, const struct mock_acces
 	struct bench_counter other = *counter;
 
 	if (!scale) {
-		counter->divided |= scale_of(counter->fd, access, SHOVE) != 0;
+		uint64_t moved = scale_of(counter->fd, access, SHOVE);
+
+		/* Below any mask, -SHOVE is a power of two less SHOVE. */
+		if (moved > SHOVE && !((moved + SHOVE) & (moved + SHOVE - 1)))
+			counter->backwards = true;
+		else
+			counter->divided |= moved != 0;
 		return;
 	}
 	if (!counter->address || scale < counter->scale) {

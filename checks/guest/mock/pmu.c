@@ -240,7 +240,7 @@ static void take_pmu(const struct mock_pmu *code)
 	if (memcmp(&pmu.code, code, sizeof(*code)) != 0) {
 		pmu.code = *code;
 		pmu.field_count = pmu.event_count = pmu.kind_count = 0;
-		tap_line("probe %s", symbol_of(code->event_init));
+		tap_line("probe-event %s", symbol_of(code->event_init));
 		did("read the files of %s in sysfs, and open one of its events", code->name);
 		read_folder("format", add_field);
 		read_folder("events", add_event);

@@ -34,11 +34,16 @@ static bool find(int fd, struct bench_counter *counter)
 	*counter = counter_find(fd);
 	if (counter->reads_nothing)
 		unchecked("a read of the event touches no register, so its counter was not found");
+	else if (!counter->address && counter->backwards)
+		fault_at(COUNT_BACK, "", pmu.code.read,
+			 "the count goes back when its counter goes up");
 	else if (!counter->address && counter->divided)
 		not_applicable("the count of an event is a fraction of its counter");
 	else if (!counter->address)
 		fault_at(COUNT_STILL, "", pmu.code.read,
 			 "the count does not follow any register that a read of the event touches");
+	if (!counter->address && counter->backwards)
+		not_applicable("the other checks need a counter that counts up");
 	return counter->address && adds_once(counter);
 }
 

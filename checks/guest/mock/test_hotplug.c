@@ -39,6 +39,10 @@ static bool check(int fd, const char *when)
 	struct mock_event event = look_at(fd);
 	long cpus = pmu_cpus(&pmu.code);
 
+	/* A driver that goes by the MPIDR has only two CPUs in its cluster, and both may be offline. */
+	if (!event.active && state.reads_mpidr && !cpu_is_online(event.cpu) &&
+	    !cpu_is_online(event.cpu ^ 1))
+		return false;
 	if (!event.active) {
 		fault_at(HOTPLUG_EVENT, "", callback(), "%s, the event runs no more", when);
 		return false;
@@ -71,14 +75,15 @@ static bool turn(int fd, int cpu, bool online, const char *when)
 	return !result && check(fd, when);
 }
 
-/* Without a cpumask, a PMU that leaves each event on the CPU that it asks for has no owner. */
+/* Not if its cpumask has every CPU, or if it has none and leaves each event where that asks to be. */
 static bool has_owner(void)
 {
 	int cpu = (pmu_owner() + 1) % CPUS, fd = try_open_cpu(attr_of(&pmu.usual), cpu, NO_GROUP);
+	long cpus = pmu_cpus(&pmu.code);
 	bool moves = fd < 0 || look_at(fd).cpu != cpu;
 
 	close(fd);
-	return moves || pmu_cpus(&pmu.code) >= 0;
+	return cpus < 0 ? moves : cpus != (1L << CPUS) - 1;
 }
 
 static void follow(int fd)
@@ -103,7 +108,7 @@ static void hotplug_pmu(void)
 	if (!trial(callback(), "take CPUs offline and online under an open event"))
 		return;
 	if (!has_owner()) {
-		not_applicable("its events stay on any CPU, and it has no cpumask");
+		not_applicable("its events run on any CPU");
 		return;
 	}
 	fd = start_usual();

@@ -68,15 +68,17 @@ void scenario_pending(void)
 {
 	need_loaded();
 	if (state.probes_once || job.own_device) {
+		need_probed();
 		not_applicable("it probes while its module loads");
 		return;
 	}
-	if (!trial(state.probe, "probe with the interrupt pending when it is requested"))
-		return;
-	need_unprobed();
-	tolerate_warnings(true);
-	mock_do(MOCK_SET_MODE, MOCK_PENDING);
-	device_probe();
-	mock_do(MOCK_SET_MODE, 0);
-	tolerate_warnings(false);
+	if (trial(state.probe, "probe with the interrupt pending when it is requested")) {
+		need_unprobed();
+		tolerate_warnings(true);
+		mock_do(MOCK_SET_MODE, MOCK_PENDING);
+		device_probe();
+		mock_do(MOCK_SET_MODE, 0);
+		tolerate_warnings(false);
+	}
+	need_probed();
 }

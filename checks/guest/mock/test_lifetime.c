@@ -33,11 +33,23 @@ static void require_nothing_left(const char *after, bool module_gone)
 	}
 	if (left)
 		go_on_in_new_guest();
-	if (state.probe_state_at)
+}
+
+/* A hotplug state that probe has set up may stay, if the next probe uses it again. */
+static void require_state_reused(const char *after)
+{
+	uint64_t code = state.probe_state_at;
+
+	if (!code)
+		return;
+	did("probe again");
+	if (!device_probe() || state.probe_states > 1)
 		fault_at(
-			LEFT_STATE, after, state.probe_state_at,
+			LEFT_STATE, after, code,
 			"this hotplug state is still set up after %s, so a second probe fails or doubles it",
 			after);
+	if (state.bound)
+		go_on_in_new_guest();
 	mock_do(MOCK_DROP_STATES, 0);
 }
 
@@ -73,6 +85,7 @@ static void remove_device(void)
 	mock_do(MOCK_UNBIND, 0);
 	mock_do(MOCK_SET_MODE, 0);
 	require_nothing_left("remove", false);
+	require_state_reused("remove");
 }
 
 static bool fail_probe(unsigned int nth)
@@ -86,16 +99,20 @@ static bool fail_probe(unsigned int nth)
 	failed = state.failed_at;
 	mock_do(MOCK_FAIL, 0);
 	mock_do(MOCK_SET_MODE, 0);
-	if (failed && !state.bound)
+	if (!failed)
+		return false;
+	if (!state.bound) {
 		require_nothing_left("a failed probe", false);
+		require_state_reused("a failed probe");
+		return true;
+	}
 	/* Only the driver's own callback can fail that call, so it may know that none does. */
-	else if (failed && strstr(state.failed_call, "add_instance"))
+	if (strstr(state.failed_call, "add_instance"))
 		go_on_in_new_guest();
-	else if (failed && device_is_probed())
+	if (device_is_probed())
 		use_first_pmu(use_event);
-	if (failed)
-		remove_device();
-	return failed;
+	remove_device();
+	return true;
 }
 
 #define MAX_CALLS 200
@@ -114,8 +131,10 @@ void scenario_failure(void)
 		if (trial(state.probe, "probe, and make its call number %u fail", nth))
 			more = fail_probe(nth);
 	next_block();
-	if (trial(state.remove ? state.remove : state.probe, "probe"))
+	if (trial(state.remove ? state.remove : state.probe, "probe")) {
+		need_probed();
 		remove_device();
+	}
 }
 
 static void use_orphan(int fd)
@@ -151,6 +170,7 @@ static void unbind(void)
 	mock_do(MOCK_UNBIND, 0);
 	require_nothing_left("remove", false);
 	use_orphan(orphan);
+	require_state_reused("remove");
 }
 
 static void unload(void)

@@ -113,10 +113,12 @@ static bool open_wild(const struct named_event *event, const char *field, int cp
 
 	did("open %s", event_text(event));
 	answer = try_request("a bad config", attr_of(event), -1, cpu);
-	if (!answer)
-		fault_at(EVENT_IDLE, "", pmu.code.add,
-			 "an event with a wild %s opens, and add refuses it on an idle PMU", field);
-	return answer && answer != -ENOENT;
+	if (answer)
+		return answer != -ENOENT;
+	fault_at(EVENT_IDLE, "", pmu.code.add,
+		 "an event with a wild %s opens, and add refuses it on an idle PMU", field);
+	/* It may have kept a counter for that event. */
+	go_on_in_new_guest();
 }
 
 /* Each small value, then each power of two and the value before it. */

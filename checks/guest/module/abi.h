@@ -90,7 +90,8 @@ struct mock_state {
 	__u64 state_at, probe_state_at; /* a hotplug state: any, and one that probe has set up */
 	__u64 failed_at; /* the call that MOCK_FAIL has made fail */
 	char failed_call[MOCK_NAME_SIZE];
-	__u32 bound, can_unbind, probes_once, padding;
+	__u32 bound, can_unbind, probes_once;
+	__u16 probe_states, reads_mpidr;
 };
 
 struct mock_access {

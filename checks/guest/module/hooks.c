@@ -95,6 +95,14 @@ HOOK(devm_clk_get_prepared, FAILS_ERRNO, return_zero);
 HOOK(devm_clk_get_optional, FAILS_ERRNO, return_zero);
 HOOK(devm_clk_get_optional_enabled, FAILS_ERRNO, return_zero);
 
+/* The kernel has no reset controllers. The driver is compiled as if it had. */
+HOOK(__devm_reset_control_get, FAILS_ERRNO, return_zero);
+HOOK(devm_reset_control_array_get, FAILS_ERRNO, return_zero);
+HOOK(__device_reset, NEVER_FAILS, return_zero);
+HOOK(reset_control_assert, NEVER_FAILS, return_zero);
+HOOK(reset_control_deassert, NEVER_FAILS, return_zero);
+HOOK(reset_control_reset, NEVER_FAILS, return_zero);
+
 unsigned long hooks_take_logged(void)
 {
 	return xchg(&logged, 0);

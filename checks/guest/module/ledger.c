@@ -67,7 +67,7 @@ void ledger_read(void)
 	size_t pmus = 0;
 
 	memset(state.pmus, 0, sizeof(state.pmus));
-	state.instance_at = state.state_at = state.probe_state_at = 0;
+	state.instance_at = state.state_at = state.probe_state_at = state.probe_states = 0;
 	for (size_t i = 0; i < ARRAY_SIZE(entries); i++) {
 		const struct ledger_entry *entry = &entries[i];
 
@@ -77,8 +77,10 @@ void ledger_read(void)
 			state.instance_at = entry->caller;
 		else if (entry->kind == LEDGER_STATE)
 			state.state_at = entry->caller;
-		if (entry->kind == LEDGER_STATE && entry->by_probe)
+		if (entry->kind == LEDGER_STATE && entry->by_probe) {
 			state.probe_state_at = entry->caller;
+			state.probe_states++;
+		}
 	}
 }
 

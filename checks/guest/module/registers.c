@@ -255,6 +255,7 @@ u64 mock_mpidr(void)
 {
 	u64 cpu = raw_smp_processor_id();
 
+	state.reads_mpidr = true;
 	return cpu / 2 << MPIDR_LEVEL_SHIFT(2) | cpu / 2 << MPIDR_LEVEL_SHIFT(1) | cpu % 2;
 }
 EXPORT_SYMBOL_GPL(mock_mpidr);

@@ -10,6 +10,7 @@
 #include "base/map.h"
 #include "guest/module/abi.h"
 
+#define DESCRIPTION_SUFFIX ".device"
 #define SKIP_ALL "all"
 
 struct description {

@@ -14,7 +14,7 @@
 /* NOSTDINC_FLAGS come before the kernel's own -I. */
 static const char common_rules[] =
 	"NOSTDINC_FLAGS += -I$(src)/include\n"
-	"ccflags-y += -DCONFIG_ACPI=1 -include $(src)/include/license.h\n";
+	"ccflags-y += -DCONFIG_ACPI=1 -DCONFIG_RESET_CONTROLLER=1 -include $(src)/include/license.h\n";
 
 /* Maps each file of the mock in @dir to its text. */
 static bool read_sources(struct arena *arena, const char *dir, struct map *files, struct error *err)

@@ -2,156 +2,31 @@
 #include "stages/boot/mock/runner.h"
 
 #include <stdio.h>
-#include <string.h>
 
-#include "base/data.h"
 #include "base/fs.h"
 #include "base/outdir.h"
-#include "base/progress.h"
-#include "finding/identity.h"
 #include "stages/boot/mock/emit.h"
 #include "stages/boot/mock/modules.h"
+#include "stages/boot/mock/selection.h"
 #include "stages/boot/mock/verdict.h"
 #include "tree/kconfig.h"
 #include "tree/makefile.h"
 
-#define SHIPPED "ci/devices"
-#define SUFFIX ".device"
-
 struct mock_review {
-	const struct driver_request *request;
-	struct strv paths; /* named, or changed */
-	struct strv peers; /* each shows what a helper of a new driver does on the base */
-	struct map descriptions; /* by the path of a driver */
-	unsigned int scenarios;
+	struct mock_selection selection;
 	struct mock_machine *machine;
 	const struct kbuild *machine_kbuild;
 };
 
-static struct mock_subjects subjects_at(struct arena *arena, const struct mock_review *review,
-					const struct view *view)
-{
-	struct mock_subjects subjects = { 0 };
-
-	subjects_add(arena, view, &review->paths, review->request->paths.n, &subjects);
-	subjects_add(arena, view, &review->peers, true, &subjects);
-	return subjects;
-}
-
-static void add_peer(struct arena *arena, struct mock_review *review, const struct view *base,
-		     const struct mock_subject *subject)
-{
-	struct mock_subjects users = { 0 };
-
-	if (!subject->why && !view_has(base, subject->path))
-		subjects_add(arena, base, &subject->sources, true, &users);
-	vec_each(user, &users) {
-		if (!user->why && !user->back_end) {
-			strv_push(arena, &review->peers, user->path);
-			return;
-		}
-	}
-}
-
-static bool names_a_driver(const char *device, const struct mock_subjects *subjects)
-{
-	SCRATCH(scratch);
-
-	vec_each(subject, subjects)
-		if (str_eq(subject_stem(scratch, device), subject_stem(scratch, subject->path)))
-			return true;
-	return false;
-}
-
-/* --device by its name, any other --device, one beside a series, and last a shipped one. */
-static const char *find_description(struct arena *arena, const struct driver_request *request,
-				    const struct mock_subjects *subjects, const char *driver)
-{
-	const char *stem = subject_stem(arena, driver), *found = NULL;
-	const char *name = arena_printf(arena, "%s" SUFFIX, stem);
-
-	vec_each(device, &request->devices)
-		if (str_eq(subject_stem(arena, *device), stem) ||
-		    (!found && !names_a_driver(*device, subjects)))
-			found = *device;
-	vec_each(dir, &request->folders)
-		if (!found && fs_exists(path_join(arena, *dir, name)))
-			found = path_join(arena, *dir, name);
-	return found ? found : data_path(arena, path_join(arena, SHIPPED, name), NULL);
-}
-
-static bool choose_scenarios(struct arena *arena, struct mock_review *review, struct error *err)
-{
-	const struct strv known = scenario_names(arena), *asked = &review->request->scenarios;
-
-	vec_each(name, asked->n ? asked : &known) {
-		if (!scenario_bit(*name))
-			return error_set(err, "there is no scenario '%s'; they are %s", *name,
-					 strv_join(arena, &known, ", "));
-		review->scenarios |= scenario_bit(*name);
-	}
-	return true;
-}
-
-static bool take_subjects(struct arena *arena, struct mock_review *review,
-			  const struct mock_subjects *subjects, struct driver_plan *plan,
-			  struct error *err)
-{
-	vec_each(subject, subjects) {
-		struct description *description = map_get(&review->descriptions, subject->path);
-
-		if (!description)
-			description = description_load(
-				arena,
-				find_description(arena, review->request, subjects, subject->path),
-				err);
-		if (!description)
-			return false;
-		map_put(arena, &review->descriptions, subject->path, description);
-		plan->any = true;
-		if (subject->why || map_has(&description->skips, SKIP_ALL))
-			continue;
-		strv_append(arena, &plan->files, &subject->sources);
-		strv_append(arena, &plan->files, &subject->headers);
-	}
-	return true;
-}
-
 static bool make_plan(struct stage_run *run, const struct driver_request *request,
 		      const struct view *tip, struct driver_plan *plan, struct error *err)
 {
-	struct arena *arena = run->setup->arena;
-	struct mock_review *review = arena_make(arena, struct mock_review);
-	const struct series_scope *scope = run->setup->scope;
-	const struct view base = scope_view(scope, 0);
-	struct mock_subjects subjects;
+	struct mock_review *review = arena_make(run->setup->arena, struct mock_review);
 
 	run->state = review;
-	review->request = request;
-	strv_append(arena, &review->paths, &request->paths);
-	vec_each(path, &scope->touched)
-		if (!request->paths.n && str_starts(*path, "drivers/") && path_is_code(*path))
-			strv_push(arena, &review->paths, *path);
-	vec_each(device, &request->devices)
-		if (!description_load(arena, *device, err))
-			return false;
-	subjects = subjects_at(arena, review, tip);
-	vec_each(subject, &subjects)
-		if (plan->compares)
-			add_peer(arena, review, &base, subject);
-	for (unsigned int step = plan->compares ? 0 : scope->tip; step <= scope->tip; step++) {
-		const struct view view = step == scope->tip ? *tip : scope_view(scope, step);
-		bool changes = !step || step == scope->tip;
-
-		vec_each(path, &review->paths)
-			changes |= changes_touch(scope_changes(scope, step), *path);
-		subjects =
-			changes ? subjects_at(arena, review, &view) : (struct mock_subjects){ 0 };
-		if (!take_subjects(arena, review, &subjects, plan, err))
-			return false;
-	}
-	plan->any |= request->paths.n > 0;
-	return choose_scenarios(arena, review, err);
+	review->selection.request = request;
+	return selection_make(run->setup->arena, run->setup->scope, tip, &review->selection, plan,
+			      err);
 }
 
 static const char *read_view(struct arena *arena, const void *view, const char *path)
@@ -191,10 +66,11 @@ static void fill_job(const struct mock_review *review, const struct view *view,
 	struct mock_job *job = &driver->job;
 
 	*job = driver->description->job;
-	job->scenarios = review->scenarios;
+	job->scenarios = review->selection.scenarios;
 	vec_each(skip, &driver->description->skips.entries)
 		job->scenarios &= ~scenario_bit(skip->key);
-	job->built_in = makefile_linkage((struct file_reader){ read_view, view },
+	job->built_in = !driver->subject->has_exit ||
+			makefile_linkage((struct file_reader){ read_view, view },
 					 driver->subject->path) == LINKAGE_BUILT_IN;
 	for (size_t i = 0; i < driver->modules.list.n; i++)
 		snprintf(job->modules[i], sizeof(job->modules[i]), "%s",
@@ -214,7 +90,7 @@ static bool get_ready(struct arena *arena, const struct mock_review *review,
 		mock_emit_gap(result, subject->path, NULL, CAUSE_NOT_MODELLED,
 			      arena_printf(arena,
 					   "it runs only on hardware that it knows; write the "
-					   "registers that tell it so in %s" SUFFIX,
+					   "registers that tell it so in %s" DESCRIPTION_SUFFIX,
 					   subject_stem(arena, subject->path)));
 		return false;
 	}
@@ -258,7 +134,7 @@ static bool run_drivers(struct arena *arena, struct stage_run *run,
 static void cover_strangers(const struct mock_review *review, const struct view *view,
 			    const struct mock_subjects *subjects, struct result *result)
 {
-	vec_each(path, &review->request->paths) {
+	vec_each(path, &review->selection.request->paths) {
 		bool known = !view_has(view, *path);
 
 		vec_each(subject, subjects)
@@ -275,16 +151,17 @@ static bool measure(struct stage_run *run, const struct driver_input *input, str
 {
 	SCRATCH(arena);
 	const struct mock_review *review = run->state;
-	const struct mock_subjects subjects = subjects_at(arena, review, &input->view);
+	const struct mock_subjects subjects = selection_at(arena, &review->selection, &input->view);
 	VEC(struct driver_trials) drivers = { 0 };
 	struct error why;
 	bool ran;
 
 	cover_strangers(review, &input->view, &subjects, result);
 	vec_each(subject, &subjects) {
-		struct driver_trials driver = { subject,
-						map_get(&review->descriptions, subject->path),
-						.log = { .arena = arena } };
+		struct driver_trials driver = {
+			subject, map_get(&review->selection.descriptions, subject->path),
+			.log = { .arena = arena }
+		};
 
 		if (driver.description && get_ready(arena, review, input, &driver, result))
 			vec_push(arena, &drivers, driver);
@@ -296,7 +173,7 @@ static bool measure(struct stage_run *run, const struct driver_input *input, str
 
 		if (ran)
 			mock_emit(result, &input->view, driver,
-				  repeat_command(arena, review->request, driver));
+				  repeat_command(arena, review->selection.request, driver));
 		else
 			mock_emit_gap(result, path, NULL, CAUSE_TOOL_FAILED, why.text);
 		if (input->log_dir &&

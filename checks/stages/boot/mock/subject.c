@@ -28,6 +28,8 @@ static const struct {
 	{ "read_sysreg* write_sysreg* csr_read rdmsr* mfspr kryo_l2_get_indirect_reg __dsu_pmu_*",
 	  "its counters are behind system registers" },
 	{ "arm_smccc_* sbi_ecall", "it calls firmware" },
+	{ "regmap_init* devm_regmap_init*",
+	  "its registers are behind a regmap, which the mock does not play" },
 };
 
 const char *subject_stem(struct arena *arena, const char *path)
@@ -139,7 +141,6 @@ static void find_obstacle(const struct folder_files *needs, struct mock_subject 
 			subject->why = obstacles[i].why;
 	if (!subject->why && needs->n > MOCK_MODULES)
 		subject->why = "its PMU is one part of a larger driver";
-	subject->cause = subject->why ? CAUSE_OUT_OF_SCOPE : CAUSE_NONE;
 }
 
 static bool serves_driver(const struct folder_files *folder, const struct folder_file *file)
@@ -169,6 +170,8 @@ static bool describe(struct arena *arena, const struct view *view,
 		return false;
 	vec_each(source, &subject->sources)
 		add_headers(arena, view, &listed, *source, &subject->headers);
+	subject->has_exit = mention(
+		&needs, "module_exit module_driver module_platform_driver* module_pci_driver");
 	find_obstacle(&needs, subject);
 	return true;
 }

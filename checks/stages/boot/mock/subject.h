@@ -6,7 +6,6 @@
 #ifndef PERFVET_STAGES_BOOT_MOCK_SUBJECT_H
 #define PERFVET_STAGES_BOOT_MOCK_SUBJECT_H
 
-#include "finding/coverage.h"
 #include "tree/view.h"
 
 struct mock_subject {
@@ -14,9 +13,8 @@ struct mock_subject {
 	struct strv sources; /* the C files that it needs, each before its users, and then itself */
 	struct strv headers; /* those of its folder that they include */
 	bool back_end; /* another file's driver calls it, for the hardware that it knows */
-	/* If it cannot run on a mock device. */
-	enum cause cause;
-	const char *why;
+	bool has_exit; /* as a module, it can be unloaded */
+	const char *why; /* it cannot run on a mock device; else NULL */
 };
 
 struct mock_subjects {

@@ -18,7 +18,7 @@ struct transcript_reader {
 	size_t next;
 	const char *code; /* of the trial */
 	struct strv steps;
-	bool probing, tolerant;
+	bool probing, in_driver_probe, tolerant;
 	bool explained; /* why the guest has ended */
 };
 
@@ -64,14 +64,24 @@ static struct sighting *add_sighting(struct transcript_reader *reader, const cha
 	return sighting;
 }
 
+static void add_remark(struct transcript_reader *reader, enum cause cause, const char *text)
+{
+	if (reader->transcript->unfinished)
+		vec_push(reader->arena, &reader->transcript->remarks,
+			 ((struct scenario_remark){ reader->transcript->unfinished, text, cause }));
+}
+
 /* The faulting instruction, if the driver has it; then its callers. */
 static struct strv stack_of(struct arena *arena, const char *text)
 {
 	struct strv lines = str_lines(arena, text), stack = { 0 };
 
-	vec_each(line, &lines)
+	vec_each(line, &lines) {
+		if (str_starts(*line, "Allocated by"))
+			break;
 		if (strstr(*line, "+0x") && !str_starts_any(*line, "lr : ", "WARNING: "))
 			strv_push(arena, &stack, *line);
+	}
 	return stack;
 }
 
@@ -108,8 +118,16 @@ static void read_splat(struct transcript_reader *reader)
 		is_warn(*first) ? "a WARN() fires" :
 				  arena_printf(reader->arena, "the kernel reports \"%s\"", kind));
 	/* A width or a divisor that probe has read as 0 is the mock's, and not the driver's. */
-	sighting->doubt = reader->probing && reader->transcript->guesses.n &&
-			  str_starts(kind, "UBSAN: shift");
+	sighting->doubt = reader->probing && reader->in_driver_probe &&
+			  reader->transcript->guesses.n && str_starts(kind, "UBSAN: shift");
+	if (sighting->doubt)
+		add_remark(
+			reader, CAUSE_NOT_MODELLED,
+			"probe shifts by a value that it has read as 0; give that register in a description");
+	else if (reader->probing && !is_harmless(*first))
+		add_remark(
+			reader, CAUSE_NOT_MODELLED,
+			"each guest has had a report before its first trial, which can turn lockdep off");
 	sighting->console = splat.text;
 	sighting->stack = stack_of(reader->arena, splat.text);
 }
@@ -146,13 +164,6 @@ static void read_fault(struct transcript_reader *reader, char *rest, bool doubt)
 	sighting->key = key;
 	sighting->code = code;
 	sighting->doubt = doubt;
-}
-
-static void add_remark(struct transcript_reader *reader, enum cause cause, const char *text)
-{
-	if (reader->transcript->unfinished)
-		vec_push(reader->arena, &reader->transcript->remarks,
-			 ((struct scenario_remark){ reader->transcript->unfinished, text, cause }));
 }
 
 static bool read_progress(struct transcript_reader *reader, const char *word, char *rest)
@@ -193,8 +204,9 @@ static bool read_probe(struct transcript_reader *reader, const char *word, char 
 
 		vec_push(reader->arena, &transcript->ids,
 			 ((struct match_id){ index, field(&rest) }));
-	} else if (str_eq(word, "probe")) {
+	} else if (str_is_any(word, "probe", "probe-event")) {
 		reader->probing = true;
+		reader->in_driver_probe = str_eq(word, "probe");
 		transcript->probe_code = rest;
 	} else if (str_eq(word, "probed")) {
 		reader->probing = false;

@@ -12,6 +12,7 @@
  *	skip TEXT, gap TEXT		the scenario does not apply, or falls short
  *	tolerate 0|1			whether a WARN() is the driver's right
  *	probe [CODE] ... probed		around what every scenario needs
+ *	probe-event CODE ... probed	likewise, around the first event
  *	unprobed TEXT			that has failed
  *	guess LINE			a line for a description, of something that has no value
  *	hang CODE			the stacks follow

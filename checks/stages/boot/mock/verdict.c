@@ -26,13 +26,12 @@ static const struct {
 	{ "", "removal", "pmu-unbind pmu-module timer-leak unregister-order" },
 };
 
-static const struct coverage *entry_for(const struct result *result, enum coverage_kind kind,
-					const char *what)
+static bool has_run(const struct result *result, const char *path)
 {
-	vec_each(entry, &result->coverage[kind])
-		if (str_eq(entry->what, what))
-			return entry;
-	return NULL;
+	vec_each(entry, &result->coverage[CHECKED])
+		if (str_eq(entry->what, path))
+			return true;
+	return false;
 }
 
 static bool has_probe_note(const struct result *result, const struct finding *note)
@@ -44,22 +43,45 @@ static bool has_probe_note(const struct result *result, const struct finding *no
 	return false;
 }
 
-void mock_compare(const struct result *base, struct result *now)
+/* Why a driver or an ID does not run may be told in other words. A scenario's gaps are several. */
+static bool has_gap(const struct result *base, const struct coverage *gap)
+{
+	bool whole = str_eq(gap->what, gap->file) || strstr(gap->what, ": id ");
+
+	vec_each(old, &base->coverage[UNCHECKED])
+		if (str_eq(old->what, gap->what) && old->cause == gap->cause &&
+		    gap->cause != CAUSE_TOOL_FAILED && (whole || str_eq(old->why, gap->why)))
+			return true;
+	return false;
+}
+
+static bool has_stopped(const struct result *base, const struct coverage *gap)
+{
+	return gap->cause == CAUSE_OTHER_CONFIG && has_run(base, gap->what);
+}
+
+static void move_gaps(const struct result *base, struct result *now, enum coverage_kind from,
+		      bool (*moves)(const struct result *base, const struct coverage *gap),
+		      enum cause cause)
 {
 	size_t kept = 0;
 
-	vec_each(gap, &now->coverage[UNCHECKED]) {
-		const struct coverage *old = entry_for(base, UNCHECKED, gap->what);
-
-		if (old && old->cause == gap->cause && gap->cause != CAUSE_TOOL_FAILED)
-			result_gap(now, CAUSE_AS_IN_BASE, *gap);
+	vec_each(gap, &now->coverage[from]) {
+		if (moves(base, gap))
+			result_gap(now, cause, *gap);
 		else
-			now->coverage[UNCHECKED].at[kept++] = *gap;
+			now->coverage[from].at[kept++] = *gap;
 	}
-	now->coverage[UNCHECKED].n = kept;
+	now->coverage[from].n = kept;
+}
+
+void mock_compare(const struct result *base, struct result *now)
+{
+	move_gaps(base, now, UNCHECKED, has_gap, CAUSE_AS_IN_BASE);
+	move_gaps(base, now, NOT_APPLICABLE, has_stopped, CAUSE_NO_CONFIG);
 	vec_each(finding, &now->findings) {
 		if (!str_eq(finding->rule, "mock-probe") || has_probe_note(base, finding) ||
-		    !entry_for(base, CHECKED, finding->file))
+		    !has_run(base, finding->file))
 			continue;
 		finding->severity = rule_find(finding->rule)->severity;
 		finding->message =
@@ -92,12 +114,25 @@ static struct finding *twin_of(const struct result *review, const struct finding
 	struct finding *best = NULL;
 
 	vec_each(read, &review->findings)
-		if (read->status == ran->status && str_eq(read->file, ran->file) &&
-		    ran->severity != SEVERITY_NOTE && is_static_twin(ran, read) &&
+		if (read->status == ran->status && read->introduced_by == ran->introduced_by &&
+		    str_eq(read->file, ran->file) && ran->severity != SEVERITY_NOTE &&
+		    is_static_twin(ran, read) &&
 		    (!best ||
 		     labs((long)read->line - ran->line) < labs((long)best->line - ran->line)))
 			best = read;
 	return best;
+}
+
+static void confirm(struct arena *arena, struct finding *twin, const struct finding *ran)
+{
+	if (!str_ends(twin->message, CONFIRMED))
+		twin->message = arena_printf(arena, "%s" CONFIRMED, twin->message);
+	twin->detail = arena_printf(arena, "%s%sOn a mock device, at line %u: %s [%s]\n%s",
+				    twin->detail ? twin->detail : "",
+				    twin->detail && !str_ends(twin->detail, "\n") ? "\n" : "",
+				    ran->line, ran->message, ran->rule, ran->detail);
+	if (twin->severity < ran->severity)
+		twin->severity = ran->severity;
 }
 
 void mock_merge(struct result *review, const struct result *blamed)
@@ -105,16 +140,9 @@ void mock_merge(struct result *review, const struct result *blamed)
 	vec_each(ran, &blamed->findings) {
 		struct finding *twin = twin_of(review, ran);
 
-		if (!twin) {
+		if (twin)
+			confirm(review->arena, twin, ran);
+		else
 			result_add(review, ran);
-		} else if (!str_ends(twin->message, CONFIRMED)) {
-			twin->message = arena_printf(review->arena, "%s" CONFIRMED, twin->message);
-			twin->detail = arena_printf(
-				review->arena, "%s%sOn a mock device: %s [%s]\n%s",
-				twin->detail ? twin->detail : "", twin->detail ? "\n" : "",
-				ran->message, ran->rule, ran->detail);
-		}
-		if (twin && twin->severity < ran->severity)
-			twin->severity = ran->severity;
 	}
 }
