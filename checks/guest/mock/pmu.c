@@ -286,7 +286,7 @@ void each_pmu(void (*work)(void))
 
 void each_kind_of_event(void (*work)(const struct named_event *event))
 {
-	int indexes[MAX_KINDS];
+	int indexes[MAX_KINDS] = { 0 };
 	bool wanted = !pmu.kind_count;
 
 	if (!trial(pmu.code.event_init, "open each event of sysfs, to see which counter it gets") &&

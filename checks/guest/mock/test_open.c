@@ -124,7 +124,9 @@ static bool open_wild(const struct named_event *event, const char *field, int cp
 /* Each small value, then each power of two and the value before it. */
 static uint64_t next_value(uint64_t value, uint64_t limit)
 {
-	if (value < (limit <= EVERY_VALUE ? EVERY_VALUE : 64) || !(value & (value + 1)))
+	uint64_t small = job.brief ? 32 : limit <= EVERY_VALUE ? EVERY_VALUE : 64;
+
+	if (value < small || !(value & (value + 1)))
 		return value + 1;
 	return value * 2 - 1;
 }

@@ -61,6 +61,8 @@ struct mock_job {
 	__s32 id; /* the index in the driver's match tables; -1 for the first that is not skipped */
 	__u32 scenarios; /* a bit for each */
 	__u32 first_trial; /* of the first of them */
+	__u32 brief; /* another ID has had the whole run */
+	__u32 padding;
 };
 
 struct mock_id {

@@ -22,15 +22,13 @@ struct description_line {
 	struct error *err;
 };
 
-/* The first of a job's list whose @member is empty; NULL if there is none. */
-#define FREE_ENTRY(list, member) \
-	free_entry(list, ARRAY_SIZE(list), sizeof((list)[0]), &(list)[0] member)
+/* The first of a job's list that starts with an empty name or address; NULL if there is none. */
+#define FREE_ENTRY(list) free_entry(list, ARRAY_SIZE(list), sizeof((list)[0]))
 
-static void *free_entry(void *list, size_t count, size_t size, const void *first_member)
+static void *free_entry(void *list, size_t count, size_t size)
 {
 	for (size_t i = 0; i < count; i++)
-		if (memcmp((const char *)first_member + i * size, &(uint32_t){ 0 },
-			   sizeof(uint32_t)) == 0)
+		if (memcmp((char *)list + i * size, &(uint32_t){ 0 }, sizeof(uint32_t)) == 0)
 			return (char *)list + i * size;
 	return NULL;
 }
@@ -113,7 +111,7 @@ static bool add_words(const struct description_line *line, unsigned int count)
 	    !read_number(line, line->words.at[1], count == 1 ? UINT32_MAX : UINT64_MAX, &value))
 		return false;
 	for (unsigned int i = 0; i < count; i++) {
-		struct mock_constant *word = FREE_ENTRY(line->description->job.constants, .address);
+		struct mock_constant *word = FREE_ENTRY(line->description->job.constants);
 
 		if (!word)
 			return is_full(line);
@@ -135,7 +133,7 @@ static bool add_register64(const struct description_line *line)
 
 static bool add_property(const struct description_line *line)
 {
-	struct mock_property *property = FREE_ENTRY(line->description->job.properties, .name);
+	struct mock_property *property = FREE_ENTRY(line->description->job.properties);
 
 	if (!property)
 		return is_full(line);
@@ -153,12 +151,12 @@ static bool add_property(const struct description_line *line)
 
 static bool add_child(const struct description_line *line)
 {
-	return read_name(line, line->words.at[0], FREE_ENTRY(line->description->job.children, [0]));
+	return read_name(line, line->words.at[0], FREE_ENTRY(line->description->job.children));
 }
 
 static bool add_term(const struct description_line *line)
 {
-	struct mock_term *term = FREE_ENTRY(line->description->job.terms, .name);
+	struct mock_term *term = FREE_ENTRY(line->description->job.terms);
 	uint64_t value;
 
 	if (!term)
@@ -198,8 +196,8 @@ static bool add_skip(const struct description_line *line)
 				 strv_join(line->arena, &known, ", "));
 	map_put(line->arena, &line->description->skips, strv_join(line->arena, &line->words, " "),
 		line->text);
-	return line->words.n == 1 || read_name(line, line->words.at[1],
-					       FREE_ENTRY(line->description->job.skipped_ids, [0]));
+	return line->words.n == 1 ||
+	       read_name(line, line->words.at[1], FREE_ENTRY(line->description->job.skipped_ids));
 }
 
 static const struct {

@@ -165,7 +165,7 @@ static char *boot_and_save(struct arena *arena, struct mock_machine *machine, si
 	if (!dir || !lay_boot_files(arena, machine, dir, err))
 		return NULL;
 	strv_add(arena, &proc.argv, "-kernel", QEMU_IMAGE, "-initrd", QEMU_INITRAMFS, "-append",
-		 parameters, "-monitor", "pipe:" MONITOR);
+		 parameters, "-monitor", arena_printf(arena, "pipe:%s", MONITOR));
 	set_up(arena, machine, dir, &proc, &watch);
 	watch.monitor = open(path_join(arena, dir, MONITOR ".in"), O_RDWR | O_CLOEXEC);
 	if (watch.monitor < 0)

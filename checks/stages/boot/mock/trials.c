@@ -35,6 +35,7 @@ static void add_chains(struct arena *arena, struct guest_chains *chains,
 					       driver,
 					       .id = id->name };
 		chain->guest.job.id = id->index;
+		chain->guest.job.brief = id->name != NULL;
 		for (size_t i = 0; (scenario = scenario_row_at(i)); i++)
 			if (scenario->lane != lane)
 				chain->guest.job.scenarios &= ~(1U << i);
