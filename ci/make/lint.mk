@@ -34,7 +34,7 @@ lint-shell: | $(AFTER_SETUP)
 lint-python: | $(AFTER_SETUP)
 	@$(if $(PYTHON_FILES),mypy --strict --cache-dir $(B)/mypy $(PYTHON_FILES),:)
 
-# The mock is kernel code, which has its headers only in a prepared tree. It is built with -Werror.
+# The mock is kernel code, which has its headers only in a prepared tree.
 tidy: $(patsubst %.c,$(B)/tidy/%.ok,$(filter-out checks/guest/module/%,$(filter %.c,$(FILES))))
 
 $(B)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(OWN_FILES)) | $(AFTER_SETUP)

@@ -6,6 +6,7 @@
 load ../lib/common
 load ../lib/draft
 load ../lib/mock
+load ../lib/sandbox
 
 # shellcheck disable=SC2034 # for lib/mock.bash
 MOCK=(--kernel latest)
@@ -143,4 +144,17 @@ review() {
 	sed 's/demo->cpu = target/demo->owner = target/' "$DEMO" >typo.c
 	perfvet_exits 2 mock --kernel latest --format json typo.c
 	json_holds '.unchecked[0] | .cause == "build-failed" and (.why | test("typo.c:[0-9]+: .*owner"))'
+}
+
+@test "the guests run under Landlock too" {
+	build_machine
+	on_machine docker
+	plant stays
+	perfvet_exits 1 mock --kernel latest --sandbox --no-cache --scenario hotplug stays.c
+	contains "$output" mock-hotplug
+}
+
+@test "drivers run on 6.1, whose modules cannot call far" {
+	perfvet_exits 1 mock --kernel 6.1 --scenario groups --format json drivers/perf/marvell_cn10k_tad_pmu.c
+	json_holds '[.findings[].rule] == ["mock-group"]'
 }

@@ -51,7 +51,10 @@ long hook_run(struct hooked_call *call, enum hook_failure failure,
 
 long call_real(struct hooked_call *call)
 {
-	return call->real(call->args);
+	const long *a = call->args;
+
+	return call->real(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11],
+			  a[12], a[13], a[14], a[15]);
 }
 
 long return_zero(struct hooked_call *call)

@@ -37,7 +37,7 @@ extern unsigned long last_caller;
 
 struct hooked_call {
 	const char *name;
-	long (*real)(const long *args);
+	long (*real)(HOOK_PARAMETERS);
 	unsigned long caller;
 	long args[16];
 };
@@ -53,26 +53,22 @@ long return_zero(struct hooked_call *call);
 void hooks_fail(unsigned int nth);
 unsigned long hooks_take_logged(void);
 
-/* It only calls the weak symbol: to take its address needs a relocation that no module may have. */
-#define HOOK(symbol, failure, handler)                                                           \
-	extern long real_##symbol(HOOK_PARAMETERS) __asm__(#symbol) __attribute__((weak));       \
-	static long pass_##symbol(const long *a)                                                 \
-	{                                                                                        \
-		return real_##symbol(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], \
-				     a[10], a[11], a[12], a[13], a[14], a[15]);                  \
-	}                                                                                        \
-	long __wrap_##symbol(HOOK_PARAMETERS);                                                   \
-	long __wrap_##symbol(HOOK_PARAMETERS)                                                    \
-	{                                                                                        \
-		struct hooked_call call = {                                                      \
-			#symbol,                                                                 \
-			pass_##symbol,                                                           \
-			CALLER,                                                                  \
-			{ a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p },                      \
-		};                                                                               \
-                                                                                                 \
-		return hook_run(&call, failure, handler);                                        \
-	}                                                                                        \
+/* Code reaches a weak symbol by a relocation that no module may have. Data does not. */
+#define HOOK(symbol, failure, handler)                                                     \
+	extern long real_##symbol(HOOK_PARAMETERS) __asm__(#symbol) __attribute__((weak)); \
+	static long (*volatile address_##symbol)(HOOK_PARAMETERS) = real_##symbol;         \
+	long __wrap_##symbol(HOOK_PARAMETERS);                                             \
+	long __wrap_##symbol(HOOK_PARAMETERS)                                              \
+	{                                                                                  \
+		struct hooked_call call = {                                                \
+			#symbol,                                                           \
+			address_##symbol,                                                  \
+			CALLER,                                                            \
+			{ a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p },                \
+		};                                                                         \
+                                                                                           \
+		return hook_run(&call, failure, handler);                                  \
+	}                                                                                  \
 	EXPORT_SYMBOL_GPL(__wrap_##symbol)
 
 /* ledger.c: what the driver has registered */

@@ -126,11 +126,17 @@ static void set_up(struct arena *arena, const struct mock_machine *machine, cons
 	sandbox_enter(arena, machine->sandbox, proc, &needs);
 }
 
+/* A guest that fails says why just before its kernel panics. */
 static bool qemu_failed(struct arena *arena, const struct proc *proc, struct error *err)
 {
+	const char *panic = strstr(proc->out, "Kernel panic");
+	const char *said = panic ? arena_strndup(arena, proc->out, (size_t)(panic - proc->out)) :
+			   *proc->err ? proc->err :
+					proc->out;
+
 	return error_set(err, "%s did not run the guest (status %d): %s",
 			 path_base(proc->argv.at[0]), proc->status,
-			 str_trim(arena, str_tail(*proc->err ? proc->err : proc->out, 3)));
+			 str_trim(arena, str_tail(said, 4)));
 }
 
 static bool lay_boot_files(struct arena *arena, struct mock_machine *machine, const char *dir,
