@@ -45,7 +45,7 @@ setup() {
 	(($(grep -c '^real warning|' "$VERDICTS") * 10 >= warnings * 9))
 }
 
-@test "ten runs with no cache give the same findings" {
+@test "ten fresh runs give the same findings" {
 	local run
 
 	plant early
