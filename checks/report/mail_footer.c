@@ -73,7 +73,7 @@ static void fact(struct buf *body, const char *label, const char *text)
 }
 
 /* The author has the series in git. It goes on Debian's kernel, or stays on its own base. */
-static struct strv name_series(const struct report_view *view)
+static struct strv name_series(const struct report_view *view, const char *verb)
 {
 	const json_t *base = json_object_get(view->run, "base");
 	const char *release = str_after(field(base, "description"), "linux-source-");
@@ -85,9 +85,9 @@ static struct strv name_series(const struct report_view *view)
 		return str_split(
 			arena,
 			arena_printf(arena,
-				     "git format-patch -%zu --stdout | perfvet check "
+				     "git format-patch -%zu --stdout | perfvet %s "
 				     "--kernel %s --series -",
-				     count,
+				     count, verb,
 				     str_shell_quote(
 					     arena, arena_strndup(arena, release,
 								  strspn(release, "0123456789.")))),
@@ -98,7 +98,7 @@ static struct strv name_series(const struct report_view *view)
 					  arena_printf(arena, "%.12s..", field(base, "commit")));
 	else
 		release = arena_printf(arena, "HEAD~%zu..", count);
-	return str_split(arena, arena_printf(arena, "perfvet check --series %s", release), " ");
+	return str_split(arena, arena_printf(arena, "perfvet %s --series %s", verb, release), " ");
 }
 
 /* The run's command, without the reviewer's files. @lost gets what that leaves out. */
@@ -107,7 +107,8 @@ static struct strv recipients_command(const struct report_view *view, bool renam
 {
 	struct arena *arena = view->arena;
 	struct strv old = command_words(arena, str_printable(arena, field(view->run, "command")));
-	struct strv words = renamed ? name_series(view) : (struct strv){ 0 };
+	const char *verb = old.n > 1 && str_eq(old.at[1], "mock") ? "mock" : "check";
+	struct strv words = renamed ? name_series(view, verb) : (struct strv){ 0 };
 
 	for (size_t i = renamed ? 2 : 0; i < old.n; i++) {
 		const char *word = old.at[i], *value = old.at[i + 1] ? old.at[i + 1] : "";
@@ -124,6 +125,8 @@ static struct strv recipients_command(const struct report_view *view, bool renam
 			strv_push_unique(arena, lost,
 					 str_eq(word, "--cocci") ? "Coccinelle rules" :
 								   "contracts");
+		} else if (str_eq(word, "--device")) {
+			strv_push_unique(arena, lost, "device descriptions");
 		} else if (!str_eq(word, "--waivers") &&
 			   !(renamed && str_is_any(word, "--kernel", "--series"))) {
 			strv_push(arena, &words, word);

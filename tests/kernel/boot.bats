@@ -49,7 +49,8 @@ MOCK=(--kernel 6.12 --series "$ROOT/kernel-patches/6.12")
 	draft_edit drivers/perf/arm_smmuv3_pmu.c 's/\tperf_pmu_migrate_context\(.*\n//'
 	draft_commit 'Leave the events where they are'
 	perfvet_exits 1 mock "${MOCK[@]}" --series "$SERIES" --scenario hotplug --format json \
-		drivers/perf/arm_smmuv3_pmu.c
+		--out "$BATS_TEST_TMPDIR/out" drivers/perf/arm_smmuv3_pmu.c
+	grep -q '| perfvet mock --kernel' "$BATS_TEST_TMPDIR"/out/mail/*
 	json_holds '[.findings[] | [.rule, .status, .introduced_by]] ==
 		[["mock-hotplug", "new", (.patches | length)]]'
 }
