@@ -19,6 +19,11 @@ setup() {
 		"its counters are behind system registers"])'
 }
 
+@test "a driver that only reaches a subsystem's PMU is no PMU driver" {
+	perfvet_exits 2 mock --format json drivers/hwtracing/coresight/coresight-etm-perf.c
+	json_holds '[.not_applicable[].what] == ["drivers/hwtracing/coresight/coresight-etm-perf.c"]'
+}
+
 @test "a description can take a driver out, with a reason" {
 	printf '\xef\xbb\xbfskip all "it needs a clock" # for now\r\n' >demo_pmu.device
 	perfvet_exits 2 mock --format json --device demo_pmu.device "$DEMO"

@@ -79,15 +79,16 @@ static struct folder_files read_folder(struct arena *arena, const struct view *v
 {
 	struct strv paths = view_folder(arena, view, dir), texts = { 0 };
 	struct folder_files files = { 0 };
-	bool has_pmu = false;
+	bool has_pmu = false, has_driver = str_starts(dir, "drivers/perf");
 
 	vec_each(path, &paths) {
 		const char *text = str_ends(*path, ".c") ? view_read(arena, view, *path) : NULL;
 
 		strv_push(arena, &texts, text);
 		has_pmu |= text && strstr(text, "perf_pmu_register");
+		has_driver |= text && strstr(text, "struct platform_driver");
 	}
-	for (size_t i = 0; has_pmu && i < paths.n; i++)
+	for (size_t i = 0; has_pmu && has_driver && i < paths.n; i++)
 		if (texts.at[i])
 			vec_push(arena, &files, read_file(arena, paths.at[i], texts.at[i]));
 	return files;
@@ -101,12 +102,13 @@ static bool calls(const struct folder_file *user, const struct folder_file *file
 	return false;
 }
 
+/* It stops at one file more than can run. */
 static void add_needs(struct arena *arena, const struct folder_files *folder,
 		      const struct folder_file *user, struct strv *seen, struct folder_files *needs)
 {
 	strv_push(arena, seen, user->path);
 	vec_each(file, folder)
-		if (!strv_has(seen, (*file)->path) && calls(user, *file))
+		if (seen->n <= MOCK_MODULES && !strv_has(seen, (*file)->path) && calls(user, *file))
 			add_needs(arena, folder, *file, seen, needs);
 	vec_push(arena, needs, user);
 }
@@ -151,6 +153,15 @@ static bool serves_driver(const struct folder_files *folder, const struct folder
 	return false;
 }
 
+/* In a subsystem such as CoreSight, each driver reaches the PMU, and none is its driver. */
+static bool has_own_pmu(const struct folder_file *file, const struct folder_files *needs)
+{
+	if (needs->n <= MOCK_MODULES)
+		return mention(needs, "perf_pmu_register");
+	return str_starts(file->path, "drivers/perf/") ||
+	       map_has(&file->words, "perf_pmu_register");
+}
+
 /* False if @file is only a helper, or has nothing to do with a PMU. */
 static bool describe(struct arena *arena, const struct view *view,
 		     const struct folder_files *folder, const struct folder_file *file,
@@ -165,8 +176,9 @@ static bool describe(struct arena *arena, const struct view *view,
 		strv_push(arena, &subject->sources, (*need)->path);
 		subject->back_end |= (*need)->has_driver && !file->has_driver;
 	}
-	if ((!file->has_driver && (!subject->back_end || serves_driver(folder, file))) ||
-	    !mention(&needs, "perf_pmu_register"))
+	if (!file->has_driver && (!subject->back_end || serves_driver(folder, file)))
+		return false;
+	if (!has_own_pmu(file, &needs))
 		return false;
 	vec_each(source, &subject->sources)
 		add_headers(arena, view, &listed, *source, &subject->headers);
