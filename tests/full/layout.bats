@@ -60,3 +60,12 @@ hold_on() {
 		"$ROOT/tests/lib/layout-case" "$file" clang
 	done
 }
+
+@test "the bundled contracts hold on 6.1 and on mainline" {
+	local version
+
+	for version in 6.1 latest; do
+		perfvet_exits 0 check --only layout --format json --kernel $version --series none
+		json_holds '.findings == [] and .unchecked == [] and any(.contracts[]; .status == "holds")'
+	done
+}

@@ -85,3 +85,19 @@ has_new() {
 	json_holds '[.findings[] | select(.symbol == "roamer") | [.file, .status, .introduced_by]] ==
 		[["drivers/perf/arm_dmc620_pmu.c", "new", 1]]'
 }
+
+@test "a public header that breaks a file which the series leaves alone is a build-error" {
+	draft_edit include/linux/perf_event.h 's/\bcontexts_maxed\b/renamed/g'
+	draft_commit "rename a member"
+	review 1
+	json_holds '.findings | any(.rule == "build-error" and .file == "kernel/events/callchain.c")'
+}
+
+@test "a block for arm64 adds that target, or is unchecked where targets were named" {
+	draft_edit drivers/perf/arm_cspmu/arm_cspmu.c 's/(#if [^\n]*CONFIG_ARM64[^\n]*\n)/$1static int x = nothing;\n/'
+	draft_commit "arm64 only"
+	review 1
+	has_new '.rule == "build-error" and .target == "arm64:allmodconfig"'
+	review 2 --target x86_64
+	json_holds '.unchecked | length == 1 and (.[0].why | contains("--target arm64"))'
+}

@@ -96,13 +96,6 @@ add_null_pointer() {
 	changes_are '["build-error", "bisect", 1, 2]'
 }
 
-@test "a public header that breaks a file which the series leaves alone is a build-error" {
-	draft_edit include/linux/perf_event.h 's/\bcontexts_maxed\b/renamed/g'
-	draft_commit "rename a member"
-	review 1 build
-	json_holds '.findings | any(.rule == "build-error" and .file == "kernel/events/callchain.c")'
-}
-
 @test "a patch that stops make prepare is a build-error, and no fault of the machine" {
 	draft_append include/linux/sched.h <<<'#error planted'
 	draft_commit "break everything"

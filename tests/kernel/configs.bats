@@ -56,15 +56,6 @@ has_error() {
 	has_error ".file == \"$CSPMU/nvidia_cspmu.c\""
 }
 
-@test "a block for arm64 adds that target, or is unchecked where targets were named" {
-	draft_edit $CSPMU/arm_cspmu.c 's/(#if [^\n]*CONFIG_ARM64[^\n]*\n)/$1static int x = nothing;\n/'
-	draft_commit "arm64 only"
-	review 1
-	has_error '.target == "arm64:allmodconfig"'
-	review 2 --target x86_64
-	json_holds '.unchecked | length == 1 and (.[0].why | contains("--target arm64"))'
-}
-
 @test "a block that needs an option turned off gets a config without it" {
 	printf '#ifndef CONFIG_KPROBES\nstatic int x = nothing;\n#endif\n' |
 		draft_append kernel/events/callchain.c

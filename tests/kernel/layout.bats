@@ -28,15 +28,6 @@ layouts() {
 		| {(.target): .alignment}] | add | .i386 <= 8 and .arm64 == 8'
 }
 
-@test "the bundled contracts hold on 6.1 and on mainline" {
-	local version
-
-	for version in 6.1 latest; do
-		layouts 0 --kernel $version --series none
-		json_holds '.findings == [] and .unchecked == [] and any(.contracts[]; .status == "holds")'
-	done
-}
-
 @test "i_mmap and its lock share a line on 6.1, and not on 6.12" {
 	local example=$ROOT/layouts/examples/address-space.layout
 
