@@ -129,6 +129,13 @@ struct strv args_all(struct arena *arena, const struct args *args, const char *n
 	return values;
 }
 
+struct strv args_list(struct arena *arena, const struct args *args, const char *name)
+{
+	struct strv lists = args_all(arena, args, name);
+
+	return str_split(arena, strv_join(arena, &lists, ","), ", ");
+}
+
 bool args_wants_json(const struct args *args, bool *json, struct error *err)
 {
 	const char *format = args_get(args, "format");

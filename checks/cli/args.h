@@ -53,6 +53,8 @@ bool args_has(const struct args *args, const char *name);
 /* NULL if it was not given. */
 const char *args_get(const struct args *args, const char *name);
 struct strv args_all(struct arena *arena, const struct args *args, const char *name);
+/* The items of a flag that may repeat, and whose values are lists with commas or blanks. */
+struct strv args_list(struct arena *arena, const struct args *args, const char *name);
 /* For a command whose --format is text or json. */
 bool args_wants_json(const struct args *args, bool *json, struct error *err);
 /* Leaves @value alone if the flag was not given. */

@@ -28,10 +28,8 @@ static const struct flag flags[] = {
 static bool read_stages(struct arena *arena, const struct args *args, const char *flag,
 			struct strv *names, struct error *err)
 {
-	struct strv lists = args_all(arena, args, flag);
-
-	*names = str_split(arena, strv_join(arena, &lists, ","), ", ");
-	return !lists.n || names->n || error_set(err, "--%s names no stage", flag);
+	*names = args_list(arena, args, flag);
+	return !args_has(args, flag) || names->n || error_set(err, "--%s names no stage", flag);
 }
 
 static int run(struct arena *arena, const struct args *args, struct error *err)

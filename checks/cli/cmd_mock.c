@@ -30,13 +30,12 @@ static int list_scenarios(void)
 
 static int run(struct arena *arena, const struct args *args, struct error *err)
 {
-	struct strv lists = args_all(arena, args, "scenario");
 	struct check_options options = {
 		.kernel = args_get(args, "kernel"),
 		.series = args_all(arena, args, "series"),
 		.drivers = args->operands,
 		.devices = args_all(arena, args, "device"),
-		.scenarios = str_split(arena, strv_join(arena, &lists, ","), ", "),
+		.scenarios = args_list(arena, args, "scenario"),
 		.out = args_get(args, "out"),
 	};
 	struct result *result;
@@ -46,7 +45,7 @@ static int run(struct arena *arena, const struct args *args, struct error *err)
 		return list_scenarios();
 	if (!options.drivers.n)
 		return command_error(err, "name a driver's C file; see 'perfvet mock --help'");
-	if (lists.n && !options.scenarios.n)
+	if (args_has(args, "scenario") && !options.scenarios.n)
 		return command_error(err, "--scenario names none; see 'perfvet mock --list'");
 	if (!options.series.n)
 		strv_push(arena, &options.series, "none");

@@ -51,11 +51,10 @@ static bool visit(void *context, const struct stage_setup *setup, struct kbuild 
 {
 	struct source_structs *structs = context;
 	struct layout_stage *stage = layout_open(structs->arena, setup, err);
-	struct strv from = args_all(structs->arena, structs->args, "from");
+	struct strv from = args_list(structs->arena, structs->args, "from");
 
 	if (!stage)
 		return false;
-	from = str_split(structs->arena, strv_join(structs->arena, &from, ","), ", ");
 	layout_narrow(stage, &structs->names, args_get(structs->args, "in"), &from);
 	structs->compares &= setup->scope->tip > 0;
 	if (structs->compares && !measure_base(structs, stage, setup->base, err))

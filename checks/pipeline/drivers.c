@@ -279,6 +279,7 @@ static bool walk(struct driver_review *drivers, struct track *track, struct erro
 	struct result *tip = measure(drivers, review->scope.tip, err);
 	struct result *base = tip ? measure(drivers, 0, err) : NULL;
 	unsigned int last = review->scope.tip;
+	bool differs;
 
 	if (!base)
 		return false;
@@ -289,11 +290,12 @@ static bool walk(struct driver_review *drivers, struct track *track, struct erro
 	while (last && !touches_drivers(drivers, last))
 		last--;
 	drivers->run->stage->drivers->compare(base, tip);
+	differs = differ(base, tip);
 	track_step(review, track, NULL, 0, base);
 	for (unsigned int step = 1; step <= review->scope.tip; step++) {
 		struct result *result = step >= last ? tip : NULL;
 
-		if (!result && touches_drivers(drivers, step) && differ(base, tip)) {
+		if (!result && differs && touches_drivers(drivers, step)) {
 			result = measure(drivers, step, err);
 			if (!result)
 				return false;

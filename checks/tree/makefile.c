@@ -32,9 +32,14 @@ static const char *read_view(struct arena *arena, const void *view, const char *
 	return view_read(arena, view, path);
 }
 
+struct file_reader view_reader(const struct view *view)
+{
+	return (struct file_reader){ read_view, view };
+}
+
 static char *makefile_text(struct arena *arena, const struct view *view, const char *dir)
 {
-	return read_makefile(arena, (struct file_reader){ read_view, view }, dir);
+	return read_makefile(arena, view_reader(view), dir);
 }
 
 static const char *object_of(struct arena *arena, const char *file)

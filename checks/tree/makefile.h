@@ -17,6 +17,8 @@ struct file_reader {
 	const void *context;
 };
 
+struct file_reader view_reader(const struct view *view);
+
 enum linkage { LINKAGE_UNKNOWN, LINKAGE_BUILT_IN, LINKAGE_MODULAR };
 
 /* The Kconfig entry that decides whether the C file @file is built, or only its type; may be NULL. */

@@ -241,7 +241,9 @@ static void add_unprobed(struct mock_emitter *emitter, const struct guest_record
 							      guest->id ? guest->id : "device",
 							      transcript->unprobed),
 						 .doubt = true, .code = transcript->probe_code });
-	buf_printf(&why, ". Write what it needs in %s.device, beside the series or for --device",
+	buf_printf(&why,
+		   ". Write what it needs in %s" DESCRIPTION_SUFFIX
+		   ", beside the series or for --device",
 		   subject_stem(emitter->arena, path));
 	mock_emit_gap(emitter->result, path, part, CAUSE_NOT_MODELLED, buf_str(&why));
 }

@@ -29,11 +29,6 @@ static bool make_plan(struct stage_run *run, const struct driver_request *reques
 			      err);
 }
 
-static const char *read_view(struct arena *arena, const void *view, const char *path)
-{
-	return view_read(arena, view, path);
-}
-
 static bool builds_on_arm64(const struct view *view, const char *path)
 {
 	SCRATCH(scratch);
@@ -69,12 +64,19 @@ static void fill_job(const struct mock_review *review, const struct view *view,
 	job->scenarios = review->selection.scenarios;
 	vec_each(skip, &driver->description->skips.entries)
 		job->scenarios &= ~scenario_bit(skip->key);
-	job->built_in = !driver->subject->has_exit ||
-			makefile_linkage((struct file_reader){ read_view, view },
-					 driver->subject->path) == LINKAGE_BUILT_IN;
+	job->built_in =
+		!driver->subject->has_exit ||
+		makefile_linkage(view_reader(view), driver->subject->path) == LINKAGE_BUILT_IN;
 	for (size_t i = 0; i < driver->modules.list.n; i++)
 		snprintf(job->modules[i], sizeof(job->modules[i]), "%s",
 			 driver->modules.list.at[i].name);
+}
+
+static bool leave_out(struct result *result, const struct driver_trials *driver, enum cause cause,
+		      const char *why)
+{
+	mock_emit_gap(result, driver->subject->path, NULL, cause, why);
+	return false;
 }
 
 /* False if the driver is not to run, and @result says why. */
@@ -86,26 +88,21 @@ static bool get_ready(struct arena *arena, const struct mock_review *review,
 	const char *why =
 		subject->why ? subject->why : map_get(&driver->description->skips, SKIP_ALL);
 
-	if (!why && subject->back_end && !driver->description->path) {
-		mock_emit_gap(result, subject->path, NULL, CAUSE_NOT_MODELLED,
-			      arena_printf(arena,
-					   "it runs only on hardware that it knows; write the "
-					   "registers that tell it so in %s" DESCRIPTION_SUFFIX,
-					   subject_stem(arena, subject->path)));
-		return false;
-	}
-	if (!why && !input->kbuild) {
-		mock_emit_gap(result, subject->path, NULL, input->cause, input->why);
-		return false;
-	}
-	if (!why && !build(arena, input, driver, result))
+	if (why)
+		return leave_out(result, driver, CAUSE_OUT_OF_SCOPE, why);
+	if (subject->back_end && !driver->description->path)
+		return leave_out(result, driver, CAUSE_NOT_MODELLED,
+				 arena_printf(arena,
+					      "it runs only on hardware that it knows; write the "
+					      "registers that tell it so in %s" DESCRIPTION_SUFFIX,
+					      subject_stem(arena, subject->path)));
+	if (!input->kbuild)
+		return leave_out(result, driver, input->cause, input->why);
+	if (!build(arena, input, driver, result))
 		return false;
 	fill_job(review, &input->view, driver);
-	if (!why && !driver->job.scenarios)
-		why = "its description skips each scenario";
-	if (why)
-		mock_emit_gap(result, subject->path, NULL, CAUSE_OUT_OF_SCOPE, why);
-	return !why;
+	return driver->job.scenarios ||
+	       leave_out(result, driver, CAUSE_OUT_OF_SCOPE, "its description skips each scenario");
 }
 
 static const char *repeat_command(struct arena *arena, const struct driver_request *request,
