@@ -2,6 +2,7 @@
 /* Describing, opening and reading events. */
 #include "event.h"
 
+#include <limits.h>
 #include <linux/hw_breakpoint.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -100,14 +101,28 @@ static struct perf_event_attr with_flag(struct perf_event_attr attr, unsigned in
 	return attr;
 }
 
+/* A reserved bit is refused before the group is looked at, so this creates no event. */
+static bool knows_flag(unsigned int bit)
+{
+	return try_open(with_flag(cpu_clock(), bit), 0, -1, INT_MAX, 0) == -EBADF;
+}
+
+const struct series_abi *series_abi(void)
+{
+	static const struct series_abi stable = { 63, 62, _IO('$', 32), 212, false };
+	static const struct series_abi mainline = { 40, 41, _IO('$', 12), 0, true };
+
+	return knows_flag(stable.muted_bit) || knows_flag(stable.kept_bit) ? &stable : &mainline;
+}
+
 struct perf_event_attr muted(struct perf_event_attr attr)
 {
-	return with_flag(attr, ATTR_BIT_SAMPLE_MUTED);
+	return with_flag(attr, series_abi()->muted_bit);
 }
 
 struct perf_event_attr kept(struct perf_event_attr attr)
 {
-	return with_flag(attr, ATTR_BIT_KEEP_OFFLINE);
+	return with_flag(attr, series_abi()->kept_bit);
 }
 
 int try_open(struct perf_event_attr attr, pid_t pid, int cpu, int group, unsigned long flags)

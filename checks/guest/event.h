@@ -11,12 +11,20 @@
 
 #include "guest.h"
 
-/* The ABI of the bundled series, which the host's headers lack. */
-#define ATTR_BIT_KEEP_OFFLINE 62
-#define ATTR_BIT_SAMPLE_MUTED 63
-#define IOC_SAMPLE_DISABLE _IO('$', 32)
+/* The ABI of the bundled series, which the host's headers lack. Its numbers differ by series. */
+struct series_abi {
+	unsigned int muted_bit, kept_bit;
+	unsigned long mute_ioctl;
+	int32_t helper; /* 0 where it is a kfunc */
+	bool revokes; /* unregistering a PMU takes its events away */
+};
+
+const struct series_abi *series_abi(void);
+
+#define IOC_SAMPLE_DISABLE (series_abi()->mute_ioctl)
 #define KEEP_OFFLINE_SYSCTL "/proc/sys/kernel/perf_event_keep_offline"
 #define TEST_CLIENT "/sys/kernel/debug/perf_test_client"
+#define TEST_PMU_REVOKE "/sys/module/test_pmu/parameters/revoke"
 #define TEST_PMU_COUNTERS 4
 enum mute_op { MUTE_CLEAR, MUTE_SET, MUTE_INC, MUTE_DEC, MUTE_OPS };
 enum test_pmu_config { ON_ANY_CPU, ON_EVEN_CPUS, ON_ODD_CPUS };
@@ -85,6 +93,7 @@ struct records {
 	pid_t pid;
 	uint64_t address;
 	unsigned int samples, lost, throttles;
+	uint64_t last[5]; /* the first words of the last sample */
 };
 
 struct ring ring_map(int fd);
@@ -93,7 +102,8 @@ struct records drain(struct ring ring, struct records wanted);
 unsigned int drain_samples(struct ring ring);
 /* Takes a page fault, and tells whether it was sampled. */
 bool fault_is_sampled(struct ring ring);
-/* Opens a clock event far above the maximum rate, and waits for it to be throttled. */
-struct records provoke_throttle(struct perf_event_attr clock);
+/* Lowers the maximum rate, and makes @clock sample far above it. */
+struct perf_event_attr too_fast(struct perf_event_attr clock);
+struct records await_throttle(struct ring ring, int cpu);
 
 #endif

@@ -71,6 +71,8 @@ bool cpu_is_online(int cpu);
 int try_set_online(int cpu, bool online);
 void cpu_down(int cpu);
 void cpu_up(int cpu);
+/* The number of the hotplug state @name, as text. */
+const char *hotplug_state(const char *name);
 void run_on(int cpu);
 pid_t find_thread(const char *name);
 

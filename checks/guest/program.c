@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/syscall.h>
 
-#define HELPER_SAMPLE_DISABLE 212
 #define DELAY_CALLS 4000
 
 /* clang-format off */
@@ -16,6 +15,8 @@
 #define STORE(mode, field, from) \
 	INSN(BPF_STX | BPF_DW | (mode), 6, BPF_REG_##from, offsetof(struct mailbox, field), 0)
 #define SET(to, value) INSN(BPF_ALU64 | BPF_MOV | BPF_K, to, 0, 0, value)
+#define SHIFT(how, to, bits) INSN(BPF_ALU64 | (how) | BPF_K, to, 0, 0, bits)
+#define CALL_KFUNC(id) INSN(BPF_JMP | BPF_CALL, 0, BPF_PSEUDO_KFUNC_CALL, 0, id)
 #define CALL(helper) INSN(BPF_JMP | BPF_CALL, 0, 0, 0, helper)
 #define RETURN(value) SET(0, value), INSN(BPF_JMP | BPF_EXIT, 0, 0, 0, 0)
 /* clang-format on */
@@ -92,16 +93,36 @@ struct mailbox mailbox_get(struct loaded_program program)
 	return mailbox;
 }
 
-static int try_load(enum bpf_prog_type type, const struct bpf_insn *code, size_t length)
+static int try_load_as(union bpf_attr *attr, const struct bpf_insn *code, size_t length)
 {
 	static const char license[] = "GPL";
+
+	attr->insns = (uintptr_t)code;
+	attr->insn_cnt = (uint32_t)length;
+	attr->license = (uintptr_t)license;
+	return try_bpf(BPF_PROG_LOAD, attr);
+}
+
+static int try_load(enum bpf_prog_type type, const struct bpf_insn *code, size_t length)
+{
 	BPF_ATTR(attr);
 
 	attr.prog_type = type;
-	attr.insns = (uintptr_t)code;
-	attr.insn_cnt = (uint32_t)length;
-	attr.license = (uintptr_t)license;
-	return try_bpf(BPF_PROG_LOAD, &attr);
+	return try_load_as(&attr, code, length);
+}
+
+void deny_event_writes(void)
+{
+	const struct bpf_insn code[] = { RETURN(-EPERM) };
+	BPF_ATTR(load);
+	BPF_ATTR(link);
+
+	load.prog_type = BPF_PROG_TYPE_LSM;
+	load.expected_attach_type = BPF_LSM_MAC;
+	load.attach_btf_id = (uint32_t)btf_function("bpf_lsm_perf_event_write");
+	link.raw_tracepoint.prog_fd = (uint32_t)checked(try_load_as(&load, code, COUNT_OF(code)),
+							"loading an LSM program");
+	checked(try_bpf(BPF_RAW_TRACEPOINT_OPEN, &link), "attaching an LSM program");
 }
 
 static void attach(int event, struct loaded_program program)
@@ -126,6 +147,15 @@ struct loaded_program attach_overflow_counter(int event, bool keep)
 	return program;
 }
 
+static struct bpf_insn call_sample_disable(void)
+{
+	int32_t helper = series_abi()->helper;
+
+	if (helper)
+		return (struct bpf_insn)CALL(helper);
+	return (struct bpf_insn)CALL_KFUNC(btf_function("bpf_perf_event_sample_disable"));
+}
+
 struct loaded_program try_load_muter(int array)
 {
 	int mailbox = map_new(BPF_MAP_TYPE_ARRAY, sizeof(struct mailbox), 1);
@@ -134,7 +164,10 @@ struct loaded_program try_load_muter(int array)
 		LOAD_MAP(1, BPF_PSEUDO_MAP_FD, array),
 		LOAD(2, argument),
 		LOAD(3, op),
-		CALL(HELPER_SAMPLE_DISABLE),
+		call_sample_disable(),
+		/* The kfunc returns an int. */
+		SHIFT(BPF_LSH, 0, 32),
+		SHIFT(BPF_ARSH, 0, 32),
 		STORE(BPF_MEM, result, 0),
 		RETURN(1),
 	};

@@ -18,6 +18,9 @@ struct loaded_program {
 	int mailbox;
 };
 
+/* btf.c: the id of a function of the kernel. */
+int32_t btf_function(const char *name);
+
 int event_array(unsigned int slots);
 int try_set_slot(int array, uint32_t slot, int event);
 void set_slot(int array, uint32_t slot, int event);
@@ -32,6 +35,9 @@ struct loaded_program attach_muter(const char *name, int array, uint64_t slot, e
 
 /* Holds up the caller of the kernel's @function for thousands of clock reads, as that returns. */
 void delay_return_of(const char *function);
+
+/* Has the LSM hook perf_event_write answer EPERM, for as long as the scenario runs. */
+void deny_event_writes(void);
 
 void mailbox_put(struct loaded_program program, struct mailbox mailbox);
 struct mailbox mailbox_get(struct loaded_program program);

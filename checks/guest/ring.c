@@ -49,8 +49,12 @@ struct records drain(struct ring ring, struct records wanted)
 
 		require(header->size >= sizeof(*header) && header->size % 8 == 0,
 			"a record has the size %u", header->size);
-		wanted.samples +=
-			header->type == PERF_RECORD_SAMPLE && is_wanted(ring, tail, &wanted);
+		if (header->type == PERF_RECORD_SAMPLE && is_wanted(ring, tail, &wanted)) {
+			wanted.samples++;
+			for (size_t i = 0; i < COUNT_OF(wanted.last); i++)
+				wanted.last[i] =
+					*(const uint64_t *)word_at(ring, tail + 8 * (i + 1));
+		}
 		wanted.lost += header->type == PERF_RECORD_LOST ||
 			       header->type == PERF_RECORD_LOST_SAMPLES;
 		wanted.throttles += header->type == PERF_RECORD_THROTTLE;
@@ -71,18 +75,18 @@ bool fault_is_sampled(struct ring ring)
 	return drain(ring, (struct records){ .address = fault() }).samples > 0;
 }
 
-struct records provoke_throttle(struct perf_event_attr clock)
+struct perf_event_attr too_fast(struct perf_event_attr clock)
 {
-	struct records found = { 0 };
-	struct ring ring;
-	int fd;
-
 	/* That allows one sample a tick. */
 	override("/proc/sys/kernel/perf_event_max_sample_rate", "100");
-	fd = open_self(sampled(clock, MS / 5), NO_GROUP);
-	ring = ring_map(fd);
-	await((work(), found = drain(ring, found), found.throttles),
+	return sampled(clock, MS / 5);
+}
+
+struct records await_throttle(struct ring ring, int cpu)
+{
+	struct records found = { 0 };
+
+	await((work_on(cpu), found = drain(ring, found), found.throttles),
 	      "no PERF_RECORD_THROTTLE, at 50 times the maximum rate");
-	disable(fd);
 	return found;
 }

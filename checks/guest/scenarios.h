@@ -22,6 +22,7 @@ enum trait {
 	PERF_TOOL = 1 << 3, /* it runs /bin/perf */
 	SHUTS_DOWN = 1 << 4, /* last on its machine, and passes only if that ends cleanly */
 	DEBUG_CONFIG = 1 << 5, /* of the bundled configs, only ARCH:debug has its options */
+	EXTRA_CONFIG = 1 << 6, /* no bundled config has its options, but a manifest may add them */
 };
 
 /* What starts each line of the guest's among the kernel's own. */
@@ -32,6 +33,7 @@ enum trait {
 #define WITH_BPF "BPF_EVENTS FTRACE_SYSCALLS "
 #define WITH_WATCH "HAVE_HW_BREAKPOINT "
 #define WITH_UNPLUG "HOTPLUG_CPU "
+#define WITH_STEPS "HOTPLUG_CPU CPU_HOTPLUG_STATE_CONTROL "
 #define WITH_UNCORE "PERF_EVENTS_INTEL_UNCORE ACPI "
 #define WITH_CYCLES "ARM_PMU HW_PERF_EVENTS "
 #define WITH_CLIENT "DEBUG_FS "
@@ -85,15 +87,22 @@ X("mute-signals", mute_signals, PLAIN, SERIES, "BPF_EVENTS", \
 X("mute-inherit", mute_inherit, PLAIN, SERIES, "BPF_EVENTS", \
   "Inherited events follow their parent's mute level") \
 X("mute-throttle", mute_throttle, PLAIN, SERIES, "HIGH_RES_TIMERS", \
-  "A muted event is still throttled") \
+  "A muted event is still throttled, and its group goes on afterwards") \
+X("mute-read", mute_read, PLAIN, SERIES, "", \
+  "The counts in a sample leave out what was counted while muted") \
 X("mute-errors", mute_errors, PLAIN, SERIES, "BPF_EVENTS", \
   "Muting is refused where it cannot work") \
 X("mute-bpf-window", mute_bpf_window, PLAIN, SERIES, WITH_BPF, \
   "BPF programs confine samples to windows, which may overlap across CPUs") \
 X("mute-bpf-errors", mute_bpf_errors, PLAIN, SERIES, WITH_BPF, \
-  "The BPF helper refuses a bad map, slot, flag, operation or event") \
+  "The BPF call refuses a bad map, slot, flag, operation or event") \
+X("mute-bpf-lsm", mute_bpf_lsm, PLAIN, SERIES | X86_ONLY | EXTRA_CONFIG, \
+  WITH_BPF "BPF_LSM DEBUG_INFO_BTF DYNAMIC_FTRACE", \
+  "An LSM that forbids changing an event keeps it from BPF programs too") \
 X("mute-bpf-lifetime", mute_bpf_lifetime, PLAIN, SERIES, WITH_BPF, \
   "Slots, maps and events can go while a program toggles them") \
+X("hotplug-leader", hotplug_leader, PLAIN, SERIES, WITH_UNPLUG, \
+  "No sibling can join a leader that hotplug has detached") \
 X("hotplug-open", hotplug_open, PLAIN, SERIES, WITH_UNPLUG, \
   "An event opened on an offline CPU starts when that comes online") \
 X("hotplug-resume", hotplug_resume, PLAIN, SERIES, WITH_UNPLUG WITH_TRACE, \
@@ -103,11 +112,19 @@ X("hotplug-ioctl", hotplug_ioctl, PLAIN, SERIES, WITH_UNPLUG, \
 X("hotplug-group", hotplug_group, PLAIN, SERIES, WITH_UNPLUG WITH_WATCH, \
   "Groups, pinned events, ring buffers and breakpoints survive a cycle") \
 X("hotplug-close", hotplug_close, PLAIN, SERIES, WITH_UNPLUG, \
-  "Leaders and siblings can be closed offline, and the rest count on") \
+  "Events can be closed offline, or revoked where the core does that, and the rest count on") \
+X("hotplug-throttle", hotplug_throttle, PLAIN, SERIES, WITH_UNPLUG "HIGH_RES_TIMERS", \
+  "A group that is throttled when its CPU goes down samples and counts again") \
+X("hotplug-watchdog", hotplug_watchdog, PLAIN, SERIES, WITH_STEPS, \
+  "A pinned event that is created as the CPU comes up goes before the kept ones") \
+X("hotplug-start", hotplug_start, PLAIN, SERIES, WITH_STEPS, \
+  "Kept events start only after the dynamic hotplug states") \
 X("hotplug-rotation", hotplug_rotation, PLAIN, SERIES, WITH_UNPLUG, \
   "Multiplexing stops with the CPU and resumes with it") \
 X("hotplug-hardware", hotplug_hardware, PLAIN, SERIES | ARM_ONLY, WITH_UNPLUG WITH_CYCLES, \
   "So does that of real hardware events") \
+X("hotplug-timer", hotplug_timer, PLAIN, SERIES, WITH_UNPLUG, \
+  "A multiplexing timer that was pending at offline comes back with the CPU") \
 X("hotplug-errors", hotplug_errors, PLAIN, SERIES, WITH_UNPLUG, \
   "keep_offline is refused on a task event and in a mixed group") \
 X("hotplug-uncore", hotplug_uncore, PLAIN, SERIES | X86_ONLY, WITH_UNPLUG WITH_UNCORE, \
@@ -144,9 +161,14 @@ X("uncore-migrate", uncore_migrate, MODEL, SERIES | X86_ONLY, WITH_UNCORE WITH_U
 X("uncore-migrate-disabled", uncore_migrate_disabled, MODEL, SERIES | X86_ONLY, \
   WITH_UNCORE WITH_UNPLUG, \
   "A disabled event stays disabled when it moves") \
+X("uncore-migrate-time", uncore_migrate_time, MODEL, SERIES | X86_ONLY, \
+  WITH_UNCORE WITH_UNPLUG, \
+  "A sibling that moves gains no time as enabled but not running") \
 X("uncore-migrate-poll", uncore_migrate_poll, MODEL, SERIES | X86_ONLY, \
   WITH_UNCORE WITH_UNPLUG "HIGH_RES_TIMERS BPF_EVENTS KPROBE_EVENTS KRETPROBES", \
   "A poll that falls within a migration is not the last") \
+X("uncore-reentry", uncore_reentry, MODEL, SERIES | X86_ONLY, WITH_UNCORE "KPROBE_EVENTS", \
+  "A probe within the model can read its events") \
 X("uncore-shutdown", uncore_shutdown, MODEL, SERIES | X86_ONLY, \
   WITH_UNCORE WITH_UNPLUG "KPROBE_EVENTS", \
   "Hotplug leaves alone the box of a package that has gone") \

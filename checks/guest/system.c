@@ -165,6 +165,17 @@ void cpu_up(int cpu)
 	write_text(online_file(cpu), "1");
 }
 
+const char *hotplug_state(const char *name)
+{
+	const char *states = read_text("/sys/devices/system/cpu/hotplug/states");
+	const char *line = strstr(states, text_of(": %s\n", name));
+
+	require(line, "there is no hotplug state %s", name);
+	while (line > states && line[-1] != '\n')
+		line--;
+	return text_of("%ld", strtol(line, NULL, 10));
+}
+
 void run_on(int cpu)
 {
 	cpu_set_t set;

@@ -92,7 +92,10 @@ void core_breakpoint(void)
 
 void core_throttle(void)
 {
-	provoke_throttle(cpu_clock());
+	int fd = open_self(too_fast(cpu_clock()), NO_GROUP);
+
+	await_throttle(ring_map(fd), 0);
+	disable(fd);
 }
 
 void core_bpf_overflow(void)

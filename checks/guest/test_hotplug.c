@@ -133,6 +133,20 @@ void hotplug_group(void)
 	await((work_on(1), drain_samples(ring)), "sampling does not resume");
 }
 
+static void require_revoke_offline(void)
+{
+	int leader = open_kept(pmu_event("test_pmu", ON_ANY_CPU), NO_GROUP);
+	int clock = open_kept(cpu_clock(), NO_GROUP);
+
+	step("unregistering the PMU");
+	cpu_down(1);
+	write_text(TEST_PMU_REVOKE, "1");
+	require_errno(try_ioctl(leader, PERF_EVENT_IOC_ENABLE, 0), ENODEV, "a revoked event");
+	cpu_up(1);
+	close(leader);
+	require_counting(clock, 1, "the event of another PMU");
+}
+
 void hotplug_close(void)
 {
 	int leader = open_kept(cpu_clock(), NO_GROUP), orphan = open_kept(page_faults(), leader);
@@ -146,6 +160,69 @@ void hotplug_close(void)
 	cpu_up(1);
 	require_counting(orphan, 1, "a sibling whose leader was closed");
 	require_counting(lone_leader, 1, "a leader whose sibling was closed");
+	if (series_abi()->revokes)
+		require_revoke_offline();
+}
+
+void hotplug_throttle(void)
+{
+	int leader = open_kept(disabled(too_fast(cpu_clock())), NO_GROUP);
+	int sibling = open_kept(event_of(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK), leader);
+	struct ring ring = ring_map(leader);
+
+	enable(leader);
+	/* It is throttled for all but the start of each tick. */
+	await_throttle(ring, 1);
+	cpu_down(1);
+	drain_samples(ring);
+	require_frozen(sibling, 0, "the sibling of a throttled event");
+	cpu_up(1);
+	require(await_throttle(ring, 1).samples, "a throttled event takes no more samples");
+	require_counting(sibling, 1, "the sibling of a throttled event");
+	disable(leader);
+}
+
+/* Brings CPU 1 up as far as the hotplug state @name. cpu_up() does the rest. */
+static void come_up_to(const char *name)
+{
+	write_text("/sys/devices/system/cpu/cpu1/hotplug/target", hotplug_state(name));
+}
+
+/* QEMU has no NMI for the watchdog, so this opens a pinned event where and as that does. */
+void hotplug_watchdog(void)
+{
+	struct perf_event_attr counter = pinned(pmu_event("test_pmu", ON_ANY_CPU)),
+			       greedy = counter;
+	struct reading reading;
+	int user, watchdog;
+
+	greedy.exclusive = 1;
+	cpu_down(1);
+	user = open_kept(greedy, NO_GROUP);
+	come_up_to("lockup_detector:online");
+	watchdog = open_cpu(disabled(counter), 1, NO_GROUP);
+	enable(watchdog);
+	cpu_up(1);
+	/* Another pinned event has the core go through all of them again. */
+	close(open_cpu(counter, 1, NO_GROUP));
+	require(read(watchdog, &reading, sizeof(reading)) > 0,
+		"a kept event has taken the counter of the watchdog's stand-in");
+	require_counting(watchdog, 1, "the watchdog's stand-in");
+	require(read(user, &reading, sizeof(reading)) == 0,
+		"the kept event has no counter, and should be in the error state");
+}
+
+/* 32-bit Arm, for one, wipes its breakpoints in such a state. */
+void hotplug_start(void)
+{
+	int clock;
+
+	cpu_down(1);
+	clock = open_kept(cpu_clock(), NO_GROUP);
+	come_up_to("printk:online");
+	require_frozen(clock, 0, "an event whose CPU is still in the dynamic hotplug states");
+	cpu_up(1);
+	require_counting(clock, 1, "cpu-clock");
 }
 
 /*
@@ -173,6 +250,23 @@ static void require_rotation_resumes(struct perf_event_attr attr, unsigned int c
 void hotplug_rotation(void)
 {
 	require_rotation_resumes(pmu_event("test_pmu", ON_ANY_CPU), TEST_PMU_COUNTERS);
+}
+
+/* The timer leaves with the CPU's other timers, and has not fired when the CPU is back. */
+void hotplug_timer(void)
+{
+	const char *interval = PMUS "/test_pmu/perf_event_mux_interval_ms";
+	int fds[TEST_PMU_COUNTERS + 3];
+
+	override(interval, "2000");
+	nap(20 * MS);
+	for (size_t i = 0; i < COUNT_OF(fds); i++)
+		fds[i] = open_kept(pmu_event("test_pmu", ON_ANY_CPU), NO_GROUP);
+	cpu_down(1);
+	cpu_up(1);
+	write_text(interval, "5");
+	nap(2000 * MS);
+	require_turns(fds, COUNT_OF(fds), TEST_PMU_COUNTERS);
 }
 
 void hotplug_hardware(void)

@@ -166,9 +166,71 @@ void mute_inherit(void)
 
 void mute_throttle(void)
 {
-	struct records found = provoke_throttle(muted(cpu_clock()));
+	int leader = open_self(disabled(muted(too_fast(cpu_clock()))), NO_GROUP);
+	int sibling = open_self(event_of(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK), leader);
+	struct ring ring = ring_map(leader);
+	struct records found = { 0 };
 
+	enable(leader);
+	/* A second throttle shows that the first has ended. */
+	for (int round = 0; round < 2; round++)
+		found.samples += await_throttle(ring, 0).samples;
 	require(!found.samples, "%u samples while muted", found.samples);
+	require_counting(sibling, 0, "the sibling of a muted and throttled event");
+	mute(leader, MUTE_CLEAR);
+	await((work(), drain_samples(ring)), "no samples after unmuting a throttled event");
+	disable(leader);
+}
+
+static struct records sample_window(int fd, struct ring ring)
+{
+	mute(fd, MUTE_CLEAR);
+	fault();
+	mute(fd, MUTE_SET);
+	return drain(ring, (struct records){ 0 });
+}
+
+/* A sample holds a count and two times, or with @group a size, two times and two counts. */
+static void require_stretch_left_out(bool group)
+{
+	const uint64_t stretch = 50 * MS;
+	struct perf_event_attr attr = disabled(muted(sampled(page_faults(), 1)));
+	size_t own = group ? 3 : 0;
+	struct records before, after;
+	struct reading total[2];
+	struct ring ring;
+	int fd, clock;
+
+	step("%s", group ? "a group" : "one event");
+	attr.sample_type = PERF_SAMPLE_READ;
+	fd = open_self(group ? grouped(attr) : attr, NO_GROUP);
+	clock = open_self(cpu_clock(), group ? fd : NO_GROUP);
+	ring = ring_map(fd);
+	enable(fd);
+	before = sample_window(fd, ring);
+	for (uint64_t start = read_event(clock).count; read_event(clock).count < start + stretch;)
+		work();
+	fault();
+	after = sample_window(fd, ring);
+	require(before.samples && after.samples, "a window has no sample");
+	require(after.last[own] - before.last[own] == after.samples,
+		"%u samples of one page fault each are charged with %" PRIu64, after.samples,
+		after.last[own] - before.last[own]);
+	require(!group || after.last[own + 1] - before.last[own + 1] < stretch / 2,
+		"the sibling's clock charges a window with the muted stretch");
+	if (group)
+		read_group(fd, total, COUNT_OF(total));
+	else
+		total[0] = read_event(fd);
+	require(total[0].count > after.last[own] + WORK_FAULTS,
+		"read() leaves out what was counted while muted");
+	disable(fd);
+}
+
+void mute_read(void)
+{
+	require_stretch_left_out(false);
+	require_stretch_left_out(true);
 }
 
 void mute_errors(void)

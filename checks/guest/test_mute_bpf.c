@@ -67,6 +67,20 @@ static long call_helper(struct loaded_program program, uint64_t flags, uint64_t 
 	return mailbox_get(program).result;
 }
 
+/* The verifier knows which maps a helper takes. A kfunc has to look for itself. */
+static void require_ordinary_array_refused(int array)
+{
+	struct loaded_program program;
+
+	if (series_abi()->helper) {
+		require_errno(try_load_muter(array).fd, EINVAL,
+			      "loading a program that passes an ordinary array");
+		return;
+	}
+	program = attach_muter("sys_enter_getppid", array, 0, MUTE_SET);
+	require_errno(call_helper(program, 0, MUTE_SET), EINVAL, "an ordinary array");
+}
+
 void mute_bpf_errors(void)
 {
 	enum { GOOD, EMPTY, PLAIN, SLOTS };
@@ -81,11 +95,29 @@ void mute_bpf_errors(void)
 	require_errno(call_helper(program, 1ULL << 32, MUTE_SET), EINVAL, "an unknown flag");
 	require_errno(call_helper(program, PLAIN, MUTE_SET), EINVAL,
 		      "an event without sample_muted");
-	require_errno(try_load_muter(program.mailbox).fd, EINVAL,
-		      "loading a program that passes an ordinary array");
+	require_ordinary_array_refused(program.mailbox);
 	require(call_helper(program, BPF_F_CURRENT_CPU, MUTE_CLEAR) == 0 &&
 			fault_is_sampled(ring_map(fd)),
 		"BPF_F_CURRENT_CPU on CPU 0 does not unmute slot 0");
+	if (series_abi()->revokes) {
+		set_slot(array, PLAIN, open_self(pmu_event("test_pmu", ON_ANY_CPU), NO_GROUP));
+		write_text(TEST_PMU_REVOKE, "1");
+		require_errno(call_helper(program, PLAIN, MUTE_SET), ENODEV, "a revoked event");
+	}
+}
+
+void mute_bpf_lsm(void)
+{
+	int array = event_array(1), fd = open_muted_faults();
+
+	set_slot(array, 0, fd);
+	clear_slot(array, 0);
+	deny_event_writes();
+	require_errno(try_ioctl(fd, IOC_SAMPLE_DISABLE, MUTE_CLEAR), EPERM, "the ioctl");
+	require_errno(try_set_slot(array, 0, fd), EPERM,
+		      "handing programs an event that the LSM lets nobody change");
+	/* Programs can only read this one. */
+	set_slot(array, 0, open_self(page_faults(), NO_GROUP));
 }
 
 static void level_outlives_the_slot(int array, struct loaded_program program)

@@ -25,6 +25,20 @@ void hotplug_detach(void)
 	require_counting(open_cpu(cpu_clock(), 1, NO_GROUP), 1, "a new event");
 }
 
+/* A kernel that takes the sibling would go on to use the leader after it is freed. */
+void hotplug_leader(void)
+{
+	int leader = open_cpu(cpu_clock(), 1, NO_GROUP), sibling;
+
+	cpu_down(1);
+	cpu_up(1);
+	sibling = try_open_cpu(page_faults(), 1, leader);
+	/* In this order it does not come to that. */
+	if (sibling >= 0)
+		close(sibling);
+	require_errno(sibling, ENODEV, "a sibling for a leader that lost its CPU");
+}
+
 void hotplug_errors(void)
 {
 	int with = open_cpu(kept(cpu_clock()), 1, NO_GROUP);

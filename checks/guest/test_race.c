@@ -3,7 +3,6 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -185,22 +184,9 @@ void hotplug_race(void)
 	}
 }
 
-/* Makes the next operation on CPU 1 fail when it reaches the state @name. */
-static void fail_at(const char *name)
-{
-	const char *states = read_text("/sys/devices/system/cpu/hotplug/states");
-	const char *line = strstr(states, text_of(": %s\n", name));
-
-	require(line, "there is no hotplug state %s", name);
-	while (line > states && line[-1] != '\n')
-		line--;
-	write_text("/sys/devices/system/cpu/cpu1/hotplug/fail",
-		   text_of("%ld", strtol(line, NULL, 10)));
-}
-
 void hotplug_rollback(void)
 {
-	/* Each state lies beyond one of perf's two, in the direction of travel. */
+	/* Each state lies beyond one of perf's, in the direction of travel. */
 	static const struct {
 		bool up;
 		const char *state;
@@ -218,7 +204,8 @@ void hotplug_rollback(void)
 		step("going %s, and failing at %s", up ? "up" : "down", failures[i].state);
 		if (up)
 			cpu_down(1);
-		fail_at(failures[i].state);
+		write_text("/sys/devices/system/cpu/cpu1/hotplug/fail",
+			   hotplug_state(failures[i].state));
 		require(try_set_online(1, up) < 0 && cpu_is_online(1) != up, "it did not fail");
 		if (up) {
 			require_frozen(clock, 0, "cpu-clock");

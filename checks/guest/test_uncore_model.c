@@ -126,6 +126,43 @@ void uncore_migrate_disabled(void)
 	require_counting(stopped, 0, "an event enabled after the move");
 }
 
+/* The clock is never read, so the time of the context that takes over grows stale. */
+void uncore_migrate_time(void)
+{
+	const uint64_t wait = 1000 * MS;
+	struct reading reading;
+	int leader, sibling;
+
+	use_model("50000");
+	open_cpu(cpu_clock(), FIRST_CORE + SECOND_CORE - uncore_serving_cpu(), NO_GROUP);
+	leader = open_cpu(uncore(0x10), FIRST_CORE, NO_GROUP);
+	sibling = open_cpu(uncore(0x20), FIRST_CORE, leader);
+	nap(wait);
+	uncore_unplug_owner();
+	reading = read_event(sibling);
+	require(reading.enabled - reading.running < wait / 10,
+		"a sibling that never waited for a counter has " READING, READING_OF(reading));
+	require_counting(sibling, 0, "the sibling");
+}
+
+/* Each sample of the probe reads the counter again, from under the model's lock. */
+void uncore_reentry(void)
+{
+	struct perf_event_attr probe = disabled(grouped(sampled(pmu_event("kprobe", 0), 1)));
+	int cpu = uncore_serving_cpu(), leader, sibling;
+	struct ring ring;
+
+	use_model("50000");
+	probe.kprobe_func = (uintptr_t) "model_advance";
+	probe.sample_type = PERF_SAMPLE_READ;
+	leader = open_cpu(probe, cpu, NO_GROUP);
+	sibling = open_cpu(uncore(UNCORE_FIXED), cpu, leader);
+	ring = ring_map(leader);
+	enable(leader);
+	require_counting(sibling, 0, "an event that is read from within the model");
+	require(drain_samples(ring), "the probe has not fired");
+}
+
 /* With a short period and a delay, the timer fires before the box has its new owner. */
 void uncore_migrate_poll(void)
 {

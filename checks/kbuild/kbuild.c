@@ -56,8 +56,9 @@ struct objtree *objtree_new(struct workspace *workspace, const struct target *ta
 	hasher_init(&hasher, "kbuild");
 	hasher_str(&hasher, obj->name);
 	hasher_str(&hasher, obj->fragment);
-	/* Kconfig asks pahole whether BTF can be had, which only our own configs never want. */
-	if (target->kind == CONFIG_FILE || target->kind == CONFIG_DEFAULT)
+	/* Kconfig asks pahole whether BTF can be had, which ours want only for a manifest. */
+	if (target->kind == CONFIG_FILE || target->kind == CONFIG_DEFAULT ||
+	    (extra && strv_has(extra, "CONFIG_DEBUG_INFO_BTF=y")))
 		tool_hash(&hasher, "pahole");
 	sandbox_hash(obj->sandbox, &hasher);
 	if (!obj->fragment || !hasher_path(&hasher, survey, err) ||

@@ -240,9 +240,9 @@ static bool run_prepare(struct kbuild *kbuild, struct error *err)
 	objtree_stamp(kbuild, "prepare", NULL);
 	objtree_stamp(kbuild, "config", &key);
 	objtree_forget(kbuild);
-	/* Nothing is linked in this tree, and objtool takes longer to build than all the rest. */
-	strv_add(scratch, &make.argv, "W=1",
-		 "CONFIG_OBJTOOL=", "--eval=perfvet-%: prepare ; @env -0 >$@", ENVIRONMENT_FILE);
+	/* Nothing is linked here, and objtool or resolve_btfids takes longer than all the rest. */
+	strv_add(scratch, &make.argv, "W=1", "CONFIG_OBJTOOL=", "CONFIG_DEBUG_INFO_BTF=",
+		 "--eval=perfvet-%: prepare ; @env -0 >$@", ENVIRONMENT_FILE);
 	if (!config_install(kbuild, err) || !objtree_make(scratch, kbuild, &make, err) ||
 	    !keep_only_exports(kbuild, err))
 		return false;

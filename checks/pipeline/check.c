@@ -206,7 +206,7 @@ static bool set_up_stages(struct review *review, struct error *err)
 			arena_printf(review->arena, "perfvet setup --kernel %s",
 				     str_shell_quote(review->arena, options->kernel));
 	setup->contracts = options->contracts;
-	setup->boot_required = options->boot || setup->boot_all;
+	setup->boot_required = options->boot || setup->boot_all || setup->fixes.n;
 	/* With no patch, or with promises to keep, the whole of perf is under review. */
 	scope->code = scope->perf = !scope->tip || review->manifest_patch;
 	return scope_find(review->arena, review->cache, scope, err);

@@ -214,12 +214,14 @@ bool kernels_link(struct review *review, struct tree_state *state, struct error 
 
 /* Not from the cache: the stage leaves logs, and a kernel that failed once may not fail again. */
 static struct result *measure(struct review *review, struct stage_run *run,
-			      struct tree_state *state, unsigned int step, struct error *err)
+			      struct tree_state *state, unsigned int step, const char *scenario,
+			      struct error *err)
 {
 	SCRATCH(scratch);
 	struct result *result = result_new(review->arena);
 	struct stage_input input = { .kbuild = linker_at(review, state, step),
-				     .linked = &state->linked };
+				     .linked = &state->linked,
+				     .scenario = scenario };
 	struct linked base;
 
 	if (step == review->scope.tip)
@@ -240,7 +242,9 @@ static void blame_kernel(struct review *review, struct stage_run *run, struct tr
 	for (size_t i = 0; i < tip->findings.n; i++) {
 		struct finding *added = result_add(review->result, &tip->findings.at[i]);
 
-		added->status = pairing.pairs[i].old ? STATUS_EXISTING : STATUS_NEW;
+		added->promised |= added->symbol && strv_has(&review->setup.fixes, added->symbol);
+		added->status =
+			pairing.pairs[i].old && !added->promised ? STATUS_EXISTING : STATUS_NEW;
 		added->introduced_by = added->status == STATUS_NEW && review->scope.tip == 1;
 		if (added->status == STATUS_EXISTING)
 			cover(review, state, CAUSE_AS_IN_BASE, run->stage->name,
@@ -249,11 +253,71 @@ static void blame_kernel(struct review *review, struct stage_run *run, struct tr
 	}
 }
 
+static bool ran(const struct result *result, const char *scenario)
+{
+	vec_each(item, &result->coverage[CHECKED])
+		if (str_eq(item->what, scenario))
+			return true;
+	return false;
+}
+
+static bool passed(const struct result *result, const char *scenario)
+{
+	vec_each(finding, &result->findings)
+		if (str_eq(finding->symbol, scenario))
+			return false;
+	return ran(result, scenario);
+}
+
+/* @scenario passes at the tip. Finds the patch from which on it does, by bisection. */
+static void credit_fix(struct review *review, struct stage_run *run, struct tree_state *state,
+		       const char *scenario)
+{
+	const struct result *failed = NULL;
+	unsigned int low = 0, high = review->scope.tip;
+
+	while (low < high) {
+		unsigned int middle = low + (high - low) / 2;
+		struct error why = { "it did not run" };
+		const struct result *result = measure(review, run, state, middle, scenario, &why);
+
+		if (!result || !ran(result, scenario)) {
+			cover(review, state, CAUSE_BUILD_FAILED, run->stage->name,
+			      arena_printf(review->arena, "%s after %u patches", scenario, middle),
+			      arena_printf(review->arena, "which patch fixes it is not known: %s",
+					   why.text));
+			return;
+		}
+		if (passed(result, scenario)) {
+			high = middle;
+		} else {
+			failed = result;
+			low = middle + 1;
+		}
+	}
+	if (!failed) {
+		result_note(
+			review->result,
+			"The base passes %s too, which the manifest says that the series fixes.",
+			scenario);
+		return;
+	}
+	vec_each(finding, &failed->findings) {
+		struct finding fixed = *finding;
+
+		fixed.status = STATUS_FIXED;
+		fixed.fixed_by = high;
+		fixed.promised = false;
+		if (str_eq(fixed.symbol, scenario))
+			result_add(review->result, &fixed);
+	}
+}
+
 static bool run_kernel(struct review *review, struct stage_run *run, struct tree_state *state,
 		       struct error *err)
 {
 	const struct series_scope *scope = &review->scope;
-	const struct result *tip = measure(review, run, state, scope->tip, err);
+	const struct result *tip = measure(review, run, state, scope->tip, NULL, err);
 	const struct result *base = result_new(review->arena);
 
 	if (!tip)
@@ -262,7 +326,7 @@ static bool run_kernel(struct review *review, struct stage_run *run, struct tree
 	/* What a manifest promises must hold whatever the base does. */
 	if (tip->findings.n && !review->setup.boot_all)
 		base = scope_view(scope, scope->tip).overlay->files.n ?
-			       measure(review, run, state, 0, err) :
+			       measure(review, run, state, 0, NULL, err) :
 			       tip;
 	if (base)
 		blame_kernel(review, run, state, tip, base);
@@ -272,6 +336,9 @@ static bool run_kernel(struct review *review, struct stage_run *run, struct tree
 			      review->arena,
 			      "a scenario failed, and the base could not be booted to compare: %s",
 			      err->text));
+	vec_each(scenario, &review->setup.fixes)
+		if (passed(tip, *scenario))
+			credit_fix(review, run, state, *scenario);
 	return true;
 }
 

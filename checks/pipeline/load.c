@@ -1,16 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "pipeline/load.h"
 
+#include <string.h>
+
 #include "base/data.h"
 #include "base/fs.h"
 #include "base/str.h"
 #include "tree/dotconfig.h"
 
-#define BUNDLED_SERIES "kernel-patches/" SOURCE_DEFAULT
+static const char *bundled_series(const char *kernel)
+{
+	if (str_eq(kernel, SOURCE_DEFAULT))
+		return "kernel-patches/" SOURCE_DEFAULT;
+	return str_eq(kernel, SOURCE_LATEST) ? "kernel-patches/mainline" : NULL;
+}
 
 static bool load_specs(struct review *review, const char *repo, struct error *err)
 {
-	const char *bundled;
+	const char *bundled = bundled_series(review->kernel);
 
 	if (review->options->loaded) {
 		review->series = *review->options->loaded;
@@ -25,11 +32,11 @@ static bool load_specs(struct review *review, const char *repo, struct error *er
 	}
 	if (repo)
 		return series_load(review->arena, &review->series, NULL, repo, err);
-	if (!str_eq(review->kernel, SOURCE_DEFAULT)) {
+	if (!bundled) {
 		result_note(review->result, "No series was named, so this is the kernel as it is.");
 		return true;
 	}
-	bundled = data_path(review->arena, BUNDLED_SERIES, err);
+	bundled = data_path(review->arena, bundled, err);
 	return bundled && series_load(review->arena, &review->series, bundled, NULL, err);
 }
 
@@ -47,6 +54,7 @@ static bool take_patch(struct review *review, const struct patch *patch, struct 
 	if (!series_starts_manifest(&review->series, patch))
 		return true;
 	review->setup.boot_all |= manifest->boot_all;
+	strv_append(review->arena, &review->setup.fixes, &manifest->fixes);
 	strv_append(review->arena, &review->setup.promised, &manifest->contracts);
 	vec_each(config, &manifest->configs)
 		if (!dotconfig_check(config->line, err))
@@ -104,7 +112,18 @@ bool load_series(struct review *review, struct error *err)
 	return true;
 }
 
-/* Only a series that stands directly on Debian's kernel can blame a new point release. */
+/* Whether @kernel may once have meant @version. "latest" has meant each release after our default. */
+static bool once_meant(const char *kernel, const char *version)
+{
+	SCRATCH(scratch);
+
+	if (str_eq(kernel, SOURCE_LATEST))
+		return strverscmp(version, SOURCE_DEFAULT) > 0 &&
+		       !str_starts(version, SOURCE_DEFAULT ".");
+	return str_starts(version, arena_printf(scratch, "%s.", kernel));
+}
+
+/* Only a series that stands directly on Debian's kernel can blame a newer one. */
 static bool base_drifted(const struct review *review, const struct patch *failed)
 {
 	const struct manifest *manifest = failed->manifest;
@@ -113,7 +132,7 @@ static bool base_drifted(const struct review *review, const struct patch *failed
 	return manifest && manifest->tested_on && version &&
 	       !str_eq(version, manifest->tested_on) &&
 	       review->series.patches.at[0].manifest == manifest &&
-	       str_starts(manifest->tested_on, arena_printf(review->arena, "%s.", review->kernel));
+	       once_meant(review->kernel, manifest->tested_on);
 }
 
 bool load_applied(struct review *review)

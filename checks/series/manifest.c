@@ -66,13 +66,16 @@ static bool parse_line(struct arena *arena, struct manifest *manifest, const cha
 		return add_config(arena, manifest, rest, number, err);
 	if (str_eq(word, "tested-on") && *rest)
 		manifest->tested_on = rest;
+	else if (str_eq(word, "fixes") && *rest)
+		strv_push(arena, &manifest->fixes, rest);
 	else if (str_eq(word, "boot") && str_eq(rest, "all"))
 		manifest->boot_all = true;
 	else if (*word)
-		return error_set(err,
-				 "'%s' is none of 'tested-on VERSION', 'contract FILE', "
-				 "'config [ARCH] CONFIG_NAME=VALUE' and 'boot all'",
-				 line);
+		return error_set(
+			err,
+			"'%s' is none of 'tested-on VERSION', 'contract FILE', "
+			"'config [ARCH] CONFIG_NAME=VALUE', 'fixes SCENARIO' and 'boot all'",
+			line);
 	return true;
 }
 

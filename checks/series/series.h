@@ -52,6 +52,7 @@ struct manifest {
 	const char *tested_on; /* Debian's version, or NULL */
 	struct strv contracts; /* absolute paths */
 	VEC(struct manifest_config) configs;
+	struct strv fixes; /* boot scenarios that the series makes pass */
 	bool boot_all; /* every boot scenario is mandatory */
 };
 

@@ -29,6 +29,7 @@ struct stage_setup {
 	const char *setup_command; /* installs the tools that this kernel needs */
 	struct strv contracts; /* those that the user names */
 	struct strv promised; /* those of the manifests */
+	struct strv fixes; /* the scenarios that the manifests promise to make pass */
 	bool boot_all, boot_required;
 };
 
@@ -57,6 +58,7 @@ struct stage_input {
 	const struct result *base; /* with .compare: its result for the base; NULL on the base */
 	bool tip; /* likewise: this is the last step */
 	const struct linked *linked; /* NULL unless this kernel was linked */
+	const char *scenario; /* for PER_KERNEL: run only this one; may be NULL */
 	const char *log_dir; /* may be NULL */
 };
 

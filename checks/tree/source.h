@@ -10,6 +10,7 @@
 #include "cache/cache.h"
 
 #define SOURCE_DEFAULT "6.12"
+#define SOURCE_LATEST "latest"
 
 struct source {
 	/* For people: "linux-source-6.12 6.12.1-1", "~/linux at 1a2b3c4d5e6f". */

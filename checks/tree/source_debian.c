@@ -15,7 +15,6 @@
 #include "tree/apt.h"
 #include "tree/source_origin.h"
 
-#define LATEST "latest"
 #define PACKAGE "linux-source-"
 #define TARBALL ".tar.xz"
 #define RECHECK_SECONDS (24 * 60 * 60)
@@ -43,7 +42,7 @@ static bool is_release(const char *spec)
 
 bool source_is_debian(const char *spec)
 {
-	return (str_eq(spec, LATEST) || is_release(spec)) && !source_is_kernel(spec);
+	return (str_eq(spec, SOURCE_LATEST) || is_release(spec)) && !source_is_kernel(spec);
 }
 
 static bool is_wanted(const struct debian_request *request, const char *name)
@@ -51,7 +50,7 @@ static bool is_wanted(const struct debian_request *request, const char *name)
 	const char *release = str_after(name, PACKAGE);
 
 	return release && is_release(release) &&
-	       (str_eq(request->spec, LATEST) || str_eq(request->spec, release));
+	       (str_eq(request->spec, SOURCE_LATEST) || str_eq(request->spec, release));
 }
 
 /* Any release ranks above any release candidate. */
@@ -196,7 +195,8 @@ static bool fetch(struct debian_request *request, struct error *err)
 		request->best = offered;
 	}
 	/* The suites are in order of age, and the old ones never hold the newest kernel. */
-	if (str_eq(request->spec, LATEST) && apt.unread.n && !str_starts(apt.unread.at[0], "old"))
+	if (str_eq(request->spec, SOURCE_LATEST) && apt.unread.n &&
+	    !str_starts(apt.unread.at[0], "old"))
 		request->note = arena_printf(
 			request->arena,
 			"apt could not read Debian's %s, which may have a newer kernel",
@@ -248,7 +248,7 @@ static bool resolve(struct debian_request *request, struct error *err)
 					     request->best.name, request->best.version, err->text);
 		return true;
 	}
-	if (str_eq(request->spec, LATEST))
+	if (str_eq(request->spec, SOURCE_LATEST))
 		return error_set(
 			err,
 			"no linux-source package is in the cache, and none can be fetched: "
