@@ -2,6 +2,8 @@
 /* What events do across CPU hotplug. The CPU that comes and goes is 1. */
 #include "event.h"
 
+#define TEST_PMU_INTERVAL PMUS "/test_pmu/perf_event_mux_interval_ms"
+
 static int open_kept(struct perf_event_attr attr, int group)
 {
 	return open_cpu(kept(attr), 1, group);
@@ -139,11 +141,14 @@ static void require_revoke_offline(void)
 	int clock = open_kept(cpu_clock(), NO_GROUP);
 
 	step("unregistering the PMU");
+	/* That starts the timers, which must not outlive it. Only KASAN sees if they do. */
+	override(TEST_PMU_INTERVAL, "1000");
 	cpu_down(1);
 	write_text(TEST_PMU_REVOKE, "1");
 	require_errno(try_ioctl(leader, PERF_EVENT_IOC_ENABLE, 0), ENODEV, "a revoked event");
 	cpu_up(1);
 	close(leader);
+	nap(1000 * MS);
 	require_counting(clock, 1, "the event of another PMU");
 }
 
@@ -255,16 +260,15 @@ void hotplug_rotation(void)
 /* The timer leaves with the CPU's other timers, and has not fired when the CPU is back. */
 void hotplug_timer(void)
 {
-	const char *interval = PMUS "/test_pmu/perf_event_mux_interval_ms";
 	int fds[TEST_PMU_COUNTERS + 3];
 
-	override(interval, "2000");
+	override(TEST_PMU_INTERVAL, "2000");
 	nap(20 * MS);
 	for (size_t i = 0; i < COUNT_OF(fds); i++)
 		fds[i] = open_kept(pmu_event("test_pmu", ON_ANY_CPU), NO_GROUP);
 	cpu_down(1);
 	cpu_up(1);
-	write_text(interval, "5");
+	write_text(TEST_PMU_INTERVAL, "5");
 	nap(2000 * MS);
 	require_turns(fds, COUNT_OF(fds), TEST_PMU_COUNTERS);
 }

@@ -3,7 +3,7 @@
 
 .PHONY: series-branch series-export
 
-PATCHES ?= kernel-patches/6.12
+PATCHES ?= kernel-patches/$(if $(filter latest,$(KERNEL)),mainline,6.12)
 # Not under build/: "make clean" must not take unexported work with it.
 REPO ?= linux-series
 
@@ -11,5 +11,5 @@ series-branch: $(B)/perfvet ## put a series on a git branch for editing: PATCHES
 	@tree=$$($(B)/perfvet cache source $(call quote,$(or $(KERNEL),6.12))) && \
 		ci/series branch $(call quote,$(PATCHES)) $(call quote,$(REPO)) "$$tree"
 
-series-export: ## write that branch back as patches: PATCHES= REPO=
+series-export: ## write that branch back as patches: PATCHES= REPO= KERNEL=
 	@ci/series export $(call quote,$(PATCHES)) $(call quote,$(REPO))

@@ -21,13 +21,8 @@ draft_revert() {
 	draft_git apply --reverse "$BUNDLED"/*"$1"*.patch
 }
 
-failed_with() {
-	json_holds 'any(.findings[]; .symbol == $name and (.message | contains($text)))' \
-		--arg name "$1" --arg text "$2"
-}
-
 @test "x86_64 with lockdep and KASAN passes, with 200 racing hotplug cycles" {
-	boot_bundled x86_64:debug
+	boot_series 6.12 "$(with_bpf_lsm 6.12)" x86_64:debug
 	all_pass_but multiplex hotplug-hardware
 	survived_the_long_race
 }
@@ -38,6 +33,8 @@ failed_with() {
 	perfvet_exits 0 check --kernel 6.12 --series none --only boot --boot --out "$OUT"
 	perfvet_exits 1 boot "$OUT/x86_64/image" --all --format json
 	mapfile -t stock < <(scenarios_matching ' stock' | grep -vx multiplex)
+	# That is a bug of the stock kernel's, which Debian may come to fix.
+	output=$(jq 'del(.boot[] | select(.scenario == "hotplug-leader"))' <<<"$output")
 	status_is_that_of pass "${stock[@]}"
 	json_holds '.unchecked == [] and all(.findings[]; .rule == "boot-failed")'
 }
@@ -46,6 +43,7 @@ failed_with() {
 # stays. The faults touch separate features, so one kernel serves for all.
 @test "each feature's scenarios fail when its patch does nothing, and the probe finds a wrong errno" {
 	draft_stack_on "$BUNDLED"
+	draft_revert Keep-a-sibling
 	draft_revert Keep-disabled-events-disabled
 	draft_revert Keep-polling
 	draft_edit $CORE 's/KMEM_CACHE\(perf_event, .*/kmem_cache_create("perf_event", sizeof(struct perf_event), 8, SLAB_PANIC, NULL);/'
@@ -66,11 +64,13 @@ failed_with() {
 	failed_with filter-flexible "the good event starves"
 	failed_with filter-group "scenario filter-group failed"
 	failed_with uncore-migrate-disabled "should stand still"
+	failed_with uncore-migrate-time "never waited for a counter"
 	failed_with uncore-migrate-poll "polling ended"
 	failed_with hotplug-resume "does not count"
 	failed_with hotplug-ioctl "does not count"
 	failed_with hotplug-close "does not count"
 	failed_with hotplug-rotation "never counts"
+	failed_with hotplug-throttle "no PERF_RECORD_THROTTLE"
 	failed_with hotplug-sysctl "does not count"
 	failed_with hotplug-client "does not resume"
 	failed_with hotplug-suspend "does not count"
@@ -82,6 +82,21 @@ failed_with() {
 	# The struct's size is a multiple of the line, which is luck enough without red zones.
 	json_holds '[.boot[] | select(.status == "pass") | .scenario] |
 		contains(["align", "count", "hotplug-detach", "uncore-wrap"])'
+}
+
+@test "a manifest's fix is credited to the patch that makes it, and must be made" {
+	draft_append $CORE <<<'/* a comment */'
+	draft_commit "perf: Add a comment"
+	echo 'fixes hotplug-leader' >"$SERIES/manifest"
+	perfvet_exits 1 check --kernel 6.12 --series "$SERIES" --only boot --format json
+	json_holds '[.findings[] | [.symbol, .status]] == [["hotplug-leader", "new"]]'
+
+	draft_git apply "$BUNDLED"/*Refuse-a-group-leader*.patch
+	draft_commit "perf: Refuse a detached leader"
+	draft_append $CORE <<<'/* another */'
+	draft_commit "perf: Add another"
+	perfvet_exits 0 check --kernel 6.12 --series "$SERIES" --only boot --format json
+	json_holds '[.findings[] | [.symbol, .status, .fixed_by]] == [["hotplug-leader", "fixed", 2]]'
 }
 
 @test "a series that warns, oopses and hangs is blamed for each, and the rest still run" {

@@ -15,7 +15,7 @@ MOCK=(--kernel 6.12 --series "$ROOT/kernel-patches/6.12")
 @test "x86_64 passes every scenario that it can run, uncore and suspend included" {
 	boot_bundled x86_64
 	all_pass_but multiplex hotplug-hardware hotplug-cgroup hotplug-cgroup-close \
-		hotplug-cgroup-time hotplug-kexec
+		hotplug-cgroup-time hotplug-kexec mute-bpf-lsm
 	contains "$(consoles)" "counts are synthetic"
 	consoles | grep -E 'perf: .*<not counted> +msec cpu-clock'
 }
@@ -25,7 +25,7 @@ MOCK=(--kernel 6.12 --series "$ROOT/kernel-patches/6.12")
 
 	boot_bundled arm64:debug
 	mapfile -t foreign < <(scenarios_matching uncore)
-	all_pass_but "${foreign[@]}" hotplug-suspend
+	all_pass_but "${foreign[@]}" hotplug-suspend mute-bpf-lsm
 	survived_the_long_race
 	consoles | grep -E 'perf: .*<not counted> +cycles'
 }

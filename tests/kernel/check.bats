@@ -47,7 +47,7 @@ stacked_fails_with() {
 	json_holds '[.contracts[] | select(.promised)] |
 		length > 0 and all(.source == "vmlinux" and .status == "holds")'
 	grep -E 'atomic_t +sample_disable.*/\* +[0-9]+ +4 \*/' "$BATS_FILE_TMPDIR/report"
-	grep -E 'overflow_handler;.*/\* +[0-9]+ +8 \*/' "$BATS_FILE_TMPDIR/report"
+	grep -E ' overflow_handler\b.*/\* +[0-9]+ +8 \*/' "$BATS_FILE_TMPDIR/report"
 	pahole -C perf_event "$OUT/x86_64/vmlinux" | grep sample_disable
 	[[ -s $OUT/x86_64/image ]]
 }
@@ -68,9 +68,16 @@ stacked_fails_with() {
 
 @test "padding between the two members is blamed on its patch" {
 	draft_stack_on "$BUNDLED"
-	draft_edit $HEADER 's/(\tperf_overflow_handler_t\s+overflow_handler;)/\tchar pad[64];\n$1/'
+	draft_edit $HEADER 's/(\tatomic_t\s+sample_disable;)/\tchar pad[64];\n$1/'
 	draft_commit "pad"
 	stacked_fails_with layout-same-line
+}
+
+@test "a member of the sample path that leaves its line breaks the budget of four" {
+	draft_stack_on "$BUNDLED"
+	draft_edit $HEADER 's/(\tstruct perf_buffer\s+\*rb;\n)((?:.*\n)*?)(.*rb_entry;)/\tvoid *spare;\n$2$1$3/'
+	draft_commit "move"
+	stacked_fails_with layout-lines
 }
 
 @test "renaming the member fails, although the base lacks it too" {
@@ -83,7 +90,7 @@ stacked_fails_with() {
 
 @test "losing the alignment fails, although the base lacks it too" {
 	draft_stack_on "$BUNDLED"
-	draft_edit $HEADER 's/(sample_disable) ____cacheline_aligned/$1/'
+	draft_edit $HEADER 's/(overflow_handler) ____cacheline_aligned/$1/'
 	draft_edit kernel/events/core.c 's/(KMEM_CACHE\(perf_event, )SLAB_HWCACHE_ALIGN \| /$1/'
 	draft_commit "unalign"
 	stacked_fails_with layout-aligned
@@ -122,6 +129,14 @@ stacked_fails_with() {
 	echo "tested-on $(dpkg-query -W -f '${Version}' linux-source-6.12)" >drifted/manifest
 	perfvet_exits 1 check --series drifted --format json
 	json_holds '.findings[0] | .rule == "apply-failed" and .introduced_by == 1'
+}
+
+@test "a manifest that promises to fix an unknown scenario is an error" {
+	draft_append kernel/events/core.c <<<'/* a comment */'
+	draft_commit "comment"
+	echo 'fixes hotplug-laeder' >"$SERIES/manifest"
+	perfvet_exits 2 check --series "$SERIES" --only boot
+	contains "$stderr" "manifest: there is no scenario 'hotplug-laeder'"
 }
 
 @test "an option that does not survive olddefconfig is unchecked" {

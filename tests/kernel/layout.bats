@@ -113,12 +113,12 @@ layouts() {
 
 @test "on top of the bundled series, the advice and the blame are for the last patch's members" {
 	draft_stack_on "$ROOT/kernel-patches/6.12"
-	draft_edit $HEADER 's/\tatomic_t\s+sample_disable[^\n]*\n/$&\tu64 wedge[8];\n/; s/\tstruct list_head\s+event_entry;\n/$&\tint hot;\n/'
+	draft_edit $HEADER 's/\tatomic_t\s+sample_disable[^\n]*\n/\tu64 wedge[8];\n$&/; s/\tstruct list_head\s+event_entry;\n/$&\tint hot;\n/'
 	draft_edit kernel/events/core.c 's/^static int __perf_event_overflow\(.*?\t\treturn 0;\n/$&\tevent->hot++;\n/ms'
 	draft_commit "Add two members"
 	layouts 1 --series "$ROOT/kernel-patches/6.12" --series "$SERIES"
-	json_holds '[.findings[] | select(.status == "new" and .severity != "note")]
-		| all(.introduced_by == 15) and any(.rule == "layout-same-line" and (.cure | test("^Move wedge ")))
+	json_holds '(.patches | length) as $last | [.findings[] | select(.status == "new" and .severity != "note")]
+		| all(.introduced_by == $last) and any(.rule == "layout-same-line" and (.cure | test("^Move wedge ")))
 		and any(.rule == "layout-footprint" and (.message | test("new member hot")))'
 }
 

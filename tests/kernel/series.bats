@@ -3,14 +3,11 @@
 # The bundled kernel series is fit to send, and survives a trip through git.
 
 load ../lib/common
+load ../lib/checkpatch
 
 setup_file() {
 	TREE=$(kernel_tree 6.12)
 	export TREE PATCHES=$ROOT/kernel-patches/6.12
-}
-
-checkpatch() {
-	perl "$TREE/scripts/checkpatch.pl" --root="$TREE" --strict --no-signoff --show-types "$@"
 }
 
 # Copies to $1 just the files that the series changes: git is slow on a whole kernel.
@@ -27,21 +24,21 @@ without_positions() {
 }
 
 @test "every patch is clean under checkpatch --strict" {
-	cd "$BATS_TEST_TMPDIR"
-	run -0 checkpatch "$PATCHES"/*.patch
-	(($(grep -c 'no obvious style problems' <<<"$output") > $(wc -l <"$PATCHES/series")))
+	checkpatch_accepts "$TREE" "$PATCHES"
 }
 
 @test "checkpatch, run the same way, objects to a misformatted patch" {
 	cd "$BATS_TEST_TMPDIR"
 	sed 's/^+\tif (/+\tif(/' "$PATCHES"/0002-*.patch >bad.patch
-	run -1 checkpatch bad.patch
+	run -1 checkpatch "$TREE" bad.patch
 	contains "$output" SPACING
 }
 
-@test "the series file lists every patch but the cover letter" {
-	cd "$PATCHES"
-	diff <(echo 0000-cover-letter.patch && cat series) <(printf '%s\n' *.patch)
+@test "each series file lists every patch but the cover letter" {
+	for folder in "$ROOT"/kernel-patches/*/; do
+		cd "$folder"
+		diff series <(printf '%s\n' *.patch | grep -vx 0000-cover-letter.patch)
+	done
 }
 
 @test "a trip to a git branch and back changes nothing" {

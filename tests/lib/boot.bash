@@ -2,14 +2,34 @@
 # For the tests that boot real kernels.
 # shellcheck disable=SC2016 # the dollars are jq's
 
-# Builds and boots the bundled series for the target $1, which must pass. Sets $OUT and $output.
-boot_bundled() {
+# Builds and boots the series $2 on the kernel $1 for the target $3, which must pass. Sets $OUT and $output.
+boot_series() {
 	OUT=$BATS_TEST_TMPDIR/out
-	perfvet_exits 0 check --kernel 6.12 --series "$ROOT/kernel-patches/6.12" --target "$1" \
+	perfvet_exits 0 check --kernel "$1" --series "$2" --target "$3" \
 		--only boot --out "$OUT" --format json || {
 		cat "$OUT/report.txt"
 		return 1
 	}
+}
+
+boot_bundled() {
+	boot_series 6.12 "$ROOT/kernel-patches/6.12" "$1"
+}
+
+# Prints the path of a copy of the bundled series $1, whose manifest adds what mute-bpf-lsm needs.
+with_bpf_lsm() {
+	local copy=$BATS_TEST_TMPDIR/$1
+
+	cp -R "$ROOT/kernel-patches/$1" "$copy"
+	printf 'config x86_64 CONFIG_%s=y\n' BPF_JIT DEBUG_INFO_BTF SECURITY BPF_LSM \
+		FUNCTION_TRACER DYNAMIC_FTRACE >>"$copy/manifest"
+	echo "$copy"
+}
+
+# The scenario $1 has failed, with $2 in its message.
+failed_with() {
+	json_holds 'any(.findings[]; .symbol == $name and (.message | contains($text)))' \
+		--arg name "$1" --arg text "$2"
 }
 
 consoles() {
