@@ -24,10 +24,6 @@ setup() {
 
 @test "each mainline fix removes a finding and brings none, and a mock device shows it where one can" {
 	run --separate-stderr "$PERFVET" check --kernel latest --series "$MAINLINE" --format json
-	if ((status == 2)) && json_holds '.findings == [] and
-		(.unchecked[0].why | startswith("the base drifted"))' 2>/dev/null; then
-		skip "the base drifted"
-	fi
 	jq -c '(.findings[] | select(.status == "new") | [.rule, .file, .message]), .unchecked[]' <<<"$output"
 	echo "$stderr"
 	((status == 0))
@@ -38,6 +34,7 @@ setup() {
 		group_by(.fixed_by) | all(any(.[];
 			(.rule | startswith("mock-")) or (.message | endswith("(confirmed by running)")) or
 			([.file, .rule] | IN($read[]))))' --argjson read "$ONLY_READ"
+	json_holds 'any(.findings[]; .symbol == "hotplug-leader" and .fixed_by == 1)'
 }
 
 # Runs the scenario $1 on the driver $2, along the 6.12 series.

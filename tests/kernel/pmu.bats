@@ -146,7 +146,9 @@ found_by_perfvet() {
 @test "each patch of the series of fixes removes a finding, and brings none" {
 	perfvet_exits 0 check --kernel 6.12 --series "$ROOT/kernel-patches/6.12-pmu-fixes" --only pmu \
 		--format json
-	json_holds '([.findings[].fixed_by | values] | unique) == [.patches[].number] and
+	# Only a run shows the deadlock, which tests/full/fixes.bats does.
+	json_holds '([.findings[].fixed_by | values] | unique) ==
+		[.patches[] | select(.subject | contains("Fix a deadlock") | not).number] and
 		all(.findings[]; .status != "new")'
 }
 
