@@ -133,8 +133,9 @@ TEST(a_static_finding_is_confirmed_only_by_the_same_fault_with_the_same_status)
 	result_add(ran, &wrap);
 	result_add(ran, &wrap)->key = "count-twice|";
 	result_add(ran, &wrap)->status = STATUS_EXISTING;
+	result_add(ran, &wrap)->fixed_by = 2;
 	mock_merge(review, ran);
-	assert_int_equal(review->findings.n, 3);
+	assert_int_equal(review->findings.n, 4);
 	assert_string_equal(review->findings.at[0].message, "mask (confirmed by running)");
 	assert_contains(review->findings.at[0].detail, "steps");
 }

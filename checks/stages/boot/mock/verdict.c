@@ -115,8 +115,8 @@ static struct finding *twin_of(const struct result *review, const struct finding
 
 	vec_each(read, &review->findings)
 		if (read->status == ran->status && read->introduced_by == ran->introduced_by &&
-		    str_eq(read->file, ran->file) && ran->severity != SEVERITY_NOTE &&
-		    is_static_twin(ran, read) &&
+		    read->fixed_by == ran->fixed_by && str_eq(read->file, ran->file) &&
+		    ran->severity != SEVERITY_NOTE && is_static_twin(ran, read) &&
 		    (!best ||
 		     labs((long)read->line - ran->line) < labs((long)best->line - ran->line)))
 			best = read;
