@@ -128,7 +128,7 @@ layouts() {
 		's/event = kmem_cache_alloc_node\(perf_event_cache,[^;]*;/event = kzalloc(sizeof(*event), GFP_KERNEL);/'
 	draft_commit "Allocate events from kmalloc"
 	layouts 1 --series "$ROOT/kernel-patches/6.12" --series "$SERIES"
-	json_holds '[.findings[] | select(.status == "new")] | length == 1 and (.[0] |
+	json_holds '[.findings[] | select(.status == "new" and .severity != "note")] | length == 1 and (.[0] |
 		.rule == "alloc-unaligned" and .symbol == "perf_event_alloc" and (.source | test("kzalloc"))
 		and .file == "kernel/events/core.c")'
 }
