@@ -182,3 +182,13 @@ add_null_pointer() {
 	perfvet_exits 1 check --series "$SERIES" --only sparse --format json
 	json_holds '[.findings[] | select(.status == "new" and .severity != "note").symbol] == ["demo_held"]'
 }
+
+@test "a kfunc without a prototype is a note, and another such function is not" {
+	printf '%s\n' '#include <linux/btf.h>' '__bpf_kfunc void demo_kfunc(void) { }' \
+		'void demo_plain(void) { }' '__bpf_kfunc void' 'demo_wrapped(void) { }' |
+		draft_append kernel/events/callchain.c
+	draft_commit "kfuncs"
+	perfvet_exits 1 check --series "$SERIES" --only sparse --format json
+	json_holds '[.findings[] | select(.status == "new") | (.message | scan("demo_\\w+")) + " " + .severity] |
+		sort == ["demo_kfunc note", "demo_plain warning", "demo_wrapped note"]'
+}

@@ -10,6 +10,7 @@
 #include "stages/sparse/checker.h"
 
 #define IMBALANCE "context imbalance in "
+#define KFUNC "__bpf_kfunc "
 
 static const struct rule rules[] = { {
 	.id = "sparse",
@@ -114,6 +115,24 @@ static bool excuse_guards(struct kbuild *kbuild, const struct unit *unit, struct
 	return true;
 }
 
+/* A kfunc is called only by BPF programs, so it has no prototype; nor may it be static. */
+static void excuse_kfunc(const struct tool_findings *found, struct finding *finding)
+{
+	const struct strv *lines;
+
+	if (!finding->source || !str_ends(finding->message, "Should it be static?"))
+		return;
+	lines = map_get(&found->sources, finding->file);
+	/* The return type may have a line of its own. */
+	if (!strstr(finding->source, KFUNC) &&
+	    !(finding->line > 1 && str_starts(lines->at[finding->line - 2], KFUNC) &&
+	      !strchr(lines->at[finding->line - 2], '(')))
+		return;
+	finding->severity = SEVERITY_NOTE;
+	finding->cure =
+		"Nothing is needed: Documentation/bpf/kfuncs.rst says to ignore this for a kfunc.";
+}
+
 static void read_messages(struct tool_findings *found, const struct unit *unit)
 {
 	struct arena *arena = found->result->arena;
@@ -148,6 +167,8 @@ static bool measure(struct stage_run *run, const struct stage_input *input, stru
 
 		if (tool_answered(&found, unit))
 			read_messages(&found, unit);
+		for (size_t i = known; i < result->findings.n; i++)
+			excuse_kfunc(&found, &result->findings.at[i]);
 		if (result->findings.n > known &&
 		    !excuse_guards(input->kbuild, unit,
 				   (struct findings){ result->findings.at + known,
