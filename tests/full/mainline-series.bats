@@ -49,15 +49,15 @@ setup() {
 
 # The faults touch separate scenarios, so one kernel serves for all.
 @test "each safeguard's scenario fails without it" {
-	local series
+	local folder
 
-	series=$(with_bpf_lsm mainline)
+	folder=$(with_bpf_lsm mainline)
 	draft_begin "$(kernel_tree latest)" "$PWD"
-	draft_stack_on "$series"
-	draft_git apply --reverse "$series"/*Refuse-a-group-leader*.patch
-	draft_git apply --reverse "$series"/*Cancel-the-multiplexing*.patch
-	draft_git apply --reverse "$series"/*Keep-a-sibling*.patch
-	draft_git apply --reverse "$series"/*Keep-polling*.patch
+	draft_stack_on "$folder"
+	draft_git apply --reverse "$folder"/*Refuse-a-group-leader*.patch
+	draft_git apply --reverse "$folder"/*Cancel-the-multiplexing*.patch
+	draft_git apply --reverse "$folder"/*Keep-a-sibling*.patch
+	draft_git apply --reverse "$folder"/*Keep-polling*.patch
 	draft_edit $CORE 's/count -= event->muted_count;//'
 	draft_edit $CORE 's/\tperf_requeue_kept_events\(&cpuctx->ctx\);/\tif (0)\n\t$&/'
 	draft_edit $CORE 's/if \(hrtimer_cancel\(&cpc->hrtimer\)\)/if (0)/'
@@ -66,7 +66,7 @@ setup() {
 	draft_edit arch/x86/events/intel/uncore_model.c 's/!in_nmi\(\) && !this_cpu_read\(model_busy\)/1/'
 	draft_commit "perf: Drop the safeguards"
 	PERFVET_BOOT_TIMEOUT=${PERFVET_BOOT_TIMEOUT:-90} perfvet_exits 1 check --kernel latest \
-		--series "$series" --series "$SERIES" --target x86_64:debug --only boot --format json
+		--series "$folder" --series "$SERIES" --target x86_64:debug --only boot --format json
 
 	failed_with hotplug-leader "gave success, not ENODEV"
 	failed_with uncore-migrate-time "never waited for a counter"

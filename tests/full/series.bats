@@ -126,9 +126,9 @@ compiles_quietly() {
 
 boot_arm() {
 	kbuild zImage
-	run -0 timeout 120 qemu-system-arm -M virt -cpu cortex-a15 -smp 2 -nographic -nic none -no-reboot \
-		-kernel "$OBJECTS/arch/arm/boot/zImage" -initrd initrd -append 'console=ttyAMA0 panic=-1' </dev/null
-	contains "$output" 'plain: 1 hits'
+	timeout 120 qemu-system-arm -M virt -cpu cortex-a15 -smp 2 -nographic -nic none -no-reboot \
+		-kernel "$OBJECTS/arch/arm/boot/zImage" -initrd initrd -append 'console=ttyAMA0 panic=-1' </dev/null | tee console
+	grep -q 'plain: 1 hits' console
 }
 
 @test "a kept breakpoint on 32-bit Arm fires after a hotplug, but not if it starts before the dynamic states" {
@@ -141,8 +141,8 @@ boot_arm() {
 		{TTY,SERIAL_AMBA_PL011,SERIAL_AMBA_PL011_CONSOLE,ARM_THUMB,COMPAT_32BIT_TIME}=y \
 		{BPF_SYSCALL,FTRACE,KPROBES,MODULES,VT,DEBUG_INFO_DWARF5}=n DEBUG_INFO_NONE=y
 	boot_arm
-	contains "$output" 'kept: 1 hits'
+	grep -q 'kept: 1 hits' console
 	sed -i 's/^\(\t*\)cpuctx->starting = true;/\1__perf_cpu_context_online();/' "$SOURCE/kernel/events/core.c"
 	boot_arm
-	contains "$output" 'kept: 0 hits'
+	grep -q 'kept: 0 hits' console
 }

@@ -73,6 +73,13 @@ stacked_fails_with() {
 	stacked_fails_with layout-same-line
 }
 
+@test "an ordinary sample touches the four lines that the contract lists" {
+	perfvet_exits 0 footprint --series "$BUNDLED" --format json \
+		--from __perf_event_overflow perf_event_output_forward perf_event
+	json_holds '.footprints[0].lines_usual.max == 4'
+	perfvet_exits 0 layout "$OUT/x86_64/vmlinux" --contracts "$ROOT/layouts/sample-path.layout"
+}
+
 @test "a member of the sample path that leaves its line breaks the budget of four" {
 	draft_stack_on "$BUNDLED"
 	draft_edit $HEADER 's/(\tstruct perf_buffer\s+\*rb;\n)((?:.*\n)*?)(.*rb_entry;)/\tvoid *spare;\n$2$1$3/'

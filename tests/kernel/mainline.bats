@@ -43,20 +43,20 @@ review() {
 
 # With a patch spoilt on purpose, this holds whatever Debian's newest kernel is.
 @test "with no series named it reviews the mainline one, and a newer kernel that refuses it is drift" {
-	local series=data/kernel-patches/mainline
+	local folder=data/kernel-patches/mainline
 
 	mkdir -p data/kernel-patches
 	ln -s "$ROOT"/{checks,ci,cocci,layouts} data
-	cp -R "$ROOT/kernel-patches/mainline" $series
-	sed -i 's/^ \t/ spoilt/' $series/0001-*.patch
+	cp -R "$ROOT/kernel-patches/mainline" $folder
+	sed -i 's/^ \t/ spoilt/' $folder/0001-*.patch
 	export PERFVET_DATA=$PWD/data
 	for tested in 6.16.3-1 7.0.1-1; do
-		echo "tested-on $tested" >$series/manifest
+		echo "tested-on $tested" >$folder/manifest
 		perfvet_exits 2 check --kernel latest --format json
 		json_holds '.findings == [] and (.unchecked[0].why | contains("the base drifted"))
 			and any(.patches[]; .subject | contains("kfunc"))'
 	done
-	echo 'tested-on 6.12.1-1' >$series/manifest
+	echo 'tested-on 6.12.1-1' >$folder/manifest
 	perfvet_exits 1 check --kernel latest --format json
 	json_holds '.findings[0] | .rule == "apply-failed" and .introduced_by == 1'
 }
