@@ -137,6 +137,8 @@ boot_arm() {
 		"$ROOT/tests/lib/arm_breakpoint.c" "$ROOT"/checks/guest/{event,system,tap,work}.c
 	echo init | cpio --quiet -o -H newc >initrd
 	use_series 6.12
+	# There only the kernel's own counters may bind a breakpoint to a CPU. Let ours stand for one.
+	sed -i 's/if (!bp->hw.target)/if (0)/' "$SOURCE/arch/arm/kernel/hw_breakpoint.c"
 	configure arm {HOTPLUG_CPU,HAVE_HW_BREAKPOINT,VFP,VFPv3,NEON,BLK_DEV_INITRD,BINFMT_ELF,DEVTMPFS}=y \
 		{TTY,SERIAL_AMBA_PL011,SERIAL_AMBA_PL011_CONSOLE,ARM_THUMB,COMPAT_32BIT_TIME}=y \
 		{BPF_SYSCALL,FTRACE,KPROBES,MODULES,VT,DEBUG_INFO_DWARF5}=n DEBUG_INFO_NONE=y
