@@ -3,6 +3,7 @@
  * The init of a 32-bit Arm machine, which perfvet itself does not boot. That architecture
  * resets its debug registers late in bringing a CPU up, and a kept breakpoint must outlive it.
  */
+#include <linux/hw_breakpoint.h>
 #include <sys/reboot.h>
 
 #include "guest/event.h"
@@ -18,16 +19,19 @@ static uint64_t hits_after_write(int fd)
 
 int main(void)
 {
+	struct perf_event_attr attr = watchpoint();
 	int fd;
 
+	/* Armv7 does not tell a store from a load. */
+	attr.bp_type = HW_BREAKPOINT_RW;
 	mount_all();
 	tap_open();
 	run_on(0);
-	fd = open_cpu(watchpoint(), 1, NO_GROUP);
+	fd = open_cpu(attr, 1, NO_GROUP);
 	note("plain: %" PRIu64 " hits", hits_after_write(fd));
 	close(fd);
 
-	fd = open_cpu(kept(watchpoint()), 1, NO_GROUP);
+	fd = open_cpu(kept(attr), 1, NO_GROUP);
 	cpu_down(1);
 	cpu_up(1);
 	note("kept: %" PRIu64 " hits", hits_after_write(fd));
