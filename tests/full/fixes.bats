@@ -30,7 +30,7 @@ setup() {
 	json_holds '.unchecked == [] and all(.findings[]; .status != "new" or .severity == "note")'
 	json_holds '(.patches | length) >= 22 and
 		([.findings[] | select(.severity != "note") | .fixed_by | values] | unique) == [.patches[].number]'
-	json_holds '[.findings[] | select(.fixed_by and (.file | startswith("drivers/perf/")))] |
+	json_holds '[.findings[] | select(.fixed_by and (.file // "" | startswith("drivers/perf/")))] |
 		group_by(.fixed_by) | all(any(.[];
 			(.rule | startswith("mock-")) or (.message | endswith("(confirmed by running)")) or
 			([.file, .rule] | IN($read[]))))' --argjson read "$ONLY_READ"
