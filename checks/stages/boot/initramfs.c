@@ -186,6 +186,27 @@ static bool pack_host_perf(const char *perf, struct buf *archive, struct error *
 	return pack_file(archive, perf, PERF_PATH, err);
 }
 
+/* This script names /tmp, which the sandbox lacks. make gets a copy that uses $TMPDIR. */
+static bool avoid_tmp(struct arena *arena, const char *base, const char *dir, struct strv *argv,
+		      struct error *err)
+{
+	const char *script = path_join(arena, base, "tools/perf/trace/beauty/syscalltbl.sh");
+	const char *copy = path_join(arena, dir, "syscalltbl.sh"), *text, *at;
+	const char *bad = "mktemp /tmp/";
+
+	if (!fs_exists(script))
+		return true;
+	text = fs_read(arena, script, NULL, err);
+	at = text ? strstr(text, bad) : NULL;
+	if (!at)
+		return text != NULL;
+	strv_pushf(arena, argv, "syscall_tbl=%s", copy);
+	return fs_write_text(
+		copy,
+		arena_printf(arena, "%.*smktemp -t %s", (int)(at - text), text, at + strlen(bad)),
+		err);
+}
+
 static char *build_perf(struct arena *arena, struct cache *cache,
 			const struct boot_request *request, size_t *size, struct error *err)
 {
@@ -203,6 +224,8 @@ static char *build_perf(struct arena *arena, struct cache *cache,
 		 arena_printf(arena, "CROSS_COMPILE=%s", arch_cross_prefix(arena, arch)), output);
 	strv_add(arena, &make.argv, "LDFLAGS=-static -s", "EXTRA_CFLAGS=-O0 -g0 -w");
 	strv_push_all(arena, &make.argv, str_split(arena, perf_options, " ").at);
+	if (!avoid_tmp(arena, request->base, dir, &make.argv, err))
+		return NULL;
 	strv_pushf(arena, &make.env, "MAKEFLAGS=%s", jobs_makeflags(arena));
 	strv_add(arena, &needs.tools, "{make,bison,flex,gcc}",
 		 arena_printf(arena, "%s{gcc,as,ar,ld}", arch_cross_prefix(arena, arch)));
