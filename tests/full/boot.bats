@@ -71,7 +71,7 @@ draft_revert() {
 	failed_with hotplug-close "does not count"
 	failed_with hotplug-rotation "never counts"
 	failed_with hotplug-throttle "no PERF_RECORD_THROTTLE"
-	failed_with hotplug-sysctl "scenario hotplug-sysctl failed"
+	failed_with hotplug-sysctl "on CPU 1 gave ENODEV"
 	failed_with hotplug-client "does not resume"
 	failed_with hotplug-suspend "does not count"
 	failed_with hotplug-rollback "does not count"
