@@ -212,6 +212,13 @@ bool kernels_link(struct review *review, struct tree_state *state, struct error 
 	return !dir || copy_out(review->arena, dir, &state->linked, err);
 }
 
+/* Such a step has the tip's kernel, which we hold locked: linking it again would wait for ever. */
+static bool is_like_tip(const struct series_scope *scope, unsigned int step)
+{
+	return digest_eq(&scope_view(scope, step).overlay->digest,
+			 &scope_view(scope, scope->tip).overlay->digest);
+}
+
 /* Not from the cache: the stage leaves logs, and a kernel that failed once may not fail again. */
 static struct result *measure(struct review *review, struct stage_run *run,
 			      struct tree_state *state, unsigned int step, const char *scenario,
@@ -222,14 +229,15 @@ static struct result *measure(struct review *review, struct stage_run *run,
 	struct stage_input input = { .kbuild = linker_at(review, state, step),
 				     .linked = &state->linked,
 				     .scenario = scenario };
-	struct linked base;
+	struct linked earlier;
 
-	if (step == review->scope.tip)
+	if (!is_like_tip(&review->scope, step)) {
+		if (!link_step(scratch, review, state, step, &earlier, err))
+			return NULL;
+		input.linked = &earlier;
+	} else if (!scenario) {
 		input.log_dir = out_dir(review, state);
-	else if (link_step(scratch, review, state, step, &base, err))
-		input.linked = &base;
-	else
-		return NULL;
+	}
 	return run->stage->measure(run, &input, result, err) ? result : NULL;
 }
 
@@ -242,7 +250,6 @@ static void blame_kernel(struct review *review, struct stage_run *run, struct tr
 	for (size_t i = 0; i < tip->findings.n; i++) {
 		struct finding *added = result_add(review->result, &tip->findings.at[i]);
 
-		added->promised |= added->symbol && strv_has(&review->setup.fixes, added->symbol);
 		added->status =
 			pairing.pairs[i].old && !added->promised ? STATUS_EXISTING : STATUS_NEW;
 		added->introduced_by = added->status == STATUS_NEW && review->scope.tip == 1;
@@ -256,25 +263,28 @@ static void blame_kernel(struct review *review, struct stage_run *run, struct tr
 static bool ran(const struct result *result, const char *scenario)
 {
 	vec_each(item, &result->coverage[CHECKED])
-		if (str_eq(item->what, scenario))
+		if (str_eq(item->stage, "boot") && str_eq(item->what, scenario))
 			return true;
 	return false;
 }
 
-static bool passed(const struct result *result, const char *scenario)
+static bool breaks_promise(const struct result *result)
 {
 	vec_each(finding, &result->findings)
-		if (str_eq(finding->symbol, scenario))
-			return false;
-	return ran(result, scenario);
+		if (finding->promised)
+			return true;
+	return false;
 }
 
-/* @scenario passes at the tip. Finds the patch from which on it does, by bisection. */
+/*
+ * Finds the patch from which on @scenario passes by itself, by bisection. There may be none,
+ * though it passed among the others at the tip: one of those can spend a WARN_ONCE().
+ */
 static void credit_fix(struct review *review, struct stage_run *run, struct tree_state *state,
 		       const char *scenario)
 {
 	const struct result *failed = NULL;
-	unsigned int low = 0, high = review->scope.tip;
+	unsigned int low = 0, never = review->scope.tip + 1, high = never;
 
 	while (low < high) {
 		unsigned int middle = low + (high - low) / 2;
@@ -288,11 +298,11 @@ static void credit_fix(struct review *review, struct stage_run *run, struct tree
 					   why.text));
 			return;
 		}
-		if (passed(result, scenario)) {
-			high = middle;
-		} else {
+		if (breaks_promise(result)) {
 			failed = result;
 			low = middle + 1;
+		} else {
+			high = middle;
 		}
 	}
 	if (!failed) {
@@ -303,13 +313,13 @@ static void credit_fix(struct review *review, struct stage_run *run, struct tree
 		return;
 	}
 	vec_each(finding, &failed->findings) {
-		struct finding fixed = *finding;
+		struct finding judged = *finding;
 
-		fixed.status = STATUS_FIXED;
-		fixed.fixed_by = high;
-		fixed.promised = false;
-		if (str_eq(fixed.symbol, scenario))
-			result_add(review->result, &fixed);
+		judged.status = high == never ? STATUS_NEW : STATUS_FIXED;
+		judged.fixed_by = high == never ? 0 : high;
+		judged.promised = high == never;
+		if (finding->promised)
+			result_add(review->result, &judged);
 	}
 }
 
@@ -325,9 +335,7 @@ static bool run_kernel(struct review *review, struct stage_run *run, struct tree
 	result_absorb_evidence(review->result, tip);
 	/* What a manifest promises must hold whatever the base does. */
 	if (tip->findings.n && !review->setup.boot_all)
-		base = scope_view(scope, scope->tip).overlay->files.n ?
-			       measure(review, run, state, 0, NULL, err) :
-			       tip;
+		base = is_like_tip(scope, 0) ? tip : measure(review, run, state, 0, NULL, err);
 	if (base)
 		blame_kernel(review, run, state, tip, base);
 	else
@@ -337,7 +345,7 @@ static bool run_kernel(struct review *review, struct stage_run *run, struct tree
 			      "a scenario failed, and the base could not be booted to compare: %s",
 			      err->text));
 	vec_each(scenario, &review->setup.fixes)
-		if (passed(tip, *scenario))
+		if (ran(tip, *scenario) && !breaks_promise(tip))
 			credit_fix(review, run, state, *scenario);
 	return true;
 }
@@ -362,6 +370,19 @@ static void explain_no_kernel(struct review *review, const char *stage,
 				    "perfvet boots only x86_64 and arm64");
 }
 
+/* One target may lack what a promised scenario needs, but not all of them. */
+static void require_fixes(struct review *review, const char *stage)
+{
+	vec_each(scenario, &review->setup.fixes)
+		if (!ran(review->result, *scenario))
+			result_gap(review->result, CAUSE_NO_CONFIG,
+				   (struct coverage){
+					   .stage = stage,
+					   .what = *scenario,
+					   .why = "the manifest promises it, and no target ran it; "
+						  "-v says what it needs" });
+}
+
 bool kernels_run_stages(struct review *review, struct error *err)
 {
 	vec_each(run, &review->runs) {
@@ -378,8 +399,9 @@ bool kernels_run_stages(struct review *review, struct error *err)
 			else if (!run_kernel(review, run, state, err))
 				return false;
 		}
-		if (stage_runs(run, PER_KERNEL) && !wanted &&
-		    !(run->stage->drivers && review->drivers))
+		if (wanted)
+			require_fixes(review, run->stage->name);
+		else if (stage_runs(run, PER_KERNEL) && !(run->stage->drivers && review->drivers))
 			stage_skip(run, CAUSE_OUT_OF_SCOPE,
 				   "the series changes no perf code that the targets compile");
 	}

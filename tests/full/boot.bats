@@ -84,7 +84,7 @@ draft_revert() {
 		contains(["align", "count", "hotplug-detach", "uncore-wrap"])'
 }
 
-@test "a manifest's fix is credited to the patch that makes it, and must be made" {
+@test "a manifest's fix is credited to the patch that makes it, and must be made and run" {
 	draft_append $CORE <<<'/* a comment */'
 	draft_commit "perf: Add a comment"
 	echo 'fixes hotplug-leader' >"$SERIES/manifest"
@@ -95,8 +95,14 @@ draft_revert() {
 	draft_commit "perf: Refuse a detached leader"
 	draft_append $CORE <<<'/* another */'
 	draft_commit "perf: Add another"
+	draft_edit $CORE 's/\/\* another \*\/\n//'
+	draft_commit "perf: Go back to the kernel of two patches before"
 	perfvet_exits 0 check --kernel 6.12 --series "$SERIES" --only boot --format json
 	json_holds '[.findings[] | [.symbol, .status, .fixed_by]] == [["hotplug-leader", "fixed", 2]]'
+
+	echo 'fixes multiplex' >"$SERIES/manifest"
+	perfvet_exits 2 check --kernel 6.12 --series "$SERIES" --only boot --format json
+	json_holds '[.unchecked[] | [.what, .cause]] == [["multiplex", "no-config"]]'
 }
 
 @test "a series that warns, oopses and hangs is blamed for each, and the rest still run" {

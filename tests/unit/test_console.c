@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reading a guest's console. The reports are in the forms that Linux prints. */
 #include "base/str.h"
-#include "stages/boot/console.h"
+#include "stages/boot/emit.h"
 #include "unit.h"
 
 #define PLAN "perfvet: TAP version 13\nperfvet: 1..2\n"
 #define FIRST "perfvet: # run count\nperfvet: ok 1 count\n"
 #define SECOND "perfvet: # run sample\nperfvet: ok 2 sample\n"
+#define WARN(function) "WARNING: CPU: 0 PID: 1 at a.c:34 " function "+0x1/0x2\n"
 #define END "perfvet: # shutdown\nreboot: Restarting system\n"
 
 static const struct console *read_bytes(struct arena *arena, const char *text, size_t size)
@@ -198,6 +199,22 @@ TEST(control_characters_do_not_reach_a_report)
 	assert_null(strchr(only_splat(arena, "BUG: \033[2Jcleared\n")->text, '\033'));
 }
 
+TEST(a_report_breaks_the_promise_of_a_scenario_that_says_ok)
+{
+	SCRATCH(arena);
+	struct boot_emitter emitter = { .result = result_new(arena), .target = "x86_64" };
+	const struct findings *findings = &emitter.result->findings;
+	const char *text = PLAN "perfvet: # run count\n" WARN("first")
+		WARN("both") "perfvet: ok 1 count\nperfvet: # run sample\n" WARN("both")
+			WARN("second") "perfvet: ok 2 sample\n" END;
+
+	strv_push(arena, &emitter.fixes, "sample");
+	boot_emit_console(&emitter, read_text(arena, text), false);
+	assert_int_equal(findings->n, 3);
+	vec_each(finding, findings)
+		assert_int_equal(finding->promised, !str_eq(finding->symbol, "first"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -213,6 +230,7 @@ int main(void)
 		cmocka_unit_test(the_warnings_of_a_healthy_boot_are_no_reports),
 		cmocka_unit_test(a_taint_counts_only_if_no_report_explains_it),
 		cmocka_unit_test(control_characters_do_not_reach_a_report),
+		cmocka_unit_test(a_report_breaks_the_promise_of_a_scenario_that_says_ok),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

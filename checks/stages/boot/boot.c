@@ -306,8 +306,11 @@ bool boot_run(struct cache *cache, const struct boot_request *request, struct re
 		.cache = cache,
 		.request = request,
 		.arch = request->target->arch,
-		.emitter = { result, request->target->name, request->all || request->series_too, 0,
-			     result->findings.n },
+		.emitter = { .result = result,
+			     .target = request->target->name,
+			     .promised = request->all || request->series_too,
+			     .fixes = request->fixes,
+			     .first_finding = result->findings.n },
 	};
 	const char *config = fs_read(arena, request->config, NULL, err);
 	struct error why;

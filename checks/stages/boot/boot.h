@@ -21,7 +21,7 @@ struct boot_request {
 	bool all; /* a manifest's "boot all": a scenario whose option is off is unchecked */
 	bool series_too; /* --all: such a scenario is not applicable */
 	const char *log_dir; /* where to leave the consoles; may be NULL */
-	struct strv also; /* further scenarios to run; unchecked if an option of theirs is off */
+	struct strv fixes; /* further scenarios to run, which a manifest promises */
 	struct strv only; /* run just these scenarios, of whatever kind; empty for no choice */
 	unsigned int timeout; /* seconds a step; 0 for $PERFVET_BOOT_TIMEOUT or the default */
 	bool parallel; /* run the CPUs at once, on the host's clock */

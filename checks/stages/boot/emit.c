@@ -29,20 +29,22 @@ void boot_emit_gap(const struct boot_emitter *emitter, enum cause cause, const c
 }
 
 /* A WARN() that fires on each machine, or in each cycle of hotplug-race, is one finding. */
-static void add_once(const struct boot_emitter *emitter, struct finding finding)
+static void add_once(const struct boot_emitter *emitter, const char *during, struct finding finding)
 {
 	const struct result *result = emitter->result;
 
+	finding.promised = emitter->promised || strv_has(&emitter->fixes, during);
 	for (size_t i = emitter->first_finding; i < result->findings.n; i++) {
-		const struct finding *known = &result->findings.at[i];
+		struct finding *known = &result->findings.at[i];
 
 		if (str_eq(known->rule, finding.rule) && str_eq(known->symbol, finding.symbol) &&
-		    str_eq(known->key, finding.key))
+		    str_eq(known->key, finding.key)) {
+			known->promised |= finding.promised;
 			return;
+		}
 	}
 	finding.severity = SEVERITY_ERROR;
 	finding.target = emitter->target;
-	finding.promised = emitter->promised;
 	result_add(emitter->result, &finding);
 }
 
@@ -51,15 +53,16 @@ static void add_failure(const struct boot_emitter *emitter, const char *symbol, 
 {
 	SCRATCH(scratch);
 
-	add_once(emitter, (struct finding){
-				  .rule = "boot-failed",
-				  .symbol = symbol,
-				  .key = key,
-				  .message = message,
-				  .detail = lines->n ? str_tail(strv_join(scratch, lines, "\n"),
-								QUOTED_LINES) :
-						       NULL,
-			  });
+	add_once(emitter, symbol,
+		 (struct finding){
+			 .rule = "boot-failed",
+			 .symbol = symbol,
+			 .key = key,
+			 .message = message,
+			 .detail = lines->n ?
+					   str_tail(strv_join(scratch, lines, "\n"), QUOTED_LINES) :
+					   NULL,
+		 });
 }
 
 /* The boot ended at @symbol, before its time. Returns the message. */
@@ -83,10 +86,11 @@ static const char *add_not_ok(struct arena *arena, const struct boot_emitter *em
 	const char *reason = outcome->reason ? outcome->reason : "it gave no reason";
 
 	vec_each(violation, &outcome->violations)
-		add_once(emitter, (struct finding){ .rule = "probe-errno",
-						    .symbol = violation->pmu,
-						    .key = violation->trial,
-						    .message = violation->text });
+		add_once(emitter, name,
+			 (struct finding){ .rule = "probe-errno",
+					   .symbol = violation->pmu,
+					   .key = violation->trial,
+					   .message = violation->text });
 	if (!outcome->violations.n)
 		add_failure(emitter, name, "failed",
 			    arena_printf(arena, "scenario %s failed: %s", name, reason),
@@ -128,13 +132,14 @@ static void add_splat(const struct boot_emitter *emitter, const struct console_s
 
 	if (seen->during)
 		message = arena_printf(scratch, "%s (in scenario %s)", message, seen->during->name);
-	add_once(emitter, (struct finding){ .rule = "boot-splat",
-					    .file = splat->file,
-					    .line = splat->line,
-					    .symbol = splat->function,
-					    .key = splat->kind,
-					    .message = message,
-					    .detail = splat->text });
+	add_once(emitter, seen->during ? seen->during->name : "boot",
+		 (struct finding){ .rule = "boot-splat",
+				   .file = splat->file,
+				   .line = splat->line,
+				   .symbol = splat->function,
+				   .key = splat->kind,
+				   .message = message,
+				   .detail = splat->text });
 }
 
 void boot_emit_console(const struct boot_emitter *emitter, const struct console *console, bool hung)

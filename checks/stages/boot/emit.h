@@ -11,7 +11,8 @@
 struct boot_emitter {
 	struct result *result;
 	const char *target;
-	bool promised;
+	bool promised; /* every finding breaks a promise */
+	struct strv fixes; /* so does one in these scenarios */
 	unsigned int timeout; /* for messages */
 	size_t first_finding; /* those from here on are this stage's */
 };

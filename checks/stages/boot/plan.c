@@ -51,7 +51,7 @@ static bool is_chosen(const struct scenario *scenario, bool x86, const struct bo
 {
 	if (request->only.n)
 		return strv_has(&request->only, scenario->name);
-	return request->all || request->series_too || strv_has(&request->also, scenario->name) ||
+	return request->all || request->series_too || strv_has(&request->fixes, scenario->name) ||
 	       (scenario->traits & STOCK && !foreign(scenario, x86));
 }
 
@@ -63,8 +63,6 @@ static enum cause option_off_cause(const struct scenario *scenario,
 		scenario->traits & EXTRA_CONFIG ||
 		(scenario->traits & DEBUG_CONFIG && request->target->kind != CONFIG_DEBUG);
 
-	if (strv_has(&request->also, scenario->name))
-		return CAUSE_NO_CONFIG;
 	return request->all && !other_config ? CAUSE_NO_CONFIG : CAUSE_OTHER_CONFIG;
 }
 

@@ -33,7 +33,7 @@ static bool measure(struct stage_run *run, const struct stage_input *input, stru
 		.base = setup->scope->source->root,
 		.base_id = setup->scope->source->id,
 		.all = setup->boot_all,
-		.also = setup->fixes,
+		.fixes = setup->fixes,
 		.required = setup->boot_required,
 		.log_dir = input->log_dir,
 		.sandbox = setup->sandbox,
