@@ -141,6 +141,9 @@ X("hotplug-cgroup-close", hotplug_cgroup_close, PLAIN, SERIES | DEBUG_CONFIG, \
 X("hotplug-cgroup-time", hotplug_cgroup_time, PLAIN, SERIES | DEBUG_CONFIG, \
   WITH_UNPLUG "CGROUP_PERF", \
   "The time of the hotplug thread's own cgroup stands still too") \
+X("hotplug-cgroup-uncore", hotplug_cgroup_uncore, PLAIN, SERIES | X86_ONLY | DEBUG_CONFIG, \
+  WITH_UNPLUG WITH_UNCORE "CGROUP_PERF", \
+  "An uncore event runs on after moving to a CPU that has only an idle cgroup's event") \
 X("hotplug-suspend", hotplug_suspend, PLAIN, SERIES | X86_ONLY, \
   WITH_UNPLUG "SUSPEND PM_DEBUG ACPI_SLEEP", \
   "Kept events count again after a suspend") \

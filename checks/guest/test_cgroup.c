@@ -4,7 +4,7 @@
 #include <sys/mount.h>
 #include <sys/stat.h>
 
-#include "event.h"
+#include "uncore.h"
 
 #define CGROUPS "/cgroup"
 
@@ -25,10 +25,10 @@ static void cgroup_enter(const char *name, pid_t pid)
 	write_text(text_of(CGROUPS "/%s/cgroup.procs", name), text_of("%d", pid));
 }
 
-static int open_in_cgroup(struct perf_event_attr attr, const char *name)
+static int open_in_cgroup(struct perf_event_attr attr, const char *name, int cpu)
 {
 	int folder = (int)must(open(text_of(CGROUPS "/%s", name), O_RDONLY), "opening a cgroup");
-	int fd = open_event(kept(attr), folder, 1, NO_GROUP, PERF_FLAG_PID_CGROUP);
+	int fd = open_event(kept(attr), folder, cpu, NO_GROUP, PERF_FLAG_PID_CGROUP);
 
 	close(folder);
 	return fd;
@@ -44,11 +44,11 @@ void hotplug_cgroup(void)
 	cgroup_make("mine");
 	cgroup_enter("theirs", member.pid);
 	cgroup_enter("mine", getpid());
-	theirs = open_in_cgroup(disabled(cpu_clock()), "theirs");
+	theirs = open_in_cgroup(disabled(cpu_clock()), "theirs", 1);
 	cpu_down(1);
 	/* The core notes the cgroup of whoever enables the first event, here on another CPU. */
 	enable(theirs);
-	mine = open_in_cgroup(cpu_clock(), "mine");
+	mine = open_in_cgroup(cpu_clock(), "mine", 1);
 	cpu_up(1);
 	nap(20 * MS);
 	require(!read_event(mine).count,
@@ -69,11 +69,11 @@ void hotplug_cgroup_close(void)
 	cgroup_make("doomed");
 	cgroup_make("survivor");
 	cgroup_enter("doomed", getpid());
-	doomed = open_in_cgroup(cpu_clock(), "doomed");
+	doomed = open_in_cgroup(cpu_clock(), "doomed", 1);
 	require_counting(doomed, 1, "a cgroup event");
 	cpu_down(1);
 	close(doomed);
-	survivor = open_in_cgroup(cpu_clock(), "survivor");
+	survivor = open_in_cgroup(cpu_clock(), "survivor", 1);
 	cgroup_enter("survivor", getpid());
 	must(rmdir(CGROUPS "/doomed"), "removing a cgroup");
 	/* A cgroup is freed some grace periods later. */
@@ -91,7 +91,7 @@ void hotplug_cgroup_time(void)
 
 	cgroups_mount();
 	open_event(cpu_clock(), find_thread("cpuhp/1"), -1, NO_GROUP, 0);
-	root = open_in_cgroup(cpu_clock(), ".");
+	root = open_in_cgroup(cpu_clock(), ".", 1);
 	require_counting(root, 1, "an event of the root cgroup");
 	before = read_event(root);
 	cpu_down(1);
@@ -102,4 +102,15 @@ void hotplug_cgroup_time(void)
 	gain = reading_since(read_event(root), before);
 	require(gain.enabled < offline, "the time offline was taken for enabled: " READING,
 		READING_OF(gain));
+}
+
+/* An event of a cgroup that is not running need not activate the context that it is first in. */
+void hotplug_cgroup_uncore(void)
+{
+	int fd = open_cpu(uncore(UNCORE_FIXED), FIRST_CORE, NO_GROUP);
+
+	cgroup_make("empty");
+	open_in_cgroup(cpu_clock(), "empty", FIRST_CORE + SECOND_CORE - uncore_serving_cpu());
+	uncore_unplug_owner();
+	require_running(fd, "the event that has moved");
 }

@@ -42,7 +42,7 @@ int uncore_unplug_owner(void)
 	return owner;
 }
 
-static void require_running(int fd, const char *what)
+void require_running(int fd, const char *what)
 {
 	struct reading before = read_event(fd);
 

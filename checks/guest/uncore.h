@@ -21,5 +21,7 @@ int uncore_open_full_group(int cpu);
 int uncore_serving_cpu(void);
 /* Unplugs that CPU, checks that the other one took over, and returns the first. */
 int uncore_unplug_owner(void);
+/* Without the model an event counts nothing, but its time still shows that it has a counter. */
+void require_running(int fd, const char *what);
 
 #endif

@@ -28,8 +28,8 @@ setup() {
 		--argjson count "$(wc -l <"$ROOT/kernel-patches/mainline/series")"
 	json_holds '[.checked[].stage] | unique == ["boot", "build", "layout", "pmu", "sparse", "style"]'
 	json_holds '[.contracts[] | select(.promised)] | length > 1 and all(.status == "holds")'
-	all_pass_but multiplex hotplug-hardware hotplug-cgroup hotplug-cgroup-close \
-		hotplug-cgroup-time hotplug-kexec mute-bpf-lsm
+	all_pass_but multiplex hotplug-hardware hotplug-cgroup{,-close,-time,-uncore} hotplug-kexec \
+		mute-bpf-lsm
 }
 
 @test "arm64 passes every scenario that it can run" {
@@ -37,8 +37,8 @@ setup() {
 
 	boot_series latest "$ROOT/kernel-patches/mainline" arm64
 	mapfile -t foreign < <(scenarios_matching uncore)
-	all_pass_but "${foreign[@]}" hotplug-suspend hotplug-cgroup hotplug-cgroup-close \
-		hotplug-cgroup-time hotplug-kexec mute-bpf-lsm
+	all_pass_but "${foreign[@]}" hotplug-suspend hotplug-cgroup{,-close,-time} hotplug-kexec \
+		mute-bpf-lsm
 }
 
 @test "x86_64 with lockdep, KASAN and an LSM passes, with 200 racing hotplug cycles" {
@@ -56,8 +56,9 @@ setup() {
 	draft_stack_on "$folder"
 	draft_git apply --reverse "$folder"/*Refuse-a-group-leader*.patch
 	draft_git apply --reverse "$folder"/*Cancel-the-multiplexing*.patch
-	draft_git apply --reverse "$folder"/*Keep-a-sibling*.patch
 	draft_git apply --reverse "$folder"/*Keep-polling*.patch
+	draft_edit $CORE 's/\tperf_install_in_context.*\n\n\t\/\* Not by a store/\tif (enable && event->group_leader->nr_siblings)\n\t\tevent->state = PERF_EVENT_STATE_INACTIVE;\n$&/'
+	draft_edit $CORE 's/reprogram = !ctx->is_active \|\|/reprogram =/'
 	draft_edit $CORE 's/count -= event->muted_count;//'
 	draft_edit $CORE 's/\tperf_requeue_kept_events\(&cpuctx->ctx\);/\tif (0)\n\t$&/'
 	draft_edit $CORE 's/if \(hrtimer_cancel\(&cpc->hrtimer\)\)/if (0)/'
@@ -71,6 +72,7 @@ setup() {
 	failed_with hotplug-leader "gave success, not ENODEV"
 	failed_with uncore-migrate-time "never waited for a counter"
 	failed_with uncore-migrate-poll "polling ended"
+	failed_with hotplug-cgroup-uncore "the event that has moved"
 	failed_with mute-read "are charged with"
 	failed_with hotplug-watchdog "has taken the counter"
 	failed_with mute-bpf-lsm "gave success, not EPERM"

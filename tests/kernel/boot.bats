@@ -14,8 +14,8 @@ MOCK=(--kernel 6.12 --series "$ROOT/kernel-patches/6.12")
 
 @test "x86_64 passes every scenario that it can run, uncore and suspend included" {
 	boot_bundled x86_64
-	all_pass_but multiplex hotplug-hardware hotplug-cgroup hotplug-cgroup-close \
-		hotplug-cgroup-time hotplug-kexec mute-bpf-lsm
+	all_pass_but multiplex hotplug-hardware hotplug-cgroup{,-close,-time,-uncore} hotplug-kexec \
+		mute-bpf-lsm
 	contains "$(consoles)" "counts are synthetic"
 	consoles | grep -E 'perf: .*<not counted> +msec cpu-clock'
 }
