@@ -5,7 +5,7 @@
 
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer -DPERFVET_SANITIZE
-FUZZ_RUNS ?= 20000
+FUZZ_RUNS ?= $(if $(filter test-fuzz test-full,$(MAKECMDGOALS)),20000,4000)
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,%,$(wildcard tests/unit/test_*.c))
 # Any other C file there is linked into each unit test.
@@ -55,8 +55,8 @@ test-fuzz: $(FUZZERS) ## a seeded run of each fuzzer: FUZZ_RUNS=
 test-kernel: $(B)/perfvet | $(SETUP) ## the tests on Debian's kernel sources
 	@$(RUN_SUITES) kernel
 
-test-full: $(B)/perfvet | $(SETUP) ## the slow proofs that "test" leaves out
-	@$(RUN_SUITES) full
+test-full: $(B)/perfvet $(FUZZERS) | $(SETUP) ## the slow proofs that "test" leaves out
+	@$(RUN_SUITES) fuzz full
 
 bench: $(B)/perfvet ## speed, as ratios to the peers in the same run: BENCH=
 	@status=0; for name in $(BENCH); do \

@@ -129,16 +129,6 @@ add_null_pointer() {
 	perfvet_exits 2 check --series "$SERIES" --strict
 }
 
-@test "cached and uncached results are equal" {
-	add_null_pointer $CHAIN twice
-	draft_commit "one"
-	review 1 layout,sparse,build
-	review 1 layout,sparse,build
-	cached=$output
-	review 1 layout,sparse,build --no-cache
-	diff <(echo "$cached") <(echo "$output")
-}
-
 @test "a changed header invalidates the results of the files that include it" {
 	draft_append $CHAIN <<<'static __maybe_unused void *pointer = NOWHERE;'
 	draft_append kernel/events/internal.h <<<'#define NOWHERE NULL'

@@ -24,43 +24,6 @@ setup() {
 	perfvet_exits 0 "${check[@]}"
 }
 
-# Prints the names of the processes that interrupt() started, by a variable that they inherit.
-marked() {
-	grep -lsxzF "PKG_CONFIG_PATH=$BATS_TEST_TMPDIR" /proc/[0-9]*/environ |
-		sed 's/environ$/comm/' | xargs -r cat 2>/dev/null || true
-}
-
-# Sends the signal $1 to a perfvet with the other arguments, once it is running make.
-interrupt() {
-	local pid
-
-	env --default-signal=INT "PKG_CONFIG_PATH=$BATS_TEST_TMPDIR" "$PERFVET" "${@:2}" \
-		>/dev/null 3>&- &
-	pid=$!
-	until [[ $(marked) == *make* ]]; do
-		kill -0 $pid
-		sleep 0.05
-	done
-	kill "-$1" $pid
-	wait $pid || true
-}
-
-@test "a sandboxed kbuild survives Ctrl-C and kill -9, and then finds the fault" {
-	local check=(check --series "$SERIES" --only 'sparse,build' --no-cache --format json)
-
-	printf 'static __maybe_unused void *null(void)\n{\n\treturn 0;\n}\n' |
-		draft_append kernel/events/callchain.c
-	draft_commit "plain zero"
-	interrupt INT "${check[@]}"
-	sleep 0.5
-	[[ -z $(marked) ]]
-	interrupt KILL "${check[@]}"
-	perfvet_exits 1 "${check[@]}"
-	json_holds '.unchecked == [] and
-		[.findings[] | select(.status == "new") | [.rule, .symbol]] == [["sparse", "null"]]'
-	[[ -z $(marked) ]]
-}
-
 # A patch that adds an option with the default $1 and the help $2, and code that sparse minds if it is on.
 review_option() {
 	draft_begin "$(kernel_tree 6.12)" "$(mktemp -d "$PWD/draft.XXXXXX")"

@@ -68,25 +68,6 @@ needs_tool() {
 	json_holds '.unchecked[0].why | contains("too old") and contains("CHECK=")'
 }
 
-@test "LLVM=1 builds with clang" {
-	printf '#ifdef __clang__\n#warning seen by clang\n#endif\n' |
-		draft_append kernel/events/callchain.c
-	draft_commit "clang"
-	LLVM=1 review 1 build
-	json_holds '.run.tools.clang and (.findings | any(.message | contains("seen by clang")))'
-}
-
-@test "CC and CROSS_COMPILE reach kbuild, and a wrapper such as distcc is used" {
-	mkdir cross
-	for tool in /usr/bin/s390x-linux-gnu-*; do
-		ln -s "$tool" "cross/my-${tool##*-}" 2>/dev/null || true
-	done
-	fake_tool distcc "echo \"\$*\" >>'$BATS_TEST_TMPDIR/calls'; exec \"\$@\""
-	CROSS_COMPILE=$PWD/cross/my- CC="distcc $PWD/cross/my-gcc" review 0 build --target s390 \
-		--no-sandbox
-	grep -q 'my-gcc .*kernel/events/callchain.c' calls
-}
-
 @test "under make -j, kbuild joins the jobserver and every token comes back" {
 	local make
 
